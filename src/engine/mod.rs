@@ -1,0 +1,1 @@
+//! The clock, the limits and the components.

@@ -1,0 +1,10 @@
+//! cuesim plans tasks on resources and plays them as events into a host program.
+
+mod engine;
+mod event;
+mod ffi;
+pub mod plan;
+pub mod random;
+pub mod scenario;
+pub mod sim;
+pub mod trace;
