@@ -7,4 +7,5 @@ pub mod plan;
 pub mod random;
 pub mod scenario;
 pub mod sim;
+mod spreadsheet;
 pub mod trace;
