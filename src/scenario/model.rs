@@ -1,0 +1,259 @@
+//! What a scenario holds. Everything is kept in the order it was defined.
+//!
+//! Only the builder writes these types, so every id is in range, every number has the sign it
+//! should, and the precedences have no cycle.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::table::{AttributeId, Named, Table};
+use super::{Decimal, OptionId, ResourceId, StoreId, TaskId, Windows};
+
+/// Tasks, the resources and stores that they use, and the precedences between them.
+///
+/// Read one with [`load`](Self::load) or [`parse`](Self::parse), or build one up from `default()`.
+/// `Display` gives its text, which reads back as an equal scenario.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scenario {
+    pub(crate) name: String,
+    pub(crate) epoch: Decimal,
+    /// Absolute, unlike every other time here.
+    pub(crate) time_limit: Option<Decimal>,
+    /// At most `i64::MAX`.
+    pub(crate) event_limit: Option<u64>,
+    pub(crate) objective: Objective,
+    pub(crate) resources: Table<Resource>,
+    pub(crate) stores: Table<Store>,
+    pub(crate) tasks: Table<Task>,
+    /// One pair of tasks may have several; all apply.
+    pub(crate) precedences: Vec<Precedence>,
+    /// Until a precedence leads to an earlier task, there can be no cycle.
+    pub(super) has_backward_precedence: bool,
+}
+
+/// What a plan tries to get the most of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// A task weighs its priority times its declared duration.
+    #[default]
+    Time,
+    /// A task weighs its priority.
+    Tasks,
+}
+
+/// Something that tasks hold while they run and then give back.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Resource {
+    pub(crate) name: Arc<str>,
+    pub(crate) capacity: Decimal,
+    /// With none, it is always available.
+    pub(crate) windows: Windows,
+    pub(crate) outages: Windows,
+}
+
+/// Something that tasks fill and drain.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Store {
+    pub(crate) name: Arc<str>,
+    pub(crate) capacity: Decimal,
+    /// From 0 to the capacity.
+    pub(crate) initial: Decimal,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Task {
+    pub(crate) name: Arc<str>,
+    pub(crate) duration: Decimal,
+    /// Makes the task elastic: above zero, and at most the duration.
+    pub(crate) min_duration: Option<Decimal>,
+    pub(crate) priority: Decimal,
+    pub(crate) mandatory: bool,
+    /// With none, it may run at any time from 0 on.
+    pub(crate) windows: Windows,
+    /// Several, here and in the chosen option, may name one resource; their demands add up.
+    pub(crate) requirements: Vec<Requirement>,
+    /// Several may name one store; they add up.
+    pub(crate) changes: Vec<Change>,
+    pub(crate) options: Table<TaskOption>,
+    pub(crate) attributes: Table<Attribute>,
+    /// The places in `Scenario::precedences` of those that lead to this task.
+    pub(super) incoming: SmallVec<[u32; 4]>,
+    /// The places of those that lead from it.
+    pub(super) outgoing: SmallVec<[u32; 4]>,
+}
+
+/// One way to run a task.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TaskOption {
+    pub(crate) name: Arc<str>,
+    /// Replaces the task's, which is then not elastic.
+    pub(crate) duration: Option<Decimal>,
+    /// They apply as well as the task's.
+    pub(crate) windows: Windows,
+    pub(crate) requirements: Vec<Requirement>,
+}
+
+/// A hold on a resource for as long as a task runs, and for margins around that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Requirement {
+    pub(crate) resource: ResourceId,
+    pub(crate) demand: Decimal,
+    pub(crate) setup: Decimal,
+    pub(crate) teardown: Decimal,
+}
+
+impl Requirement {
+    /// A hold on `demand` units of `resource`, with no margins.
+    pub fn new(resource: ResourceId, demand: Decimal) -> Self {
+        Self {
+            resource,
+            demand,
+            setup: Decimal::ZERO,
+            teardown: Decimal::ZERO,
+        }
+    }
+
+    /// Also holds it for `setup` before the start and `teardown` after the end.
+    #[must_use]
+    pub fn with_margins(self, setup: Decimal, teardown: Decimal) -> Self {
+        Self {
+            setup,
+            teardown,
+            ..self
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Change {
+    pub(crate) store: StoreId,
+    /// Negative to drain.
+    pub(crate) amount: Decimal,
+    pub(crate) at: Edge,
+}
+
+/// One of a task's two instants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    /// When it starts.
+    Start,
+    /// When it ends.
+    End,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Attribute {
+    pub(crate) name: Arc<str>,
+    pub(crate) value: Value,
+}
+
+/// What an attribute of a task holds, for a handler to read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A number.
+    Number(Decimal),
+    /// Any other word, or anything in quotes.
+    Text(Box<str>),
+}
+
+/// `after` is placed only if `before` is, and starts from `lag` to `max_lag` after it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Precedence {
+    pub(crate) before: TaskId,
+    pub(crate) after: TaskId,
+    pub(crate) lag: Decimal,
+    /// At least `lag`; `None` for no bound.
+    pub(crate) max_lag: Option<Decimal>,
+}
+
+macro_rules! named {
+    ($($item:ty, $id:ty, $noun:literal;)*) => {$(
+        impl Named for $item {
+            type Id = $id;
+            const NOUN: &'static str = $noun;
+
+            fn key(&self) -> &Arc<str> {
+                &self.name
+            }
+        }
+    )*};
+}
+
+named! {
+    Resource, ResourceId, "resource";
+    Store, StoreId, "store";
+    Task, TaskId, "task";
+    TaskOption, OptionId, "option";
+    Attribute, AttributeId, "attribute";
+}
+
+impl Scenario {
+    /// Its name, which is empty if it has none.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where the clock starts.
+    pub fn epoch(&self) -> Decimal {
+        self.epoch
+    }
+
+    /// What a plan tries to get the most of.
+    pub fn objective(&self) -> Objective {
+        self.objective
+    }
+
+    /// Its tasks, in the order of definition.
+    pub fn task_ids(&self) -> impl ExactSizeIterator<Item = TaskId> + use<> {
+        self.tasks.ids()
+    }
+
+    /// Its resources, in the order of definition.
+    pub fn resource_ids(&self) -> impl ExactSizeIterator<Item = ResourceId> + use<> {
+        self.resources.ids()
+    }
+
+    /// Its stores, in the order of definition.
+    pub fn store_ids(&self) -> impl ExactSizeIterator<Item = StoreId> + use<> {
+        self.stores.ids()
+    }
+
+    /// The task of that name.
+    pub fn find_task(&self, name: &str) -> Option<TaskId> {
+        self.tasks.find(name)
+    }
+
+    /// The resource of that name.
+    pub fn find_resource(&self, name: &str) -> Option<ResourceId> {
+        self.resources.find(name)
+    }
+
+    /// The store of that name.
+    pub fn find_store(&self, name: &str) -> Option<StoreId> {
+        self.stores.find(name)
+    }
+
+    /// A task's name. Panics if the task is not of this scenario.
+    pub fn task_name(&self, task: TaskId) -> &str {
+        &self.tasks[task].name
+    }
+
+    /// A resource's name. Panics if the resource is not of this scenario.
+    pub fn resource_name(&self, resource: ResourceId) -> &str {
+        &self.resources[resource].name
+    }
+
+    /// Whether a task must be placed. Panics if the task is not of this scenario.
+    pub fn is_mandatory(&self, task: TaskId) -> bool {
+        self.tasks[task].mandatory
+    }
+
+    /// A task's attribute of that name. Panics if the task is not of this scenario.
+    pub fn attribute(&self, task: TaskId, name: &str) -> Option<&Value> {
+        let attributes = &self.tasks[task].attributes;
+        attributes.find(name).map(|id| &attributes[id].value)
+    }
+}

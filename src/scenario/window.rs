@@ -1,0 +1,80 @@
+//! Spans of time, and sets of them that always read as sorted and apart.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use super::Decimal;
+use super::table::push_lean;
+
+/// A span of time that is not empty, relative to the epoch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Window {
+    pub(crate) start: Decimal,
+    /// `None` if it never ends.
+    pub(crate) end: Option<Decimal>,
+}
+
+/// One owner's windows. They read as a slice in time order, those that touch or overlap joined.
+#[derive(Clone, Default)]
+pub(crate) struct Windows {
+    given: Vec<Window>,
+    /// Present once a window came out of order. Sorting on first use keeps adding cheap.
+    sorted: Option<Box<OnceLock<Vec<Window>>>>,
+}
+
+impl Windows {
+    pub(super) fn add(&mut self, window: Window) {
+        let in_order = self
+            .given
+            .last()
+            .is_none_or(|last| last.start <= window.start);
+        if in_order && self.sorted.is_none() {
+            append(&mut self.given, window);
+        } else {
+            self.given.push(window);
+            self.sorted.get_or_insert_default().take();
+        }
+    }
+}
+
+/// Adds a window that starts no earlier than the last, joining the two if they meet.
+fn append(joined: &mut Vec<Window>, window: Window) {
+    match joined.last_mut() {
+        Some(last) if last.end.is_none_or(|end| window.start <= end) => {
+            last.end = last.end.zip(window.end).map(|(a, b)| a.max(b));
+        }
+        _ => push_lean(joined, window),
+    }
+}
+
+impl Deref for Windows {
+    type Target = [Window];
+
+    fn deref(&self) -> &[Window] {
+        let Some(sorted) = &self.sorted else {
+            return &self.given;
+        };
+        sorted.get_or_init(|| {
+            let mut by_start = self.given.clone();
+            by_start.sort_unstable_by_key(|window| window.start);
+            let mut joined = Vec::new();
+            for window in by_start {
+                append(&mut joined, window);
+            }
+            joined
+        })
+    }
+}
+
+impl PartialEq for Windows {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl fmt::Debug for Windows {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}
