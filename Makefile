@@ -1,0 +1,80 @@
+# A short front to Cargo and CMake. CMakeLists.txt describes the build and the install.
+
+PREFIX ?= /usr/local
+# Cargo's profile for the library under CMake. `dev` builds sooner and runs slower.
+PROFILE ?= release
+# A regular expression that picks among CTest's tests.
+ONLY ?= .
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+BUILD := build/$(PROFILE)
+DEMO := build/demo
+CONFIGURE := cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_INSTALL_MESSAGE=NEVER -DCMAKE_INSTALL_LIBDIR=lib \
+	-DCUESIM_CARGO_PROFILE=$(PROFILE)
+COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
+CTEST := ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+BUILD_TOOLS := cc:gcc cmake:cmake
+TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config python3:python3 \
+	/usr/share/i18n/locales/de_DE:locales
+
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+.PHONY: all demo install test test-rust test-hosts test-programs memcheck lint generate clean
+
+all:
+	@.ci/require $(BUILD_TOOLS)
+	$(CONFIGURE) -DCUESIM_TESTS=OFF
+	$(COMPILE)
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+	@echo "cuesim is installed in $(PREFIX)"
+
+demo:
+	@.ci/require gfortran:gfortran
+	@$(MAKE) install PREFIX="$(CURDIR)/$(DEMO)"
+	gfortran -I$(DEMO)/lib/cuesim/fortran -J$(DEMO) examples/heater/heater.f90 -o $(DEMO)/heater \
+		-L$(DEMO)/lib -lcuesim_fortran -lcuesim -Wl,-rpath,"$(CURDIR)/$(DEMO)/lib"
+	$(DEMO)/heater examples/heater/orbit.scn $(DEMO)/orbit.json
+	@echo "The trace, which https://ui.perfetto.dev opens, is in $(DEMO)/orbit.json"
+
+test: test-rust test-hosts
+
+test-rust:
+	@.ci/require cc:gcc
+	cargo test --locked
+
+# All that is tested through CMake: the bindings, the examples, the docs and the installed copy.
+test-hosts: test-programs
+	$(CTEST) -R '$(ONLY)' -LE memcheck
+
+memcheck: test-programs
+	@.ci/require valgrind:valgrind
+	$(CTEST) -R '$(ONLY)' -L memcheck
+
+test-programs:
+	@.ci/require $(TEST_TOOLS)
+	$(CONFIGURE) -DCUESIM_TESTS=ON
+	$(COMPILE)
+
+# Needs the linters of .ci/requirements.txt on the PATH.
+lint:
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	ruff check
+	ruff format --check
+	mypy --strict --cache-dir build/mypy $$(git ls-files '*.py')
+	@.ci/require cmake:cmake
+	cmake -DOUTPUT=build/lint/cuesim.f90 -P bindings/cmake/join-fortran.cmake
+	fortitude check build/lint/cuesim.f90 $$(git ls-files '*.f90' ':!bindings/fortran/cuesim.f90')
+
+# Refreshes the committed files that follow from src/ffi. build.rs writes the header.
+generate:
+	messages=$$(cargo check --lib --message-format=json-render-diagnostics) && \
+	out=$$(printf '%s\n' "$$messages" | sed -n 's|.*"out_dir":"\([^"]*/cuesim-[^/"]*/out\)".*|\1|p') && \
+	install -D -m 644 "$$out/cuesim.h" include/cuesim.h
+	python3 bindings/fortran/generate.py include/cuesim.h bindings/fortran/cuesim_c.f90
+
+clean:
+	rm -rf build
+	cargo clean

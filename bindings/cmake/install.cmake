@@ -1,0 +1,64 @@
+# What `cmake --install` lays out. No installed file names the prefix, so the tree may be moved.
+
+include(CMakePackageConfigHelpers)
+
+set(here ${CMAKE_CURRENT_LIST_DIR})
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/cuesim)
+set(pkgconfig_dir ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+set(CUESIM_FORTRAN_MODULE_DIR ${CMAKE_INSTALL_LIBDIR}/cuesim/fortran)
+set(CUESIM_FORTRAN_SOURCE_DIR ${CMAKE_INSTALL_DATADIR}/cuesim/fortran)
+
+foreach(name headers static cpp)
+  set_target_properties(cuesim_${name} PROPERTIES EXPORT_NAME ${name})
+endforeach()
+install(TARGETS cuesim cuesim_headers cuesim_static cuesim_cpp EXPORT cuesim-targets)
+install(EXPORT cuesim-targets NAMESPACE cuesim:: DESTINATION ${package_dir})
+install(FILES ${CUESIM_ARCHIVE} TYPE LIB)
+install(DIRECTORY include/ bindings/cpp/ TYPE INCLUDE)
+install(FILES LICENSE-APACHE LICENSE-MIT TYPE DOC)
+if(CUESIM_CLI)
+  install(PROGRAMS ${CUESIM_COMMAND} TYPE BIN)
+endif()
+
+set(joined ${PROJECT_BINARY_DIR}/joined/cuesim.f90)
+install(CODE "set(OUTPUT \"${joined}\")")
+install(SCRIPT ${here}/join-fortran.cmake)
+install(FILES bindings/fortran/cuesim_c.f90 ${joined} DESTINATION ${CUESIM_FORTRAN_SOURCE_DIR})
+
+set(packages cuesim)
+if(TARGET cuesim_fortran)
+  list(APPEND packages cuesim-fortran)
+  string(REGEX MATCH "^[0-9]+" major "${CMAKE_Fortran_COMPILER_VERSION}")
+  set(CUESIM_FORTRAN_COMPILER "${CMAKE_Fortran_COMPILER_ID} ${major}")
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+    set(CUESIM_FORTRAN_FLAGS "-frecursive -fstack-clash-protection")
+  endif()
+  set_target_properties(cuesim_fortran PROPERTIES EXPORT_NAME fortran)
+  install(TARGETS cuesim_fortran EXPORT cuesim-fortran-targets
+    INCLUDES DESTINATION ${CUESIM_FORTRAN_MODULE_DIR})
+  install(EXPORT cuesim-fortran-targets NAMESPACE cuesim:: DESTINATION ${package_dir})
+  install(DIRECTORY $<TARGET_PROPERTY:cuesim_fortran,Fortran_MODULE_DIRECTORY>/
+    DESTINATION ${CUESIM_FORTRAN_MODULE_DIR})
+endif()
+
+configure_package_config_file(${here}/cuesim-config.cmake.in cuesim-config.cmake
+  INSTALL_DESTINATION ${package_dir} PATH_VARS CUESIM_FORTRAN_SOURCE_DIR)
+write_basic_package_version_file(cuesim-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES
+  ${PROJECT_BINARY_DIR}/cuesim-config.cmake
+  ${PROJECT_BINARY_DIR}/cuesim-config-version.cmake
+  ${here}/fortran.cmake
+  DESTINATION ${package_dir})
+
+# A .pc file finds each folder from where the file itself lies.
+foreach(dir CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR
+    CUESIM_FORTRAN_MODULE_DIR CUESIM_FORTRAN_SOURCE_DIR)
+  cmake_path(ABSOLUTE_PATH ${dir} BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE path)
+  file(RELATIVE_PATH path ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${path})
+  string(REGEX REPLACE "/$" "" PC_${dir} "\${pcfiledir}/${path}")
+endforeach()
+list(JOIN CUESIM_SYSTEM_LIBRARIES " " PC_SYSTEM_LIBRARIES)
+foreach(package IN LISTS packages)
+  configure_file(${here}/${package}.pc.in ${package}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${package}.pc DESTINATION ${pkgconfig_dir})
+endforeach()

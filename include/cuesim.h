@@ -1,0 +1,6 @@
+#ifndef CUESIM_H
+#define CUESIM_H
+
+#include <stdint.h>
+
+#endif  /* CUESIM_H */

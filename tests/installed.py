@@ -1,0 +1,93 @@
+"""Uses an installed copy as its users do. Each function here is one test.
+
+Usage: installed.py TEST PREFIX
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import consumer
+import examples
+from commands import ROOT, compile_host, expect_equal, pkg_config, run, symbols, use_installed
+from consumer import HEATER
+
+HOSTS = [HEATER / name for name in ("heater.c", "heater.cpp", "heater.f90")]
+
+
+def expect(condition: object, failure: str) -> None:
+    """Fails unless the condition holds."""
+    if not condition:
+        sys.exit(failure)
+
+
+def expect_stack_not_executable(binary: Path) -> None:
+    """Hardened systems refuse to load what asks for an executable stack."""
+    headers = run(["readelf", "--program-headers", "--wide", binary])
+    expect(re.search(r"GNU_STACK .* RW +0x", headers), f"{binary} has an executable stack")
+
+
+def command_runs(prefix: Path, folder: Path) -> None:
+    run([prefix / "bin/cuesim", "run", HEATER / "orbit.scn", "--trace", "trace.csv"], folder)
+    expect(",start," in (folder / "trace.csv").read_text(encoding="utf-8"), "no task started")
+
+
+def exports_only_the_api(prefix: Path, folder: Path) -> None:
+    library = prefix / "lib/libcuesim.so"
+    header = (prefix / "include/cuesim.h").read_text(encoding="utf-8")
+    declared = re.findall(r"^\w[\w ]*[ *](cuesim_\w+)\(", header, re.MULTILINE)
+    exported = symbols(library, "--dynamic", "--defined-only")
+    expect_equal("\n".join(sorted(exported)), "\n".join(sorted(declared)), "what is exported")
+    expect(re.search(r"soname: \[libcuesim\.so\.\d+\]", run(["readelf", "-d", library])), "soname")
+    expect_stack_not_executable(library)
+
+
+def pkg_config_links_shared(prefix: Path, folder: Path) -> None:
+    programs = [compile_host(source, folder) for source in HOSTS]
+    examples.check(HEATER, programs)
+    for program in programs:
+        expect_stack_not_executable(program)
+
+
+def pkg_config_links_static(prefix: Path, folder: Path) -> None:
+    del os.environ["LD_LIBRARY_PATH"]
+    examples.check(HEATER, [compile_host(source, folder, "-static") for source in HOSTS])
+
+
+def fortran_source_takes_wide_default_kinds(prefix: Path, folder: Path) -> None:
+    sources = [*pkg_config("--variable=fortran_sources", "cuesim"), str(HEATER / "heater.f90")]
+    flags = ["-std=f2008", "-fdefault-integer-8", "-fdefault-real-8"]
+    run(["gfortran", *flags, *sources, "-o", "wide", *pkg_config("--libs", "cuesim")], folder)
+    examples.check(HEATER, [compile_host(HEATER / "heater.c", folder), folder / "wide"])
+
+
+def fortran_error_without_stat_stops(prefix: Path, folder: Path) -> None:
+    program = compile_host(ROOT / "tests/consumer/missing_file.f90", folder)
+    done = subprocess.run(program, cwd=folder, capture_output=True, text=True, check=False)
+    expect(done.returncode > 0 and not done.stdout, f"the program did not stop: {done}")
+    expect("missing.scn" in done.stderr, f"the error does not name the file: {done.stderr}")
+
+
+def find_package_gives_every_target(prefix: Path, folder: Path) -> None:
+    del os.environ["LD_LIBRARY_PATH"]
+    consumer.check(folder, [f"-DCMAKE_PREFIX_PATH={prefix}"])
+    expect(not list(folder.rglob("cuesim.mod")), "the installed modules were passed over")
+    flags = (folder / "CMakeFiles/heater_fortran.dir/flags.make").read_text(encoding="utf-8")
+    for flag in "-frecursive", "-fstack-clash-protection":
+        expect(flag in flags, f"{flag} is not passed on by CMake")
+        expect(flag in pkg_config("--cflags", "cuesim-fortran"), f"{flag} is not in the .pc file")
+
+
+def find_package_compiles_fortran_source(prefix: Path, folder: Path) -> None:
+    consumer.check(folder, [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCUESIM_FORTRAN_FROM_SOURCE=ON"])
+    expect(list(folder.rglob("cuesim.mod")), "the modules were not compiled afresh")
+
+
+if __name__ == "__main__":
+    test, installed = sys.argv[1:]
+    use_installed(Path(installed))
+    with tempfile.TemporaryDirectory() as scratch:
+        globals()[test](Path(installed), Path(scratch))
