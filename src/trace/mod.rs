@@ -1,1 +1,217 @@
-//! Traces.
+//! What happened in a run: records, their summaries, and their export.
+//!
+//! A [`Trace`] keeps records in the order they were made, in memory or streamed to a CSV file.
+//! Recording cannot fail, and a failed write loses nothing: the records wait in memory. Equal
+//! records export to equal bytes, and an export never damages the file that it was to replace.
+//!
+//! This module knows nothing of scenarios or engines.
+
+mod chrome;
+mod diff;
+mod error;
+mod export;
+mod labels;
+mod log;
+mod record;
+mod stream;
+mod summary;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::{borrow::Cow, path::Path};
+
+use serde::{Deserialize, Serialize};
+
+pub use diff::{Difference, diff};
+pub use error::Error;
+pub(crate) use export::{Layout, write_atomically};
+pub(crate) use labels::Label;
+pub(crate) use record::Entry;
+pub use record::{Kind, Record};
+pub use summary::Summary;
+pub use table::{Reader, Row};
+
+use labels::Labels;
+use log::Log;
+use stream::Stream;
+use summary::Tallies;
+
+/// The records of one run.
+///
+/// A clone shares the past and has a future of its own. It never writes to the original's stream.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Trace {
+    labels: Labels,
+    /// The records that are not in the stream's file.
+    log: Log,
+    stream: Option<Stream>,
+    tallies: Tallies,
+    switched_off: bool,
+    /// Whether a record has been turned away, by the switch or by a filter.
+    has_gaps: bool,
+}
+
+impl Trace {
+    /// The label that stands for `text` in this trace.
+    #[inline]
+    pub(crate) fn label(&mut self, text: &str) -> Label {
+        self.labels.intern(text)
+    }
+
+    /// Adds a record. Both numbers must be finite, and the time must not be negative.
+    #[inline]
+    pub(crate) fn push(&mut self, time: f64, kind: Kind, label: Label, value: f64) {
+        let entry = Entry {
+            time,
+            value,
+            label,
+            kind,
+        };
+        self.tallies.add(&entry);
+        if self.switched_off || !self.labels.keeps(label, kind) {
+            self.has_gaps = true;
+            return;
+        }
+        self.log.push(entry);
+        if let Some(stream) = &mut self.stream {
+            stream.write_if_due(&mut self.log, &self.labels);
+        }
+    }
+
+    /// How many records there are, streamed ones included.
+    pub fn len(&self) -> usize {
+        self.streamed() + self.log.len()
+    }
+
+    /// Whether there are no records.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The records in memory, in the order they were made.
+    ///
+    /// That is all of them unless the trace is streamed: see [`read_back`](Self::read_back).
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.log.iter().map(|entry| entry.record(&self.labels))
+    }
+
+    /// The same [`records`](Self::records) by time. Those of one instant keep their order.
+    pub fn records_by_time(&self) -> impl Iterator<Item = Record<'_>> {
+        self.log.by_time().map(|entry| entry.record(&self.labels))
+    }
+
+    /// This trace with every record in memory, read from its file if it is streamed.
+    pub fn read_back(&self) -> Result<Cow<'_, Self>, Error> {
+        let Some(stream) = &self.stream else {
+            return Ok(Cow::Borrowed(self));
+        };
+        let mut whole = self.clone();
+        whole.stream = None;
+        whole.log = Log::default();
+        for row in stream.rows()? {
+            let entry = row?.record().entry(&mut whole.labels);
+            whole.log.push(entry);
+        }
+        self.log.iter().for_each(|entry| whole.log.push(*entry));
+        Ok(Cow::Owned(whole))
+    }
+
+    /// Switches recording off, or on again. Filters stay as they are, and summaries go on.
+    pub fn set_recording(&mut self, on: bool) {
+        self.switched_off = !on;
+    }
+
+    /// Says whether to keep future records of a kind (`None`: of any kind) whose label matches
+    /// `pattern`: a whole label, or the beginning of one and then `*`. The latest match decides.
+    pub fn filter(&mut self, kind: Option<Kind>, pattern: &str, keep: bool) {
+        self.labels.filter(kind, pattern, keep);
+    }
+
+    /// Moves the records so far to a CSV file, and appends later ones to it in batches of whole
+    /// rows, so that memory stays constant. The file is replaced if it exists.
+    ///
+    /// A trace restored from a checkpoint goes on with its file unasked. A clone does so only
+    /// through this call, once the original is gone. Both first cut off what came after them.
+    pub fn stream_to(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        if let Some(stream) = self.stream.as_mut().filter(|stream| stream.is_at(path)) {
+            return stream.resume(&mut self.log, &self.labels);
+        }
+        self.stream = Some(Stream::create(path, self.len(), |out| {
+            self.write_csv(out, path)
+        })?);
+        self.log = Log::default();
+        Ok(())
+    }
+
+    /// Writes the records that wait for the stream, if there is one. Dropping the trace does so
+    /// too, but cannot report a failure.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        match &mut self.stream {
+            Some(stream) => stream.flush(&mut self.log, &self.labels),
+            None => Ok(()),
+        }
+    }
+
+    /// Leaves what comes before `time` out of the summaries.
+    ///
+    /// To cut among values already seen, the trace must hold every record in memory.
+    pub fn set_warm_up(&mut self, time: f64) -> Result<(), Error> {
+        let log = self.is_whole().then_some(&self.log);
+        self.tallies.set_warm_up(checked_time(time)?, log)
+    }
+
+    /// Statistics of a label's observations and states, whether or not their records were kept.
+    /// The last value counts toward the time-weighted mean up to `until`.
+    pub fn summary(&self, label: &str, until: f64) -> Result<Summary, Error> {
+        let until = checked_time(until)?;
+        let Some(known) = self.labels.find(label) else {
+            return Ok(Summary::default());
+        };
+        let log = self.is_whole().then_some(&self.log);
+        let summary = self.tallies.summary(known, until, log);
+        summary.ok_or_else(|| Error::OutOfOrder(label.to_owned()))
+    }
+
+    /// Every label, in the order of first use.
+    pub fn labels(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.labels.iter()
+    }
+
+    fn streamed(&self) -> usize {
+        self.stream.as_ref().map_or(0, Stream::len)
+    }
+
+    /// Whether every record ever offered is in memory.
+    fn is_whole(&self) -> bool {
+        !self.has_gaps && self.stream.is_none()
+    }
+}
+
+impl Drop for Trace {
+    fn drop(&mut self) {
+        if let Some(stream) = &mut self.stream {
+            stream.close(&mut self.log, &self.labels);
+        }
+    }
+}
+
+/// Whether `number` is finite, by its bits: comparing a NaN would spring a host's traps.
+#[inline]
+pub(crate) fn is_finite(number: f64) -> bool {
+    const EXPONENT: u64 = 0x7ff << 52;
+    // Without the barrier, the optimiser turns the test back into a comparison.
+    std::hint::black_box(number.to_bits()) & EXPONENT != EXPONENT
+}
+
+/// `time`, if a clock could show it.
+pub(crate) fn checked_time(time: f64) -> Result<f64, Error> {
+    const LATEST: f64 = 1e300;
+    let bits = std::hint::black_box(time.to_bits());
+    if bits <= LATEST.to_bits() || bits == (-0.0f64).to_bits() {
+        Ok(time.abs())
+    } else {
+        Err(Error::Time(time))
+    }
+}

@@ -1,0 +1,87 @@
+//! Why a trace could not be written, read or summarised.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// Why a trace could not be written, read or summarised.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The system refused to write a file.
+    #[error("cannot write {}: {cause}", path.display())]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: Arc<io::Error>,
+    },
+    /// The system refused to read a file.
+    #[error("cannot read {}: {cause}", path.display())]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: Arc<io::Error>,
+    },
+    /// A file is not a CSV trace.
+    #[error("{}:{line}: {cause}", path.display())]
+    Malformed {
+        /// The file.
+        path: PathBuf,
+        /// The line, from 1.
+        line: u64,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// A file's name does not say which format to write.
+    #[error("cannot write {}: the name must end in {expected}", path.display())]
+    Extension {
+        /// The file.
+        path: PathBuf,
+        /// The endings that would do.
+        expected: &'static str,
+    },
+    /// A trace is being streamed to the file.
+    #[error("cannot write {}: a trace is being streamed to it", .0.display())]
+    InUse(PathBuf),
+    /// The file of a stream has been cut or edited.
+    #[error("{} no longer begins with the records that were streamed to it", .0.display())]
+    Changed(PathBuf),
+    /// The trace spans more time than Chrome's format can count.
+    #[error("a JSON trace can span 285 years, but this one spans {0:e} s: export it as CSV")]
+    TooLong(f64),
+    /// A time that no clock could show.
+    #[error("a time must be from 0 to 1e300, not {0:e}")]
+    Time(f64),
+    /// The warm-up would end among values that can no longer be told apart.
+    #[error(
+        "cannot end the warm-up at {0}: values are already summarised whose records are not all \
+         in memory, so set it before the run"
+    )]
+    LateWarmUp(f64),
+    /// A label's values came out of time order, and can no longer be sorted.
+    #[error(
+        "cannot summarise {0:?}: its values came out of time order, and their records are not \
+         all in memory"
+    )]
+    OutOfOrder(String),
+}
+
+impl Error {
+    pub(super) fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
+        move |cause| Self::Write {
+            path: path.to_owned(),
+            cause: Arc::new(cause.into()),
+        }
+    }
+
+    pub(super) fn reading<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
+        move |cause| Self::Read {
+            path: path.to_owned(),
+            cause: Arc::new(cause.into()),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Writes a whole trace to a file, which appears complete or not at all.
+
+use std::{
+    io::{BufWriter, Write},
+    path::Path,
+};
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::{Error, Trace, chrome::Timeline, table};
+
+/// What a timeline view needs to know besides the records.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    /// Where the clock started.
+    pub epoch: f64,
+    /// The scenario's name.
+    pub name: String,
+    /// The resources' names.
+    pub resources: Vec<String>,
+    /// For the task whose id is the index plus 1, the indices of the resources that it holds.
+    pub task_resources: Vec<Vec<usize>>,
+}
+
+impl Trace {
+    /// Writes every record, as CSV or in Chrome's trace event format, by the extension of `path`.
+    pub(crate) fn export(&self, path: impl AsRef<Path>, layout: &Layout) -> Result<(), Error> {
+        let path = path.as_ref();
+        if let Some(stream) = &self.stream {
+            stream.health()?;
+            if stream.is_at(path) {
+                return Err(Error::InUse(path.to_owned()));
+            }
+        }
+        if has_extension(path, "csv") {
+            write_atomically(path, |out| self.write_csv(out, path))
+        } else if has_extension(path, "json") {
+            let whole = self.read_back()?;
+            let timeline = Timeline::new(whole.records_by_time().collect(), layout)?;
+            write_atomically(path, |out| {
+                timeline.write(out).map_err(Error::writing(path))
+            })
+        } else {
+            Err(Error::Extension {
+                path: path.to_owned(),
+                expected: ".csv or .json",
+            })
+        }
+    }
+
+    /// Writes the header and every record to `out`, which errors call `path`.
+    pub(super) fn write_csv(&self, out: &mut dyn Write, path: &Path) -> Result<(), Error> {
+        match &self.stream {
+            Some(stream) => stream.copy_to(out, path)?,
+            None => writeln!(out, "{}", table::HEADER).map_err(Error::writing(path))?,
+        }
+        table::write_rows(out, self.records()).map_err(Error::writing(path))
+    }
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension()
+        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Replaces the file at `path` with what `write` writes, or leaves it as it was.
+pub(crate) fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let failed = Error::writing(path);
+    let mut out = BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(path).map_err(&failed)?);
+    write(&mut out)?;
+    let file = out.into_inner().map_err(Error::writing(path))?;
+    file.commit().map_err(failed)
+}

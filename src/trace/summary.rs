@@ -1,0 +1,220 @@
+//! Running statistics of each label, in constant memory.
+//!
+//! No finite values make them overflow, so they are safe under floating-point traps.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Error, Kind, Label, log::Log};
+
+/// Statistics of one label's values from the end of the warm-up on. With no values, all are 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Summary {
+    count: u64,
+    minimum: f64,
+    maximum: f64,
+    mean: f64,
+    time_weighted_mean: f64,
+    deviation: f64,
+    last: f64,
+}
+
+impl Summary {
+    /// How many values there are.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The least value.
+    pub fn minimum(&self) -> f64 {
+        self.minimum
+    }
+
+    /// The greatest value.
+    pub fn maximum(&self) -> f64 {
+        self.maximum
+    }
+
+    /// The mean, each value counting once.
+    pub fn mean(&self) -> f64 {
+        self.mean
+    }
+
+    /// The mean, each value holding until the next. The warm-up's last value holds too.
+    pub fn time_weighted_mean(&self) -> f64 {
+        self.time_weighted_mean
+    }
+
+    /// The sample standard deviation: 0 for a single value.
+    pub fn deviation(&self) -> f64 {
+        self.deviation
+    }
+
+    /// The latest value, even if it belongs to the warm-up.
+    pub fn last(&self) -> f64 {
+        self.last
+    }
+}
+
+/// Beyond this, the squares of 2⁶⁴ values could overflow.
+const HUGE: f64 = 1e140;
+/// 2⁻⁶⁰⁰, which brings any double below [`HUGE`] and changes none of its digits.
+const SHRINK: f64 = f64::from_bits((1023 - 600) << 52);
+
+/// One label's statistics so far, by Welford's method.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Tally {
+    /// The time and value of the latest record.
+    last: Option<(f64, f64)>,
+    out_of_order: bool,
+    count: u64,
+    minimum: f64,
+    maximum: f64,
+    /// How much time the weighted mean covers.
+    duration: f64,
+    /// What values are multiplied by before they enter the fields below.
+    scale: f64,
+    mean: f64,
+    squares: f64,
+    weighted_mean: f64,
+}
+
+impl Tally {
+    const EMPTY: Self = Self {
+        last: None,
+        out_of_order: false,
+        count: 0,
+        minimum: f64::MAX,
+        maximum: f64::MIN,
+        duration: 0.0,
+        scale: 1.0,
+        mean: 0.0,
+        squares: 0.0,
+        weighted_mean: 0.0,
+    };
+
+    #[inline]
+    fn add(&mut self, time: f64, value: f64, warm_up: f64) {
+        if self.last.is_some_and(|(latest, _)| time < latest) {
+            self.out_of_order = true;
+            return;
+        }
+        self.hold_until(time, warm_up);
+        self.last = Some((time, value));
+        if time >= warm_up {
+            self.count += 1;
+            self.minimum = self.minimum.min(value);
+            self.maximum = self.maximum.max(value);
+            let value = self.scaled(value);
+            let step = value - self.mean;
+            self.mean += step / self.count as f64;
+            self.squares += step * (value - self.mean);
+        }
+    }
+
+    #[inline]
+    fn hold_until(&mut self, time: f64, warm_up: f64) {
+        let Some((since, value)) = self.last else {
+            return;
+        };
+        let held = time - since.max(warm_up);
+        if held > 0.0 {
+            let value = self.scaled(value);
+            self.duration += held;
+            self.weighted_mean += (value - self.weighted_mean) * (held / self.duration);
+        }
+    }
+
+    #[inline]
+    fn scaled(&mut self, value: f64) -> f64 {
+        if value.abs() * self.scale > HUGE {
+            self.scale = SHRINK;
+            self.mean *= SHRINK;
+            self.weighted_mean *= SHRINK;
+            self.squares = self.squares * SHRINK * SHRINK;
+        }
+        value * self.scale
+    }
+
+    fn summary(mut self, until: f64, warm_up: f64) -> Summary {
+        self.hold_until(until, warm_up);
+        let limit = f64::MAX * self.scale;
+        let unscaled = |number: f64| number.clamp(-limit, limit) / self.scale;
+        let last = self.last.map_or(0.0, |(_, value)| value);
+        let if_any = |number| if self.count > 0 { number } else { 0.0 };
+        let variance = self.squares / (self.count.max(2) - 1) as f64;
+        Summary {
+            count: self.count,
+            minimum: if_any(self.minimum),
+            maximum: if_any(self.maximum),
+            mean: unscaled(self.mean),
+            time_weighted_mean: if self.duration > 0.0 {
+                unscaled(self.weighted_mean)
+            } else {
+                if_any(last)
+            },
+            deviation: unscaled(libm::sqrt(variance)),
+            last,
+        }
+    }
+}
+
+/// The tally of every label. Methods that take a log are given one only if it has every record.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Tallies {
+    by_label: Vec<Tally>,
+    warm_up: f64,
+}
+
+impl Tallies {
+    #[inline]
+    pub(super) fn add(&mut self, entry: &Entry) {
+        if matches!(entry.kind, Kind::Observation | Kind::State) {
+            let index = entry.label.index();
+            if index >= self.by_label.len() {
+                self.by_label.resize(index + 1, Tally::EMPTY);
+            }
+            self.by_label[index].add(entry.time, entry.value, self.warm_up);
+        }
+    }
+
+    pub(super) fn set_warm_up(&mut self, warm_up: f64, log: Option<&Log>) -> Result<(), Error> {
+        let mut lasts = self.by_label.iter().filter_map(|tally| tally.last);
+        if warm_up == self.warm_up || lasts.all(|(time, _)| time < warm_up) {
+            self.restart(warm_up);
+        } else {
+            *self = Self::replay(log.ok_or(Error::LateWarmUp(warm_up))?.by_time(), warm_up);
+        }
+        Ok(())
+    }
+
+    /// Moves the cut to a time after every value, forgetting all but the values that still hold.
+    fn restart(&mut self, warm_up: f64) {
+        if warm_up != self.warm_up {
+            self.warm_up = warm_up;
+            for tally in &mut self.by_label {
+                let last = tally.last;
+                *tally = Tally {
+                    last,
+                    ..Tally::EMPTY
+                };
+            }
+        }
+    }
+
+    fn replay<'a>(entries: impl Iterator<Item = &'a Entry>, warm_up: f64) -> Self {
+        let by_label = Vec::new();
+        let mut tallies = Self { by_label, warm_up };
+        entries.for_each(|entry| tallies.add(entry));
+        tallies
+    }
+
+    /// `None` if the label's values need sorting and there is no log.
+    pub(super) fn summary(&self, label: Label, until: f64, log: Option<&Log>) -> Option<Summary> {
+        let tally = self.by_label.get(label.index()).unwrap_or(&Tally::EMPTY);
+        if tally.out_of_order {
+            let entries = log?.by_time().filter(|entry| entry.label == label);
+            return Self::replay(entries, self.warm_up).summary(label, until, None);
+        }
+        Some(tally.summary(until, self.warm_up))
+    }
+}

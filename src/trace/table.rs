@@ -1,0 +1,160 @@
+//! The CSV form of a trace. Whatever is written reads back as the very same records.
+
+use std::{
+    fmt::Write as _,
+    fs::File,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use super::{Error, Kind, Record, is_finite, record::Number};
+use crate::spreadsheet::{guard, unguard};
+
+pub(super) const HEADER: &str = "time,kind,label,value";
+
+/// Writes one row for each record, and no header.
+pub(super) fn write_rows<'a>(
+    out: impl Write,
+    records: impl Iterator<Item = Record<'a>>,
+) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    let mut numbers = String::new();
+    for record in records {
+        numbers.clear();
+        write!(numbers, "{}", Number(record.time)).map_err(io::Error::other)?;
+        let middle = numbers.len();
+        write!(numbers, "{}", Number(record.value)).map_err(io::Error::other)?;
+        let (time, value) = numbers.split_at(middle);
+        writer.write_record([time, record.kind.name(), &guard(record.label), value])?;
+    }
+    writer.flush()
+}
+
+/// A record read from a file.
+#[derive(Clone, Debug)]
+pub struct Row {
+    line: u64,
+    time: f64,
+    kind: Kind,
+    label: String,
+    value: f64,
+}
+
+impl Row {
+    /// The line on which it begins, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// What it says.
+    pub fn record(&self) -> Record<'_> {
+        Record {
+            time: self.time,
+            kind: self.kind,
+            label: &self.label,
+            value: self.value,
+        }
+    }
+}
+
+/// Reads a CSV trace row by row, in constant memory. Empty rows and further columns are ignored.
+pub struct Reader {
+    path: PathBuf,
+    csv: csv::Reader<Box<dyn Read + Send>>,
+    cells: csv::StringRecord,
+    columns: usize,
+}
+
+impl Reader {
+    /// Opens a trace and checks its header.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::new(path, File::open(path).map_err(Error::reading(path))?)
+    }
+
+    pub(super) fn new(path: &Path, bytes: impl Read + Send + 'static) -> Result<Self, Error> {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true);
+        let mut reader = Self {
+            path: path.to_owned(),
+            csv: builder.from_reader(Box::new(bytes)),
+            cells: csv::StringRecord::new(),
+            columns: 0,
+        };
+        reader.advance()?;
+        reader.columns = reader.cells.len();
+        let found = reader.cells.iter().take(4).map(str::trim);
+        let found = found.collect::<Vec<_>>().join(",");
+        if !found.eq_ignore_ascii_case(HEADER) {
+            let cause = format!("a CSV trace begins with `{HEADER}`, not `{found:.60}`");
+            return Err(reader.malformed(cause));
+        }
+        Ok(reader)
+    }
+
+    /// Moves to the next row that is not empty, and says whether there is one.
+    fn advance(&mut self) -> Result<bool, Error> {
+        loop {
+            match self.csv.read_record(&mut self.cells) {
+                Ok(true) if self.cells.iter().all(|cell| cell.trim().is_empty()) => {}
+                Ok(found) => return Ok(found),
+                Err(error) if error.is_io_error() => return Err(Error::reading(&self.path)(error)),
+                Err(_) => return Err(self.malformed("the text is not UTF-8".to_owned())),
+            }
+        }
+    }
+
+    fn row(&self) -> Result<Row, Error> {
+        // A cell beyond the header is most likely the rest of a number with a decimal comma.
+        let (found, columns) = (self.cells.len(), self.columns);
+        if found < 4 || self.cells.iter().skip(columns).any(|cell| !cell.is_empty()) {
+            let cause = format!("the row has {found} cells, but the header has {columns}");
+            return Err(self.malformed(cause));
+        }
+        let word = self.cells[1].trim();
+        let mut kinds = Kind::ALL.into_iter();
+        let Some(kind) = kinds.find(|kind| kind.name().eq_ignore_ascii_case(word)) else {
+            let kinds = Kind::ALL.map(Kind::name).join(", ");
+            return Err(self.malformed(format!("the kind `{word:.60}` is not one of {kinds}")));
+        };
+        Ok(Row {
+            line: self.line(),
+            time: self.number("time", &self.cells[0])?,
+            kind,
+            label: unguard(&self.cells[2]).to_owned(),
+            value: self.number("value", &self.cells[3])?,
+        })
+    }
+
+    fn number(&self, column: &str, cell: &str) -> Result<f64, Error> {
+        let number = cell.trim().parse().ok().filter(|&n| is_finite(n));
+        number.ok_or_else(|| {
+            self.malformed(format!(
+                "the {column} `{cell:.60}` is not a finite number such as 1234.5"
+            ))
+        })
+    }
+
+    fn line(&self) -> u64 {
+        self.cells.position().map_or(1, csv::Position::line)
+    }
+
+    fn malformed(&self, cause: String) -> Error {
+        Error::Malformed {
+            path: self.path.clone(),
+            line: self.line(),
+            cause,
+        }
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Row, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match self.advance() {
+            Ok(found) => found.then(|| self.row()),
+            Err(error) => Some(Err(error)),
+        }
+    }
+}

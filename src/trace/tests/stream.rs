@@ -1,0 +1,129 @@
+use std::path::PathBuf;
+
+use super::*;
+use crate::trace::stream::BATCH;
+
+/// A trace that has counted to `count`, and began to stream part of the way there.
+fn streamed(count: usize) -> (tempfile::TempDir, PathBuf, Trace) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.csv");
+    let mut trace = Trace::default();
+    trace.count_through(0..10);
+    trace.stream_to(&path).unwrap();
+    trace.count_through(10..count);
+    (folder, path, trace)
+}
+
+fn counted_to(count: usize) -> String {
+    let mut trace = Trace::default();
+    trace.count_through(0..count);
+    trace.csv()
+}
+
+fn text(path: &Path) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+fn restored(trace: &Trace) -> Trace {
+    postcard::from_bytes(&postcard::to_stdvec(trace).unwrap()).unwrap()
+}
+
+#[test]
+fn stream_holds_whole_rows_at_every_moment_and_all_of_them_in_the_end() {
+    let (_folder, path, trace) = streamed(1000);
+    assert_eq!(trace.len(), 1000);
+    assert!(trace.records().count() < BATCH);
+    assert_eq!(text(&path), counted_to(1000 - trace.records().count()));
+    drop(trace);
+    assert_eq!(text(&path), counted_to(1000));
+}
+
+#[test]
+fn streamed_trace_reads_back_and_exports_whole() {
+    let (_folder, path, trace) = streamed(1000);
+    assert_eq!(trace.csv(), counted_to(1000));
+    assert_eq!(trace.read_back().unwrap().records().count(), 1000);
+    let json = trace.exported("run.json", &Layout::default());
+    assert_eq!(json.matches("observation").count(), 1000);
+    let onto_itself = trace.export(path, &Layout::default());
+    assert!(matches!(onto_itself, Err(Error::InUse(_))));
+}
+
+#[test]
+fn restart_neither_loses_nor_repeats_a_record() {
+    for (saved_at, resumed_to) in [(10, 11), (300, 310), (10 + BATCH, 2000)] {
+        let (_folder, path, mut trace) = streamed(saved_at);
+        let mut restart = restored(&trace);
+        trace.count_through(5000..6000);
+        drop(trace);
+        restart.count_through(saved_at..resumed_to);
+        drop(restart);
+        assert_eq!(text(&path), counted_to(resumed_to));
+    }
+}
+
+#[test]
+fn checkpoint_that_is_only_looked_at_leaves_the_file_alone() {
+    let (_folder, path, mut trace) = streamed(300);
+    let old = restored(&trace);
+    trace.count_through(300..900);
+    drop(trace);
+    assert_eq!(old.csv(), counted_to(300));
+    drop(old);
+    assert_eq!(text(&path), counted_to(900));
+}
+
+#[test]
+fn clone_writes_only_once_it_is_given_the_file() {
+    let (_folder, path, mut trace) = streamed(300);
+    let (mut what_if, mut redo) = (trace.clone(), trace.clone());
+    trace.count_through(300..900);
+    assert!(matches!(redo.stream_to(&path), Err(Error::InUse(_))));
+    drop(trace);
+    what_if.count_through(300..2000);
+    assert_eq!(what_if.csv(), counted_to(2000));
+    drop(what_if);
+    assert_eq!(text(&path), counted_to(900));
+    redo.stream_to(&path).unwrap();
+    assert_eq!(text(&path), counted_to(300));
+}
+
+#[test]
+fn failed_write_is_reported_and_loses_nothing() {
+    let (folder, path, trace) = streamed(300);
+    let mut restart = restored(&trace);
+    drop(trace);
+    let aside = folder.path().join("aside");
+    fs::rename(&path, &aside).unwrap();
+    restart.count_through(300..2000);
+    let export = restart.export(folder.path().join("all.csv"), &Layout::default());
+    assert!(matches!(export, Err(Error::Write { .. })));
+    assert!(matches!(restart.flush(), Err(Error::Write { .. })));
+    fs::rename(&aside, &path).unwrap();
+    restart.flush().unwrap();
+    assert_eq!(text(&path), counted_to(2000));
+}
+
+#[test]
+fn restart_refuses_a_file_that_is_not_its_own() {
+    let (_folder, path, trace) = streamed(300);
+    let mut restart = restored(&trace);
+    drop(trace);
+    let other = counted_to(400).replace(",7\n", ",8\n");
+    fs::write(&path, &other).unwrap();
+    assert!(matches!(restart.flush(), Err(Error::Changed(_))));
+    assert_eq!(text(&path), other);
+}
+
+#[test]
+fn stream_moves_to_another_file_whole_but_not_to_one_in_use() {
+    let (folder, path, mut trace) = streamed(300);
+    let taken = Trace::default().stream_to(&path);
+    assert!(matches!(taken, Err(Error::InUse(_))));
+    assert!(trace.stream_to(folder.path().join("run.json")).is_err());
+    let moved = folder.path().join("moved.csv");
+    trace.stream_to(&moved).unwrap();
+    trace.count_through(300..600);
+    trace.flush().unwrap();
+    assert_eq!(text(&moved), counted_to(600));
+}
