@@ -153,6 +153,14 @@ impl Decimal {
         Self::new(steps < 0, steps.unsigned_abs(), -places)
     }
 
+    /// The number, if it is whole and from 0 to `i64::MAX`.
+    pub(super) fn to_count(self) -> Option<u64> {
+        self.to_grid(0)
+            .filter(|_| self.places() == 0)?
+            .try_into()
+            .ok()
+    }
+
     fn signed_digits(self) -> i128 {
         let digits = i128::from(self.digits);
         if self.negative { -digits } else { digits }

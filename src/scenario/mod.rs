@@ -1,15 +1,28 @@
 //! Scenarios: tasks, the resources and stores that they use, and the precedences between them.
 //!
 //! A [`Scenario`] is always well formed, however it was made, and its numbers are exact decimals.
+//! Writing one and reading it back gives an equal scenario.
 
+mod builder;
 mod decimal;
+mod error;
+mod file;
 mod graph;
+mod import;
+mod limits;
 mod model;
+mod reader;
+mod source;
 mod table;
 mod window;
+mod words;
+mod writer;
 
 pub use decimal::{Decimal, DecimalError};
+pub(crate) use error::likely;
+pub use error::{BuildError, Diagnostic, ReadError, SaveError};
 pub(crate) use model::{Change, Precedence, Resource, Store, Task, TaskOption};
 pub use model::{Edge, Objective, Requirement, Scenario, Value};
+pub(crate) use source::read_text;
 pub use table::{OptionId, ResourceId, StoreId, TaskId};
 pub(crate) use window::{Window, Windows};

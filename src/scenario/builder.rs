@@ -1,0 +1,384 @@
+//! The only ways to change a scenario; the readers use them too.
+//!
+//! Each call checks all its arguments before it changes anything.
+
+use std::sync::Arc;
+
+use super::error::{BuildError, shown};
+use super::model::Attribute;
+use super::table::{Id, Named, Table, push_lean};
+use super::{
+    Change, Decimal, Edge, Objective, OptionId, Precedence, Requirement, Resource, ResourceId,
+    Scenario, Store, StoreId, Task, TaskId, TaskOption, Value, Window, Windows, limits,
+};
+
+type Result<T = ()> = std::result::Result<T, BuildError>;
+
+/// Building. Times are relative to the epoch, and an `end` of `None` never comes. A call that
+/// fails changes nothing. A `set_` call replaces what was set before.
+impl Scenario {
+    /// Names the scenario.
+    pub fn set_name(&mut self, name: &str) -> Result {
+        check_text("name", name, limits::NAME_BYTES)?;
+        name.clone_into(&mut self.name);
+        Ok(())
+    }
+
+    /// Sets where the clock starts.
+    pub fn set_epoch(&mut self, epoch: Decimal) -> Result {
+        self.epoch = not_negative("epoch", epoch)?;
+        Ok(())
+    }
+
+    /// Sets the absolute time after which no event runs.
+    pub fn set_time_limit(&mut self, limit: Option<Decimal>) -> Result {
+        self.time_limit = limit
+            .map(|limit| not_negative("time_limit", limit))
+            .transpose()?;
+        Ok(())
+    }
+
+    /// Sets how many events may run.
+    pub fn set_event_limit(&mut self, limit: Option<u64>) -> Result {
+        if limit.is_some_and(|limit| i64::try_from(limit).is_err()) {
+            return refuse(
+                "event_limit",
+                format!("event_limit must be at most {}", i64::MAX),
+            );
+        }
+        self.event_limit = limit;
+        Ok(())
+    }
+
+    /// Sets what a plan tries to get the most of.
+    pub fn set_objective(&mut self, objective: Objective) {
+        self.objective = objective;
+    }
+
+    /// Adds a resource, which is always available until it is given a window or an outage.
+    pub fn add_resource(&mut self, name: &str, capacity: Decimal) -> Result<ResourceId> {
+        let resource = Resource {
+            name: new_name(&self.resources, name)?,
+            capacity: positive("capacity", capacity)?,
+            windows: Windows::default(),
+            outages: Windows::default(),
+        };
+        Ok(self.resources.push(resource))
+    }
+
+    /// Adds a span in which a resource is available.
+    pub fn add_resource_window(
+        &mut self,
+        resource: ResourceId,
+        start: Decimal,
+        end: Option<Decimal>,
+    ) -> Result {
+        entry(&mut self.resources, resource)?
+            .windows
+            .add(window(start, end)?);
+        Ok(())
+    }
+
+    /// Adds a span in which a resource is not available.
+    pub fn add_outage(
+        &mut self,
+        resource: ResourceId,
+        start: Decimal,
+        end: Option<Decimal>,
+    ) -> Result {
+        entry(&mut self.resources, resource)?
+            .outages
+            .add(window(start, end)?);
+        Ok(())
+    }
+
+    /// Adds a store, whose level must stay from 0 to its capacity.
+    pub fn add_store(
+        &mut self,
+        name: &str,
+        capacity: Decimal,
+        initial: Decimal,
+    ) -> Result<StoreId> {
+        let store = Store {
+            name: new_name(&self.stores, name)?,
+            capacity: positive("capacity", capacity)?,
+            initial: not_negative("initial", initial)?,
+        };
+        at_most("initial", initial, "capacity", capacity)?;
+        Ok(self.stores.push(store))
+    }
+
+    /// Adds an optional task of priority 1. With a `min`, it is elastic: it runs for as long as it
+    /// can, from `min` to `duration`.
+    pub fn add_task(
+        &mut self,
+        name: &str,
+        duration: Decimal,
+        min: Option<Decimal>,
+    ) -> Result<TaskId> {
+        let name = new_name(&self.tasks, name)?;
+        not_negative("duration", duration)?;
+        if let Some(min) = min {
+            at_most("min", positive("min", min)?, "duration", duration)?;
+        }
+        Ok(self.tasks.push(Task {
+            name,
+            duration,
+            min_duration: min,
+            priority: Decimal::ONE,
+            mandatory: false,
+            windows: Windows::default(),
+            requirements: Vec::new(),
+            changes: Vec::new(),
+            options: Table::default(),
+            attributes: Table::default(),
+            incoming: Default::default(),
+            outgoing: Default::default(),
+        }))
+    }
+
+    /// Sets a task's priority, by which its weight is multiplied.
+    pub fn set_priority(&mut self, task: TaskId, priority: Decimal) -> Result {
+        entry(&mut self.tasks, task)?.priority = not_negative("priority", priority)?;
+        Ok(())
+    }
+
+    /// Sets whether a task must be placed.
+    pub fn set_mandatory(&mut self, task: TaskId, mandatory: bool) -> Result {
+        entry(&mut self.tasks, task)?.mandatory = mandatory;
+        Ok(())
+    }
+
+    /// Sets an attribute of a task, for a handler to read.
+    pub fn set_attribute(&mut self, task: TaskId, name: &str, value: Value) -> Result {
+        let attributes = &mut entry(&mut self.tasks, task)?.attributes;
+        if let Value::Text(text) = &value {
+            check_text("value", text, limits::TEXT_BYTES)?;
+        }
+        if let Some(id) = attributes.find(name) {
+            attributes[id].value = value;
+        } else {
+            let name = new_name(attributes, name)?;
+            attributes.push(Attribute { name, value });
+        }
+        Ok(())
+    }
+
+    /// Adds one of the ways to run a task, of which a plan chooses one. A `duration` replaces the
+    /// task's.
+    pub fn add_option(
+        &mut self,
+        task: TaskId,
+        name: &str,
+        duration: Option<Decimal>,
+    ) -> Result<OptionId> {
+        let task = entry(&mut self.tasks, task)?;
+        let name = new_name(&task.options, name)?;
+        if let Some(duration) = duration {
+            not_negative("duration", duration)?;
+            if task.min_duration.is_some() {
+                let task = shown(&task.name);
+                return refuse(
+                    "duration",
+                    format!("task {task} is elastic, so its options cannot set a duration"),
+                );
+            }
+        }
+        let option = TaskOption {
+            name,
+            duration,
+            windows: Windows::default(),
+            requirements: Vec::new(),
+        };
+        Ok(task.options.push(option))
+    }
+
+    /// Adds a span within which a task may lie, always or under one option.
+    pub fn add_task_window(
+        &mut self,
+        task: TaskId,
+        option: Option<OptionId>,
+        start: Decimal,
+        end: Option<Decimal>,
+    ) -> Result {
+        let task = entry(&mut self.tasks, task)?;
+        let windows = match option {
+            Some(option) => &mut entry(&mut task.options, option)?.windows,
+            None => &mut task.windows,
+        };
+        windows.add(window(start, end)?);
+        Ok(())
+    }
+
+    /// Makes a task hold a resource, always or under one option. Demands on one resource add up.
+    pub fn add_requirement(
+        &mut self,
+        task: TaskId,
+        option: Option<OptionId>,
+        requirement: Requirement,
+    ) -> Result {
+        let task = entry(&mut self.tasks, task)?;
+        let requirements = match option {
+            Some(option) => &mut entry(&mut task.options, option)?.requirements,
+            None => &mut task.requirements,
+        };
+        entry(&mut self.resources, requirement.resource)?;
+        not_negative("demand", requirement.demand)?;
+        not_negative("setup", requirement.setup)?;
+        not_negative("teardown", requirement.teardown)?;
+        push_lean(requirements, requirement);
+        Ok(())
+    }
+
+    /// Makes a task add to a store's level or, with a negative amount, take from it.
+    pub fn add_change(
+        &mut self,
+        task: TaskId,
+        store: StoreId,
+        amount: Decimal,
+        at: Edge,
+    ) -> Result {
+        let task = entry(&mut self.tasks, task)?;
+        entry(&mut self.stores, store)?;
+        push_lean(&mut task.changes, Change { store, amount, at });
+        Ok(())
+    }
+
+    /// Makes `after` need `before`, and start from `lag` to `max_lag` after it ends. One that
+    /// would close a cycle is refused.
+    pub fn add_precedence(
+        &mut self,
+        before: TaskId,
+        after: TaskId,
+        lag: Decimal,
+        max_lag: Option<Decimal>,
+    ) -> Result {
+        let precedence = Precedence {
+            before,
+            after,
+            lag,
+            max_lag,
+        };
+        self.check_precedence(&precedence)?;
+        if let Some(path) = self.path(after, before) {
+            return refuse("after", self.describe_cycle(&path));
+        }
+        self.link(precedence);
+        Ok(())
+    }
+
+    /// Checks all but cycles, which a reader finds for a whole file in one pass.
+    pub(super) fn check_precedence(&mut self, precedence: &Precedence) -> Result {
+        let &Precedence {
+            before,
+            after,
+            lag,
+            max_lag,
+        } = precedence;
+        entry(&mut self.tasks, before)?;
+        entry(&mut self.tasks, after)?;
+        not_negative("lag", lag)?;
+        if let Some(max_lag) = max_lag {
+            at_most("lag", lag, "max_lag", not_negative("max_lag", max_lag)?)?;
+        }
+        check_room("precedence", self.precedences.len(), limits::PRECEDENCES)
+    }
+}
+
+fn refuse<T>(field: &'static str, message: String) -> Result<T> {
+    Err(BuildError { field, message })
+}
+
+fn entry<T: Named>(table: &mut Table<T>, id: T::Id) -> Result<&mut T> {
+    if id.place() >= table.len() {
+        return refuse(
+            T::NOUN,
+            format!("no such {}: there are only {}", T::NOUN, table.len()),
+        );
+    }
+    Ok(&mut table[id])
+}
+
+fn new_name<T: Named>(table: &Table<T>, name: &str) -> Result<Arc<str>> {
+    if name.is_empty() {
+        return refuse("name", format!("the {}'s name is empty", T::NOUN));
+    }
+    check_text("name", name, limits::NAME_BYTES)?;
+    if table.find(name).is_some() {
+        return refuse(
+            "name",
+            format!("{} {} is defined twice", T::NOUN, shown(name)),
+        );
+    }
+    check_room(T::NOUN, table.len(), limits::NAMED_ITEMS)?;
+    Ok(name.into())
+}
+
+fn check_room(noun: &str, count: usize, limit: usize) -> Result {
+    if count >= limit {
+        return refuse("name", format!("too many {noun}s: the limit is {limit}"));
+    }
+    Ok(())
+}
+
+/// Text must be able to stand on one line of a file, and in a C string.
+fn check_text(field: &'static str, text: &str, limit: usize) -> Result {
+    if text.len() > limit {
+        return refuse(
+            field,
+            format!("the {field} is longer than the limit of {limit} bytes"),
+        );
+    }
+    if text
+        .contains(|c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}'))
+    {
+        return refuse(
+            field,
+            format!(
+                "the {field} {} has a line break or a control character",
+                shown(text)
+            ),
+        );
+    }
+    Ok(())
+}
+
+fn not_negative(field: &'static str, number: Decimal) -> Result<Decimal> {
+    if number.is_negative() {
+        return refuse(field, format!("{field} must be zero or more, not {number}"));
+    }
+    Ok(number)
+}
+
+fn positive(field: &'static str, number: Decimal) -> Result<Decimal> {
+    if number <= Decimal::ZERO {
+        return refuse(field, format!("{field} must be above zero, not {number}"));
+    }
+    Ok(number)
+}
+
+fn at_most(field: &'static str, number: Decimal, bound_field: &str, bound: Decimal) -> Result {
+    if number > bound {
+        return refuse(
+            field,
+            format!("{field} {number} is above {bound_field} {bound}"),
+        );
+    }
+    Ok(())
+}
+
+fn window(start: Decimal, end: Option<Decimal>) -> Result<Window> {
+    not_negative("start", start)?;
+    match end {
+        Some(end) if end <= start => {
+            let fault = if end == start { "empty" } else { "backward" };
+            refuse(
+                "end",
+                format!(
+                    "the span from {start} to {end} is {fault}: its end must be after its start"
+                ),
+            )
+        }
+        _ => Ok(Window { start, end }),
+    }
+}

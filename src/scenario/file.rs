@@ -1,0 +1,70 @@
+//! Loading and saving. A file's extension tells its format.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::error::{Fault, ReadError, SaveError};
+use super::source::{check_size, read_text};
+use super::{Scenario, import, reader};
+
+type Importer = fn(&str) -> Result<Scenario, Fault>;
+
+fn importer(path: &Path) -> Option<Importer> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "sm" => Some(import::psplib),
+        "rcp" => Some(import::patterson),
+        _ => None,
+    }
+}
+
+impl Scenario {
+    /// Reads a file: PSPLIB's `.sm`, Patterson's `.rcp`, or scenario text under any other name.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let path = path.as_ref();
+        let text = read_text(path)?;
+        let scenario = match importer(path) {
+            Some(import) => import(&text).map_err(|fault| vec![fault]),
+            None => reader::read(&text),
+        };
+        scenario.map_err(|faults| ReadError::locate(Some(path), &text, faults))
+    }
+
+    /// Reads scenario text.
+    ///
+    /// ```
+    /// let scenario = cuesim::scenario::Scenario::parse("task image duration 60")?;
+    /// assert!(scenario.find_task("image").is_some());
+    /// # Ok::<(), cuesim::scenario::ReadError>(())
+    /// ```
+    pub fn parse(text: &str) -> Result<Self, ReadError> {
+        check_size(text.len()).map_err(|cause| ReadError::Io {
+            path: "<text>".into(),
+            cause,
+        })?;
+        reader::read(text).map_err(|faults| ReadError::locate(None, text, faults))
+    }
+
+    /// Writes scenario text. The file is replaced whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+        let path = path.as_ref();
+        self.write(path).map_err(|cause| SaveError {
+            path: path.to_owned(),
+            cause,
+        })
+    }
+
+    /// Refuses to write what `load` would not read back.
+    fn write(&self, path: &Path) -> io::Result<()> {
+        if importer(path).is_some() {
+            let cause = "this format is only read; name the file `.scn`";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        }
+        let text = self.to_string();
+        check_size(text.len())?;
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    }
+}
