@@ -194,7 +194,7 @@ impl FromStr for Decimal {
             let word = split_sign(text).1.to_ascii_lowercase();
             return Err(if matches!(word.as_str(), "inf" | "infinity" | "nan") {
                 DecimalError::NotFinite
-            } else if Spelling::of(&text.replace(',', ".")).is_some() {
+            } else if text.contains(',') && Spelling::of(&text.replace([',', '.'], "")).is_some() {
                 DecimalError::Comma
             } else {
                 DecimalError::Malformed

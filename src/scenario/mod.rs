@@ -14,6 +14,8 @@ mod model;
 mod reader;
 mod source;
 mod table;
+#[cfg(test)]
+mod tests;
 mod window;
 mod words;
 mod writer;

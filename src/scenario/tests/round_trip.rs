@@ -1,0 +1,121 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{EVERYTHING, parse, seeded};
+use crate::scenario::{
+    BuildError, Decimal, Edge, OptionId, Requirement, ResourceId, Scenario, StoreId, TaskId, Value,
+    limits,
+};
+
+#[test]
+fn written_text_is_written_again_unchanged() {
+    for text in [EVERYTHING, "task a duration 1\n", ""] {
+        assert_eq!(parse(text).to_string(), text);
+    }
+}
+
+#[test]
+fn the_longest_names_and_text_fit_on_a_line() {
+    let mut scenario = Scenario::default();
+    let name = "\"".repeat(limits::NAME_BYTES);
+    let task = scenario.add_task(&name, Decimal::ONE, None).unwrap();
+    let text = Value::Text("\"".repeat(limits::TEXT_BYTES).into());
+    scenario.set_attribute(task, &name, text).unwrap();
+    assert_eq!(parse(&scenario.to_string()), scenario);
+}
+
+fn awkward_text() -> impl Strategy<Value = String> {
+    let pieces = [
+        "a", "é", "1", "e", ",", " ", "\t", "#", "\"", "\\", "'", "\u{feff}", "\u{201c}", "\u{a0}",
+        "\n", "inf", "task",
+    ];
+    vec(select(pieces.to_vec()), 0..4).prop_map(|pieces| pieces.concat())
+}
+
+fn any_number() -> impl Strategy<Value = Decimal> {
+    prop_oneof![
+        4 => (-1..12_i64).prop_map(Decimal::from),
+        1 => (any::<i64>(), -280..320).prop_map(|(steps, places)| Decimal::from_grid(steps, places)),
+    ]
+}
+
+/// One builder call, chosen by `call`, with whichever of the arguments it needs.
+fn build(
+    scenario: &mut Scenario,
+    call: u8,
+    [i, j, k]: [u32; 3],
+    [name, text]: [String; 2],
+    [x, y, z]: [Decimal; 3],
+) -> Result<(), BuildError> {
+    let (task, resource) = (TaskId(i), ResourceId(j));
+    let (option, maybe) = (k.checked_sub(1).map(OptionId), (j > 0).then_some(y));
+    match call {
+        0 => scenario.set_name(&name),
+        1 => scenario.set_epoch(x),
+        2 => scenario.set_time_limit(maybe),
+        3 => scenario.set_event_limit(x.to_count()),
+        4 => scenario.add_resource(&name, x).map(drop),
+        5 => scenario.add_resource_window(ResourceId(i), x, maybe),
+        6 => scenario.add_outage(ResourceId(i), x, maybe),
+        7 => scenario.add_store(&name, x, y).map(drop),
+        8 => scenario.set_priority(task, x),
+        9 => scenario.set_mandatory(task, j > 0),
+        10 => scenario.set_attribute(task, &name, Value::Number(x)),
+        11 => scenario.set_attribute(task, &name, Value::Text(text.into())),
+        12 => scenario.add_option(task, &name, maybe).map(drop),
+        13 => scenario.add_task_window(task, option, x, maybe),
+        14 => scenario.add_requirement(
+            task,
+            option,
+            Requirement::new(resource, x).with_margins(y, z),
+        ),
+        15 => scenario.add_change(
+            task,
+            StoreId(j),
+            x,
+            if k > 0 { Edge::Start } else { Edge::End },
+        ),
+        16 => scenario.add_precedence(task, TaskId(k), x, maybe),
+        _ => scenario.add_task(&name, x, maybe).map(drop),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn whatever_is_built_reads_back_equal(
+        calls in vec((0..19_u8, [0..3_u32, 0..3, 0..3], [awkward_text(), awkward_text()], [any_number(), any_number(), any_number()]), 0..120),
+    ) {
+        let mut scenario = Scenario::default();
+        for (call, ids, texts, numbers) in calls {
+            let before = scenario.clone();
+            if build(&mut scenario, call, ids, texts, numbers).is_err() {
+                prop_assert_eq!(&scenario, &before);
+            }
+        }
+        let text = scenario.to_string();
+        let read = parse(&text);
+        prop_assert_eq!(read.to_string(), text);
+        prop_assert_eq!(read, scenario);
+    }
+
+    #[test]
+    fn damaged_text_reads_or_gives_errors_within_it(at in 0..EVERYTHING.len(), cut in 0..20_usize, insert in awkward_text()) {
+        let mut text = EVERYTHING.to_owned();
+        text.replace_range(at..text.len().min(at + cut), &insert);
+        match Scenario::parse(&text) {
+            Ok(scenario) => prop_assert_eq!(parse(&scenario.to_string()), scenario),
+            Err(crate::scenario::ReadError::Invalid { diagnostics, .. }) => {
+                prop_assert!(!diagnostics.is_empty());
+                for diagnostic in diagnostics {
+                    let (line, span) = diagnostic.excerpt().unwrap();
+                    prop_assert_eq!(text.split('\n').nth(diagnostic.line() - 1), Some(line));
+                    prop_assert!(line.get(span).is_some());
+                }
+            }
+            Err(other) => panic!("{other}"),
+        }
+    }
+}
