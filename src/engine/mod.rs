@@ -1,1 +1,257 @@
-//! The clock, the limits and the components.
+//! The clock, the limits and the components. It knows nothing of tasks or processes.
+//!
+//! The engine never calls out: it hands over the next event and returns. Callbacks, polling and
+//! processes are loops above it, so a handler may call back in while nothing is borrowed.
+
+mod components;
+mod error;
+mod stride;
+
+pub(crate) use components::Components;
+pub use error::EngineError;
+
+use crate::event::{Buffers, ComponentId, Event, EventId, Queue, Time, Timed};
+pub(crate) use stride::Step;
+use stride::Stride;
+
+/// Why a run returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// Nothing is queued.
+    Empty,
+    /// The run did what was asked of it.
+    Reached,
+    /// Going on would pass the time limit.
+    TimeLimit,
+    /// Going on would pass the event limit.
+    EventLimit,
+    /// The model asked for a stop.
+    Requested,
+    /// A handler or a process failed.
+    Failed,
+    /// Nothing is queued, and processes are still waiting.
+    Stalled,
+}
+
+#[derive(Debug)]
+pub(crate) struct Engine {
+    pub queue: Queue,
+    pub buffers: Buffers,
+    pub components: Components,
+    /// The component whose handler or process is running.
+    pub running: ComponentId,
+    now: Time,
+    executed: u64,
+    time_limit: Time,
+    event_limit: u64,
+    stop_requested: bool,
+    stride: Stride,
+}
+
+impl Engine {
+    pub fn new(epoch: Time, time_limit: Time) -> Self {
+        Self {
+            queue: Queue::default(),
+            buffers: Buffers::default(),
+            components: Components::default(),
+            running: ComponentId::NONE,
+            now: epoch,
+            executed: 0,
+            time_limit,
+            event_limit: u64::MAX,
+            stop_requested: false,
+            stride: Stride::default(),
+        }
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// Events delivered over the engine's life.
+    pub fn executed(&self) -> u64 {
+        self.executed
+    }
+
+    pub fn set_time_limit(&mut self, seconds: f64) -> Result<(), EngineError> {
+        self.time_limit = self.bound("time limit", seconds)?;
+        Ok(())
+    }
+
+    pub fn set_event_limit(&mut self, count: u64) {
+        self.event_limit = count;
+    }
+
+    pub fn request_stop(&mut self) {
+        self.stop_requested = true;
+    }
+
+    /// The time that is `delay` seconds from now.
+    #[inline(always)]
+    pub fn after(&self, delay: f64) -> Result<Time, EngineError> {
+        let delay = Time::new(delay).map_err(EngineError::number("delay", delay))?;
+        self.now.after(delay).ok_or(EngineError::BeyondTime {
+            delay: delay.seconds(),
+        })
+    }
+
+    /// Checks that a time is now or later.
+    #[inline]
+    pub fn at(&self, seconds: f64) -> Result<Time, EngineError> {
+        self.not_past(
+            "time",
+            Time::new(seconds).map_err(EngineError::number("time", seconds))?,
+        )
+    }
+
+    /// As `at`, for a bound that may be infinite.
+    pub fn bound(&self, name: &'static str, seconds: f64) -> Result<Time, EngineError> {
+        self.not_past(
+            name,
+            Time::saturating(seconds).map_err(EngineError::number(name, seconds))?,
+        )
+    }
+
+    fn not_past(&self, name: &'static str, time: Time) -> Result<Time, EngineError> {
+        if time < self.now {
+            return Err(EngineError::Past {
+                name,
+                time: time.seconds(),
+            });
+        }
+        Ok(time)
+    }
+
+    /// Checks the address of a user's event and makes room for it, so that pushing it cannot fail.
+    /// Its payload is attached afterwards: a refused event must not release one.
+    #[inline(always)]
+    pub fn admit(
+        &mut self,
+        source: ComponentId,
+        target: ComponentId,
+        kind: i32,
+        key: i64,
+    ) -> Result<Event, EngineError> {
+        self.components.check(target)?;
+        let source = match source {
+            ComponentId::NONE => self.running,
+            given => self.components.check(given)?,
+        };
+        if kind < 0 {
+            return Err(EngineError::ReservedType(kind));
+        }
+        self.reserve()?;
+        Ok(Event {
+            kind,
+            source,
+            target,
+            key,
+            ..Event::default()
+        })
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self) -> Result<(), EngineError> {
+        self.queue
+            .reserve()
+            .then_some(())
+            .ok_or(EngineError::OutOfMemory)
+    }
+
+    /// Queues an event of the library's own.
+    #[inline]
+    pub fn schedule(&mut self, time: Time, event: Event) -> Result<EventId, EngineError> {
+        self.reserve()?;
+        Ok(self.queue.push(time, event))
+    }
+
+    /// Cancels a user's event.
+    #[inline]
+    pub fn cancel(&mut self, id: EventId) -> Result<Event, EngineError> {
+        if self.queue.get(id).is_some_and(|event| event.kind < 0) {
+            return Err(EngineError::NotCancellable(id.0));
+        }
+        self.queue.cancel(id).ok_or(EngineError::NotPending(id.0))
+    }
+
+    /// Cancels the users' events that `select` picks, shown in the order of delivery.
+    pub fn cancel_if(&mut self, mut select: impl FnMut(&Timed<&Event>) -> bool) -> Vec<Event> {
+        let picked = self
+            .queue
+            .pending()
+            .filter(|it| it.event.kind >= 0 && select(it));
+        let ids: Vec<_> = picked.map(|it| it.id).collect();
+        ids.into_iter()
+            .filter_map(|id| self.queue.cancel(id))
+            .collect()
+    }
+
+    /// Moves the clock to the next event and hands it over, unless it is later than `horizon`.
+    #[inline(always)]
+    pub fn next(&mut self, horizon: Time) -> Result<Timed, Stop> {
+        if self.take_stop_request() {
+            return Err(Stop::Requested);
+        }
+        let (time, id) = self.queue.peek().ok_or(Stop::Empty)?;
+        if time > horizon {
+            return Err(Stop::Reached);
+        }
+        if time > self.time_limit {
+            return Err(Stop::TimeLimit);
+        }
+        if self.executed >= self.event_limit {
+            return Err(Stop::EventLimit);
+        }
+        let event = self.queue.take_peeked(id);
+        self.now = time;
+        self.executed += 1;
+        self.running = event.target;
+        Ok(Timed { time, id, event })
+    }
+
+    #[inline(always)]
+    pub fn take_stop_request(&mut self) -> bool {
+        self.stop_requested && std::mem::take(&mut self.stop_requested)
+    }
+
+    /// Ends a run that stopped for `reason`. One that was to reach a time and did sets the clock.
+    pub fn finish(&mut self, goal: Option<Time>, reason: Stop) -> Stop {
+        self.stride.stopped = reason == Stop::Requested && goal.is_some() && self.stride.in_use;
+        match (goal, reason) {
+            (Some(goal), Stop::Empty | Stop::Reached) if goal > self.time_limit => Stop::TimeLimit,
+            (Some(goal), Stop::Empty | Stop::Reached) => {
+                self.now = goal;
+                Stop::Reached
+            }
+            _ => reason,
+        }
+    }
+
+    /// Checks what a host with its own time loop asks for.
+    pub fn check_step(&mut self, dt: f64, until: f64) -> Result<Step, EngineError> {
+        let size = Time::new(dt).map_err(EngineError::number("step", dt))?;
+        if self.now.after(size) == Some(self.now) {
+            return Err(EngineError::StepTooSmall(dt));
+        }
+        let until = self.bound("goal", until)?;
+        self.stride.in_use = true;
+        Ok(Step { dt: size, until })
+    }
+
+    /// Whether a stop cut the host's last step short, and its loop has yet to be told.
+    pub fn has_stop_in_step(&self) -> bool {
+        self.stride.stopped
+    }
+
+    /// Where a host's next step ends, once the events due now have been delivered.
+    pub fn step_end(&mut self, step: Step) -> Time {
+        let last = step.until.min(self.time_limit);
+        let barrier = self.queue.peek().map_or(last, |(time, _)| time.min(last));
+        let stopped = std::mem::take(&mut self.stride.stopped);
+        if stopped || barrier <= self.now || self.executed >= self.event_limit {
+            return self.now;
+        }
+        self.stride.end(self.now, step.dt, barrier)
+    }
+}

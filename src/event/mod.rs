@@ -1,1 +1,63 @@
-//! The event and its queue: order and cancellation.
+//! The event and its queue: order and cancellation, nothing else.
+//!
+//! Events leave the [`Queue`] by time, and within an instant in the order they entered it.
+
+mod buckets;
+mod front;
+mod order;
+mod payload;
+mod queue;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod time;
+
+pub(crate) use payload::{Buffers, Handover, Payload};
+pub(crate) use queue::Queue;
+pub(crate) use time::Time;
+pub use time::TimeError;
+
+/// Names one event for the engine's whole life. It is never given to another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EventId(pub(crate) i64);
+
+/// Names a component of one simulation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ComponentId(pub(crate) i32);
+
+impl ComponentId {
+    pub(crate) const NONE: Self = Self(0);
+
+    /// The place in a table of components. For an id below 1 it is past the end of any table.
+    pub(crate) fn index(self) -> usize {
+        (self.0 as usize).wrapping_sub(1)
+    }
+}
+
+/// What an event says, apart from when.
+#[derive(Debug, Default)]
+pub(crate) struct Event {
+    /// The event's type. Those below zero belong to the layers above the engine.
+    pub kind: i32,
+    pub source: ComponentId,
+    pub target: ComponentId,
+    /// The task that starts or ends, from 1; else 0.
+    pub task: i32,
+    pub key: i64,
+    pub payload: Payload,
+}
+
+/// An event with its time and id: owned once it has left the queue, borrowed while it is pending.
+#[derive(Debug)]
+pub(crate) struct Timed<E = Event> {
+    pub time: Time,
+    pub id: EventId,
+    pub event: E,
+}
+
+/// What the queue sorts: an event's time, and the way to the rest of it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    time: Time,
+    id: EventId,
+}

@@ -1,0 +1,110 @@
+//! The queue of pending events.
+//!
+//! Cancelling frees an event's slot at once and leaves its entry behind. Such an entry is skipped
+//! when it comes first, and all are swept out once they are twice as many as the live ones.
+
+use super::{Entry, Event, EventId, Time, Timed, order::Order, slots::Slots};
+
+/// Keeps a small queue from sweeping at every other cancellation.
+const SWEEP_SLACK: usize = 256;
+
+#[derive(Debug, Default)]
+pub(crate) struct Queue {
+    order: Order,
+    pub(super) slots: Slots,
+    cancelled: usize,
+}
+
+impl Queue {
+    pub fn len(&self) -> usize {
+        self.order.len() - self.cancelled
+    }
+
+    /// Makes room for one `push`. False if memory has run out.
+    #[inline(always)]
+    pub fn reserve(&mut self) -> bool {
+        self.slots.reserve()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, time: Time, event: Event) -> EventId {
+        let id = self.slots.insert(event);
+        self.order.push(Entry { time, id });
+        id
+    }
+
+    pub fn get(&self, id: EventId) -> Option<&Event> {
+        self.slots.get(id)
+    }
+
+    /// Takes an event out, if it is pending.
+    #[inline]
+    pub fn cancel(&mut self, id: EventId) -> Option<Event> {
+        self.slots.get(id)?;
+        let event = self.slots.remove(id);
+        self.cancelled += 1;
+        if self.cancelled > 2 * self.len() + SWEEP_SLACK {
+            self.sweep();
+        }
+        Some(event)
+    }
+
+    #[cold]
+    fn sweep(&mut self) {
+        let (slots, live) = (&self.slots, self.len());
+        self.order.retain(|id| slots.holds(id), live);
+        self.cancelled = 0;
+    }
+
+    /// The time and id of the event that is next.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<(Time, EventId)> {
+        match self.order.first() {
+            Some(Entry { time, id }) if self.slots.holds(id) => Some((time, id)),
+            _ => self.seek(),
+        }
+    }
+
+    #[inline(never)]
+    fn seek(&mut self) -> Option<(Time, EventId)> {
+        loop {
+            match self.order.first() {
+                Some(Entry { time, id }) if self.slots.holds(id) => return Some((time, id)),
+                Some(_) => {
+                    self.order.remove_first();
+                    self.cancelled -= 1;
+                }
+                None => {
+                    let run = self.order.refill()?;
+                    if self.slots.are_many() {
+                        self.slots.warm(run.iter().map(|entry| entry.id));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Takes out the event that `peek` has just shown.
+    #[inline(always)]
+    pub fn take_peeked(&mut self, id: EventId) -> Event {
+        self.order.remove_first();
+        self.slots.remove(id)
+    }
+
+    /// The pending events, in the order of their delivery.
+    pub fn pending(&self) -> impl Iterator<Item = Timed<&Event>> {
+        let entries = self.order.sorted().into_iter();
+        entries.filter_map(|Entry { time, id }| {
+            Some(Timed {
+                time,
+                id,
+                event: self.get(id)?,
+            })
+        })
+    }
+
+    #[cfg(test)]
+    pub(super) fn entries(&self) -> usize {
+        self.order.len()
+    }
+}
