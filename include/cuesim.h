@@ -1,6 +1,522 @@
+/*
+ * cuesim: plans tasks on resources, and plays them as events into your program.
+ * MIT OR Apache-2.0. Generated from src/ffi by `make generate`.
+ *
+ * Status. A call that can fail returns CUESIM_OK or an error, and then cuesim_last_error() names
+ * the cause. A failed call changes nothing, writes no output and releases no payload, except that
+ * CUESIM_ERROR_BUFFER writes the length needed, and CUESIM_ERROR_HANDLER has consumed its event
+ * and written the outcome.
+ *
+ * Handles are checked tokens, never dereferenced: a null, freed or wrong one gives a status. Each
+ * is freed by its own function, in any order. Freeing NULL does nothing.
+ *
+ * Ids of tasks, resources, components and events are integers from 1; 0 means none.
+ *
+ * Text goes in as NUL-terminated UTF-8, and is copied. It comes out through `buffer`, `capacity`
+ * and `length`: the length does not count the NUL, so the capacity must be above it. Arrays come
+ * out in the same way. A NULL buffer or array with a capacity of 0 asks only for the length.
+ *
+ * Handlers may make any call but to run or free their own engine. Neither an exception nor
+ * longjmp may leave one.
+ *
+ * Threads. Engines are independent, and one thread at a time may use each. Scenarios and plans
+ * may be shared.
+ *
+ * The library never exits, prints, installs signal handlers or starts threads unasked. It works
+ * under any locale, and with floating-point traps on.
+ */
+
 #ifndef CUESIM_H
 #define CUESIM_H
 
 #include <stdint.h>
+
+/**
+ * The header's version: major * 10000 + minor * 100 + patch.
+ */
+#define CUESIM_HEADER_VERSION 100
+
+/**
+ * The type of a task's start.
+ */
+#define CUESIM_TASK_START -1
+
+/**
+ * The type of a task's end.
+ */
+#define CUESIM_TASK_END -2
+
+/**
+ * Nothing is queued.
+ */
+#define CUESIM_STOP_EMPTY 1
+
+/**
+ * The call did what was asked of it.
+ */
+#define CUESIM_STOP_REACHED 2
+
+/**
+ * Going on would pass the time limit.
+ */
+#define CUESIM_STOP_TIME_LIMIT 3
+
+/**
+ * Going on would pass the event limit.
+ */
+#define CUESIM_STOP_EVENT_LIMIT 4
+
+/**
+ * `cuesim_engine_stop` was called.
+ */
+#define CUESIM_STOP_REQUESTED 5
+
+/**
+ * A handler or a process returned something other than 0.
+ */
+#define CUESIM_STOP_FAILED 6
+
+/**
+ * Nothing is queued, and processes are still waiting. The trace has a warning for each.
+ */
+#define CUESIM_STOP_STALLED 7
+
+/**
+ * Cancel none of a component's pending events.
+ */
+#define CUESIM_CANCEL_NONE 0
+
+/**
+ * Cancel those that are addressed to it.
+ */
+#define CUESIM_CANCEL_INCOMING 1
+
+/**
+ * Cancel those that it sent.
+ */
+#define CUESIM_CANCEL_OUTGOING 2
+
+/**
+ * Cancel both.
+ */
+#define CUESIM_CANCEL_BOTH 3
+
+/**
+ * A clock, its pending events and its trace. One thread at a time may use it.
+ */
+typedef struct cuesim_engine cuesim_engine;
+
+/**
+ * Which tasks of a scenario run, when and how. It never changes, and threads may share it.
+ */
+typedef struct cuesim_plan cuesim_plan;
+
+/**
+ * What a call that can fail returns. Values are only ever added.
+ */
+typedef int32_t cuesim_status;
+
+/**
+ * An event as it is delivered.
+ */
+typedef struct cuesim_event {
+  double time;
+  int64_t id;
+  int64_t key;
+  /**
+   * The payload, or NULL. A copied one is aligned for a double.
+   */
+  const void *data;
+  int64_t size;
+  /**
+   * Users' types are 0 or more. The library's, such as `CUESIM_TASK_START`, are negative.
+   */
+  int32_t type;
+  int32_t source;
+  int32_t target;
+  /**
+   * The task that starts or ends, in which case source and target are 0. Otherwise 0.
+   */
+  int32_t task;
+  int64_t reserved[2];
+} cuesim_event;
+
+/**
+ * Returns 0 to go on. Anything else stops the run after this event, and the call that ran it
+ * gives `CUESIM_ERROR_HANDLER`. The event and its payload last until the handler returns.
+ */
+typedef int32_t (*cuesim_handler)(struct cuesim_engine *engine,
+                                  const struct cuesim_event *event,
+                                  void *user);
+
+/**
+ * An engine's totals so far.
+ */
+typedef struct cuesim_counts {
+  /**
+   * Events delivered.
+   */
+  int64_t executed;
+  /**
+   * Events queued.
+   */
+  int64_t pending;
+  /**
+   * Events that no handler or process took. Each is a warning in the trace.
+   */
+  int64_t unhandled;
+  /**
+   * Components, whose ids run from 1 to this.
+   */
+  int32_t components;
+  /**
+   * Tasks, placed or not, whose ids run from 1 to this.
+   */
+  int32_t tasks;
+  int64_t reserved[4];
+} cuesim_counts;
+
+/**
+ * An event to be sent. Every field but `target` may be left zero.
+ */
+typedef struct cuesim_message {
+  int32_t target;
+  /**
+   * 0 stands for the component now running, if there is one.
+   */
+  int32_t source;
+  /**
+   * 0 or more.
+   */
+  int32_t type;
+  int64_t key;
+  const void *data;
+  int64_t size;
+  /**
+   * With NULL, `data` is copied. Otherwise it is handed over, and this is called on it exactly
+   * once: after delivery, on cancellation, or when the engine is freed. It may not call into
+   * the engine. A call that fails hands nothing over.
+   */
+  void (*release)(void *data);
+  /**
+   * Must be zero.
+   */
+  int64_t reserved;
+} cuesim_message;
+
+/**
+ * Returns 1 to select an event, and 0 to pass it over. It may not call into the engine.
+ */
+typedef int32_t (*cuesim_predicate)(const struct cuesim_event *event, void *user);
+
+/**
+ * How a call that runs the engine ended.
+ */
+typedef struct cuesim_outcome {
+  /**
+   * The clock.
+   */
+  double time;
+  /**
+   * Events delivered by this call.
+   */
+  int64_t executed;
+  /**
+   * Events still queued.
+   */
+  int64_t pending;
+  /**
+   * One of `CUESIM_STOP_*`.
+   */
+  int32_t reason;
+  /**
+   * What a failing handler returned.
+   */
+  int32_t code;
+  int64_t reserved[2];
+} cuesim_outcome;
+
+/**
+ * The call did its work.
+ */
+#define CUESIM_OK 0
+
+/**
+ * A number, id, text or pointer is not one that the call accepts.
+ */
+#define CUESIM_ERROR_ARGUMENT 1
+
+/**
+ * A handle is null, freed, or of another kind.
+ */
+#define CUESIM_ERROR_HANDLE 2
+
+/**
+ * The engine is running, or another thread is using it.
+ */
+#define CUESIM_ERROR_BUSY 3
+
+/**
+ * A handler or a process returned something other than 0. The engine is still usable.
+ */
+#define CUESIM_ERROR_HANDLER 4
+
+/**
+ * The event has been delivered or cancelled, or never was.
+ */
+#define CUESIM_ERROR_NOT_PENDING 5
+
+/**
+ * Nothing has that name.
+ */
+#define CUESIM_ERROR_NOT_FOUND 6
+
+/**
+ * The buffer is too small. The length needed has been written.
+ */
+#define CUESIM_ERROR_BUFFER 7
+
+/**
+ * A file could not be read or written.
+ */
+#define CUESIM_ERROR_IO 8
+
+/**
+ * A file or a text is not in the format that it should be.
+ */
+#define CUESIM_ERROR_FORMAT 9
+
+/**
+ * A plan breaks a constraint of its scenario.
+ */
+#define CUESIM_ERROR_INVALID_PLAN 10
+
+/**
+ * The call makes no sense as things stand, such as a wait outside a process.
+ */
+#define CUESIM_ERROR_STATE 11
+
+/**
+ * Memory, or a stated limit, has run out.
+ */
+#define CUESIM_ERROR_EXHAUSTED 12
+
+/**
+ * A fault in cuesim itself. The object concerned can only be freed.
+ */
+#define CUESIM_ERROR_INTERNAL 13
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The library's version, counted as `CUESIM_HEADER_VERSION` is. A program works with any library
+ * that is at least as new as the header it was built with.
+ */
+int32_t cuesim_version(void);
+
+/**
+ * The message of this thread's last failure: the call, the object and the cause. It is never NULL,
+ * and lasts until this thread's next failure.
+ */
+const char *cuesim_last_error(void);
+
+/**
+ * Makes an engine with the plan's starts and ends queued, its clock at the scenario's epoch, and
+ * the scenario's limits. The engine does not need the plan afterwards. With a NULL plan it has no
+ * timeline, and its clock is at 0.
+ */
+cuesim_status cuesim_engine_create(const struct cuesim_plan *plan,
+                                   int64_t seed,
+                                   struct cuesim_engine **out);
+
+/**
+ * Frees an engine, and releases the payloads that it still holds.
+ */
+cuesim_status cuesim_engine_free(struct cuesim_engine *engine);
+
+/**
+ * Sets the handler of every task's start, or with NULL removes it.
+ */
+cuesim_status cuesim_engine_on_task_start(struct cuesim_engine *engine,
+                                          cuesim_handler handler,
+                                          void *user);
+
+/**
+ * Sets the handler of every task's end, or with NULL removes it.
+ */
+cuesim_status cuesim_engine_on_task_end(struct cuesim_engine *engine,
+                                        cuesim_handler handler,
+                                        void *user);
+
+/**
+ * Sets the absolute time after which nothing runs. An event at the limit runs; a later one stays
+ * queued. Infinity lifts the limit.
+ */
+cuesim_status cuesim_engine_set_time_limit(struct cuesim_engine *engine, double time);
+
+/**
+ * Sets how many events may run over the engine's whole life. `INT64_MAX` lifts the limit.
+ */
+cuesim_status cuesim_engine_set_event_limit(struct cuesim_engine *engine, int64_t count);
+
+/**
+ * The time on the clock, in seconds.
+ */
+cuesim_status cuesim_engine_now(const struct cuesim_engine *engine, double *out);
+
+/**
+ * The engine's totals so far.
+ */
+cuesim_status cuesim_engine_counts(const struct cuesim_engine *engine, struct cuesim_counts *out);
+
+/**
+ * Queues an event for `delay` seconds from now, behind all others of that instant. `id` may be
+ * NULL.
+ */
+cuesim_status cuesim_emit(struct cuesim_engine *engine,
+                          const struct cuesim_message *message,
+                          double delay,
+                          int64_t *id);
+
+/**
+ * As `cuesim_emit`, for an absolute time that is now or later.
+ */
+cuesim_status cuesim_emit_at(struct cuesim_engine *engine,
+                             const struct cuesim_message *message,
+                             double time,
+                             int64_t *id);
+
+/**
+ * Cancels an emitted event, up to the moment of its delivery. After that, or a second time, it
+ * gives `CUESIM_ERROR_NOT_PENDING` and affects nothing.
+ */
+cuesim_status cuesim_cancel(struct cuesim_engine *engine, int64_t id);
+
+/**
+ * Cancels the emitted events that `predicate` selects, showing it each in the order of delivery.
+ * `cancelled` may be NULL.
+ */
+cuesim_status cuesim_cancel_if(struct cuesim_engine *engine,
+                               cuesim_predicate predicate,
+                               void *user,
+                               int64_t *cancelled);
+
+/**
+ * The next event, whatever the limits, with NULL for its data. If nothing is queued, every field
+ * is 0, the id included.
+ */
+cuesim_status cuesim_engine_peek(struct cuesim_engine *engine, struct cuesim_event *out);
+
+/**
+ * Lists the pending events in the order of delivery, with NULL for their data.
+ */
+cuesim_status cuesim_engine_pending(const struct cuesim_engine *engine,
+                                    struct cuesim_event *events,
+                                    int64_t capacity,
+                                    int64_t *length);
+
+/**
+ * Delivers events until none is left, a limit is met, or a handler stops the run. Here and in
+ * the other running calls, `outcome` may be NULL, and a later call resumes with nothing lost.
+ */
+cuesim_status cuesim_engine_run(struct cuesim_engine *engine, struct cuesim_outcome *outcome);
+
+/**
+ * Delivers one event to its handler, and also returns it, for hosts that prefer a `switch` to a
+ * callback. `outcome->executed` says whether there was one; if not, `event` is left as it was.
+ * The payload lasts until the next call that runs or frees the engine. `event` may be NULL.
+ */
+cuesim_status cuesim_engine_step(struct cuesim_engine *engine,
+                                 struct cuesim_event *event,
+                                 struct cuesim_outcome *outcome);
+
+/**
+ * Delivers `count` events, or fewer if the run ends first.
+ */
+cuesim_status cuesim_engine_run_events(struct cuesim_engine *engine,
+                                       int64_t count,
+                                       struct cuesim_outcome *outcome);
+
+/**
+ * Delivers every event up to and including `time`, then sets the clock to it. If the run is
+ * stopped short, or `time` is past the time limit, the clock stays at the last event.
+ */
+cuesim_status cuesim_engine_advance_to(struct cuesim_engine *engine,
+                                       double time,
+                                       struct cuesim_outcome *outcome);
+
+/**
+ * As `cuesim_engine_advance_to`, for `duration` seconds from now.
+ */
+cuesim_status cuesim_engine_advance_by(struct cuesim_engine *engine,
+                                       double duration,
+                                       struct cuesim_outcome *outcome);
+
+/**
+ * Delivers the events due now, and says where the host's next step of `dt` should end on its way
+ * to `until`, which may be infinite. The host integrates up to `end`, then advances to it.
+ *
+ * While `dt` is unchanged, step k after the last landing ends exactly k * dt later. A step lands
+ * on the next event, `until` or the time limit if that comes first, or within max(1e-6 * dt,
+ * 4 ulp) after. `end` equals the clock only when the host is done: `until` or a limit is reached,
+ * or a stop was asked for here or in the last advance.
+ */
+cuesim_status cuesim_engine_limit_step(struct cuesim_engine *engine,
+                                       double dt,
+                                       double until,
+                                       double *end);
+
+/**
+ * Asks the run to stop after the current event. Between runs, it stops the next before it begins.
+ */
+cuesim_status cuesim_engine_stop(struct cuesim_engine *engine);
+
+/**
+ * Adds a component with a name of its own, and gives its id. `handler` may be NULL.
+ */
+cuesim_status cuesim_component_add(struct cuesim_engine *engine,
+                                   const char* name,
+                                   cuesim_handler handler,
+                                   void *user,
+                                   int32_t *out);
+
+/**
+ * Replaces a component's handler, or with NULL removes it. `cancel` is one of `CUESIM_CANCEL_*`.
+ */
+cuesim_status cuesim_component_set_handler(struct cuesim_engine *engine,
+                                           int32_t component,
+                                           cuesim_handler handler,
+                                           void *user,
+                                           int32_t cancel);
+
+/**
+ * Declares (1) or denies (0) that the host reads this component's events from
+ * `cuesim_engine_step`, so that having no handler is no cause for a warning.
+ */
+cuesim_status cuesim_component_set_polled(struct cuesim_engine *engine,
+                                          int32_t component,
+                                          int32_t polled);
+
+/**
+ * The id of the component of that name.
+ */
+cuesim_status cuesim_component_find(const struct cuesim_engine *engine,
+                                    const char* name,
+                                    int32_t *out);
+
+/**
+ * A component's name.
+ */
+cuesim_status cuesim_component_name(const struct cuesim_engine *engine,
+                                    int32_t component,
+                                    char* buffer,
+                                    int64_t capacity,
+                                    int64_t *length);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
 
 #endif  /* CUESIM_H */

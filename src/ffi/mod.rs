@@ -1,1 +1,30 @@
-//! The C ABI.
+//! The C ABI. It only translates: all behaviour lives in the safe modules below it.
+//!
+//! Every entry point runs its body under [`guard::guard`], or under [`hosted::with_engine`] or
+//! [`hosted::with_state`] when it takes an engine. A body checks all of its arguments, outputs
+//! included, before it changes anything. Doc comments here become the header's reference manual.
+
+#![allow(unsafe_code, non_camel_case_types)]
+
+mod arguments;
+mod gate;
+mod guard;
+mod handle;
+mod hosted;
+mod platform;
+
+// The header follows this order, and the blank lines keep rustfmt from sorting it.
+mod status;
+
+mod scenario;
+
+mod plan;
+
+mod engine;
+mod event;
+mod run;
+
+mod component;
+
+mod random;
+mod trace;

@@ -1,1 +1,17 @@
-//! A running simulation.
+//! A running simulation: a plan becomes a timeline, and the timeline is played with the model's own
+//! events on one engine.
+
+mod handlers;
+mod run;
+mod state;
+mod timeline;
+
+pub use crate::{
+    engine::{EngineError, Stop},
+    event::{ComponentId, EventId, TimeError},
+};
+pub(crate) use handlers::Handlers;
+pub use run::Outcome;
+pub(crate) use run::{Goal, Host, limit_step, run};
+pub(crate) use state::State;
+pub(crate) use timeline::{TASK_END, TASK_START};

@@ -1,0 +1,231 @@
+//! Emitting, cancelling and looking at events.
+
+use std::{borrow::Borrow, ffi::c_void, mem::MaybeUninit};
+
+use super::{
+    arguments::{answer, array, count, required, write_array, write_optional},
+    engine::cuesim_engine,
+    hosted::with_state,
+    status::*,
+};
+use crate::{
+    engine::{Engine, EngineError},
+    event::{ComponentId, Event, EventId, Handover, Payload, Time, Timed},
+};
+
+/// The type of a task's start.
+pub const CUESIM_TASK_START: i32 = -1;
+/// The type of a task's end.
+pub const CUESIM_TASK_END: i32 = -2;
+const _: () =
+    assert!(CUESIM_TASK_START == crate::sim::TASK_START && CUESIM_TASK_END == crate::sim::TASK_END);
+
+/// An event as it is delivered.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cuesim_event {
+    pub time: f64,
+    pub id: i64,
+    pub key: i64,
+    /// The payload, or NULL. A copied one is aligned for a double.
+    pub data: *const c_void,
+    pub size: i64,
+    /// Users' types are 0 or more. The library's, such as `CUESIM_TASK_START`, are negative.
+    pub r#type: i32,
+    pub source: i32,
+    pub target: i32,
+    /// The task that starts or ends, in which case source and target are 0. Otherwise 0.
+    pub task: i32,
+    pub reserved: [i64; 2],
+}
+
+impl<E: Borrow<Event>> From<&Timed<E>> for cuesim_event {
+    #[inline(always)]
+    fn from(timed: &Timed<E>) -> Self {
+        let event = timed.event.borrow();
+        let (data, size) = event.payload.extent();
+        Self {
+            time: timed.time.seconds(),
+            id: timed.id.0,
+            key: event.key,
+            data,
+            size: size as i64,
+            r#type: event.kind,
+            source: event.source.0,
+            target: event.target.0,
+            task: event.task,
+            reserved: [0; 2],
+        }
+    }
+}
+
+impl cuesim_event {
+    /// The same without the address of a payload that may move before the host reads it.
+    pub(super) fn without_data(self) -> Self {
+        Self {
+            data: std::ptr::null(),
+            ..self
+        }
+    }
+}
+
+/// An event to be sent. Every field but `target` may be left zero.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cuesim_message {
+    pub target: i32,
+    /// 0 stands for the component now running, if there is one.
+    pub source: i32,
+    /// 0 or more.
+    pub r#type: i32,
+    pub key: i64,
+    pub data: *const c_void,
+    pub size: i64,
+    /// With NULL, `data` is copied. Otherwise it is handed over, and this is called on it exactly
+    /// once: after delivery, on cancellation, or when the engine is freed. It may not call into
+    /// the engine. A call that fails hands nothing over.
+    pub release: Option<extern "C" fn(data: *mut c_void)>,
+    /// Must be zero.
+    pub reserved: i64,
+}
+
+impl cuesim_message {
+    /// Takes over the payload, so nothing that can fail may follow.
+    #[inline(always)]
+    pub(super) fn payload(&self, engine: &mut Engine) -> Fallible<Payload> {
+        if self.reserved != 0 {
+            return Err(Failure::argument("the message's `reserved` is not zero"));
+        }
+        // SAFETY: the host passes `size` bytes at `data`.
+        let bytes = unsafe { array(self.data.cast::<u8>(), count(self.size, "size")?, "data") }?;
+        Ok(match self.release {
+            None => engine.buffers.copy(bytes).ok_or(EngineError::OutOfMemory)?,
+            Some(release) => Payload::Handed(Handover {
+                address: self.data.cast_mut(),
+                size: bytes.len(),
+                release,
+            }),
+        })
+    }
+
+    #[inline(always)]
+    fn send(&self, engine: &mut Engine, time: Time) -> Fallible<i64> {
+        let (source, target) = (ComponentId(self.source), ComponentId(self.target));
+        let event = engine.admit(source, target, self.r#type, self.key)?;
+        let payload = self.payload(engine)?;
+        Ok(engine.queue.push(time, Event { payload, ..event }).0)
+    }
+}
+
+/// Returns 0 to go on. Anything else stops the run after this event, and the call that ran it
+/// gives `CUESIM_ERROR_HANDLER`. The event and its payload last until the handler returns.
+pub type cuesim_handler = Option<
+    extern "C" fn(engine: *mut cuesim_engine, event: *const cuesim_event, user: *mut c_void) -> i32,
+>;
+
+/// Queues an event for `delay` seconds from now, behind all others of that instant. `id` may be
+/// NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_emit(
+    engine: *mut cuesim_engine,
+    message: Option<&cuesim_message>,
+    delay: f64,
+    id: Option<&mut MaybeUninit<i64>>,
+) -> cuesim_status {
+    with_state("cuesim_emit", engine, |state| {
+        let time = state.engine.after(delay)?;
+        write_optional(
+            id,
+            required(message, "message")?.send(&mut state.engine, time)?,
+        );
+        Ok(())
+    })
+}
+
+/// As `cuesim_emit`, for an absolute time that is now or later.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_emit_at(
+    engine: *mut cuesim_engine,
+    message: Option<&cuesim_message>,
+    time: f64,
+    id: Option<&mut MaybeUninit<i64>>,
+) -> cuesim_status {
+    with_state("cuesim_emit_at", engine, |state| {
+        let time = state.engine.at(time)?;
+        write_optional(
+            id,
+            required(message, "message")?.send(&mut state.engine, time)?,
+        );
+        Ok(())
+    })
+}
+
+/// Cancels an emitted event, up to the moment of its delivery. After that, or a second time, it
+/// gives `CUESIM_ERROR_NOT_PENDING` and affects nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_cancel(engine: *mut cuesim_engine, id: i64) -> cuesim_status {
+    with_state("cuesim_cancel", engine, |state| {
+        let event = state.engine.cancel(EventId(id))?;
+        state.engine.buffers.recycle(event.payload);
+        Ok(())
+    })
+}
+
+/// Returns 1 to select an event, and 0 to pass it over. It may not call into the engine.
+pub type cuesim_predicate =
+    Option<extern "C" fn(event: *const cuesim_event, user: *mut c_void) -> i32>;
+
+/// Cancels the emitted events that `predicate` selects, showing it each in the order of delivery.
+/// `cancelled` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_cancel_if(
+    engine: *mut cuesim_engine,
+    predicate: cuesim_predicate,
+    user: *mut c_void,
+    cancelled: Option<&mut MaybeUninit<i64>>,
+) -> cuesim_status {
+    with_state("cuesim_cancel_if", engine, |state| {
+        let predicate = required(predicate, "predicate")?;
+        let events = state
+            .engine
+            .cancel_if(|event| predicate(&event.into(), user) != 0);
+        write_optional(cancelled, events.len() as i64);
+        Ok(())
+    })
+}
+
+/// The next event, whatever the limits, with NULL for its data. If nothing is queued, every field
+/// is 0, the id included.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_peek(
+    engine: *mut cuesim_engine,
+    out: Option<&mut MaybeUninit<cuesim_event>>,
+) -> cuesim_status {
+    with_state("cuesim_engine_peek", engine, |state| {
+        let queue = &mut state.engine.queue;
+        let (time, id) = queue.peek().unwrap_or_default();
+        let none = Event::default();
+        let event = queue.get(id).unwrap_or(&none);
+        answer(out, || {
+            Ok(cuesim_event::from(&Timed { time, id, event }).without_data())
+        })
+    })
+}
+
+/// Lists the pending events in the order of delivery, with NULL for their data.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_engine_pending(
+    engine: *const cuesim_engine,
+    events: *mut cuesim_event,
+    capacity: i64,
+    length: Option<&mut MaybeUninit<i64>>,
+) -> cuesim_status {
+    with_state("cuesim_engine_pending", engine, |state| {
+        let pending = state.engine.queue.pending();
+        let list: Vec<_> = pending
+            .map(|event| cuesim_event::from(&event).without_data())
+            .collect();
+        // SAFETY: the host's array has room for `capacity` events.
+        unsafe { write_array(events, capacity, length, &list) }
+    })
+}

@@ -1,0 +1,125 @@
+//! Statuses, their messages, and the library's version.
+
+use std::{
+    cell::RefCell,
+    ffi::{CString, c_char},
+    fmt::Display,
+};
+
+use crate::engine::EngineError;
+
+/// What a call that can fail returns. Values are only ever added.
+pub type cuesim_status = i32;
+
+/// The call did its work.
+pub const CUESIM_OK: cuesim_status = 0;
+/// A number, id, text or pointer is not one that the call accepts.
+pub const CUESIM_ERROR_ARGUMENT: cuesim_status = 1;
+/// A handle is null, freed, or of another kind.
+pub const CUESIM_ERROR_HANDLE: cuesim_status = 2;
+/// The engine is running, or another thread is using it.
+pub const CUESIM_ERROR_BUSY: cuesim_status = 3;
+/// A handler or a process returned something other than 0. The engine is still usable.
+pub const CUESIM_ERROR_HANDLER: cuesim_status = 4;
+/// The event has been delivered or cancelled, or never was.
+pub const CUESIM_ERROR_NOT_PENDING: cuesim_status = 5;
+/// Nothing has that name.
+pub const CUESIM_ERROR_NOT_FOUND: cuesim_status = 6;
+/// The buffer is too small. The length needed has been written.
+pub const CUESIM_ERROR_BUFFER: cuesim_status = 7;
+/// A file could not be read or written.
+pub const CUESIM_ERROR_IO: cuesim_status = 8;
+/// A file or a text is not in the format that it should be.
+pub const CUESIM_ERROR_FORMAT: cuesim_status = 9;
+/// A plan breaks a constraint of its scenario.
+pub const CUESIM_ERROR_INVALID_PLAN: cuesim_status = 10;
+/// The call makes no sense as things stand, such as a wait outside a process.
+pub const CUESIM_ERROR_STATE: cuesim_status = 11;
+/// Memory, or a stated limit, has run out.
+pub const CUESIM_ERROR_EXHAUSTED: cuesim_status = 12;
+/// A fault in cuesim itself. The object concerned can only be freed.
+pub const CUESIM_ERROR_INTERNAL: cuesim_status = 13;
+
+/// The header's version: major * 10000 + minor * 100 + patch.
+pub const CUESIM_HEADER_VERSION: i32 = 100;
+
+/// The library's version, counted as `CUESIM_HEADER_VERSION` is. A program works with any library
+/// that is at least as new as the header it was built with.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_version() -> i32 {
+    CUESIM_HEADER_VERSION
+}
+
+/// The message of this thread's last failure: the call, the object and the cause. It is never NULL,
+/// and lasts until this thread's next failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_last_error() -> *const c_char {
+    // A host's exit handlers may call after the thread's storage is gone.
+    LAST_ERROR
+        .try_with(|message| message.borrow().as_ptr())
+        .unwrap_or(c"".as_ptr())
+}
+
+thread_local! {
+    static LAST_ERROR: RefCell<CString> = RefCell::default();
+}
+
+pub(super) type Fallible<T = ()> = Result<T, Failure>;
+
+/// A status and its cause, boxed so that success costs one register.
+#[derive(Debug)]
+pub(super) struct Failure(Box<(cuesim_status, String)>);
+
+impl Failure {
+    #[cold]
+    pub fn new(status: cuesim_status, cause: impl Display) -> Self {
+        Self(Box::new((status, cause.to_string())))
+    }
+
+    pub fn argument(cause: impl Display) -> Self {
+        Self::new(CUESIM_ERROR_ARGUMENT, cause)
+    }
+
+    pub fn not_found(noun: &str, name: &str) -> Self {
+        Self::new(
+            CUESIM_ERROR_NOT_FOUND,
+            format_args!("no {noun} is named {name:?}"),
+        )
+    }
+
+    /// Says where or when it happened.
+    pub fn within(mut self, context: impl Display) -> Self {
+        self.0.1 = format!("{} ({context})", self.0.1);
+        self
+    }
+
+    /// Makes this the thread's last error.
+    #[cold]
+    pub fn report(self, call: &str) -> cuesim_status {
+        let (status, cause) = *self.0;
+        let message = CString::new(format!("{call}: {cause}").replace('\0', "\\0"));
+        let _ = LAST_ERROR.try_with(|last| last.replace(message.unwrap_or_default()));
+        status
+    }
+}
+
+impl From<EngineError> for Failure {
+    #[cold]
+    fn from(error: EngineError) -> Self {
+        let status = match error {
+            EngineError::NotPending(_) => CUESIM_ERROR_NOT_PENDING,
+            EngineError::OutOfMemory => CUESIM_ERROR_EXHAUSTED,
+            _ => CUESIM_ERROR_ARGUMENT,
+        };
+        Self::new(status, error)
+    }
+}
+
+#[test]
+fn version_is_the_crates() {
+    let parts = env!("CARGO_PKG_VERSION").split('.');
+    assert_eq!(
+        cuesim_version(),
+        parts.fold(0, |sum, part| sum * 100 + part.parse::<i32>().unwrap())
+    );
+}

@@ -1,0 +1,96 @@
+//! All that decides a simulation's future, apart from the host's own code.
+
+use super::{EngineError, TASK_START, timeline::Timeline};
+use crate::{
+    engine::Engine,
+    event::{ComponentId, Event, Time, Timed},
+    random::Streams,
+    trace::{Kind, Layout, Trace},
+};
+
+#[derive(Debug)]
+pub(crate) struct State {
+    pub engine: Engine,
+    pub timeline: Timeline,
+    pub trace: Trace,
+    pub streams: Streams,
+    /// Events that nothing took.
+    pub unhandled: u64,
+}
+
+impl State {
+    pub fn new(seed: i64) -> Result<Self, EngineError> {
+        Ok(Self {
+            engine: Engine::new(Time::ZERO, Time::MAX),
+            timeline: Timeline::default(),
+            trace: Trace::default(),
+            streams: Streams::new(seed),
+            unhandled: 0,
+        })
+    }
+
+    /// Does the library's own part of a delivery, before any handler runs.
+    #[inline(always)]
+    pub fn take_note(&mut self, _delivery: &Timed) {}
+
+    /// Adds a record at the present time. The value must be finite.
+    pub fn record(&mut self, kind: Kind, label: &str, value: f64) {
+        let label = self.trace.label(label);
+        self.trace
+            .push(self.engine.now().seconds(), kind, label, value);
+    }
+
+    /// Warns of an event that has no handler, unless it needs none.
+    #[cold]
+    pub fn note_unhandled(&mut self, event: &Event) {
+        if event.task == 0 && !self.engine.components.is_polled(event.target) {
+            self.unhandled += 1;
+            let subject = self.subject(event.kind, event.target, event.task);
+            self.record(
+                Kind::Warning,
+                &format!("no handler for {subject}"),
+                event.kind.into(),
+            );
+        }
+    }
+
+    /// Whom an event is for, in words.
+    pub fn subject(&self, kind: i32, target: ComponentId, task: i32) -> String {
+        if let Ok(name) = self.engine.components.name(target) {
+            return format!("component {name:?}");
+        }
+        let edge = if kind == TASK_START { "start" } else { "end" };
+        format!(
+            "the {edge} of task {:?}",
+            self.timeline
+                .scenario()
+                .tasks
+                .get(task as usize - 1)
+                .map_or("", |task| &task.name)
+        )
+    }
+
+    /// The time and the running component, for messages.
+    pub fn whereabouts(&self) -> String {
+        let now = self.engine.now();
+        match self.engine.components.name(self.engine.running) {
+            Ok(name) => format!("at time {now}, in component {name:?}"),
+            Err(_) => format!("at time {now}"),
+        }
+    }
+
+    /// What an export needs to know of the timeline.
+    pub fn layout(&self) -> Layout {
+        let scenario = self.timeline.scenario();
+        Layout {
+            epoch: scenario.epoch.to_f64(),
+            name: scenario.name.clone(),
+            resources: scenario
+                .resources
+                .iter()
+                .map(|it| it.name.to_string())
+                .collect(),
+            task_resources: Vec::new(),
+        }
+    }
+}
