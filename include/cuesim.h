@@ -37,6 +37,31 @@
 #define CUESIM_HEADER_VERSION 100
 
 /**
+ * A task weighs its priority times its declared duration. This is the default.
+ */
+#define CUESIM_OBJECTIVE_TIME 0
+
+/**
+ * A task weighs its priority.
+ */
+#define CUESIM_OBJECTIVE_TASKS 1
+
+/**
+ * A store changes when the task starts.
+ */
+#define CUESIM_AT_START 0
+
+/**
+ * A store changes when the task ends.
+ */
+#define CUESIM_AT_END 1
+
+/**
+ * As an option's duration: the task's own.
+ */
+#define CUESIM_SAME_DURATION -1
+
+/**
  * The type of a task's start.
  */
 #define CUESIM_TASK_START -1
@@ -110,6 +135,15 @@ typedef struct cuesim_engine cuesim_engine;
  * Which tasks of a scenario run, when and how. It never changes, and threads may share it.
  */
 typedef struct cuesim_plan cuesim_plan;
+
+/**
+ * Tasks, the resources and stores that they use, and the precedences between them. Threads may
+ * share one. Changing or freeing it does not affect the plans already made from it.
+ *
+ * Tasks, resources and stores are each numbered from 1 in the order they were defined, and so are
+ * the options of each task. Times are in seconds from the epoch.
+ */
+typedef struct cuesim_scenario cuesim_scenario;
 
 /**
  * What a call that can fail returns. Values are only ever added.
@@ -321,6 +355,367 @@ int32_t cuesim_version(void);
  * and lasts until this thread's next failure.
  */
 const char *cuesim_last_error(void);
+
+/**
+ * Makes an empty scenario, to be filled by the `cuesim_scenario_add_*` and `_set_*` calls.
+ */
+cuesim_status cuesim_scenario_create(struct cuesim_scenario **out);
+
+/**
+ * Reads a file: PSPLIB's `.sm`, Patterson's `.rcp`, or scenario text under any other name. After
+ * `CUESIM_ERROR_FORMAT`, the message has a line for each error, with its file, line and column.
+ */
+cuesim_status cuesim_scenario_load(const char* path, struct cuesim_scenario **out);
+
+/**
+ * Reads scenario text from memory.
+ */
+cuesim_status cuesim_scenario_parse(const char* text, struct cuesim_scenario **out);
+
+/**
+ * Writes scenario text that loads as an equal scenario. The file is replaced whole or not at all.
+ */
+cuesim_status cuesim_scenario_save(const struct cuesim_scenario *scenario, const char* path);
+
+/**
+ * The text that `cuesim_scenario_save` would write.
+ */
+cuesim_status cuesim_scenario_text(const struct cuesim_scenario *scenario,
+                                   char* buffer,
+                                   int64_t capacity,
+                                   int64_t *length);
+
+/**
+ * Frees a scenario. NULL is allowed.
+ */
+cuesim_status cuesim_scenario_free(struct cuesim_scenario *scenario);
+
+/**
+ * Names the scenario.
+ */
+cuesim_status cuesim_scenario_set_name(struct cuesim_scenario *scenario, const char* name);
+
+/**
+ * Sets where the clock starts; 0 by default.
+ *
+ * Here and in the calls below, a double stands for the shortest decimal that gives it, so 0.1 is
+ * exactly one tenth. Only a limit, the end of a span and a maximum lag may be infinite;
+ * there, `DBL_MAX` (Fortran's `huge`) means infinity too.
+ */
+cuesim_status cuesim_scenario_set_epoch(struct cuesim_scenario *scenario, double epoch);
+
+/**
+ * Sets the time limit that engines begin with. It is absolute, and infinite by default.
+ */
+cuesim_status cuesim_scenario_set_time_limit(struct cuesim_scenario *scenario, double time);
+
+/**
+ * Sets the event limit that engines begin with. The default, `INT64_MAX`, is no limit.
+ */
+cuesim_status cuesim_scenario_set_event_limit(struct cuesim_scenario *scenario, int64_t events);
+
+/**
+ * Sets what a plan tries to get the most of: one of `CUESIM_OBJECTIVE_*`.
+ */
+cuesim_status cuesim_scenario_set_objective(struct cuesim_scenario *scenario, int32_t objective);
+
+/**
+ * Adds a resource, always available until it is given a window or an outage. `id` may be NULL.
+ */
+cuesim_status cuesim_scenario_add_resource(struct cuesim_scenario *scenario,
+                                           const char* name,
+                                           double capacity,
+                                           int32_t *id);
+
+/**
+ * Adds a span in which a resource is available. Spans that touch or overlap are joined.
+ */
+cuesim_status cuesim_scenario_add_resource_window(struct cuesim_scenario *scenario,
+                                                  int32_t resource,
+                                                  double start,
+                                                  double end);
+
+/**
+ * Adds a span in which a resource is not available.
+ */
+cuesim_status cuesim_scenario_add_outage(struct cuesim_scenario *scenario,
+                                         int32_t resource,
+                                         double start,
+                                         double end);
+
+/**
+ * Adds a store, whose level must stay from 0 to its capacity. `id` may be NULL.
+ */
+cuesim_status cuesim_scenario_add_store(struct cuesim_scenario *scenario,
+                                        const char* name,
+                                        double capacity,
+                                        double initial,
+                                        int32_t *id);
+
+/**
+ * Adds an optional task of priority 1. With a `min_duration` above 0 it is elastic: it runs for as
+ * long as it can, from that to `duration`. `id` may be NULL.
+ */
+cuesim_status cuesim_scenario_add_task(struct cuesim_scenario *scenario,
+                                       const char* name,
+                                       double duration,
+                                       double min_duration,
+                                       int32_t *id);
+
+/**
+ * Sets a task's priority, by which its weight is multiplied.
+ */
+cuesim_status cuesim_scenario_set_priority(struct cuesim_scenario *scenario,
+                                           int32_t task,
+                                           double priority);
+
+/**
+ * Sets whether a task must be placed (1) or is optional (0).
+ */
+cuesim_status cuesim_scenario_set_mandatory(struct cuesim_scenario *scenario,
+                                            int32_t task,
+                                            int32_t mandatory);
+
+/**
+ * Gives a task a number for handlers to read, in place of any attribute of that name.
+ */
+cuesim_status cuesim_scenario_set_attribute_number(struct cuesim_scenario *scenario,
+                                                   int32_t task,
+                                                   const char* name,
+                                                   double number);
+
+/**
+ * Gives a task a line of text for handlers to read, in place of any attribute of that name.
+ */
+cuesim_status cuesim_scenario_set_attribute_text(struct cuesim_scenario *scenario,
+                                                 int32_t task,
+                                                 const char* name,
+                                                 const char* text);
+
+/**
+ * Adds one of the ways to run a task, of which a plan chooses one. `duration` replaces the task's,
+ * unless it is `CUESIM_SAME_DURATION`, as it must be for an elastic task. `id` may be NULL.
+ */
+cuesim_status cuesim_scenario_add_option(struct cuesim_scenario *scenario,
+                                         int32_t task,
+                                         const char* name,
+                                         double duration,
+                                         int32_t *id);
+
+/**
+ * Adds a span within which a task may lie: under one of its options or, with 0, under any. A task
+ * with none may run at any time.
+ */
+cuesim_status cuesim_scenario_add_task_window(struct cuesim_scenario *scenario,
+                                              int32_t task,
+                                              int32_t option,
+                                              double start,
+                                              double end);
+
+/**
+ * Makes a task hold `demand` units of a resource, from `setup` before its start to `teardown` after
+ * its end: under one of its options or, with 0, under any. Demands on one resource add up.
+ */
+cuesim_status cuesim_scenario_add_requirement(struct cuesim_scenario *scenario,
+                                              int32_t task,
+                                              int32_t option,
+                                              int32_t resource,
+                                              double demand,
+                                              double setup,
+                                              double teardown);
+
+/**
+ * Makes a task add to a store or, with a negative amount, take from it. `at` is one of
+ * `CUESIM_AT_*`.
+ */
+cuesim_status cuesim_scenario_add_change(struct cuesim_scenario *scenario,
+                                         int32_t task,
+                                         int32_t store,
+                                         double amount,
+                                         int32_t at);
+
+/**
+ * Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends. One
+ * that would close a cycle is refused, and the message names the cycle.
+ */
+cuesim_status cuesim_scenario_add_precedence(struct cuesim_scenario *scenario,
+                                             int32_t before,
+                                             int32_t after,
+                                             double lag,
+                                             double max_lag);
+
+/**
+ * The scenario's name, which is empty if it has none.
+ */
+cuesim_status cuesim_scenario_name(const struct cuesim_scenario *scenario,
+                                   char* buffer,
+                                   int64_t capacity,
+                                   int64_t *length);
+
+/**
+ * Where the clock starts.
+ */
+cuesim_status cuesim_scenario_epoch(const struct cuesim_scenario *scenario, double *out);
+
+/**
+ * How many tasks there are.
+ */
+cuesim_status cuesim_scenario_task_count(const struct cuesim_scenario *scenario, int32_t *out);
+
+/**
+ * The id of the task of that name.
+ */
+cuesim_status cuesim_scenario_find_task(const struct cuesim_scenario *scenario,
+                                        const char* name,
+                                        int32_t *out);
+
+/**
+ * A task's name.
+ */
+cuesim_status cuesim_scenario_task_name(const struct cuesim_scenario *scenario,
+                                        int32_t task,
+                                        char* buffer,
+                                        int64_t capacity,
+                                        int64_t *length);
+
+/**
+ * How many resources there are.
+ */
+cuesim_status cuesim_scenario_resource_count(const struct cuesim_scenario *scenario, int32_t *out);
+
+/**
+ * The id of the resource of that name.
+ */
+cuesim_status cuesim_scenario_find_resource(const struct cuesim_scenario *scenario,
+                                            const char* name,
+                                            int32_t *out);
+
+/**
+ * A resource's name.
+ */
+cuesim_status cuesim_scenario_resource_name(const struct cuesim_scenario *scenario,
+                                            int32_t resource,
+                                            char* buffer,
+                                            int64_t capacity,
+                                            int64_t *length);
+
+/**
+ * How many stores there are.
+ */
+cuesim_status cuesim_scenario_store_count(const struct cuesim_scenario *scenario, int32_t *out);
+
+/**
+ * The id of the store of that name.
+ */
+cuesim_status cuesim_scenario_find_store(const struct cuesim_scenario *scenario,
+                                         const char* name,
+                                         int32_t *out);
+
+/**
+ * A store's name.
+ */
+cuesim_status cuesim_scenario_store_name(const struct cuesim_scenario *scenario,
+                                         int32_t store,
+                                         char* buffer,
+                                         int64_t capacity,
+                                         int64_t *length);
+
+/**
+ * How many options a task has.
+ */
+cuesim_status cuesim_scenario_option_count(const struct cuesim_scenario *scenario,
+                                           int32_t task,
+                                           int32_t *out);
+
+/**
+ * The id of a task's option of that name.
+ */
+cuesim_status cuesim_scenario_find_option(const struct cuesim_scenario *scenario,
+                                          int32_t task,
+                                          const char* name,
+                                          int32_t *out);
+
+/**
+ * The name of one of a task's options. That of option 0, which is none, is empty.
+ */
+cuesim_status cuesim_scenario_option_name(const struct cuesim_scenario *scenario,
+                                          int32_t task,
+                                          int32_t option,
+                                          char* buffer,
+                                          int64_t capacity,
+                                          int64_t *length);
+
+/**
+ * A resource's capacity.
+ */
+cuesim_status cuesim_scenario_resource_capacity(const struct cuesim_scenario *scenario,
+                                                int32_t resource,
+                                                double *out);
+
+/**
+ * A store's capacity.
+ */
+cuesim_status cuesim_scenario_store_capacity(const struct cuesim_scenario *scenario,
+                                             int32_t store,
+                                             double *out);
+
+/**
+ * The least and the most time that a task runs for: under one of its options or, with 0, as it is
+ * declared. They differ only if it is elastic. Either output may be NULL.
+ */
+cuesim_status cuesim_scenario_task_duration(const struct cuesim_scenario *scenario,
+                                            int32_t task,
+                                            int32_t option,
+                                            double *shortest,
+                                            double *longest);
+
+/**
+ * A task's priority.
+ */
+cuesim_status cuesim_scenario_task_priority(const struct cuesim_scenario *scenario,
+                                            int32_t task,
+                                            double *out);
+
+/**
+ * Whether a task must be placed (1) or is optional (0).
+ */
+cuesim_status cuesim_scenario_task_mandatory(const struct cuesim_scenario *scenario,
+                                             int32_t task,
+                                             int32_t *out);
+
+/**
+ * What a task holds while it runs: its own requirements and then, unless `option` is 0, that
+ * option's. Each column has room for `capacity` rows; two NULLs and 0 ask for the length only.
+ *
+ * # Safety
+ * A column that is not NULL must have that room.
+ */
+cuesim_status cuesim_scenario_requirements(const struct cuesim_scenario *scenario,
+                                           int32_t task,
+                                           int32_t option,
+                                           int32_t *resources,
+                                           double *demands,
+                                           int64_t capacity,
+                                           int64_t *length);
+
+/**
+ * A task's attribute that is a number. If it has none of that name, the status is
+ * `CUESIM_ERROR_NOT_FOUND` and `out` keeps what it held, which can thus be a default.
+ */
+cuesim_status cuesim_scenario_attribute_number(const struct cuesim_scenario *scenario,
+                                               int32_t task,
+                                               const char* name,
+                                               double *out);
+
+/**
+ * A task's attribute as text. A number comes in its shortest exact form.
+ */
+cuesim_status cuesim_scenario_attribute_text(const struct cuesim_scenario *scenario,
+                                             int32_t task,
+                                             const char* name,
+                                             char* buffer,
+                                             int64_t capacity,
+                                             int64_t *length);
 
 /**
  * Makes an engine with the plan's starts and ends queued, its clock at the scenario's epoch, and

@@ -10,6 +10,11 @@ module cuesim_constants
   private :: c_int32_t, c_int64_t
 
   integer(c_int32_t), parameter :: CUESIM_HEADER_VERSION = 100_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_OBJECTIVE_TIME = 0_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_OBJECTIVE_TASKS = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_AT_START = 0_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_AT_END = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_SAME_DURATION = -1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TASK_START = -1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TASK_END = -2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_EMPTY = 1_c_int32_t
@@ -119,6 +124,459 @@ module cuesim_c
       implicit none
       type(c_ptr) :: cuesim_last_error
     end function cuesim_last_error
+
+    function cuesim_scenario_create(out) bind(c)
+      import
+      implicit none
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_create
+    end function cuesim_scenario_create
+
+    function cuesim_scenario_load(path, out) bind(c)
+      import
+      implicit none
+      character(kind=c_char), intent(in) :: path(*)
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_load
+    end function cuesim_scenario_load
+
+    function cuesim_scenario_parse(text, out) bind(c)
+      import
+      implicit none
+      character(kind=c_char), intent(in) :: text(*)
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_parse
+    end function cuesim_scenario_parse
+
+    function cuesim_scenario_save(scenario, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_scenario_save
+    end function cuesim_scenario_save
+
+    function cuesim_scenario_text(scenario, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_text
+    end function cuesim_scenario_text
+
+    function cuesim_scenario_free(scenario) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t) :: cuesim_scenario_free
+    end function cuesim_scenario_free
+
+    function cuesim_scenario_set_name(scenario, name) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t) :: cuesim_scenario_set_name
+    end function cuesim_scenario_set_name
+
+    function cuesim_scenario_set_epoch(scenario, epoch) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      real(c_double), value :: epoch
+      integer(c_int32_t) :: cuesim_scenario_set_epoch
+    end function cuesim_scenario_set_epoch
+
+    function cuesim_scenario_set_time_limit(scenario, time) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      real(c_double), value :: time
+      integer(c_int32_t) :: cuesim_scenario_set_time_limit
+    end function cuesim_scenario_set_time_limit
+
+    function cuesim_scenario_set_event_limit(scenario, events) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int64_t), value :: events
+      integer(c_int32_t) :: cuesim_scenario_set_event_limit
+    end function cuesim_scenario_set_event_limit
+
+    function cuesim_scenario_set_objective(scenario, objective) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: objective
+      integer(c_int32_t) :: cuesim_scenario_set_objective
+    end function cuesim_scenario_set_objective
+
+    function cuesim_scenario_add_resource(scenario, name, capacity, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: capacity
+      integer(c_int32_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_scenario_add_resource
+    end function cuesim_scenario_add_resource
+
+    function cuesim_scenario_add_resource_window(scenario, resource, start, end) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      real(c_double), value :: start
+      real(c_double), value :: end
+      integer(c_int32_t) :: cuesim_scenario_add_resource_window
+    end function cuesim_scenario_add_resource_window
+
+    function cuesim_scenario_add_outage(scenario, resource, start, end) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      real(c_double), value :: start
+      real(c_double), value :: end
+      integer(c_int32_t) :: cuesim_scenario_add_outage
+    end function cuesim_scenario_add_outage
+
+    function cuesim_scenario_add_store(scenario, name, capacity, initial, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: capacity
+      real(c_double), value :: initial
+      integer(c_int32_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_scenario_add_store
+    end function cuesim_scenario_add_store
+
+    function cuesim_scenario_add_task(scenario, name, duration, min_duration, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: duration
+      real(c_double), value :: min_duration
+      integer(c_int32_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_scenario_add_task
+    end function cuesim_scenario_add_task
+
+    function cuesim_scenario_set_priority(scenario, task, priority) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      real(c_double), value :: priority
+      integer(c_int32_t) :: cuesim_scenario_set_priority
+    end function cuesim_scenario_set_priority
+
+    function cuesim_scenario_set_mandatory(scenario, task, mandatory) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: mandatory
+      integer(c_int32_t) :: cuesim_scenario_set_mandatory
+    end function cuesim_scenario_set_mandatory
+
+    function cuesim_scenario_set_attribute_number(scenario, task, name, number) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: number
+      integer(c_int32_t) :: cuesim_scenario_set_attribute_number
+    end function cuesim_scenario_set_attribute_number
+
+    function cuesim_scenario_set_attribute_text(scenario, task, name, text) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: name(*)
+      character(kind=c_char), intent(in) :: text(*)
+      integer(c_int32_t) :: cuesim_scenario_set_attribute_text
+    end function cuesim_scenario_set_attribute_text
+
+    function cuesim_scenario_add_option(scenario, task, name, duration, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: duration
+      integer(c_int32_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_scenario_add_option
+    end function cuesim_scenario_add_option
+
+    function cuesim_scenario_add_task_window(scenario, task, option, start, end) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      real(c_double), value :: start
+      real(c_double), value :: end
+      integer(c_int32_t) :: cuesim_scenario_add_task_window
+    end function cuesim_scenario_add_task_window
+
+    function cuesim_scenario_add_requirement(scenario, task, option, resource, demand, setup, &
+        teardown) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), value :: resource
+      real(c_double), value :: demand
+      real(c_double), value :: setup
+      real(c_double), value :: teardown
+      integer(c_int32_t) :: cuesim_scenario_add_requirement
+    end function cuesim_scenario_add_requirement
+
+    function cuesim_scenario_add_change(scenario, task, store, amount, at) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: store
+      real(c_double), value :: amount
+      integer(c_int32_t), value :: at
+      integer(c_int32_t) :: cuesim_scenario_add_change
+    end function cuesim_scenario_add_change
+
+    function cuesim_scenario_add_precedence(scenario, before, after, lag, max_lag) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: before
+      integer(c_int32_t), value :: after
+      real(c_double), value :: lag
+      real(c_double), value :: max_lag
+      integer(c_int32_t) :: cuesim_scenario_add_precedence
+    end function cuesim_scenario_add_precedence
+
+    function cuesim_scenario_name(scenario, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_name
+    end function cuesim_scenario_name
+
+    function cuesim_scenario_epoch(scenario, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_epoch
+    end function cuesim_scenario_epoch
+
+    function cuesim_scenario_task_count(scenario, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_task_count
+    end function cuesim_scenario_task_count
+
+    function cuesim_scenario_find_task(scenario, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_find_task
+    end function cuesim_scenario_find_task
+
+    function cuesim_scenario_task_name(scenario, task, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_task_name
+    end function cuesim_scenario_task_name
+
+    function cuesim_scenario_resource_count(scenario, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_resource_count
+    end function cuesim_scenario_resource_count
+
+    function cuesim_scenario_find_resource(scenario, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_find_resource
+    end function cuesim_scenario_find_resource
+
+    function cuesim_scenario_resource_name(scenario, resource, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_resource_name
+    end function cuesim_scenario_resource_name
+
+    function cuesim_scenario_store_count(scenario, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_store_count
+    end function cuesim_scenario_store_count
+
+    function cuesim_scenario_find_store(scenario, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_find_store
+    end function cuesim_scenario_find_store
+
+    function cuesim_scenario_store_name(scenario, store, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: store
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_store_name
+    end function cuesim_scenario_store_name
+
+    function cuesim_scenario_option_count(scenario, task, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_option_count
+    end function cuesim_scenario_option_count
+
+    function cuesim_scenario_find_option(scenario, task, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_find_option
+    end function cuesim_scenario_find_option
+
+    function cuesim_scenario_option_name(scenario, task, option, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_option_name
+    end function cuesim_scenario_option_name
+
+    function cuesim_scenario_resource_capacity(scenario, resource, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_resource_capacity
+    end function cuesim_scenario_resource_capacity
+
+    function cuesim_scenario_store_capacity(scenario, store, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: store
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_store_capacity
+    end function cuesim_scenario_store_capacity
+
+    function cuesim_scenario_task_duration(scenario, task, option, shortest, longest) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      real(c_double), intent(inout) :: shortest
+      real(c_double), intent(inout) :: longest
+      integer(c_int32_t) :: cuesim_scenario_task_duration
+    end function cuesim_scenario_task_duration
+
+    function cuesim_scenario_task_priority(scenario, task, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_task_priority
+    end function cuesim_scenario_task_priority
+
+    function cuesim_scenario_task_mandatory(scenario, task, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_task_mandatory
+    end function cuesim_scenario_task_mandatory
+
+    function cuesim_scenario_requirements(scenario, task, option, resources, demands, capacity, &
+        length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), intent(inout) :: resources(*)
+      real(c_double), intent(inout) :: demands(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_requirements
+    end function cuesim_scenario_requirements
+
+    function cuesim_scenario_attribute_number(scenario, task, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_attribute_number
+    end function cuesim_scenario_attribute_number
+
+    function cuesim_scenario_attribute_text(scenario, task, name, buffer, capacity, length) &
+        bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: name(*)
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_attribute_text
+    end function cuesim_scenario_attribute_text
 
     function cuesim_engine_create(plan, seed, out) bind(c)
       import
