@@ -6,6 +6,8 @@ use std::{
     sync::Arc,
 };
 
+use super::{Kind, record::Number};
+
 /// Why a trace could not be written, read or summarised.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -54,8 +56,21 @@ pub enum Error {
     #[error("a JSON trace can span 285 years, but this one spans {0:e} s: export it as CSV")]
     TooLong(f64),
     /// A time that no clock could show.
-    #[error("a time must be from 0 to 1e300, not {0:e}")]
+    #[error("a time must be from 0 to 1e300, not {0:?}")]
     Time(f64),
+    /// A value is NaN or infinite.
+    #[error("the value of {label:?} at time {} is {value}, not a finite number", Number(*time))]
+    NotFinite {
+        /// What was to be recorded.
+        label: String,
+        /// When.
+        time: f64,
+        /// The value.
+        value: f64,
+    },
+    /// A host tried to record a task's start or end.
+    #[error("only the engine records a task's {0}")]
+    Reserved(Kind),
     /// The warm-up would end among values that can no longer be told apart.
     #[error(
         "cannot end the warm-up at {0}: values are already summarised whose records are not all \

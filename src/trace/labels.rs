@@ -97,8 +97,12 @@ impl Labels {
 
     #[inline]
     pub(super) fn text(&self, label: Label) -> &str {
-        let found = self.usages.get_index(label.index());
-        found.expect("a label belongs to its trace").0
+        self.get(label.index()).expect("a label belongs to its trace")
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> Option<&str> {
+        self.usages.get_index(index).map(|(text, _)| &**text)
     }
 
     pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = &str> {

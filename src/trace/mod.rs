@@ -19,7 +19,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::{borrow::Cow, path::Path};
+use std::{borrow::Cow, ops::Range, path::Path};
 
 use serde::{Deserialize, Serialize};
 
@@ -79,6 +79,22 @@ impl Trace {
         }
     }
 
+    /// Adds an observation, a state or a warning, at any time that a clock could show.
+    #[inline]
+    pub fn record(&mut self, time: f64, kind: Kind, label: &str, value: f64) -> Result<(), Error> {
+        let time = checked_time(time)?;
+        if matches!(kind, Kind::Start | Kind::End) {
+            return Err(Error::Reserved(kind));
+        }
+        if !is_finite(value) {
+            let label = label.to_owned();
+            return Err(Error::NotFinite { label, time, value });
+        }
+        let label = self.label(label);
+        self.push(time, kind, label, value);
+        Ok(())
+    }
+
     /// How many records there are, streamed ones included.
     pub fn len(&self) -> usize {
         self.streamed() + self.log.len()
@@ -115,6 +131,19 @@ impl Trace {
         }
         self.log.iter().for_each(|entry| whole.log.push(*entry));
         Ok(Cow::Owned(whole))
+    }
+
+    /// The records at these places, which exist, in time order or else in the order they were made.
+    pub(crate) fn entries(&self, places: Range<usize>, by_time: bool) -> Result<Vec<Entry>, Error> {
+        fn pick<'a>(all: impl Iterator<Item = &'a Entry>, skip: usize, take: usize) -> Vec<Entry> {
+            all.skip(skip).take(take).copied().collect()
+        }
+        let (first, count) = (places.start, places.len());
+        Ok(match first.checked_sub(self.streamed()) {
+            _ if by_time => pick(self.read_back()?.log.by_time(), first, count),
+            Some(first_in_memory) => pick(self.log.iter(), first_in_memory, count),
+            None => pick(self.read_back()?.log.iter(), first, count),
+        })
     }
 
     /// Switches recording off, or on again. Filters stay as they are, and summaries go on.
@@ -179,6 +208,11 @@ impl Trace {
         self.labels.iter()
     }
 
+    /// The text of the label with this index.
+    pub(crate) fn label_at(&self, index: usize) -> Option<&str> {
+        self.labels.get(index)
+    }
+
     fn streamed(&self) -> usize {
         self.stream.as_ref().map_or(0, Stream::len)
     }
@@ -199,14 +233,15 @@ impl Drop for Trace {
 
 /// Whether `number` is finite, by its bits: comparing a NaN would spring a host's traps.
 #[inline]
-pub(crate) fn is_finite(number: f64) -> bool {
+fn is_finite(number: f64) -> bool {
     const EXPONENT: u64 = 0x7ff << 52;
     // Without the barrier, the optimiser turns the test back into a comparison.
     std::hint::black_box(number.to_bits()) & EXPONENT != EXPONENT
 }
 
 /// `time`, if a clock could show it.
-pub(crate) fn checked_time(time: f64) -> Result<f64, Error> {
+#[inline]
+fn checked_time(time: f64) -> Result<f64, Error> {
     const LATEST: f64 = 1e300;
     let bits = std::hint::black_box(time.to_bits());
     if bits <= LATEST.to_bits() || bits == (-0.0f64).to_bits() {
