@@ -127,6 +127,52 @@
 #define CUESIM_CANCEL_BOTH 3
 
 /**
+ * The stream that every engine has. Each draw takes a stream's id, and fills `count` values: the
+ * same ones as that many calls for one. No parameter may exceed 1e300 in size.
+ */
+#define CUESIM_DEFAULT_STREAM 0
+
+/**
+ * In a filter: records of every kind.
+ */
+#define CUESIM_RECORD_ANY 0
+
+/**
+ * A task started. The label is its name, and the value its id.
+ */
+#define CUESIM_RECORD_START 1
+
+/**
+ * A task ended. The label is its name, and the value its id.
+ */
+#define CUESIM_RECORD_END 2
+
+/**
+ * The host measured a quantity.
+ */
+#define CUESIM_RECORD_OBSERVATION 3
+
+/**
+ * Something entered a new state, which the value stands for.
+ */
+#define CUESIM_RECORD_STATE 4
+
+/**
+ * Something went wrong, and the run went on. The label says what.
+ */
+#define CUESIM_RECORD_WARNING 5
+
+/**
+ * Records in the order they were made.
+ */
+#define CUESIM_ORDER_INSERTION 0
+
+/**
+ * Records by time. Those of one instant keep their order.
+ */
+#define CUESIM_ORDER_TIME 1
+
+/**
  * A clock, its pending events and its trace. One thread at a time may use it.
  */
 typedef struct cuesim_engine cuesim_engine;
@@ -269,6 +315,32 @@ typedef struct cuesim_outcome {
   int32_t code;
   int64_t reserved[2];
 } cuesim_outcome;
+
+/**
+ * Statistics of a label's values from the end of the warm-up on. With no values, all are 0.
+ */
+typedef struct cuesim_summary {
+  int64_t count;
+  double minimum;
+  double maximum;
+  /**
+   * Each value counts once.
+   */
+  double mean;
+  /**
+   * Each value holds until the next, and the last until now. So does the warm-up's last.
+   */
+  double time_weighted_mean;
+  /**
+   * The sample standard deviation: 0 for a single value.
+   */
+  double deviation;
+  /**
+   * The latest value, even if it belongs to the warm-up.
+   */
+  double last;
+  int64_t reserved[4];
+} cuesim_summary;
 
 /**
  * The call did its work.
@@ -909,6 +981,222 @@ cuesim_status cuesim_component_name(const struct cuesim_engine *engine,
                                     char* buffer,
                                     int64_t capacity,
                                     int64_t *length);
+
+/**
+ * The id of the stream of that name, which begins at its first use. Its values depend only on the
+ * engine's seed and the name, so drawing from one stream never shifts another.
+ */
+cuesim_status cuesim_random_stream(struct cuesim_engine *engine, const char* name, int32_t *out);
+
+/**
+ * Uniform from `low` up to but not including `high`.
+ */
+cuesim_status cuesim_random_uniform(struct cuesim_engine *engine,
+                                    int32_t stream,
+                                    double low,
+                                    double high,
+                                    int64_t count,
+                                    double *values);
+
+/**
+ * Integers from `low` to `high`, both included, each as likely as any other.
+ */
+cuesim_status cuesim_random_integer(struct cuesim_engine *engine,
+                                    int32_t stream,
+                                    int64_t low,
+                                    int64_t high,
+                                    int64_t count,
+                                    int64_t *values);
+
+/**
+ * 1 with this probability, and otherwise 0.
+ */
+cuesim_status cuesim_random_bernoulli(struct cuesim_engine *engine,
+                                      int32_t stream,
+                                      double probability,
+                                      int64_t count,
+                                      int32_t *values);
+
+/**
+ * Exponential with this mean, which is the inverse of the rate.
+ */
+cuesim_status cuesim_random_exponential(struct cuesim_engine *engine,
+                                        int32_t stream,
+                                        double mean,
+                                        int64_t count,
+                                        double *values);
+
+/**
+ * Normal with this mean and standard deviation.
+ */
+cuesim_status cuesim_random_normal(struct cuesim_engine *engine,
+                                   int32_t stream,
+                                   double mean,
+                                   double deviation,
+                                   int64_t count,
+                                   double *values);
+
+/**
+ * Values whose logarithm is normal, with mean `mu` and standard deviation `sigma`.
+ */
+cuesim_status cuesim_random_log_normal(struct cuesim_engine *engine,
+                                       int32_t stream,
+                                       double mu,
+                                       double sigma,
+                                       int64_t count,
+                                       double *values);
+
+/**
+ * Gamma, whose mean is `shape` * `scale`.
+ */
+cuesim_status cuesim_random_gamma(struct cuesim_engine *engine,
+                                  int32_t stream,
+                                  double shape,
+                                  double scale,
+                                  int64_t count,
+                                  double *values);
+
+/**
+ * Weibull: the chance of exceeding x is exp(-(x / `scale`)^`shape`).
+ */
+cuesim_status cuesim_random_weibull(struct cuesim_engine *engine,
+                                    int32_t stream,
+                                    double shape,
+                                    double scale,
+                                    int64_t count,
+                                    double *values);
+
+/**
+ * Triangular from `low` to `high`, most likely at `mode`.
+ */
+cuesim_status cuesim_random_triangular(struct cuesim_engine *engine,
+                                       int32_t stream,
+                                       double low,
+                                       double mode,
+                                       double high,
+                                       int64_t count,
+                                       double *values);
+
+/**
+ * Poisson counts with this mean, which may be from 0 to 1e9.
+ */
+cuesim_status cuesim_random_poisson(struct cuesim_engine *engine,
+                                    int32_t stream,
+                                    double mean,
+                                    int64_t count,
+                                    int64_t *values);
+
+/**
+ * Choices among `options` weights, each as likely as its share of their sum. A choice is an index
+ * from 0, and never that of a weight of 0.
+ */
+cuesim_status cuesim_random_choice(struct cuesim_engine *engine,
+                                   int32_t stream,
+                                   const double *weights,
+                                   int64_t options,
+                                   int64_t count,
+                                   int64_t *values);
+
+/**
+ * Records a measurement at the present time. NaN and infinity are refused.
+ */
+cuesim_status cuesim_trace_observe(struct cuesim_engine *engine, const char* label, double value);
+
+/**
+ * Makes a record at the present time. `kind` is `CUESIM_RECORD_OBSERVATION`, `_STATE` or
+ * `_WARNING`.
+ */
+cuesim_status cuesim_trace_record(struct cuesim_engine *engine,
+                                  int32_t kind,
+                                  const char* label,
+                                  double value);
+
+/**
+ * As `cuesim_trace_record`, at an absolute time of the host's own, before or after the clock's.
+ */
+cuesim_status cuesim_trace_record_at(struct cuesim_engine *engine,
+                                     int32_t kind,
+                                     const char* label,
+                                     double value,
+                                     double time);
+
+/**
+ * How many records the trace has, streamed ones included.
+ */
+cuesim_status cuesim_trace_count(const struct cuesim_engine *engine, int64_t *out);
+
+/**
+ * Copies `count` records, after the first `skip`, into arrays of that length. Any array may be
+ * NULL. `order` is one of `CUESIM_ORDER_*`, `kinds` get `CUESIM_RECORD_*`, and `labels` get ids for
+ * `cuesim_trace_label`. A call that reaches streamed records reads their whole file.
+ */
+cuesim_status cuesim_trace_read(const struct cuesim_engine *engine,
+                                int32_t order,
+                                int64_t skip,
+                                int64_t count,
+                                double *times,
+                                int32_t *kinds,
+                                int32_t *labels,
+                                double *values);
+
+/**
+ * The text of a label. Ids count from 1, in the order of first use.
+ */
+cuesim_status cuesim_trace_label(const struct cuesim_engine *engine,
+                                 int32_t label,
+                                 char* buffer,
+                                 int64_t capacity,
+                                 int64_t *length);
+
+/**
+ * Writes the whole trace: as CSV if `path` ends in `.csv`, or in Chrome's trace event format,
+ * which Perfetto opens, if it ends in `.json`. A failure leaves any old file as it was.
+ */
+cuesim_status cuesim_trace_export(const struct cuesim_engine *engine, const char* path);
+
+/**
+ * Switches recording off (0) or on again (1). Filters stay as they are, and summaries go on.
+ */
+cuesim_status cuesim_trace_set_recording(struct cuesim_engine *engine, int32_t on);
+
+/**
+ * Says whether to keep (1) or drop (0) future records of a kind, one of `CUESIM_RECORD_*`, whose
+ * label matches `pattern`: a whole label, or the beginning of one and then `*`. The latest filter
+ * that matches decides; with none, a record is kept.
+ */
+cuesim_status cuesim_trace_filter(struct cuesim_engine *engine,
+                                  int32_t kind,
+                                  const char* pattern,
+                                  int32_t keep);
+
+/**
+ * Moves the records so far to a `.csv` file, replacing it, and appends later ones 256 at a time,
+ * so that memory stays constant. If a write fails, records wait in memory, and
+ * `cuesim_trace_flush` says why.
+ *
+ * An engine loaded from a checkpoint goes on with its file unasked. A clone does so only through
+ * this call, once the original is freed. Both first cut off what was written after they were made.
+ */
+cuesim_status cuesim_trace_stream(struct cuesim_engine *engine, const char* path);
+
+/**
+ * Writes the records that wait for the stream, if there is one. Freeing the engine does so too,
+ * but cannot report a failure.
+ */
+cuesim_status cuesim_trace_flush(struct cuesim_engine *engine);
+
+/**
+ * Leaves what comes before this absolute time out of the summaries. Cutting among values already
+ * seen needs every record in memory, and gives `CUESIM_ERROR_STATE` otherwise.
+ */
+cuesim_status cuesim_trace_set_warm_up(struct cuesim_engine *engine, double time);
+
+/**
+ * Summarises a label's observations and states, whether or not their records were kept.
+ */
+cuesim_status cuesim_trace_summary(const struct cuesim_engine *engine,
+                                   const char* label,
+                                   struct cuesim_summary *out);
 
 #ifdef __cplusplus
 }  // extern "C"

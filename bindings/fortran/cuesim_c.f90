@@ -28,6 +28,15 @@ module cuesim_constants
   integer(c_int32_t), parameter :: CUESIM_CANCEL_INCOMING = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_CANCEL_OUTGOING = 2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_CANCEL_BOTH = 3_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_DEFAULT_STREAM = 0_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_RECORD_ANY = 0_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_RECORD_START = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_RECORD_END = 2_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_RECORD_OBSERVATION = 3_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_RECORD_STATE = 4_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_RECORD_WARNING = 5_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_ORDER_INSERTION = 0_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_ORDER_TIME = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_OK = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_ARGUMENT = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_HANDLE = 2_c_int32_t
@@ -92,6 +101,17 @@ module cuesim_c
     integer(c_int32_t) :: code = 0
     integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_outcome
+
+  type, bind(c) :: cuesim_summary
+    integer(c_int64_t) :: count = 0
+    real(c_double) :: minimum = 0
+    real(c_double) :: maximum = 0
+    real(c_double) :: mean = 0
+    real(c_double) :: time_weighted_mean = 0
+    real(c_double) :: deviation = 0
+    real(c_double) :: last = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type cuesim_summary
 
   abstract interface
     function cuesim_handler(engine, event, user) bind(c)
@@ -811,5 +831,265 @@ module cuesim_c
       integer(c_int64_t), intent(inout) :: length
       integer(c_int32_t) :: cuesim_component_name
     end function cuesim_component_name
+
+    function cuesim_random_stream(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_random_stream
+    end function cuesim_random_stream
+
+    function cuesim_random_uniform(engine, stream, low, high, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: low
+      real(c_double), value :: high
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_uniform
+    end function cuesim_random_uniform
+
+    function cuesim_random_integer(engine, stream, low, high, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      integer(c_int64_t), value :: low
+      integer(c_int64_t), value :: high
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_integer
+    end function cuesim_random_integer
+
+    function cuesim_random_bernoulli(engine, stream, probability, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: probability
+      integer(c_int64_t), value :: count
+      integer(c_int32_t), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_bernoulli
+    end function cuesim_random_bernoulli
+
+    function cuesim_random_exponential(engine, stream, mean, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: mean
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_exponential
+    end function cuesim_random_exponential
+
+    function cuesim_random_normal(engine, stream, mean, deviation, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: mean
+      real(c_double), value :: deviation
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_normal
+    end function cuesim_random_normal
+
+    function cuesim_random_log_normal(engine, stream, mu, sigma, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: mu
+      real(c_double), value :: sigma
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_log_normal
+    end function cuesim_random_log_normal
+
+    function cuesim_random_gamma(engine, stream, shape, scale, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: shape
+      real(c_double), value :: scale
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_gamma
+    end function cuesim_random_gamma
+
+    function cuesim_random_weibull(engine, stream, shape, scale, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: shape
+      real(c_double), value :: scale
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_weibull
+    end function cuesim_random_weibull
+
+    function cuesim_random_triangular(engine, stream, low, mode, high, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: low
+      real(c_double), value :: mode
+      real(c_double), value :: high
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_triangular
+    end function cuesim_random_triangular
+
+    function cuesim_random_poisson(engine, stream, mean, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: mean
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_poisson
+    end function cuesim_random_poisson
+
+    function cuesim_random_choice(engine, stream, weights, options, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), intent(in) :: weights(*)
+      integer(c_int64_t), value :: options
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_choice
+    end function cuesim_random_choice
+
+    function cuesim_trace_observe(engine, label, value) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: label(*)
+      real(c_double), value :: value
+      integer(c_int32_t) :: cuesim_trace_observe
+    end function cuesim_trace_observe
+
+    function cuesim_trace_record(engine, kind, label, value) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: kind
+      character(kind=c_char), intent(in) :: label(*)
+      real(c_double), value :: value
+      integer(c_int32_t) :: cuesim_trace_record
+    end function cuesim_trace_record
+
+    function cuesim_trace_record_at(engine, kind, label, value, time) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: kind
+      character(kind=c_char), intent(in) :: label(*)
+      real(c_double), value :: value
+      real(c_double), value :: time
+      integer(c_int32_t) :: cuesim_trace_record_at
+    end function cuesim_trace_record_at
+
+    function cuesim_trace_count(engine, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_trace_count
+    end function cuesim_trace_count
+
+    function cuesim_trace_read(engine, order, skip, count, times, kinds, labels, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: order
+      integer(c_int64_t), value :: skip
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: times(*)
+      integer(c_int32_t), intent(inout) :: kinds(*)
+      integer(c_int32_t), intent(inout) :: labels(*)
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_trace_read
+    end function cuesim_trace_read
+
+    function cuesim_trace_label(engine, label, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: label
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_trace_label
+    end function cuesim_trace_label
+
+    function cuesim_trace_export(engine, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_trace_export
+    end function cuesim_trace_export
+
+    function cuesim_trace_set_recording(engine, on) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: on
+      integer(c_int32_t) :: cuesim_trace_set_recording
+    end function cuesim_trace_set_recording
+
+    function cuesim_trace_filter(engine, kind, pattern, keep) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: kind
+      character(kind=c_char), intent(in) :: pattern(*)
+      integer(c_int32_t), value :: keep
+      integer(c_int32_t) :: cuesim_trace_filter
+    end function cuesim_trace_filter
+
+    function cuesim_trace_stream(engine, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_trace_stream
+    end function cuesim_trace_stream
+
+    function cuesim_trace_flush(engine) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t) :: cuesim_trace_flush
+    end function cuesim_trace_flush
+
+    function cuesim_trace_set_warm_up(engine, time) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      real(c_double), value :: time
+      integer(c_int32_t) :: cuesim_trace_set_warm_up
+    end function cuesim_trace_set_warm_up
+
+    function cuesim_trace_summary(engine, label, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: label(*)
+      type(cuesim_summary), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_trace_summary
+    end function cuesim_trace_summary
   end interface
 end module cuesim_c

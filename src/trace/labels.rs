@@ -97,7 +97,8 @@ impl Labels {
 
     #[inline]
     pub(super) fn text(&self, label: Label) -> &str {
-        self.get(label.index()).expect("a label belongs to its trace")
+        self.get(label.index())
+            .expect("a label belongs to its trace")
     }
 
     #[inline]
