@@ -1,0 +1,304 @@
+//! What can be proved without search: which tasks never fit, and what no plan can beat.
+//!
+//! Every argument here relaxes the problem, so it holds for all plans.
+
+use super::problem::{Amount, FOREVER, Problem, Score, Span, Tally, Ticks, Worth};
+use super::schedule::{Limits, Schedule};
+
+/// Covers the rounding of the doubles in which a fractional knapsack is solved.
+const SAFETY: f64 = 1.0 - 1e-9;
+
+/// Why a task fits in no plan.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Obstacle {
+    /// This predecessor fits in none.
+    Predecessor(usize),
+    /// It would take this store above its capacity, or else below zero, whatever the others do.
+    Store { store: usize, overflows: bool },
+    /// Even alone it has no room, given when its predecessors can end.
+    Room,
+}
+
+/// The best that a task could do if it had the resources to itself.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Prospect {
+    pub first_start: Ticks,
+    pub ends: Span,
+    pub worth: Worth,
+    /// The shortest run that earns that.
+    pub length: Ticks,
+}
+
+pub(super) struct Bounds {
+    pub prospects: Vec<Result<Prospect, Obstacle>>,
+    /// What a plan would score with every possible task at its best.
+    pub complete: Tally,
+    /// No plan is worth more.
+    pub worth: Worth,
+    /// No complete plan finishes earlier.
+    pub finish: Ticks,
+}
+
+/// A task's least use of a resource that it needs in every mode.
+struct Load {
+    task: usize,
+    amount: Amount,
+    setup: Ticks,
+    teardown: Ticks,
+    /// The least amount times time at full length, margins included.
+    area: i128,
+}
+
+impl Bounds {
+    pub fn of(problem: &Problem) -> Self {
+        let order = problem.order();
+        let mut bounds = Self {
+            prospects: vec![Err(Obstacle::Room); order.len()],
+            complete: Tally::default(),
+            worth: 0,
+            finish: 0,
+        };
+        let (empty, swings) = (Schedule::new(problem), swings(problem));
+        for &task in &order {
+            let prospect = bounds.prospect(&empty, &swings, task);
+            if let Ok(prospect) = prospect {
+                bounds.complete.count(&problem.tasks[task], prospect.worth);
+            }
+            bounds.prospects[task] = prospect;
+        }
+        let loads = bounds.loads(problem);
+        bounds.worth = bounds.complete.worth - bounds.certain_loss(problem, &loads);
+        bounds.finish = bounds.earliest_finish(problem, &order, &loads);
+        bounds
+    }
+
+    /// Whether no plan can rank above `score`.
+    pub fn are_met_by(&self, score: Score) -> bool {
+        score.tally == self.complete && score.finish.0 <= self.finish
+    }
+
+    /// The starts that a task's predecessors allow in any plan.
+    pub fn limits(&self, problem: &Problem, task: usize) -> Result<Limits, Obstacle> {
+        let mut limits = Limits::NONE;
+        for link in &problem.predecessors[task] {
+            let before = self.prospects[link.task].map_err(|_| Obstacle::Predecessor(link.task))?;
+            let starts = Span::new(before.ends.from + link.lag, before.ends.to + link.max_lag);
+            limits.starts = limits.starts.and(starts);
+        }
+        Ok(limits)
+    }
+
+    fn prospect(
+        &self,
+        empty: &Schedule,
+        swings: &[Span],
+        task: usize,
+    ) -> Result<Prospect, Obstacle> {
+        let problem = empty.problem;
+        let limits = self.limits(problem, task)?;
+        let instant = (problem.modes_of(task)).any(|mode| problem.modes[mode].shortest == 0);
+        for change in &problem.changes[task] {
+            let (store, own) = (change.store, [change.at_start, change.at_end]);
+            let lowest = swings[store].from - own.iter().map(|&a| a.min(0)).sum::<Amount>();
+            let highest = swings[store].to - own.iter().map(|&a| a.max(0)).sum::<Amount>();
+            let net = change.at_start + change.at_end;
+            for shift in [net, if instant { net } else { change.at_start }] {
+                let overflows = lowest + shift > problem.stores[store].capacity;
+                if overflows || highest + shift < 0 {
+                    return Err(Obstacle::Store { store, overflows });
+                }
+            }
+        }
+        let of_mode = |mode: usize| {
+            let shape = &problem.modes[mode];
+            let first = empty.first_opening(task, mode, limits)?;
+            let best = match first.longest == shape.longest {
+                true => first.earliest(first.longest),
+                false => empty.longest(task, mode, limits, shape.longest)?,
+            };
+            let closes = problem.windows[mode].last()?.to;
+            let last_end = closes.min(limits.starts.to + shape.longest);
+            Some(Prospect {
+                first_start: first.span.from,
+                ends: Span::new(first.earliest(first.shortest).run.to, last_end),
+                worth: problem.worth(task, best),
+                length: match problem.tasks[task].rate {
+                    0 => shape.shortest,
+                    _ => best.run.length(),
+                },
+            })
+        };
+        let prospects = problem.modes_of(task).filter_map(of_mode);
+        let best = prospects.reduce(|a, b| Prospect {
+            first_start: a.first_start.min(b.first_start),
+            ends: a.ends.hull(b.ends),
+            worth: a.worth.max(b.worth),
+            length: match a.worth.cmp(&b.worth) {
+                std::cmp::Ordering::Less => b.length,
+                std::cmp::Ordering::Equal => a.length.min(b.length),
+                std::cmp::Ordering::Greater => a.length,
+            },
+        });
+        best.ok_or(Obstacle::Room)
+    }
+
+    /// For each resource, the possible tasks that cannot do without it.
+    fn loads(&self, problem: &Problem) -> Vec<Vec<(Load, Prospect)>> {
+        let mut loads: Vec<Vec<_>> = problem.resources.iter().map(|_| Vec::new()).collect();
+        for (task, prospect) in self.prospects.iter().enumerate() {
+            let Ok(prospect) = *prospect else { continue };
+            let modes = problem.modes_of(task);
+            let mut seen = None;
+            for need in problem.needs[modes.start].iter().filter(|n| n.amount > 0) {
+                let resource = need.resource;
+                if seen.replace(resource) == Some(resource) {
+                    continue;
+                }
+                let in_mode = |mode: usize| {
+                    let need = problem.needs[mode].iter().find(|n| n.resource == resource)?;
+                    let held = problem.modes[mode].longest + need.setup + need.teardown;
+                    Some(Load {
+                        task,
+                        amount: need.amount,
+                        setup: need.setup,
+                        teardown: need.teardown,
+                        area: i128::from(need.amount) * i128::from(held),
+                    })
+                };
+                let least = modes.clone().map(in_mode).reduce(|a, b| {
+                    let (a, b) = (a?, b?);
+                    Some(Load {
+                        task,
+                        amount: a.amount.min(b.amount),
+                        setup: a.setup.max(b.setup),
+                        teardown: a.teardown.max(b.teardown),
+                        area: a.area.min(b.area),
+                    })
+                });
+                loads[resource].extend(least.flatten().map(|load| (load, prospect)));
+            }
+        }
+        loads
+    }
+
+    /// Worth that overloaded resources rule out. Losses add up where they share no task.
+    fn certain_loss(&self, problem: &Problem, loads: &[Vec<(Load, Prospect)>]) -> Worth {
+        let losses = (0..loads.len()).map(|r| (overload(problem, r, &loads[r]), r));
+        let mut losses: Vec<_> = losses.filter(|&(loss, _)| loss > 0).collect();
+        losses.sort_unstable();
+        let (mut counted, mut total) = (vec![false; problem.tasks.len()], 0);
+        for &(loss, resource) in losses.iter().rev() {
+            let mut tasks = loads[resource].iter().map(|(load, _)| load.task);
+            if !tasks.clone().any(|task| counted[task]) {
+                tasks.by_ref().for_each(|task| counted[task] = true);
+                total += loss;
+            }
+        }
+        total
+    }
+
+    /// The longer of the critical path and the time that each resource needs for its work.
+    fn earliest_finish(
+        &self,
+        problem: &Problem,
+        order: &[usize],
+        loads: &[Vec<(Load, Prospect)>],
+    ) -> Ticks {
+        let (mut finish, mut tails) = (problem.floor, vec![0; order.len()]);
+        for &task in order.iter().rev() {
+            let Ok(prospect) = self.prospects[task] else {
+                continue;
+            };
+            let end = (prospect.ends.from).max(prospect.first_start + prospect.length);
+            finish = finish.max(end + tails[task]);
+            for link in &problem.predecessors[task] {
+                let tail = link.lag + prospect.length + tails[task];
+                tails[link.task] = tails[link.task].max(tail);
+            }
+        }
+        for (profile, loads) in problem.resources.iter().zip(loads) {
+            let margins = |among: &mut dyn Iterator<Item = &(Load, Prospect)>| {
+                among.fold((FOREVER, FOREVER), |(head, tail), (load, prospect)| {
+                    (head.min(prospect.first_start), tail.min(tails[load.task]))
+                })
+            };
+            let lasting = loads.iter().filter(|(_, prospect)| prospect.length > 0);
+            let (head, tail) = margins(&mut lasting.clone());
+            let work = |(load, p): &(Load, Prospect)| load.amount as i128 * p.length as i128;
+            let mut work: i128 = lasting.clone().map(work).sum();
+            for (piece, free) in profile.pieces(Span::new(head, FOREVER)) {
+                let area = i128::from(piece.length()) * i128::from(free.max(0));
+                if work <= area && free > 0 {
+                    let busy = (work as u128).div_ceil(free as u128) as Ticks;
+                    finish = finish.max(piece.from + busy + tail);
+                    break;
+                }
+                work -= area;
+            }
+            // Tasks that each take more than half run one after another.
+            let capacity = profile.steps_from(0).map(|step| step.value).max();
+            let mut large = lasting.filter(|(load, _)| Some(2 * load.amount) > capacity);
+            let serial: Ticks = large.clone().map(|(_, prospect)| prospect.length).sum();
+            if serial > 0 {
+                let (head, tail) = margins(&mut large);
+                finish = finish.max(head + serial + tail);
+            }
+        }
+        finish
+    }
+}
+
+/// For each store, the lowest and the highest level that any set of changes could bring.
+fn swings(problem: &Problem) -> Vec<Span> {
+    let extremes = problem.stores.iter().map(|store| store.extremes_from(0));
+    let mut swings: Vec<Span> = extremes.map(|b| Span::new(b.low, b.high)).collect();
+    for change in problem.changes.all() {
+        for amount in [change.at_start, change.at_end] {
+            swings[change.store].from += amount.min(0);
+            swings[change.store].to += amount.max(0);
+        }
+    }
+    swings
+}
+
+/// The worth lost even if one resource could be filled with fractions of its densest tasks.
+fn overload(problem: &Problem, resource: usize, loads: &[(Load, Prospect)]) -> Worth {
+    let reach = |(load, prospect): &(Load, Prospect)| {
+        let last = (prospect.ends.to + load.teardown).min(FOREVER);
+        Span::new(prospect.first_start - load.setup, last)
+    };
+    let mut reaches: Vec<Span> = loads.iter().map(reach).collect();
+    reaches.sort_unstable();
+    reaches.dedup_by(|next, joined| {
+        let meets = next.from <= joined.to;
+        if meets {
+            joined.to = joined.to.max(next.to);
+        }
+        meets
+    });
+    let profile = &problem.resources[resource];
+    let available: i128 = reaches.iter().map(|&reach| profile.area(reach)).sum();
+    // An elastic task that cannot reach its full length uses at least its share of the full area.
+    let item = |(load, prospect): &(Load, Prospect)| {
+        let weight = problem.tasks[load.task].weight;
+        let share = prospect.worth as f64 / weight.max(1) as f64;
+        let area = match prospect.worth == weight {
+            true => load.area,
+            false => (load.area as f64 * share * SAFETY) as i128,
+        };
+        (area > 0).then(|| (prospect.worth as f64 / area as f64, area))
+    };
+    let mut items: Vec<(f64, i128)> = loads.iter().filter_map(item).collect();
+    let mut excess = (items.iter()).fold(-available, |sum, item| sum.saturating_add(item.1));
+    if excess <= 0 {
+        return 0;
+    }
+    items.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut loss = 0.0;
+    for (density, area) in items {
+        let cut = area.min(excess);
+        loss += density * cut as f64;
+        excess -= cut;
+    }
+    libm::ceil(loss * SAFETY) as Worth
+}

@@ -1,0 +1,305 @@
+//! The plan file: CSV with one row for each task.
+//!
+//! Writing replaces the file whole or not at all. Reading takes the file as spreadsheets save it,
+//! and gives a plan only if the checker accepts it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use atomic_write_file::AtomicWriteFile;
+use csv::StringRecord;
+
+use super::bound::Bounds;
+use super::check::{self, Fault};
+use super::grid::Grids;
+use super::model::Model;
+use super::reason::Reasons;
+use super::schedule::Schedule;
+use super::{Outcome, Placement, Plan, Status, Summary};
+use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
+use crate::spreadsheet::{guard, unguard};
+
+const COLUMNS: [&str; 6] = ["task", "status", "option", "start", "end", "reason"];
+const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+const STATUSES: [Status; 3] = [Status::Placed, Status::Deferred, Status::Infeasible];
+
+/// Looking for a likely name reads every name, so it is done for this many faults only.
+const MOST_SUGGESTIONS: usize = 10;
+
+/// Why a plan file gave no plan.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The file cannot be read as text.
+    #[error(transparent)]
+    Unreadable(#[from] scenario::ReadError),
+    /// The text is not a plan file.
+    #[error("{}:{line}: {cause}", path.display())]
+    #[non_exhaustive]
+    Malformed {
+        /// The file.
+        path: PathBuf,
+        /// The line, from 1.
+        line: u64,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// It is a plan file, but not a valid plan of this scenario.
+    #[error("{} is not a valid plan: {}", path.display(), first_of(faults))]
+    #[non_exhaustive]
+    Invalid {
+        /// The file.
+        path: PathBuf,
+        /// Every fault, in the order of the file's lines.
+        faults: Vec<Fault>,
+    },
+}
+
+fn first_of(faults: &[Fault]) -> String {
+    let first = faults.first().map(Fault::to_string).unwrap_or_default();
+    match faults.len() {
+        0 | 1 => first,
+        count => format!("{first} (the first of {count} faults)"),
+    }
+}
+
+/// Why a plan was not saved. Any earlier file at that path is untouched.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+pub struct SaveError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl Plan {
+    /// Writes the plan as CSV.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+        let path = path.as_ref();
+        let saved = AtomicWriteFile::open(path).and_then(|mut file| {
+            self.write(&mut file)?;
+            file.commit()
+        });
+        saved.map_err(|cause| SaveError {
+            path: path.into(),
+            cause,
+        })
+    }
+
+    /// Writes the text of the plan file to a stream.
+    pub fn write(&self, sink: impl io::Write) -> io::Result<()> {
+        let mut rows = csv::Writer::from_writer(sink);
+        rows.write_record(COLUMNS)?;
+        for id in self.scenario().task_ids() {
+            let (task, placement) = (&self.scenario().tasks[id], self.placement(id));
+            let option = placement.and_then(|placement| placement.option);
+            let times = placement.map(|p| [p.start, p.end].map(|time| time.to_string()));
+            let [start, end] = times.unwrap_or_default();
+            rows.write_record([
+                &*guard(&task.name),
+                self.status(id).word(),
+                &guard(option.map_or("", |option| &task.options[option].name)),
+                &start,
+                &end,
+                &guard(self.reason(id).unwrap_or_default()),
+            ])?;
+        }
+        rows.flush()
+    }
+
+    /// Reads a plan of `scenario` that was made or edited elsewhere, and checks it.
+    ///
+    /// Rows and columns may come in any order, and a task without a row is unplaced. Whether an
+    /// unplaced task is deferred or infeasible is decided afresh.
+    pub fn load(
+        scenario: impl Into<Arc<Scenario>>,
+        path: impl AsRef<Path>,
+    ) -> Result<Self, LoadError> {
+        let (scenario, path) = (scenario.into(), path.as_ref());
+        let text = scenario::read_text(path)?;
+        let mut sheet = Sheet::read(&scenario, &text).map_err(|(line, cause)| {
+            let path = path.into();
+            LoadError::Malformed { path, line, cause }
+        })?;
+        for mut fault in check::faults(&scenario, &sheet.placements) {
+            fault.line = fault.task.and_then(|task| sheet.lines[task.index()]);
+            sheet.faults.push(fault);
+        }
+        if !sheet.faults.is_empty() {
+            sheet.faults.sort_by_key(Fault::line);
+            let (path, faults) = (path.into(), sheet.faults);
+            return Err(LoadError::Invalid { path, faults });
+        }
+        let (outcomes, summary) = sheet.explained();
+        Ok(Self::from_outcomes(scenario, outcomes).summarised(summary))
+    }
+}
+
+/// What a plan file says, by task.
+struct Sheet<'a> {
+    scenario: &'a Scenario,
+    lines: Vec<Option<u64>>,
+    placements: Vec<Option<Placement>>,
+    excuses: Vec<Option<(Status, Box<str>)>>,
+    faults: Vec<Fault>,
+}
+
+impl<'a> Sheet<'a> {
+    /// On failure, gives the line and the cause.
+    fn read(scenario: &'a Scenario, text: &str) -> Result<Self, (u64, String)> {
+        let count = scenario.tasks.len();
+        let mut sheet = Self {
+            scenario,
+            lines: vec![None; count],
+            placements: vec![None; count],
+            excuses: vec![None; count],
+            faults: Vec::new(),
+        };
+        let header = |delimiter| {
+            let (_, first) = rows(text, delimiter).next()?;
+            Some((delimiter, columns(&first)?))
+        };
+        let Some((delimiter, columns)) = DELIMITERS.into_iter().find_map(header) else {
+            let cause = "the first row must name the columns task, status, start and end";
+            return Err((1, cause.into()));
+        };
+        for (line, row) in rows(text, delimiter).skip(1) {
+            let cells = columns.map(|column| column.and_then(|c| row.get(c)).unwrap_or_default());
+            let decimal_comma = delimiter != b',';
+            (sheet.row(line, cells, decimal_comma)).map_err(|cause| (line, cause))?;
+        }
+        Ok(sheet)
+    }
+
+    fn row(&mut self, line: u64, cells: [&str; 6], decimal_comma: bool) -> Result<(), String> {
+        let [name, status, option, start, end, reason] = cells;
+        let word = status.trim();
+        let named = |status: &Status| status.word().eq_ignore_ascii_case(word);
+        let status = STATUSES.into_iter().find(named).ok_or_else(|| {
+            format!("the status is \"{word}\", but must be placed, deferred or infeasible")
+        })?;
+        let times = match status {
+            Status::Placed => Some((
+                time("start", start, decimal_comma)?,
+                time("end", end, decimal_comma)?,
+            )),
+            _ => None,
+        };
+        let tasks = &self.scenario.tasks;
+        let Some(id) = find(name, |name| tasks.find(name)) else {
+            let hint = self.hint(name, tasks.iter().map(|task| &*task.name));
+            let message = format!("the scenario has no task \"{name}\"{hint}");
+            self.fault(None, line, message);
+            return Ok(());
+        };
+        let (task, name) = (&tasks[id], &tasks[id].name);
+        if let Some(first) = self.lines[id.index()] {
+            let message = format!("task {name} has a row already, on line {first}");
+            self.fault(Some(id), line, message);
+            return Ok(());
+        }
+        self.lines[id.index()] = Some(line);
+        let Some((start, end)) = times else {
+            let reason = unguard(reason.trim());
+            self.excuses[id.index()] = (!reason.is_empty()).then(|| (status, reason.into()));
+            return Ok(());
+        };
+        match find(option, |option| task.options.find(option)) {
+            None if !option.trim().is_empty() => {
+                let hint = self.hint(option, task.options.iter().map(|option| &*option.name));
+                let message = format!("task {name} has no option \"{option}\"{hint}");
+                self.fault(Some(id), line, message);
+            }
+            None if !task.options.is_empty() => {
+                let message = format!("task {name} is placed, but none of its options is named");
+                self.fault(Some(id), line, message);
+            }
+            option => self.placements[id.index()] = Some(Placement { option, start, end }),
+        }
+        Ok(())
+    }
+
+    fn fault(&mut self, task: Option<TaskId>, line: u64, message: String) {
+        let line = Some(line);
+        self.faults.push(Fault {
+            task,
+            line,
+            message,
+        });
+    }
+
+    fn hint(&self, word: &str, names: impl Iterator<Item = &'a str>) -> String {
+        let near = (self.faults.len() < MOST_SUGGESTIONS).then(|| likely(word.trim(), names));
+        (near.flatten()).map_or(String::new(), |name| format!("; did you mean \"{name}\"?"))
+    }
+
+    /// The outcomes of a valid sheet. Its reasons are kept where its statuses are right.
+    fn explained(self) -> (Vec<Outcome>, Summary) {
+        let instants = self.placements.iter().flatten().flat_map(|p| [p.start, p.end]);
+        let model = Model::new(self.scenario, Grids::of(self.scenario).holding(instants));
+        let mut schedule = Schedule::new(&model.problem);
+        for (task, placement) in self.placements.iter().enumerate() {
+            schedule.set(task, placement.and_then(|p| model.slot(task, p)));
+        }
+        let (bounds, reasons) = (Bounds::of(&model.problem), Reasons::new(&model, &schedule));
+        let outcome = |(task, excuse)| match (self.placements[task], excuse) {
+            (Some(placement), _) => Outcome::Placed(placement),
+            (_, Some((Status::Deferred, text))) if bounds.prospects[task].is_ok() => {
+                Outcome::Deferred(text)
+            }
+            _ => reasons.outcome(task, &bounds),
+        };
+        let outcomes = self.excuses.into_iter().enumerate().map(outcome).collect();
+        (outcomes, Summary::of(&model, &schedule, &bounds, None))
+    }
+}
+
+/// The rows that have anything in them, each with its line. Excel's `sep=` line is passed over.
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, StringRecord)> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    // The reader's own line numbers lag after a return or an empty line.
+    let (bytes, mut counted, mut line) = (text.as_bytes(), 0, 1);
+    let is_break = move |at: &usize| matches!(bytes.get(*at), Some(b'\r' | b'\n'));
+    // With text in memory and rows of any length, reading cannot fail.
+    let numbered = reader.into_records().flatten().map(move |row| {
+        let offset = row.position().map_or(0, |at| at.byte() as usize);
+        let begins = (offset..).find(|at| !is_break(at)).unwrap_or(offset);
+        let breaks = (counted..begins).filter(is_break);
+        line += breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n")).count() as u64;
+        counted = begins;
+        (line, row)
+    });
+    numbered.filter(|(line, row)| {
+        let directive = *line == 1 && row[0].starts_with("sep=");
+        !directive && row.iter().any(|cell| !cell.trim().is_empty())
+    })
+}
+
+/// Where each of `COLUMNS` is, if all but the optional two are there.
+fn columns(header: &StringRecord) -> Option<[Option<usize>; 6]> {
+    let place = |name| (header.iter()).position(|cell| cell.trim().eq_ignore_ascii_case(name));
+    let places @ [task, status, _, start, end, _] = COLUMNS.map(place);
+    task.and(status).and(start).and(end).and(Some(places))
+}
+
+/// Looks a cell up as it stands, and then without the spaces around it.
+fn find<T>(cell: &str, lookup: impl Fn(&str) -> Option<T>) -> Option<T> {
+    lookup(unguard(cell)).or_else(|| lookup(unguard(cell.trim())))
+}
+
+fn time(column: &str, cell: &str, decimal_comma: bool) -> Result<Decimal, String> {
+    let cell = cell.trim();
+    if cell.is_empty() {
+        return Err(format!("the task is placed, but its {column} is empty"));
+    }
+    // Spreadsheets that part cells with something else do so because commas mark decimals.
+    let number = match decimal_comma {
+        true => cell.replacen(',', ".", 1).parse(),
+        false => cell.parse(),
+    };
+    number.map_err(|error| format!("the {column} \"{cell}\" {error}"))
+}

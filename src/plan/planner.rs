@@ -1,0 +1,190 @@
+//! The planner's settings, and the way from a scenario to a plan.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::bound::Bounds;
+use super::grid::Grids;
+use super::model::Model;
+use super::problem::{Problem, Score, Slot};
+use super::reason::Reasons;
+use super::schedule::Schedule;
+use super::search::{Crew, Search};
+use super::{Plan, Summary, greedy, repair};
+use crate::scenario::{Decimal, Scenario};
+
+/// Why no plan was made. A task that does not fit is no error: the plan says so.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlanError {
+    /// The cap on time is negative or not a number.
+    #[error("the time for planning must be a finite number of seconds, zero or more")]
+    Seconds,
+    /// The starting plan was made for a different scenario.
+    #[error("the starting plan belongs to a different scenario")]
+    ForeignStart,
+    /// The system refused to start threads.
+    #[error("cannot start threads for planning: {0}")]
+    Threads(String),
+}
+
+/// How far a search has come, and the figures of its best plan so far.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Rounds of search completed: the effort so far.
+    pub effort: u64,
+    /// From 0 to 1, the share used of the effort or of the time, whichever is greater.
+    pub fraction: f64,
+    /// How many mandatory tasks are placed.
+    pub mandatory_placed: usize,
+    /// What the placed tasks earn.
+    pub value: f64,
+    /// How many tasks are placed.
+    pub tasks_placed: usize,
+    /// When the last task ends, relative to the epoch.
+    pub makespan: Decimal,
+}
+
+/// Makes plans. The same scenario, effort, seed and starting plan always give the same plan.
+#[derive(Clone, Debug, Default)]
+pub struct Planner {
+    effort: Option<u64>,
+    seed: u64,
+    threads: Option<NonZeroUsize>,
+    cap: Option<Duration>,
+    start: Option<Plan>,
+}
+
+impl Planner {
+    /// The effort when neither an effort nor a cap on time is set.
+    pub const DEFAULT_EFFORT: u64 = 100;
+
+    /// Sets the number of rounds of search. 0 gives the greedy plan, and more is never worse.
+    pub fn effort(&mut self, rounds: u64) -> &mut Self {
+        self.effort = Some(rounds);
+        self
+    }
+
+    /// Sets the seed of the search, which is 0 by default.
+    pub fn seed(&mut self, seed: u64) -> &mut Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Sets the most threads to use, which changes only the time taken. With the default of one,
+    /// no thread is started.
+    pub fn threads(&mut self, threads: NonZeroUsize) -> &mut Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Caps the wall-clock time; unless an effort is set too, the search goes on for that long.
+    /// The greedy plan is always finished, and only whole rounds count, so the summary's effort
+    /// gives the same plan again.
+    pub fn seconds(&mut self, seconds: f64) -> Result<&mut Self, PlanError> {
+        // Even comparing a NaN can trap, so the conversion, which tests bits, comes first.
+        let checked = Decimal::try_from(seconds).map_err(|_| PlanError::Seconds)?;
+        if checked.is_negative() {
+            return Err(PlanError::Seconds);
+        }
+        self.cap = Some(Duration::try_from_secs_f64(seconds.abs()).unwrap_or(Duration::MAX));
+        Ok(self)
+    }
+
+    /// Sets or clears a plan of the same scenario to start from. The result is never worse.
+    pub fn start(&mut self, plan: impl Into<Option<Plan>>) -> &mut Self {
+        self.start = plan.into();
+        self
+    }
+
+    /// Plans a scenario.
+    pub fn plan(&self, scenario: impl Into<Arc<Scenario>>) -> Result<Plan, PlanError> {
+        self.plan_with(scenario, |_| ControlFlow::Continue(()))
+    }
+
+    /// Plans a scenario, and calls `observe` on this thread after the greedy plan and after each
+    /// round. If that breaks, the best plan so far is returned.
+    pub fn plan_with(
+        &self,
+        scenario: impl Into<Arc<Scenario>>,
+        mut observe: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Plan, PlanError> {
+        let (scenario, began) = (scenario.into(), Instant::now());
+        let foreign = |start: &Plan| {
+            !Arc::ptr_eq(start.scenario(), &scenario) && *start.scenario() != scenario
+        };
+        if self.start.as_ref().is_some_and(foreign) {
+            return Err(PlanError::ForeignStart);
+        }
+        let instants = self.start.iter().flat_map(Plan::instants);
+        let model = Model::new(&scenario, Grids::of(&scenario).holding(instants));
+        let start = self.start.as_ref().map(|plan| {
+            // An executed plan, or one finer than the grid, need not be valid as it stands.
+            let mut schedule = Schedule::new(&model.problem);
+            repair::repair(&mut schedule, &plan.slots(&model), 0);
+            schedule.slots
+        });
+        let mut report = |effort: u64, score: Score| {
+            let of_effort = (self.rounds()).map_or(0.0, |all| effort as f64 / all.max(1) as f64);
+            let cap = self.cap.map(|cap| cap.max(Duration::from_nanos(1)));
+            let of_time = cap.map_or(0.0, |cap| began.elapsed().div_duration_f64(cap));
+            let progress = Progress {
+                effort,
+                fraction: of_effort.max(of_time).min(1.0),
+                mandatory_placed: score.tally.mandatory,
+                value: model.value(score.tally.worth),
+                tasks_placed: score.tally.placed,
+                makespan: model.grids.time.decimal(score.finish.0),
+            };
+            observe(&progress).is_continue()
+        };
+        let (problem, bounds) = (&model.problem, Bounds::of(&model.problem));
+        let (schedule, effort) =
+            self.search(problem, &bounds, start.as_deref(), began, &mut report)?;
+        let reasons = Reasons::new(&model, &schedule);
+        let outcomes = (0..problem.tasks.len()).map(|task| reasons.outcome(task, &bounds));
+        let summary = Summary::of(&model, &schedule, &bounds, Some(effort));
+        Ok(Plan::from_outcomes(scenario.clone(), outcomes.collect()).summarised(summary))
+    }
+
+    /// `None` if only the time limits the search.
+    fn rounds(&self) -> Option<u64> {
+        let default = self.cap.is_none().then_some(Self::DEFAULT_EFFORT);
+        self.effort.or(default)
+    }
+
+    /// The best schedule found, and the rounds that it took. `report` says whether to go on.
+    pub(super) fn search<'p>(
+        &self,
+        problem: &'p Problem,
+        bounds: &'p Bounds,
+        start: Option<&[Option<Slot>]>,
+        began: Instant,
+        report: &mut dyn FnMut(u64, Score) -> bool,
+    ) -> Result<(Schedule<'p>, u64), PlanError> {
+        let mut first = greedy::plan(problem);
+        if let Some(start) = start.map(|slots| Schedule::with(problem, slots)) {
+            // In a plan under way, a store may be in range only thanks to tasks that greedy omits.
+            if start.score() >= first.score() || !first.stores_are_in_range() {
+                first = start;
+            }
+        }
+        let deadline = self.cap.and_then(|cap| began.checked_add(cap));
+        let mut crew = Crew::new(self.threads.map_or(1, NonZeroUsize::get), deadline);
+        let (mut search, mut effort) = (Search::new(first, bounds, self.seed), 0);
+        while report(effort, search.score())
+            && Some(effort) != self.rounds()
+            && !bounds.are_met_by(search.score())
+        {
+            (crew.hire()).map_err(|error| PlanError::Threads(error.to_string()))?;
+            if search.round(&crew).is_none() {
+                break;
+            }
+            effort += 1;
+        }
+        Ok((search.into_best(), effort))
+    }
+}

@@ -1,0 +1,195 @@
+//! A resource's free capacity over time, as a list of breakpoints.
+//!
+//! Costs depend on the number of breakpoints near the time in question, never on the length of the
+//! horizon. The list is cut into short chunks, so that an insertion moves little.
+
+use super::problem::{Amount, DAWN, FOREVER, Span, Ticks};
+
+const CHUNK_LIMIT: usize = 128;
+
+/// A value that holds from `time` until the next step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Step {
+    pub time: Ticks,
+    pub value: Amount,
+}
+
+/// The place of the step that is in force at `time`.
+pub(super) fn step_at(steps: &[Step], time: Ticks) -> usize {
+    steps.partition_point(|step| step.time <= time).max(1) - 1
+}
+
+/// Makes a step begin at `time`, which step `index` covers, and returns its place.
+pub(super) fn split_step(steps: &mut Vec<Step>, index: usize, time: Ticks) -> usize {
+    let step = steps[index];
+    if step.time == time {
+        return index;
+    }
+    steps.insert(index + 1, Step { time, ..step });
+    index + 1
+}
+
+/// Removes step `index` if it changes nothing.
+pub(super) fn join_step(steps: &mut Vec<Step>, index: usize) {
+    if (1..steps.len()).contains(&index) && steps[index - 1].value == steps[index].value {
+        steps.remove(index);
+    }
+}
+
+/// A request for a stretch of time.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch {
+    /// The earliest and the latest that it may begin.
+    pub begins: Span,
+    /// How long it has to be.
+    pub least: Ticks,
+    /// Beyond this length its true end is of no interest.
+    pub ample: Ticks,
+}
+
+/// A walk along steps in time order, toward the first stretch in which a test holds throughout.
+pub(super) struct Walk {
+    wanted: Stretch,
+    since: Option<Ticks>,
+}
+
+impl Walk {
+    pub fn new(wanted: Stretch, holds: bool) -> Self {
+        let since = holds.then_some(wanted.begins.from);
+        Self { wanted, since }
+    }
+
+    /// Passes a step. Returns the answer, which may be "none", once it is known.
+    #[inline]
+    pub fn pass(&mut self, time: Ticks, holds: bool) -> Option<Option<Span>> {
+        if let Some(from) = self.since {
+            let enough = if holds {
+                self.wanted.ample
+            } else {
+                self.wanted.least
+            };
+            if time - from >= enough {
+                return Some(Some(Span { from, to: time }));
+            }
+            if holds {
+                return None;
+            }
+        }
+        self.since = holds.then_some(time);
+        (time > self.wanted.begins.to).then_some(None)
+    }
+
+    /// The answer after the last step.
+    pub fn end(self) -> Option<Span> {
+        self.since.map(|from| Span { from, to: FOREVER })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Profile {
+    /// None is empty, and the first begins at `DAWN`.
+    chunks: Vec<Vec<Step>>,
+    /// Where each chunk but the first begins.
+    seams: Vec<Ticks>,
+}
+
+impl Profile {
+    /// Nothing is free until the first of `steps`, whose times rise.
+    pub fn new(steps: impl Iterator<Item = Step>) -> Self {
+        let mut chunk = vec![Step {
+            time: DAWN,
+            value: 0,
+        }];
+        let (mut chunks, mut seams) = (Vec::new(), Vec::new());
+        for step in steps {
+            if chunk.len() == CHUNK_LIMIT / 2 {
+                chunks.push(std::mem::take(&mut chunk));
+                seams.push(step.time);
+            }
+            chunk.push(step);
+        }
+        chunks.push(chunk);
+        Self { chunks, seams }
+    }
+
+    fn chunk_at(&self, time: Ticks) -> usize {
+        self.seams.partition_point(|&seam| seam <= time)
+    }
+
+    /// The steps from `time` on, the first of them beginning exactly there.
+    pub fn steps_from(&self, time: Ticks) -> impl Iterator<Item = Step> {
+        let chunk = self.chunk_at(time);
+        let first = &self.chunks[chunk];
+        let later = self.chunks[chunk + 1..].iter().flatten();
+        let steps = first[step_at(first, time)..].iter().chain(later);
+        steps.map(move |step| Step {
+            time: step.time.max(time),
+            value: step.value,
+        })
+    }
+
+    /// The stretches of constant free capacity that make up `span`.
+    pub fn pieces(&self, span: Span) -> impl Iterator<Item = (Span, Amount)> {
+        let ends = self.steps_from(span.from).skip(1).map(|step| step.time);
+        (self.steps_from(span.from).zip(ends.chain([FOREVER])))
+            .take_while(move |(step, _)| step.time < span.to)
+            .map(move |(step, end)| (Span::new(step.time, end.min(span.to)), step.value))
+    }
+
+    /// The integral of the free capacity over `span`.
+    pub fn area(&self, span: Span) -> i128 {
+        let area = |(piece, free): (Span, Amount)| piece.length() as i128 * free.max(0) as i128;
+        self.pieces(span).map(area).sum()
+    }
+
+    /// The first stretch as wanted throughout which `level` is free.
+    #[inline]
+    pub fn room(&self, level: Amount, wanted: Stretch) -> Option<Span> {
+        let mut chunk = self.chunk_at(wanted.begins.from);
+        let mut steps = &self.chunks[chunk][..];
+        let index = step_at(steps, wanted.begins.from);
+        let mut walk = Walk::new(wanted, steps[index].value >= level);
+        steps = &steps[index + 1..];
+        loop {
+            for step in steps {
+                if let Some(answer) = walk.pass(step.time, step.value >= level) {
+                    return answer;
+                }
+            }
+            chunk += 1;
+            match self.chunks.get(chunk) {
+                Some(next) => steps = next,
+                None => return walk.end(),
+            }
+        }
+    }
+
+    /// Adds `amount`, which is negative for a hold, throughout `span`.
+    pub fn add(&mut self, span: Span, amount: Amount) {
+        let mut from = span.from;
+        while from < span.to {
+            let chunk = self.chunk_at(from);
+            let seam = self.seams.get(chunk).copied().unwrap_or(Ticks::MAX);
+            let steps = &mut self.chunks[chunk];
+            let covering = step_at(steps, from);
+            let first = split_step(steps, covering, from);
+            let mut past = first;
+            while past < steps.len() && steps[past].time < span.to {
+                steps[past].value += amount;
+                past += 1;
+            }
+            if steps.get(past).map_or(seam, |step| step.time) > span.to {
+                let (time, value) = (span.to, steps[past - 1].value - amount);
+                steps.insert(past, Step { time, value });
+            }
+            join_step(steps, past);
+            join_step(steps, first);
+            if steps.len() > CHUNK_LIMIT {
+                let tail = steps.split_off(CHUNK_LIMIT / 2);
+                self.seams.insert(chunk, tail[0].time);
+                self.chunks.insert(chunk + 1, tail);
+            }
+            from = seam;
+        }
+    }
+}

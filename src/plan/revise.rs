@@ -1,0 +1,155 @@
+//! Revises a plan that is being run: what has happened stays, and the rest fits around it.
+//!
+//! All times are relative to the epoch. Nothing is moved to start before `now`, and no setup either
+//! unless it is under way already. Times that are finer than any usable grid are rounded up.
+
+use std::time::Instant;
+
+use super::bound::Bounds;
+use super::grid::Grids;
+use super::model::Model;
+use super::part::{Part, Zone};
+use super::problem::{FOREVER, Slot, Span, Ticks};
+use super::reason::Reasons;
+use super::schedule::Schedule;
+use super::{Outcome, Placement, PlanError, Planner, repair};
+use crate::scenario::{Decimal, OptionId, Scenario, TaskId};
+
+/// Where a task stands in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// It has started. Its run is taken as given, whatever rules it breaks.
+    Fixed(Placement),
+    /// It held its resources for this run and made its changes at the start, but makes none at the
+    /// end, and counts as unplaced for its successors.
+    Failed(Placement),
+    /// The host has taken it out.
+    Dropped,
+    /// It has not started, and is planned like this if at all.
+    Waiting(Option<Placement>),
+}
+
+impl Standing {
+    fn placement(self) -> Option<Placement> {
+        match self {
+            Self::Fixed(placement) | Self::Failed(placement) => Some(placement),
+            Self::Dropped => None,
+            Self::Waiting(placement) => placement,
+        }
+    }
+}
+
+/// Moves planned tasks later as needed, each in its turn and with its option, and defers those that
+/// no longer fit. `standings` has an entry for each task. Returns only the outcomes that changed.
+pub(crate) fn repair(
+    scenario: &Scenario,
+    now: Decimal,
+    standings: &[Standing],
+) -> Vec<(TaskId, Outcome)> {
+    let chosen = |task: usize, option: usize| {
+        (standings[task].placement()).is_some_and(|p| p.option.map_or(0, OptionId::index) == option)
+    };
+    let model = Model::of_options(scenario, grids(scenario, now, standings), chosen);
+    let run = Run::repaired(&model, now, standings);
+    let reasons = Reasons::new(&model, &run.schedule).at(run.now, &run.failed);
+    let change = |id: TaskId| {
+        let task = id.index();
+        let intended = run.intended[task]?;
+        let outcome = match run.schedule.slots[task] {
+            Some(slot) => Outcome::Placed(model.placement(task, slot)),
+            None => Outcome::Deferred(reasons.deferred(task, intended.run.from).into()),
+        };
+        (outcome.placement() != standings[task].placement()).then_some((id, outcome))
+    };
+    scenario.task_ids().filter_map(change).collect()
+}
+
+/// Searches over all that has not started, beginning with the repair, so never doing worse. The
+/// planner's starting plan is not used. Returns the outcome of every waiting task.
+pub(crate) fn replan(
+    planner: &Planner,
+    scenario: &Scenario,
+    now: Decimal,
+    standings: &[Standing],
+) -> Result<Vec<(TaskId, Outcome)>, PlanError> {
+    let began = Instant::now();
+    let model = Model::new(scenario, grids(scenario, now, standings));
+    let mut run = Run::repaired(&model, now, standings);
+    let waits = |task: usize| matches!(standings[task], Standing::Waiting(_));
+    let started = (0..standings.len()).filter(|&task| !waits(task));
+    let ends = started.filter_map(|task| Some(run.schedule.slots[task]?.run.to));
+    let zone = Zone {
+        span: Span::new(run.now, FOREVER),
+        holds_setups: true,
+        balances_stores: false,
+    };
+    let waiting = (0..standings.len()).filter(|&task| waits(task)).collect();
+    let part = Part::cut(&run.schedule, waiting, zone, ends.max().unwrap_or(0));
+    let (best, _) = planner.search(
+        &part.problem,
+        &Bounds::of(&part.problem),
+        Some(&part.slots),
+        began,
+        &mut |_, _| true,
+    )?;
+    for (task, slot) in part.in_whole(&best.slots) {
+        run.schedule.set(task, slot);
+    }
+    let bounds = Bounds::of(&model.problem);
+    let reasons = Reasons::new(&model, &run.schedule).at(run.now, &run.failed);
+    let outcome = |&task: &usize| (TaskId(task as u32), reasons.outcome(task, &bounds));
+    Ok(part.tasks.iter().map(outcome).collect())
+}
+
+fn grids(scenario: &Scenario, now: Decimal, standings: &[Standing]) -> Grids {
+    let placements = standings.iter().filter_map(|standing| standing.placement());
+    Grids::of(scenario).holding(placements.flat_map(|p| [p.start, p.end]).chain([now]))
+}
+
+/// A run so far, with the rest of its plan.
+struct Run<'p> {
+    schedule: Schedule<'p>,
+    now: Ticks,
+    failed: Vec<(usize, Slot)>,
+    /// What was planned for the waiting tasks.
+    intended: Vec<Option<Slot>>,
+}
+
+impl<'p> Run<'p> {
+    fn repaired(model: &'p Model, now: Decimal, standings: &[Standing]) -> Self {
+        let time = model.grids.time;
+        let mut run = Self {
+            schedule: Schedule::new(&model.problem),
+            now: time.ceiling(now).max(0),
+            failed: Vec::new(),
+            intended: vec![None; standings.len()],
+        };
+        for (task, &standing) in standings.iter().enumerate() {
+            let Some(placement) = standing.placement() else {
+                continue;
+            };
+            let Some(planned) = model.slot(task, placement) else {
+                continue;
+            };
+            let executed = Slot {
+                run: Span::new(time.ceiling(placement.start), time.ceiling(placement.end)),
+                ..planned
+            };
+            match standing {
+                Standing::Fixed(_) => _ = run.schedule.set(task, Some(executed)),
+                Standing::Failed(_) => run.fail(task, executed),
+                _ => run.intended[task] = Some(planned),
+            }
+        }
+        repair::repair(&mut run.schedule, &run.intended, run.now);
+        run
+    }
+
+    fn fail(&mut self, task: usize, slot: Slot) {
+        self.schedule.load(task, slot, 1);
+        for change in &self.schedule.problem.changes[task] {
+            self.schedule.stores[change.store].add(slot.run.to, -change.at_end);
+        }
+        self.failed.push((task, slot));
+    }
+}

@@ -1,0 +1,117 @@
+//! A plan's figures, and how far from the best possible they can be.
+
+use super::bound::Bounds;
+use super::model::{Model, scaled};
+use super::problem::Span;
+use super::schedule::Schedule;
+use crate::scenario::{Decimal, ResourceId};
+
+/// What a plan achieves. Plans rank by mandatory tasks placed, then value, then tasks placed, then
+/// the earlier makespan.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many mandatory tasks are placed.
+    pub mandatory_placed: usize,
+    /// How many the scenario has.
+    pub mandatory_total: usize,
+    /// What the placed tasks earn.
+    pub value: f64,
+    /// How many tasks are placed.
+    pub tasks_placed: usize,
+    /// How many the scenario has.
+    pub tasks_total: usize,
+    /// How many are proved to fit in no plan.
+    pub tasks_infeasible: usize,
+    /// When the last task ends, relative to the epoch.
+    pub makespan: Decimal,
+    /// No plan has a greater value.
+    pub value_bound: f64,
+    /// No plan that ranks as high in all else has a shorter makespan. It is known only when every
+    /// task that can fit is placed at its best.
+    pub makespan_bound: Option<Decimal>,
+    /// How far the plan is from its bound, as a share of the larger of the two: in makespan where
+    /// that has a bound, and else in value.
+    pub gap: f64,
+    /// Whether it is proved that no plan ranks higher.
+    pub optimal: bool,
+    /// Each resource's use, in the order of definition.
+    pub resources: Vec<ResourceUse>,
+    /// The step of the grid on which time was planned.
+    pub grid_step: Decimal,
+    /// Whether some of the scenario's times had to be rounded to that grid.
+    pub rounded: bool,
+    /// The effort that gives this plan again, with the same seed and starting plan. A plan that
+    /// was loaded has none.
+    pub effort: Option<u64>,
+}
+
+/// How much of one resource a plan uses, setup and teardown included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ResourceUse {
+    /// Which resource.
+    pub resource: ResourceId,
+    /// The sum over its holds of demand times length.
+    pub held: f64,
+    /// That as a share of what was available from 0 until the plan's last run or hold ends.
+    pub share: f64,
+}
+
+impl Summary {
+    pub(super) fn of(
+        model: &Model,
+        schedule: &Schedule,
+        bounds: &Bounds,
+        effort: Option<u64>,
+    ) -> Self {
+        let (tasks, time, score) = (&model.problem.tasks, model.grids.time, schedule.score());
+        let (tally, finish) = (score.tally, score.finish.0);
+        let complete = tally == bounds.complete;
+        let (low, high) = match complete {
+            true => (bounds.finish.into(), finish.into()),
+            false => (tally.worth, bounds.worth),
+        };
+        Self {
+            mandatory_placed: tally.mandatory,
+            mandatory_total: tasks.iter().filter(|task| task.mandatory).count(),
+            value: model.value(tally.worth),
+            tasks_placed: tally.placed,
+            tasks_total: tasks.len(),
+            tasks_infeasible: tasks.len() - bounds.complete.placed,
+            makespan: time.decimal(finish),
+            value_bound: model.value(bounds.worth),
+            makespan_bound: complete.then(|| time.decimal(bounds.finish)),
+            gap: (high - low).max(0) as f64 / high.max(1) as f64,
+            optimal: bounds.are_met_by(score),
+            resources: resource_use(model, schedule),
+            grid_step: time.decimal(1),
+            rounded: time.rounded,
+            effort,
+        }
+    }
+}
+
+fn resource_use(model: &Model, schedule: &Schedule) -> Vec<ResourceUse> {
+    let problem = &model.problem;
+    let (mut areas, mut end) = (vec![0_i128; problem.resources.len()], schedule.finish());
+    for slot in schedule.slots.iter().flatten() {
+        for need in &problem.needs[slot.mode] {
+            let hold = need.hold(slot.run);
+            let area = i128::from(need.amount) * i128::from(hold.length());
+            areas[need.resource] = areas[need.resource].saturating_add(area);
+            end = end.max(hold.to);
+        }
+    }
+    let of_resource = |resource: ResourceId| {
+        let index = resource.index();
+        let available = problem.resources[index].area(Span::new(0, end));
+        let places = model.grids.resources[index].places + model.grids.time.places;
+        ResourceUse {
+            resource,
+            held: scaled(areas[index], places),
+            share: areas[index] as f64 / available.max(1) as f64,
+        }
+    };
+    model.scenario.resource_ids().map(of_resource).collect()
+}
