@@ -155,7 +155,9 @@ impl Bounds {
                     continue;
                 }
                 let in_mode = |mode: usize| {
-                    let need = problem.needs[mode].iter().find(|n| n.resource == resource)?;
+                    let need = problem.needs[mode]
+                        .iter()
+                        .find(|n| n.resource == resource)?;
                     let held = problem.modes[mode].longest + need.setup + need.teardown;
                     Some(Load {
                         task,

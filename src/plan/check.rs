@@ -214,13 +214,17 @@ impl Checker<'_> {
 
     fn resources(&mut self) {
         for (index, resource) in self.scenario.resources.iter().enumerate() {
-            let (grid, holds) = (self.grids.resources[index], std::mem::take(&mut self.holds[index]));
+            let (grid, holds) = (
+                self.grids.resources[index],
+                std::mem::take(&mut self.holds[index]),
+            );
             let capacity = amount(resource.capacity, grid);
             for (time, load, task) in breaches(holds, 0, capacity) {
                 let (time, load) = (shown(time, self.places), shown(load, grid.places));
                 let (name, capacity) = (&resource.name, resource.capacity);
-                let message =
-                    format!("takes the load on {name} to {load} at {time}; its capacity is {capacity}");
+                let message = format!(
+                    "takes the load on {name} to {load} at {time}; its capacity is {capacity}"
+                );
                 self.report(task, message);
             }
         }
@@ -228,7 +232,10 @@ impl Checker<'_> {
 
     fn stores(&mut self) {
         for (index, store) in self.scenario.stores.iter().enumerate() {
-            let (grid, changes) = (self.grids.stores[index], std::mem::take(&mut self.changes[index]));
+            let (grid, changes) = (
+                self.grids.stores[index],
+                std::mem::take(&mut self.changes[index]),
+            );
             let (initial, capacity) = (amount(store.initial, grid), amount(store.capacity, grid));
             for (time, level, task) in breaches(changes, initial, capacity) {
                 let (time, level) = (shown(time, self.places), shown(level, grid.places));

@@ -235,14 +235,18 @@ impl<'a> Sheet<'a> {
 
     /// The outcomes of a valid sheet. Its reasons are kept where its statuses are right.
     fn explained(self) -> (Vec<Outcome>, Summary) {
-        let instants = self.placements.iter().flatten().flat_map(|p| [p.start, p.end]);
+        let instants = self
+            .placements
+            .iter()
+            .flatten()
+            .flat_map(|p| [p.start, p.end]);
         let model = Model::new(self.scenario, Grids::of(self.scenario).holding(instants));
         let mut schedule = Schedule::new(&model.problem);
         for (task, placement) in self.placements.iter().enumerate() {
             schedule.set(task, placement.and_then(|p| model.slot(task, p)));
         }
         let (bounds, reasons) = (Bounds::of(&model.problem), Reasons::new(&model, &schedule));
-        let outcome = |(task, excuse)| match (self.placements[task], excuse) {
+        let outcome = |(task, excuse): (usize, _)| match (self.placements[task], excuse) {
             (Some(placement), _) => Outcome::Placed(placement),
             (_, Some((Status::Deferred, text))) if bounds.prospects[task].is_ok() => {
                 Outcome::Deferred(text)
@@ -269,7 +273,9 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, StringRecord)> 
         let offset = row.position().map_or(0, |at| at.byte() as usize);
         let begins = (offset..).find(|at| !is_break(at)).unwrap_or(offset);
         let breaks = (counted..begins).filter(is_break);
-        line += breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n")).count() as u64;
+        line += breaks
+            .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+            .count() as u64;
         counted = begins;
         (line, row)
     });

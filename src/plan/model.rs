@@ -165,8 +165,20 @@ impl<'a> Model<'a> {
         (problem.successors).push(scenario.outgoing(id).map(|p| link(p.after, p)));
     }
 
+    pub fn task(&self, index: usize) -> &'a scenario::Task {
+        &(*self.scenario.tasks)[index]
+    }
+
+    pub fn resource(&self, index: usize) -> &'a scenario::Resource {
+        &(*self.scenario.resources)[index]
+    }
+
+    pub fn store(&self, index: usize) -> &'a scenario::Store {
+        &(*self.scenario.stores)[index]
+    }
+
     pub fn placement(&self, task: usize, slot: Slot) -> Placement {
-        let has_options = !self.scenario.tasks.at(task).options.is_empty();
+        let has_options = !self.task(task).options.is_empty();
         Placement {
             option: has_options.then(|| OptionId(self.problem.modes[slot.mode].origin as u32)),
             start: self.grids.time.decimal(slot.run.from),

@@ -113,11 +113,23 @@ impl Part {
         for mode in source.modes_of(task) {
             let lead = source.lead(mode) * Ticks::from(zone.holds_setups);
             let ready = zone.span.from + lead;
-            let mut added = add_mode(problem, source, mode, limits.starting_from(ready), resources);
+            let mut added = add_mode(
+                problem,
+                source,
+                mode,
+                limits.starting_from(ready),
+                resources,
+            );
             if let Some(Slot { run, .. }) = current.filter(|slot| slot.mode == mode) {
                 if run.from < ready {
                     let starts = Span::new(run.from, run.from).and(limits.starts);
-                    added = add_mode(problem, source, mode, Limits { starts, ..limits }, resources);
+                    added = add_mode(
+                        problem,
+                        source,
+                        mode,
+                        Limits { starts, ..limits },
+                        resources,
+                    );
                 }
                 slot = added.map(|mode| Slot { mode, run });
             }

@@ -131,7 +131,7 @@ impl<'a> Reasons<'a> {
 
     /// Joins the reasons of a task's first few options.
     fn by_option(&self, task: usize, reason: impl Fn(usize) -> String) -> String {
-        let (problem, options) = (&self.model.problem, &self.model.scenario.tasks.at(task).options);
+        let (problem, options) = (&self.model.problem, &self.model.task(task).options);
         let mut parts = Vec::new();
         for mode in problem.modes_of(task).take(NAMED) {
             parts.push(match options.get(problem.modes[mode].origin) {
@@ -152,10 +152,10 @@ impl<'a> Reasons<'a> {
         if self.empty.first_opening(task, mode, Limits::NONE).is_some() {
             return None;
         }
-        let (problem, scenario) = (&self.model.problem, self.model.scenario);
+        let problem = &self.model.problem;
         let shortest = problem.modes[mode].shortest;
         for need in problem.needs[mode].iter().rev() {
-            let resource = &scenario.resources.at(need.resource);
+            let resource = self.model.resource(need.resource);
             let grid = self.model.grids.resources[need.resource];
             if need.level > grid.nearest(resource.capacity) && held_for(need, shortest) > 0 {
                 let (name, capacity) = (&resource.name, resource.capacity);
@@ -179,7 +179,7 @@ impl<'a> Reasons<'a> {
             ));
         }
         Some(self.unavailable(mode, Limits::NONE).unwrap_or_else(|| {
-            let name = |need: &Need| &*scenario.resources.at(need.resource).name;
+            let name = |need: &Need| &*self.model.resource(need.resource).name;
             let held = problem.needs[mode].iter().filter(|need| need.amount > 0);
             let names: Vec<&str> = held.map(name).collect();
             let (names, needed) = (names.join(" and "), self.time(shortest));
@@ -199,7 +199,7 @@ impl<'a> Reasons<'a> {
             (usable.clone()).all(|starts| !has_room(&self.empty, need, starts, shortest))
         };
         let need = problem.needs[mode].iter().find(closed)?;
-        let name = &self.model.scenario.resources.at(need.resource).name;
+        let name = &self.model.resource(need.resource).name;
         let held = self.time(held_for(need, shortest));
         let margins = match need.setup + need.teardown {
             0 => "",
@@ -221,7 +221,8 @@ impl<'a> Reasons<'a> {
         let links = self.model.problem.predecessors[task].iter();
         let mut links = links.filter_map(|link| Some((link, ends(link.task)?)));
         let mut demands = Vec::new();
-        if let Some((link, _)) = (links.clone()).find(|(l, ends)| ends.from + l.lag == starts.from) {
+        if let Some((link, _)) = (links.clone()).find(|(l, ends)| ends.from + l.lag == starts.from)
+        {
             let (time, name) = (self.time(starts.from), self.name(link.task));
             demands.push(format!("no earlier than {time} to follow {name}"));
         }
@@ -257,9 +258,11 @@ impl<'a> Reasons<'a> {
             blamed.extend(problem.needs[mode].iter().filter(|need| need.amount > 0));
         }
         let held = |need: &Need| {
-            let mut rivals = self.holders_of(need.resource, need.hold(searched)).peekable();
+            let mut rivals = self
+                .holders_of(need.resource, need.hold(searched))
+                .peekable();
             rivals.peek()?;
-            let name = &self.model.scenario.resources.at(need.resource).name;
+            let name = &self.model.resource(need.resource).name;
             Some(format!("{name} is held by {}", self.list(rivals)))
         };
         let parts: Vec<String> = blamed.into_iter().filter_map(held).take(NAMED).collect();
@@ -297,20 +300,22 @@ impl<'a> Reasons<'a> {
         }
         match changes.first() {
             Some(change) => {
-                let store = &self.model.scenario.stores.at(change.store).name;
-                format!("the level of {store} ruled it out at its turn; it would now fit at {start}")
+                let store = &self.model.store(change.store).name;
+                format!(
+                    "the level of {store} ruled it out at its turn; it would now fit at {start}"
+                )
             }
             None => format!("it was left out, but would fit at {start}"),
         }
     }
 
     fn overflow(&self, store: usize) -> String {
-        let store = &self.model.scenario.stores.at(store);
+        let store = self.model.store(store);
         format!("it would take {} above {}", store.name, store.capacity)
     }
 
     fn underflow(&self, store: usize) -> String {
-        let store = &self.model.scenario.stores.at(store);
+        let store = self.model.store(store);
         format!("it would take {} below 0", store.name)
     }
 
@@ -325,7 +330,8 @@ impl<'a> Reasons<'a> {
 
     fn holders(&self) -> Vec<Holders> {
         let problem = &self.model.problem;
-        let mut all: Vec<Holders> = (problem.resources.iter().map(|_| Holders::default())).collect();
+        let mut all: Vec<Holders> =
+            (problem.resources.iter().map(|_| Holders::default())).collect();
         let slots = self.schedule.slots.iter().enumerate();
         let placed = slots.filter_map(|(task, slot)| Some((task, (*slot)?)));
         for (task, slot) in placed.chain(self.failed.iter().copied()) {
@@ -364,7 +370,7 @@ impl<'a> Reasons<'a> {
     }
 
     fn name(&self, task: usize) -> &str {
-        &self.model.scenario.tasks.at(task).name
+        &self.model.task(task).name
     }
 
     fn time(&self, time: Ticks) -> String {

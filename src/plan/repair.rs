@@ -124,7 +124,8 @@ impl Repair<'_, '_> {
         let (index, fills, time, _) = shift;
         let changes = &self.schedule.problem.changes[task];
         let change = changes.iter().find(|change| change.store == index)?;
-        let at_start = time == old.run.from && change.at_start != 0 && (change.at_start > 0) == fills;
+        let at_start =
+            time == old.run.from && change.at_start != 0 && (change.at_start > 0) == fills;
         let amount: Amount = if at_start {
             change.at_start
         } else {

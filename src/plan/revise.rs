@@ -85,9 +85,10 @@ pub(crate) fn replan(
     };
     let waiting = (0..standings.len()).filter(|&task| waits(task)).collect();
     let part = Part::cut(&run.schedule, waiting, zone, ends.max().unwrap_or(0));
+    let hopes = Bounds::of(&part.problem);
     let (best, _) = planner.search(
         &part.problem,
-        &Bounds::of(&part.problem),
+        &hopes,
         Some(&part.slots),
         began,
         &mut |_, _| true,

@@ -1,13 +1,19 @@
 //! A plan's figures, and how far from the best possible they can be.
 
+use std::fmt;
+use std::sync::Arc;
+
 use super::bound::Bounds;
 use super::model::{Model, scaled};
 use super::problem::Span;
 use super::schedule::Schedule;
 use crate::scenario::{Decimal, ResourceId};
 
+/// The text of a summary lists this many of the busiest resources.
+const RESOURCES_SHOWN: usize = 50;
+
 /// What a plan achieves. Plans rank by mandatory tasks placed, then value, then tasks placed, then
-/// the earlier makespan.
+/// the earlier makespan. `Display` gives a few lines for a person to read.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -47,7 +53,7 @@ pub struct Summary {
 }
 
 /// How much of one resource a plan uses, setup and teardown included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ResourceUse {
     /// Which resource.
@@ -56,6 +62,7 @@ pub struct ResourceUse {
     pub held: f64,
     /// That as a share of what was available from 0 until the plan's last run or hold ends.
     pub share: f64,
+    name: Arc<str>,
 }
 
 impl Summary {
@@ -92,6 +99,56 @@ impl Summary {
     }
 }
 
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (placed, infeasible) = (self.tasks_placed, self.tasks_infeasible);
+        let deferred = self.tasks_total.saturating_sub(placed + infeasible);
+        write!(f, "tasks      {placed} of {} placed", self.tasks_total)?;
+        if placed < self.tasks_total {
+            write!(f, ", {deferred} deferred, {infeasible} infeasible")?;
+        }
+        if self.mandatory_total > 0 {
+            let (placed, total) = (self.mandatory_placed, self.mandatory_total);
+            write!(f, "\nmandatory  {placed} of {total} placed")?;
+        }
+        let verdict = |bound: &dyn fmt::Display| match self.optimal {
+            true => "(optimal)".into(),
+            false => format!("(bound {bound}, gap {:.2}%)", 100.0 * self.gap),
+        };
+        let (value, makespan) = (self.value, self.makespan);
+        match self.makespan_bound {
+            Some(bound) => write!(
+                f,
+                "\nvalue      {value}\nmakespan   {makespan} {}",
+                verdict(&bound)
+            )?,
+            None => write!(
+                f,
+                "\nvalue      {value} {}\nmakespan   {makespan}",
+                verdict(&self.value_bound)
+            )?,
+        }
+        if self.rounded {
+            write!(f, "\ntimes      rounded to steps of {}", self.grid_step)?;
+        }
+        if let Some(effort) = self.effort {
+            write!(f, "\neffort     {effort}")?;
+        }
+        let mut busiest: Vec<&ResourceUse> = self.resources.iter().collect();
+        busiest.sort_by(|a, b| b.share.total_cmp(&a.share));
+        let mut heading = "use";
+        for ResourceUse { share, name, .. } in busiest.iter().take(RESOURCES_SHOWN) {
+            write!(f, "\n{heading:10}{:6.1}% {name}", 100.0 * share)?;
+            heading = "";
+        }
+        if let Some(next) = busiest.get(RESOURCES_SHOWN) {
+            let (most, more) = (100.0 * next.share, busiest.len() - RESOURCES_SHOWN);
+            write!(f, "\n{heading:10}{most:6.1}% or less of {more} more")?;
+        }
+        Ok(())
+    }
+}
+
 fn resource_use(model: &Model, schedule: &Schedule) -> Vec<ResourceUse> {
     let problem = &model.problem;
     let (mut areas, mut end) = (vec![0_i128; problem.resources.len()], schedule.finish());
@@ -109,6 +166,7 @@ fn resource_use(model: &Model, schedule: &Schedule) -> Vec<ResourceUse> {
         let places = model.grids.resources[index].places + model.grids.time.places;
         ResourceUse {
             resource,
+            name: model.resource(index).name.clone(),
             held: scaled(areas[index], places),
             share: areas[index] as f64 / available.max(1) as f64,
         }
