@@ -1,13 +1,15 @@
 ! Generated from cuesim.h by `make generate`. Do not edit: the header documents every name.
 !
-! These modules mirror the C API. Most programs want the module `cuesim` instead.
+! `cuesim_c` mirrors the C API. Its constants and structs stand in `cuesim_types`, which it shares
+! with the module `cuesim`, the one that most programs want.
 
-module cuesim_constants
-  use, intrinsic :: iso_c_binding, only: c_int32_t, c_int64_t
+module cuesim_types
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_funptr, c_int32_t, c_int64_t, &
+      c_null_funptr, c_null_ptr, c_ptr
   implicit none
   public
 
-  private :: c_int32_t, c_int64_t
+  private :: c_char, c_double, c_funptr, c_int32_t, c_int64_t, c_null_funptr, c_null_ptr, c_ptr
 
   integer(c_int32_t), parameter :: CUESIM_HEADER_VERSION = 100_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_OBJECTIVE_TIME = 0_c_int32_t
@@ -51,14 +53,6 @@ module cuesim_constants
   integer(c_int32_t), parameter :: CUESIM_ERROR_STATE = 11_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_EXHAUSTED = 12_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_INTERNAL = 13_c_int32_t
-end module cuesim_constants
-
-module cuesim_c
-  use, intrinsic :: iso_c_binding, only: c_int32_t, c_int64_t, c_char, c_double, c_funptr, &
-      c_null_funptr, c_null_ptr, c_ptr
-  use cuesim_constants
-  implicit none
-  public
 
   type, bind(c) :: cuesim_event
     real(c_double) :: time = 0
@@ -101,6 +95,14 @@ module cuesim_c
     integer(c_int32_t) :: code = 0
     integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_outcome
+end module cuesim_types
+
+module cuesim_c
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_funptr, c_int32_t, c_int64_t, &
+      c_null_funptr, c_null_ptr, c_ptr
+  use cuesim_types
+  implicit none
+  public
 
   type, bind(c) :: cuesim_summary
     integer(c_int64_t) :: count = 0

@@ -17,6 +17,7 @@ NUMBERS = {
     "int64_t": "integer(c_int64_t)",
     "double": "real(c_double)",
 }
+KINDS = "c_char, c_double, c_funptr, c_int32_t, c_int64_t, c_null_funptr, c_null_ptr, c_ptr"
 WIDTH = 100
 LONGEST_NAME = 63
 # Stands for a function pointer's type where the header gives it no name.
@@ -25,7 +26,8 @@ CALLBACK = "callback"
 OPENING = """\
 ! Generated from cuesim.h by `make generate`. Do not edit: the header documents every name.
 !
-! These modules mirror the C API. Most programs want the module `cuesim` instead.
+! `cuesim_c` mirrors the C API. Its constants and structs stand in `cuesim_types`, which it shares
+! with the module `cuesim`, the one that most programs want.
 """
 
 
@@ -200,18 +202,18 @@ def generate(api: Api) -> str:
     """The text of cuesim_c.f90."""
     check_names(api)
     constants = [constant(name, value) for name, value in api.constants.items()]
-    kinds = "use, intrinsic :: iso_c_binding, only: c_int32_t, c_int64_t"
-    hidden = "private :: c_int32_t, c_int64_t"
-    others = "c_char, c_double, c_funptr, c_null_funptr, c_null_ptr, c_ptr"
-    body = [line for struct in api.structs.items() for line in derived_type(api, *struct)]
+    structs = [line for struct in api.structs.items() for line in derived_type(api, *struct)]
+    types = [f"private :: {KINDS}", "", *constants, "", *structs]
+    calls = []
     for block, functions in ("abstract interface", api.callbacks), ("interface", api.functions):
         bodies = [line for function in functions.values() for line in interface(api, function)]
-        body += [block, *bodies[:-1], "end interface", ""]
+        calls += [block, *bodies[:-1], "end interface", ""]
+    kinds = f"use, intrinsic :: iso_c_binding, only: {KINDS}"
     return "\n".join(
         [
             OPENING,
-            module("cuesim_constants", [kinds], [hidden, "", *constants]),
-            module("cuesim_c", [f"{kinds}, {others}", "use cuesim_constants"], body[:-1]),
+            module("cuesim_types", [kinds], types[:-1]),
+            module("cuesim_c", [kinds, "use cuesim_types"], calls[:-1]),
         ]
     )
 
