@@ -31,99 +31,61 @@
 
 #include <stdint.h>
 
-/**
- * The header's version: major * 10000 + minor * 100 + patch.
- */
+/** The header's version: major * 10000 + minor * 100 + patch. */
 #define CUESIM_HEADER_VERSION 100
 
-/**
- * A task weighs its priority times its declared duration. This is the default.
- */
+/** A task weighs its priority times its declared duration. This is the default. */
 #define CUESIM_OBJECTIVE_TIME 0
 
-/**
- * A task weighs its priority.
- */
+/** A task weighs its priority. */
 #define CUESIM_OBJECTIVE_TASKS 1
 
-/**
- * A store changes when the task starts.
- */
+/** A store changes when the task starts. */
 #define CUESIM_AT_START 0
 
-/**
- * A store changes when the task ends.
- */
+/** A store changes when the task ends. */
 #define CUESIM_AT_END 1
 
-/**
- * As an option's duration: the task's own.
- */
+/** As an option's duration: the task's own. */
 #define CUESIM_SAME_DURATION -1
 
-/**
- * The type of a task's start.
- */
+/** The type of a task's start. */
 #define CUESIM_TASK_START -1
 
-/**
- * The type of a task's end.
- */
+/** The type of a task's end. */
 #define CUESIM_TASK_END -2
 
-/**
- * Nothing is queued.
- */
+/** Nothing is queued. */
 #define CUESIM_STOP_EMPTY 1
 
-/**
- * The call did what was asked of it.
- */
+/** The call did what was asked of it. */
 #define CUESIM_STOP_REACHED 2
 
-/**
- * Going on would pass the time limit.
- */
+/** Going on would pass the time limit. */
 #define CUESIM_STOP_TIME_LIMIT 3
 
-/**
- * Going on would pass the event limit.
- */
+/** Going on would pass the event limit. */
 #define CUESIM_STOP_EVENT_LIMIT 4
 
-/**
- * `cuesim_engine_stop` was called.
- */
+/** `cuesim_engine_stop` was called. */
 #define CUESIM_STOP_REQUESTED 5
 
-/**
- * A handler or a process returned something other than 0.
- */
+/** A handler or a process returned something other than 0. */
 #define CUESIM_STOP_FAILED 6
 
-/**
- * Nothing is queued, and processes are still waiting. The trace has a warning for each.
- */
+/** Nothing is queued, and processes are still waiting. The trace has a warning for each. */
 #define CUESIM_STOP_STALLED 7
 
-/**
- * Cancel none of a component's pending events.
- */
+/** Cancel none of a component's pending events. */
 #define CUESIM_CANCEL_NONE 0
 
-/**
- * Cancel those that are addressed to it.
- */
+/** Cancel those that are addressed to it. */
 #define CUESIM_CANCEL_INCOMING 1
 
-/**
- * Cancel those that it sent.
- */
+/** Cancel those that it sent. */
 #define CUESIM_CANCEL_OUTGOING 2
 
-/**
- * Cancel both.
- */
+/** Cancel both. */
 #define CUESIM_CANCEL_BOTH 3
 
 /**
@@ -132,54 +94,34 @@
  */
 #define CUESIM_DEFAULT_STREAM 0
 
-/**
- * In a filter: records of every kind.
- */
+/** In a filter: records of every kind. */
 #define CUESIM_RECORD_ANY 0
 
-/**
- * A task started. The label is its name, and the value its id.
- */
+/** A task started. The label is its name, and the value its id. */
 #define CUESIM_RECORD_START 1
 
-/**
- * A task ended. The label is its name, and the value its id.
- */
+/** A task ended. The label is its name, and the value its id. */
 #define CUESIM_RECORD_END 2
 
-/**
- * The host measured a quantity.
- */
+/** The host measured a quantity. */
 #define CUESIM_RECORD_OBSERVATION 3
 
-/**
- * Something entered a new state, which the value stands for.
- */
+/** Something entered a new state, which the value stands for. */
 #define CUESIM_RECORD_STATE 4
 
-/**
- * Something went wrong, and the run went on. The label says what.
- */
+/** Something went wrong, and the run went on. The label says what. */
 #define CUESIM_RECORD_WARNING 5
 
-/**
- * Records in the order they were made.
- */
+/** Records in the order they were made. */
 #define CUESIM_ORDER_INSERTION 0
 
-/**
- * Records by time. Those of one instant keep their order.
- */
+/** Records by time. Those of one instant keep their order. */
 #define CUESIM_ORDER_TIME 1
 
-/**
- * A clock, its pending events and its trace. One thread at a time may use it.
- */
+/** A clock, its pending events and its trace. One thread at a time may use it. */
 typedef struct cuesim_engine cuesim_engine;
 
-/**
- * Which tasks of a scenario run, when and how. It never changes, and threads may share it.
- */
+/** Which tasks of a scenario run, when and how. It never changes, and threads may share it. */
 typedef struct cuesim_plan cuesim_plan;
 
 /**
@@ -191,32 +133,22 @@ typedef struct cuesim_plan cuesim_plan;
  */
 typedef struct cuesim_scenario cuesim_scenario;
 
-/**
- * What a call that can fail returns. Values are only ever added.
- */
+/** What a call that can fail returns. Values are only ever added. */
 typedef int32_t cuesim_status;
 
-/**
- * An event as it is delivered.
- */
+/** An event as it is delivered. */
 typedef struct cuesim_event {
   double time;
   int64_t id;
   int64_t key;
-  /**
-   * The payload, or NULL. A copied one is aligned for a double.
-   */
+  /** The payload, or NULL. A copied one is aligned for a double. */
   const void *data;
   int64_t size;
-  /**
-   * Users' types are 0 or more. The library's, such as `CUESIM_TASK_START`, are negative.
-   */
+  /** Users' types are 0 or more. The library's, such as `CUESIM_TASK_START`, are negative. */
   int32_t type;
   int32_t source;
   int32_t target;
-  /**
-   * The task that starts or ends, in which case source and target are 0. Otherwise 0.
-   */
+  /** The task that starts or ends, in which case source and target are 0. Otherwise 0. */
   int32_t task;
   int64_t reserved[2];
 } cuesim_event;
@@ -225,49 +157,29 @@ typedef struct cuesim_event {
  * Returns 0 to go on. Anything else stops the run after this event, and the call that ran it
  * gives `CUESIM_ERROR_HANDLER`. The event and its payload last until the handler returns.
  */
-typedef int32_t (*cuesim_handler)(struct cuesim_engine *engine,
-                                  const struct cuesim_event *event,
-                                  void *user);
+typedef int32_t (*cuesim_handler)(cuesim_engine *engine, const cuesim_event *event, void *user);
 
-/**
- * An engine's totals so far.
- */
+/** An engine's totals so far. */
 typedef struct cuesim_counts {
-  /**
-   * Events delivered.
-   */
+  /** Events delivered. */
   int64_t executed;
-  /**
-   * Events queued.
-   */
+  /** Events queued. */
   int64_t pending;
-  /**
-   * Events that no handler or process took. Each is a warning in the trace.
-   */
+  /** Events that no handler or process took. Each is a warning in the trace. */
   int64_t unhandled;
-  /**
-   * Components, whose ids run from 1 to this.
-   */
+  /** Components, whose ids run from 1 to this. */
   int32_t components;
-  /**
-   * Tasks, placed or not, whose ids run from 1 to this.
-   */
+  /** Tasks, placed or not, whose ids run from 1 to this. */
   int32_t tasks;
   int64_t reserved[4];
 } cuesim_counts;
 
-/**
- * An event to be sent. Every field but `target` may be left zero.
- */
+/** An event to be sent. Every field but `target` may be left zero. */
 typedef struct cuesim_message {
   int32_t target;
-  /**
-   * 0 stands for the component now running, if there is one.
-   */
+  /** 0 stands for the component now running, if there is one. */
   int32_t source;
-  /**
-   * 0 or more.
-   */
+  /** 0 or more. */
   int32_t type;
   int64_t key;
   const void *data;
@@ -278,138 +190,84 @@ typedef struct cuesim_message {
    * the engine. A call that fails hands nothing over.
    */
   void (*release)(void *data);
-  /**
-   * Must be zero.
-   */
+  /** Must be zero. */
   int64_t reserved;
 } cuesim_message;
 
-/**
- * Returns 1 to select an event, and 0 to pass it over. It may not call into the engine.
- */
-typedef int32_t (*cuesim_predicate)(const struct cuesim_event *event, void *user);
+/** Returns 1 to select an event, and 0 to pass it over. It may not call into the engine. */
+typedef int32_t (*cuesim_predicate)(const cuesim_event *event, void *user);
 
-/**
- * How a call that runs the engine ended.
- */
+/** How a call that runs the engine ended. */
 typedef struct cuesim_outcome {
-  /**
-   * The clock.
-   */
+  /** The clock. */
   double time;
-  /**
-   * Events delivered by this call.
-   */
+  /** Events delivered by this call. */
   int64_t executed;
-  /**
-   * Events still queued.
-   */
+  /** Events still queued. */
   int64_t pending;
-  /**
-   * One of `CUESIM_STOP_*`.
-   */
+  /** One of `CUESIM_STOP_*`. */
   int32_t reason;
-  /**
-   * What a failing handler returned.
-   */
+  /** What a failing handler returned. */
   int32_t code;
   int64_t reserved[2];
 } cuesim_outcome;
 
-/**
- * Statistics of a label's values from the end of the warm-up on. With no values, all are 0.
- */
+/** Statistics of a label's values from the end of the warm-up on. With no values, all are 0. */
 typedef struct cuesim_summary {
   int64_t count;
   double minimum;
   double maximum;
-  /**
-   * Each value counts once.
-   */
+  /** Each value counts once. */
   double mean;
-  /**
-   * Each value holds until the next, and the last until now. So does the warm-up's last.
-   */
+  /** Each value holds until the next, and the last until now. So does the warm-up's last. */
   double time_weighted_mean;
-  /**
-   * The sample standard deviation: 0 for a single value.
-   */
+  /** The sample standard deviation: 0 for a single value. */
   double deviation;
-  /**
-   * The latest value, even if it belongs to the warm-up.
-   */
+  /** The latest value, even if it belongs to the warm-up. */
   double last;
   int64_t reserved[4];
 } cuesim_summary;
 
-/**
- * The call did its work.
- */
+/** The call did its work. */
 #define CUESIM_OK 0
 
-/**
- * A number, id, text or pointer is not one that the call accepts.
- */
+/** A number, id, text or pointer is not one that the call accepts. */
 #define CUESIM_ERROR_ARGUMENT 1
 
-/**
- * A handle is null, freed, or of another kind.
- */
+/** A handle is null, freed, or of another kind. */
 #define CUESIM_ERROR_HANDLE 2
 
-/**
- * The engine is running, or another thread is using it.
- */
+/** The engine is running, or another thread is using it. */
 #define CUESIM_ERROR_BUSY 3
 
-/**
- * A handler or a process returned something other than 0. The engine is still usable.
- */
+/** A handler or a process returned something other than 0. The engine is still usable. */
 #define CUESIM_ERROR_HANDLER 4
 
-/**
- * The event has been delivered or cancelled, or never was.
- */
+/** The event has been delivered or cancelled, or never was. */
 #define CUESIM_ERROR_NOT_PENDING 5
 
-/**
- * Nothing has that name.
- */
+/** Nothing has that name. */
 #define CUESIM_ERROR_NOT_FOUND 6
 
-/**
- * The buffer is too small. The length needed has been written.
- */
+/** The buffer is too small. The length needed has been written. */
 #define CUESIM_ERROR_BUFFER 7
 
-/**
- * A file could not be read or written.
- */
+/** A file could not be read or written. */
 #define CUESIM_ERROR_IO 8
 
-/**
- * A file or a text is not in the format that it should be.
- */
+/** A file or a text is not in the format that it should be. */
 #define CUESIM_ERROR_FORMAT 9
 
-/**
- * A plan breaks a constraint of its scenario.
- */
+/** A plan breaks a constraint of its scenario. */
 #define CUESIM_ERROR_INVALID_PLAN 10
 
-/**
- * The call makes no sense as things stand, such as a wait outside a process.
- */
+/** The call makes no sense as things stand, such as a wait outside a process. */
 #define CUESIM_ERROR_STATE 11
 
-/**
- * Memory, or a stated limit, has run out.
- */
+/** Memory, or a stated limit, has run out. */
 #define CUESIM_ERROR_EXHAUSTED 12
 
-/**
- * A fault in cuesim itself. The object concerned can only be freed.
- */
+/** A fault in cuesim itself. The object concerned can only be freed. */
 #define CUESIM_ERROR_INTERNAL 13
 
 #ifdef __cplusplus
@@ -428,44 +286,32 @@ int32_t cuesim_version(void);
  */
 const char *cuesim_last_error(void);
 
-/**
- * Makes an empty scenario, to be filled by the `cuesim_scenario_add_*` and `_set_*` calls.
- */
-cuesim_status cuesim_scenario_create(struct cuesim_scenario **out);
+/** Makes an empty scenario, to be filled by the `cuesim_scenario_add_*` and `_set_*` calls. */
+cuesim_status cuesim_scenario_create(cuesim_scenario **out);
 
 /**
  * Reads a file: PSPLIB's `.sm`, Patterson's `.rcp`, or scenario text under any other name. After
  * `CUESIM_ERROR_FORMAT`, the message has a line for each error, with its file, line and column.
  */
-cuesim_status cuesim_scenario_load(const char* path, struct cuesim_scenario **out);
+cuesim_status cuesim_scenario_load(const char *path, cuesim_scenario **out);
 
-/**
- * Reads scenario text from memory.
- */
-cuesim_status cuesim_scenario_parse(const char* text, struct cuesim_scenario **out);
+/** Reads scenario text from memory. */
+cuesim_status cuesim_scenario_parse(const char *text, cuesim_scenario **out);
 
 /**
  * Writes scenario text that loads as an equal scenario. The file is replaced whole or not at all.
  */
-cuesim_status cuesim_scenario_save(const struct cuesim_scenario *scenario, const char* path);
+cuesim_status cuesim_scenario_save(const cuesim_scenario *scenario, const char *path);
 
-/**
- * The text that `cuesim_scenario_save` would write.
- */
-cuesim_status cuesim_scenario_text(const struct cuesim_scenario *scenario,
-                                   char* buffer,
-                                   int64_t capacity,
+/** The text that `cuesim_scenario_save` would write. */
+cuesim_status cuesim_scenario_text(const cuesim_scenario *scenario, char *buffer, int64_t capacity,
                                    int64_t *length);
 
-/**
- * Frees a scenario. NULL is allowed.
- */
-cuesim_status cuesim_scenario_free(struct cuesim_scenario *scenario);
+/** Frees a scenario. NULL is allowed. */
+cuesim_status cuesim_scenario_free(cuesim_scenario *scenario);
 
-/**
- * Names the scenario.
- */
-cuesim_status cuesim_scenario_set_name(struct cuesim_scenario *scenario, const char* name);
+/** Names the scenario. */
+cuesim_status cuesim_scenario_set_name(cuesim_scenario *scenario, const char *name);
 
 /**
  * Sets where the clock starts; 0 by default.
@@ -474,285 +320,166 @@ cuesim_status cuesim_scenario_set_name(struct cuesim_scenario *scenario, const c
  * exactly one tenth. Only a limit, the end of a span and a maximum lag may be infinite;
  * there, `DBL_MAX` (Fortran's `huge`) means infinity too.
  */
-cuesim_status cuesim_scenario_set_epoch(struct cuesim_scenario *scenario, double epoch);
+cuesim_status cuesim_scenario_set_epoch(cuesim_scenario *scenario, double epoch);
 
-/**
- * Sets the time limit that engines begin with. It is absolute, and infinite by default.
- */
-cuesim_status cuesim_scenario_set_time_limit(struct cuesim_scenario *scenario, double time);
+/** Sets the time limit that engines begin with. It is absolute, and infinite by default. */
+cuesim_status cuesim_scenario_set_time_limit(cuesim_scenario *scenario, double time);
 
-/**
- * Sets the event limit that engines begin with. The default, `INT64_MAX`, is no limit.
- */
-cuesim_status cuesim_scenario_set_event_limit(struct cuesim_scenario *scenario, int64_t events);
+/** Sets the event limit that engines begin with. The default, `INT64_MAX`, is no limit. */
+cuesim_status cuesim_scenario_set_event_limit(cuesim_scenario *scenario, int64_t events);
 
-/**
- * Sets what a plan tries to get the most of: one of `CUESIM_OBJECTIVE_*`.
- */
-cuesim_status cuesim_scenario_set_objective(struct cuesim_scenario *scenario, int32_t objective);
+/** Sets what a plan tries to get the most of: one of `CUESIM_OBJECTIVE_*`. */
+cuesim_status cuesim_scenario_set_objective(cuesim_scenario *scenario, int32_t objective);
 
-/**
- * Adds a resource, always available until it is given a window or an outage. `id` may be NULL.
- */
-cuesim_status cuesim_scenario_add_resource(struct cuesim_scenario *scenario,
-                                           const char* name,
-                                           double capacity,
-                                           int32_t *id);
+/** Adds a resource, always available until it is given a window or an outage. `id` may be NULL. */
+cuesim_status cuesim_scenario_add_resource(cuesim_scenario *scenario, const char *name,
+                                           double capacity, int32_t *id);
 
-/**
- * Adds a span in which a resource is available. Spans that touch or overlap are joined.
- */
-cuesim_status cuesim_scenario_add_resource_window(struct cuesim_scenario *scenario,
-                                                  int32_t resource,
-                                                  double start,
-                                                  double end);
+/** Adds a span in which a resource is available. Spans that touch or overlap are joined. */
+cuesim_status cuesim_scenario_add_resource_window(cuesim_scenario *scenario, int32_t resource,
+                                                  double start, double end);
 
-/**
- * Adds a span in which a resource is not available.
- */
-cuesim_status cuesim_scenario_add_outage(struct cuesim_scenario *scenario,
-                                         int32_t resource,
-                                         double start,
+/** Adds a span in which a resource is not available. */
+cuesim_status cuesim_scenario_add_outage(cuesim_scenario *scenario, int32_t resource, double start,
                                          double end);
 
-/**
- * Adds a store, whose level must stay from 0 to its capacity. `id` may be NULL.
- */
-cuesim_status cuesim_scenario_add_store(struct cuesim_scenario *scenario,
-                                        const char* name,
-                                        double capacity,
-                                        double initial,
-                                        int32_t *id);
+/** Adds a store, whose level must stay from 0 to its capacity. `id` may be NULL. */
+cuesim_status cuesim_scenario_add_store(cuesim_scenario *scenario, const char *name,
+                                        double capacity, double initial, int32_t *id);
 
 /**
  * Adds an optional task of priority 1. With a `min_duration` above 0 it is elastic: it runs for as
  * long as it can, from that to `duration`. `id` may be NULL.
  */
-cuesim_status cuesim_scenario_add_task(struct cuesim_scenario *scenario,
-                                       const char* name,
-                                       double duration,
-                                       double min_duration,
-                                       int32_t *id);
+cuesim_status cuesim_scenario_add_task(cuesim_scenario *scenario, const char *name, double duration,
+                                       double min_duration, int32_t *id);
 
-/**
- * Sets a task's priority, by which its weight is multiplied.
- */
-cuesim_status cuesim_scenario_set_priority(struct cuesim_scenario *scenario,
-                                           int32_t task,
+/** Sets a task's priority, by which its weight is multiplied. */
+cuesim_status cuesim_scenario_set_priority(cuesim_scenario *scenario, int32_t task,
                                            double priority);
 
-/**
- * Sets whether a task must be placed (1) or is optional (0).
- */
-cuesim_status cuesim_scenario_set_mandatory(struct cuesim_scenario *scenario,
-                                            int32_t task,
+/** Sets whether a task must be placed (1) or is optional (0). */
+cuesim_status cuesim_scenario_set_mandatory(cuesim_scenario *scenario, int32_t task,
                                             int32_t mandatory);
 
-/**
- * Gives a task a number for handlers to read, in place of any attribute of that name.
- */
-cuesim_status cuesim_scenario_set_attribute_number(struct cuesim_scenario *scenario,
-                                                   int32_t task,
-                                                   const char* name,
-                                                   double number);
+/** Gives a task a number for handlers to read, in place of any attribute of that name. */
+cuesim_status cuesim_scenario_set_attribute_number(cuesim_scenario *scenario, int32_t task,
+                                                   const char *name, double number);
 
-/**
- * Gives a task a line of text for handlers to read, in place of any attribute of that name.
- */
-cuesim_status cuesim_scenario_set_attribute_text(struct cuesim_scenario *scenario,
-                                                 int32_t task,
-                                                 const char* name,
-                                                 const char* text);
+/** Gives a task a line of text for handlers to read, in place of any attribute of that name. */
+cuesim_status cuesim_scenario_set_attribute_text(cuesim_scenario *scenario, int32_t task,
+                                                 const char *name, const char *text);
 
 /**
  * Adds one of the ways to run a task, of which a plan chooses one. `duration` replaces the task's,
  * unless it is `CUESIM_SAME_DURATION`, as it must be for an elastic task. `id` may be NULL.
  */
-cuesim_status cuesim_scenario_add_option(struct cuesim_scenario *scenario,
-                                         int32_t task,
-                                         const char* name,
-                                         double duration,
-                                         int32_t *id);
+cuesim_status cuesim_scenario_add_option(cuesim_scenario *scenario, int32_t task, const char *name,
+                                         double duration, int32_t *id);
 
 /**
  * Adds a span within which a task may lie: under one of its options or, with 0, under any. A task
  * with none may run at any time.
  */
-cuesim_status cuesim_scenario_add_task_window(struct cuesim_scenario *scenario,
-                                              int32_t task,
-                                              int32_t option,
-                                              double start,
-                                              double end);
+cuesim_status cuesim_scenario_add_task_window(cuesim_scenario *scenario, int32_t task,
+                                              int32_t option, double start, double end);
 
 /**
  * Makes a task hold `demand` units of a resource, from `setup` before its start to `teardown` after
  * its end: under one of its options or, with 0, under any. Demands on one resource add up.
  */
-cuesim_status cuesim_scenario_add_requirement(struct cuesim_scenario *scenario,
-                                              int32_t task,
-                                              int32_t option,
-                                              int32_t resource,
-                                              double demand,
-                                              double setup,
-                                              double teardown);
+cuesim_status cuesim_scenario_add_requirement(cuesim_scenario *scenario, int32_t task,
+                                              int32_t option, int32_t resource, double demand,
+                                              double setup, double teardown);
 
 /**
  * Makes a task add to a store or, with a negative amount, take from it. `at` is one of
  * `CUESIM_AT_*`.
  */
-cuesim_status cuesim_scenario_add_change(struct cuesim_scenario *scenario,
-                                         int32_t task,
-                                         int32_t store,
-                                         double amount,
-                                         int32_t at);
+cuesim_status cuesim_scenario_add_change(cuesim_scenario *scenario, int32_t task, int32_t store,
+                                         double amount, int32_t at);
 
 /**
  * Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends. One
  * that would close a cycle is refused, and the message names the cycle.
  */
-cuesim_status cuesim_scenario_add_precedence(struct cuesim_scenario *scenario,
-                                             int32_t before,
-                                             int32_t after,
-                                             double lag,
-                                             double max_lag);
+cuesim_status cuesim_scenario_add_precedence(cuesim_scenario *scenario, int32_t before,
+                                             int32_t after, double lag, double max_lag);
 
-/**
- * The scenario's name, which is empty if it has none.
- */
-cuesim_status cuesim_scenario_name(const struct cuesim_scenario *scenario,
-                                   char* buffer,
-                                   int64_t capacity,
+/** The scenario's name, which is empty if it has none. */
+cuesim_status cuesim_scenario_name(const cuesim_scenario *scenario, char *buffer, int64_t capacity,
                                    int64_t *length);
 
-/**
- * Where the clock starts.
- */
-cuesim_status cuesim_scenario_epoch(const struct cuesim_scenario *scenario, double *out);
+/** Where the clock starts. */
+cuesim_status cuesim_scenario_epoch(const cuesim_scenario *scenario, double *out);
 
-/**
- * How many tasks there are.
- */
-cuesim_status cuesim_scenario_task_count(const struct cuesim_scenario *scenario, int32_t *out);
+/** How many tasks there are. */
+cuesim_status cuesim_scenario_task_count(const cuesim_scenario *scenario, int32_t *out);
 
-/**
- * The id of the task of that name.
- */
-cuesim_status cuesim_scenario_find_task(const struct cuesim_scenario *scenario,
-                                        const char* name,
+/** The id of the task of that name. */
+cuesim_status cuesim_scenario_find_task(const cuesim_scenario *scenario, const char *name,
                                         int32_t *out);
 
-/**
- * A task's name.
- */
-cuesim_status cuesim_scenario_task_name(const struct cuesim_scenario *scenario,
-                                        int32_t task,
-                                        char* buffer,
-                                        int64_t capacity,
-                                        int64_t *length);
+/** A task's name. */
+cuesim_status cuesim_scenario_task_name(const cuesim_scenario *scenario, int32_t task, char *buffer,
+                                        int64_t capacity, int64_t *length);
 
-/**
- * How many resources there are.
- */
-cuesim_status cuesim_scenario_resource_count(const struct cuesim_scenario *scenario, int32_t *out);
+/** How many resources there are. */
+cuesim_status cuesim_scenario_resource_count(const cuesim_scenario *scenario, int32_t *out);
 
-/**
- * The id of the resource of that name.
- */
-cuesim_status cuesim_scenario_find_resource(const struct cuesim_scenario *scenario,
-                                            const char* name,
+/** The id of the resource of that name. */
+cuesim_status cuesim_scenario_find_resource(const cuesim_scenario *scenario, const char *name,
                                             int32_t *out);
 
-/**
- * A resource's name.
- */
-cuesim_status cuesim_scenario_resource_name(const struct cuesim_scenario *scenario,
-                                            int32_t resource,
-                                            char* buffer,
-                                            int64_t capacity,
-                                            int64_t *length);
+/** A resource's name. */
+cuesim_status cuesim_scenario_resource_name(const cuesim_scenario *scenario, int32_t resource,
+                                            char *buffer, int64_t capacity, int64_t *length);
 
-/**
- * How many stores there are.
- */
-cuesim_status cuesim_scenario_store_count(const struct cuesim_scenario *scenario, int32_t *out);
+/** How many stores there are. */
+cuesim_status cuesim_scenario_store_count(const cuesim_scenario *scenario, int32_t *out);
 
-/**
- * The id of the store of that name.
- */
-cuesim_status cuesim_scenario_find_store(const struct cuesim_scenario *scenario,
-                                         const char* name,
+/** The id of the store of that name. */
+cuesim_status cuesim_scenario_find_store(const cuesim_scenario *scenario, const char *name,
                                          int32_t *out);
 
-/**
- * A store's name.
- */
-cuesim_status cuesim_scenario_store_name(const struct cuesim_scenario *scenario,
-                                         int32_t store,
-                                         char* buffer,
-                                         int64_t capacity,
-                                         int64_t *length);
+/** A store's name. */
+cuesim_status cuesim_scenario_store_name(const cuesim_scenario *scenario, int32_t store,
+                                         char *buffer, int64_t capacity, int64_t *length);
 
-/**
- * How many options a task has.
- */
-cuesim_status cuesim_scenario_option_count(const struct cuesim_scenario *scenario,
-                                           int32_t task,
+/** How many options a task has. */
+cuesim_status cuesim_scenario_option_count(const cuesim_scenario *scenario, int32_t task,
                                            int32_t *out);
 
-/**
- * The id of a task's option of that name.
- */
-cuesim_status cuesim_scenario_find_option(const struct cuesim_scenario *scenario,
-                                          int32_t task,
-                                          const char* name,
-                                          int32_t *out);
+/** The id of a task's option of that name. */
+cuesim_status cuesim_scenario_find_option(const cuesim_scenario *scenario, int32_t task,
+                                          const char *name, int32_t *out);
 
-/**
- * The name of one of a task's options. That of option 0, which is none, is empty.
- */
-cuesim_status cuesim_scenario_option_name(const struct cuesim_scenario *scenario,
-                                          int32_t task,
-                                          int32_t option,
-                                          char* buffer,
-                                          int64_t capacity,
+/** The name of one of a task's options. That of option 0, which is none, is empty. */
+cuesim_status cuesim_scenario_option_name(const cuesim_scenario *scenario, int32_t task,
+                                          int32_t option, char *buffer, int64_t capacity,
                                           int64_t *length);
 
-/**
- * A resource's capacity.
- */
-cuesim_status cuesim_scenario_resource_capacity(const struct cuesim_scenario *scenario,
-                                                int32_t resource,
+/** A resource's capacity. */
+cuesim_status cuesim_scenario_resource_capacity(const cuesim_scenario *scenario, int32_t resource,
                                                 double *out);
 
-/**
- * A store's capacity.
- */
-cuesim_status cuesim_scenario_store_capacity(const struct cuesim_scenario *scenario,
-                                             int32_t store,
+/** A store's capacity. */
+cuesim_status cuesim_scenario_store_capacity(const cuesim_scenario *scenario, int32_t store,
                                              double *out);
 
 /**
  * The least and the most time that a task runs for: under one of its options or, with 0, as it is
  * declared. They differ only if it is elastic. Either output may be NULL.
  */
-cuesim_status cuesim_scenario_task_duration(const struct cuesim_scenario *scenario,
-                                            int32_t task,
-                                            int32_t option,
-                                            double *shortest,
-                                            double *longest);
+cuesim_status cuesim_scenario_task_duration(const cuesim_scenario *scenario, int32_t task,
+                                            int32_t option, double *shortest, double *longest);
 
-/**
- * A task's priority.
- */
-cuesim_status cuesim_scenario_task_priority(const struct cuesim_scenario *scenario,
-                                            int32_t task,
+/** A task's priority. */
+cuesim_status cuesim_scenario_task_priority(const cuesim_scenario *scenario, int32_t task,
                                             double *out);
 
-/**
- * Whether a task must be placed (1) or is optional (0).
- */
-cuesim_status cuesim_scenario_task_mandatory(const struct cuesim_scenario *scenario,
-                                             int32_t task,
+/** Whether a task must be placed (1) or is optional (0). */
+cuesim_status cuesim_scenario_task_mandatory(const cuesim_scenario *scenario, int32_t task,
                                              int32_t *out);
 
 /**
@@ -762,31 +489,20 @@ cuesim_status cuesim_scenario_task_mandatory(const struct cuesim_scenario *scena
  * # Safety
  * A column that is not NULL must have that room.
  */
-cuesim_status cuesim_scenario_requirements(const struct cuesim_scenario *scenario,
-                                           int32_t task,
-                                           int32_t option,
-                                           int32_t *resources,
-                                           double *demands,
-                                           int64_t capacity,
-                                           int64_t *length);
+cuesim_status cuesim_scenario_requirements(const cuesim_scenario *scenario, int32_t task,
+                                           int32_t option, int32_t *resources, double *demands,
+                                           int64_t capacity, int64_t *length);
 
 /**
  * A task's attribute that is a number. If it has none of that name, the status is
  * `CUESIM_ERROR_NOT_FOUND` and `out` keeps what it held, which can thus be a default.
  */
-cuesim_status cuesim_scenario_attribute_number(const struct cuesim_scenario *scenario,
-                                               int32_t task,
-                                               const char* name,
-                                               double *out);
+cuesim_status cuesim_scenario_attribute_number(const cuesim_scenario *scenario, int32_t task,
+                                               const char *name, double *out);
 
-/**
- * A task's attribute as text. A number comes in its shortest exact form.
- */
-cuesim_status cuesim_scenario_attribute_text(const struct cuesim_scenario *scenario,
-                                             int32_t task,
-                                             const char* name,
-                                             char* buffer,
-                                             int64_t capacity,
+/** A task's attribute as text. A number comes in its shortest exact form. */
+cuesim_status cuesim_scenario_attribute_text(const cuesim_scenario *scenario, int32_t task,
+                                             const char *name, char *buffer, int64_t capacity,
                                              int64_t *length);
 
 /**
@@ -794,132 +510,94 @@ cuesim_status cuesim_scenario_attribute_text(const struct cuesim_scenario *scena
  * the scenario's limits. The engine does not need the plan afterwards. With a NULL plan it has no
  * timeline, and its clock is at 0.
  */
-cuesim_status cuesim_engine_create(const struct cuesim_plan *plan,
-                                   int64_t seed,
-                                   struct cuesim_engine **out);
+cuesim_status cuesim_engine_create(const cuesim_plan *plan, int64_t seed, cuesim_engine **out);
 
-/**
- * Frees an engine, and releases the payloads that it still holds.
- */
-cuesim_status cuesim_engine_free(struct cuesim_engine *engine);
+/** Frees an engine, and releases the payloads that it still holds. */
+cuesim_status cuesim_engine_free(cuesim_engine *engine);
 
-/**
- * Sets the handler of every task's start, or with NULL removes it.
- */
-cuesim_status cuesim_engine_on_task_start(struct cuesim_engine *engine,
-                                          cuesim_handler handler,
+/** Sets the handler of every task's start, or with NULL removes it. */
+cuesim_status cuesim_engine_on_task_start(cuesim_engine *engine, cuesim_handler handler,
                                           void *user);
 
-/**
- * Sets the handler of every task's end, or with NULL removes it.
- */
-cuesim_status cuesim_engine_on_task_end(struct cuesim_engine *engine,
-                                        cuesim_handler handler,
-                                        void *user);
+/** Sets the handler of every task's end, or with NULL removes it. */
+cuesim_status cuesim_engine_on_task_end(cuesim_engine *engine, cuesim_handler handler, void *user);
 
 /**
  * Sets the absolute time after which nothing runs. An event at the limit runs; a later one stays
  * queued. Infinity lifts the limit.
  */
-cuesim_status cuesim_engine_set_time_limit(struct cuesim_engine *engine, double time);
+cuesim_status cuesim_engine_set_time_limit(cuesim_engine *engine, double time);
 
-/**
- * Sets how many events may run over the engine's whole life. `INT64_MAX` lifts the limit.
- */
-cuesim_status cuesim_engine_set_event_limit(struct cuesim_engine *engine, int64_t count);
+/** Sets how many events may run over the engine's whole life. `INT64_MAX` lifts the limit. */
+cuesim_status cuesim_engine_set_event_limit(cuesim_engine *engine, int64_t count);
 
-/**
- * The time on the clock, in seconds.
- */
-cuesim_status cuesim_engine_now(const struct cuesim_engine *engine, double *out);
+/** The time on the clock, in seconds. */
+cuesim_status cuesim_engine_now(const cuesim_engine *engine, double *out);
 
-/**
- * The engine's totals so far.
- */
-cuesim_status cuesim_engine_counts(const struct cuesim_engine *engine, struct cuesim_counts *out);
+/** The engine's totals so far. */
+cuesim_status cuesim_engine_counts(const cuesim_engine *engine, cuesim_counts *out);
 
 /**
  * Queues an event for `delay` seconds from now, behind all others of that instant. `id` may be
  * NULL.
  */
-cuesim_status cuesim_emit(struct cuesim_engine *engine,
-                          const struct cuesim_message *message,
-                          double delay,
+cuesim_status cuesim_emit(cuesim_engine *engine, const cuesim_message *message, double delay,
                           int64_t *id);
 
-/**
- * As `cuesim_emit`, for an absolute time that is now or later.
- */
-cuesim_status cuesim_emit_at(struct cuesim_engine *engine,
-                             const struct cuesim_message *message,
-                             double time,
+/** As `cuesim_emit`, for an absolute time that is now or later. */
+cuesim_status cuesim_emit_at(cuesim_engine *engine, const cuesim_message *message, double time,
                              int64_t *id);
 
 /**
  * Cancels an emitted event, up to the moment of its delivery. After that, or a second time, it
  * gives `CUESIM_ERROR_NOT_PENDING` and affects nothing.
  */
-cuesim_status cuesim_cancel(struct cuesim_engine *engine, int64_t id);
+cuesim_status cuesim_cancel(cuesim_engine *engine, int64_t id);
 
 /**
  * Cancels the emitted events that `predicate` selects, showing it each in the order of delivery.
  * `cancelled` may be NULL.
  */
-cuesim_status cuesim_cancel_if(struct cuesim_engine *engine,
-                               cuesim_predicate predicate,
-                               void *user,
+cuesim_status cuesim_cancel_if(cuesim_engine *engine, cuesim_predicate predicate, void *user,
                                int64_t *cancelled);
 
 /**
  * The next event, whatever the limits, with NULL for its data. If nothing is queued, every field
  * is 0, the id included.
  */
-cuesim_status cuesim_engine_peek(struct cuesim_engine *engine, struct cuesim_event *out);
+cuesim_status cuesim_engine_peek(cuesim_engine *engine, cuesim_event *out);
 
-/**
- * Lists the pending events in the order of delivery, with NULL for their data.
- */
-cuesim_status cuesim_engine_pending(const struct cuesim_engine *engine,
-                                    struct cuesim_event *events,
-                                    int64_t capacity,
-                                    int64_t *length);
+/** Lists the pending events in the order of delivery, with NULL for their data. */
+cuesim_status cuesim_engine_pending(const cuesim_engine *engine, cuesim_event *events,
+                                    int64_t capacity, int64_t *length);
 
 /**
  * Delivers events until none is left, a limit is met, or a handler stops the run. Here and in
  * the other running calls, `outcome` may be NULL, and a later call resumes with nothing lost.
  */
-cuesim_status cuesim_engine_run(struct cuesim_engine *engine, struct cuesim_outcome *outcome);
+cuesim_status cuesim_engine_run(cuesim_engine *engine, cuesim_outcome *outcome);
 
 /**
  * Delivers one event to its handler, and also returns it, for hosts that prefer a `switch` to a
  * callback. `outcome->executed` says whether there was one; if not, `event` is left as it was.
  * The payload lasts until the next call that runs or frees the engine. `event` may be NULL.
  */
-cuesim_status cuesim_engine_step(struct cuesim_engine *engine,
-                                 struct cuesim_event *event,
-                                 struct cuesim_outcome *outcome);
+cuesim_status cuesim_engine_step(cuesim_engine *engine, cuesim_event *event,
+                                 cuesim_outcome *outcome);
 
-/**
- * Delivers `count` events, or fewer if the run ends first.
- */
-cuesim_status cuesim_engine_run_events(struct cuesim_engine *engine,
-                                       int64_t count,
-                                       struct cuesim_outcome *outcome);
+/** Delivers `count` events, or fewer if the run ends first. */
+cuesim_status cuesim_engine_run_events(cuesim_engine *engine, int64_t count,
+                                       cuesim_outcome *outcome);
 
 /**
  * Delivers every event up to and including `time`, then sets the clock to it. If the run is
  * stopped short, or `time` is past the time limit, the clock stays at the last event.
  */
-cuesim_status cuesim_engine_advance_to(struct cuesim_engine *engine,
-                                       double time,
-                                       struct cuesim_outcome *outcome);
+cuesim_status cuesim_engine_advance_to(cuesim_engine *engine, double time, cuesim_outcome *outcome);
 
-/**
- * As `cuesim_engine_advance_to`, for `duration` seconds from now.
- */
-cuesim_status cuesim_engine_advance_by(struct cuesim_engine *engine,
-                                       double duration,
-                                       struct cuesim_outcome *outcome);
+/** As `cuesim_engine_advance_to`, for `duration` seconds from now. */
+cuesim_status cuesim_engine_advance_by(cuesim_engine *engine, double duration,
+                                       cuesim_outcome *outcome);
 
 /**
  * Delivers the events due now, and says where the host's next step of `dt` should end on its way
@@ -930,243 +608,134 @@ cuesim_status cuesim_engine_advance_by(struct cuesim_engine *engine,
  * 4 ulp) after. `end` equals the clock only when the host is done: `until` or a limit is reached,
  * or a stop was asked for here or in the last advance.
  */
-cuesim_status cuesim_engine_limit_step(struct cuesim_engine *engine,
-                                       double dt,
-                                       double until,
-                                       double *end);
+cuesim_status cuesim_engine_limit_step(cuesim_engine *engine, double dt, double until, double *end);
 
 /**
  * Asks the run to stop after the current event. Between runs, it stops the next before it begins.
  */
-cuesim_status cuesim_engine_stop(struct cuesim_engine *engine);
+cuesim_status cuesim_engine_stop(cuesim_engine *engine);
 
-/**
- * Adds a component with a name of its own, and gives its id. `handler` may be NULL.
- */
-cuesim_status cuesim_component_add(struct cuesim_engine *engine,
-                                   const char* name,
-                                   cuesim_handler handler,
-                                   void *user,
-                                   int32_t *out);
+/** Adds a component with a name of its own, and gives its id. `handler` may be NULL. */
+cuesim_status cuesim_component_add(cuesim_engine *engine, const char *name, cuesim_handler handler,
+                                   void *user, int32_t *out);
 
 /**
  * Replaces a component's handler, or with NULL removes it. `cancel` is one of `CUESIM_CANCEL_*`.
  */
-cuesim_status cuesim_component_set_handler(struct cuesim_engine *engine,
-                                           int32_t component,
-                                           cuesim_handler handler,
-                                           void *user,
-                                           int32_t cancel);
+cuesim_status cuesim_component_set_handler(cuesim_engine *engine, int32_t component,
+                                           cuesim_handler handler, void *user, int32_t cancel);
 
 /**
  * Declares (1) or denies (0) that the host reads this component's events from
  * `cuesim_engine_step`, so that having no handler is no cause for a warning.
  */
-cuesim_status cuesim_component_set_polled(struct cuesim_engine *engine,
-                                          int32_t component,
-                                          int32_t polled);
+cuesim_status cuesim_component_set_polled(cuesim_engine *engine, int32_t component, int32_t polled);
 
-/**
- * The id of the component of that name.
- */
-cuesim_status cuesim_component_find(const struct cuesim_engine *engine,
-                                    const char* name,
-                                    int32_t *out);
+/** The id of the component of that name. */
+cuesim_status cuesim_component_find(const cuesim_engine *engine, const char *name, int32_t *out);
 
-/**
- * A component's name.
- */
-cuesim_status cuesim_component_name(const struct cuesim_engine *engine,
-                                    int32_t component,
-                                    char* buffer,
-                                    int64_t capacity,
-                                    int64_t *length);
+/** A component's name. */
+cuesim_status cuesim_component_name(const cuesim_engine *engine, int32_t component, char *buffer,
+                                    int64_t capacity, int64_t *length);
 
 /**
  * The id of the stream of that name, which begins at its first use. Its values depend only on the
  * engine's seed and the name, so drawing from one stream never shifts another.
  */
-cuesim_status cuesim_random_stream(struct cuesim_engine *engine, const char* name, int32_t *out);
+cuesim_status cuesim_random_stream(cuesim_engine *engine, const char *name, int32_t *out);
 
-/**
- * Uniform from `low` up to but not including `high`.
- */
-cuesim_status cuesim_random_uniform(struct cuesim_engine *engine,
-                                    int32_t stream,
-                                    double low,
-                                    double high,
-                                    int64_t count,
-                                    double *values);
+/** Uniform from `low` up to but not including `high`. */
+cuesim_status cuesim_random_uniform(cuesim_engine *engine, int32_t stream, double low, double high,
+                                    int64_t count, double *values);
 
-/**
- * Integers from `low` to `high`, both included, each as likely as any other.
- */
-cuesim_status cuesim_random_integer(struct cuesim_engine *engine,
-                                    int32_t stream,
-                                    int64_t low,
-                                    int64_t high,
-                                    int64_t count,
-                                    int64_t *values);
+/** Integers from `low` to `high`, both included, each as likely as any other. */
+cuesim_status cuesim_random_integer(cuesim_engine *engine, int32_t stream, int64_t low,
+                                    int64_t high, int64_t count, int64_t *values);
 
-/**
- * 1 with this probability, and otherwise 0.
- */
-cuesim_status cuesim_random_bernoulli(struct cuesim_engine *engine,
-                                      int32_t stream,
-                                      double probability,
-                                      int64_t count,
-                                      int32_t *values);
+/** 1 with this probability, and otherwise 0. */
+cuesim_status cuesim_random_bernoulli(cuesim_engine *engine, int32_t stream, double probability,
+                                      int64_t count, int32_t *values);
 
-/**
- * Exponential with this mean, which is the inverse of the rate.
- */
-cuesim_status cuesim_random_exponential(struct cuesim_engine *engine,
-                                        int32_t stream,
-                                        double mean,
-                                        int64_t count,
-                                        double *values);
+/** Exponential with this mean, which is the inverse of the rate. */
+cuesim_status cuesim_random_exponential(cuesim_engine *engine, int32_t stream, double mean,
+                                        int64_t count, double *values);
 
-/**
- * Normal with this mean and standard deviation.
- */
-cuesim_status cuesim_random_normal(struct cuesim_engine *engine,
-                                   int32_t stream,
-                                   double mean,
-                                   double deviation,
-                                   int64_t count,
-                                   double *values);
+/** Normal with this mean and standard deviation. */
+cuesim_status cuesim_random_normal(cuesim_engine *engine, int32_t stream, double mean,
+                                   double deviation, int64_t count, double *values);
 
-/**
- * Values whose logarithm is normal, with mean `mu` and standard deviation `sigma`.
- */
-cuesim_status cuesim_random_log_normal(struct cuesim_engine *engine,
-                                       int32_t stream,
-                                       double mu,
-                                       double sigma,
-                                       int64_t count,
-                                       double *values);
+/** Values whose logarithm is normal, with mean `mu` and standard deviation `sigma`. */
+cuesim_status cuesim_random_log_normal(cuesim_engine *engine, int32_t stream, double mu,
+                                       double sigma, int64_t count, double *values);
 
-/**
- * Gamma, whose mean is `shape` * `scale`.
- */
-cuesim_status cuesim_random_gamma(struct cuesim_engine *engine,
-                                  int32_t stream,
-                                  double shape,
-                                  double scale,
-                                  int64_t count,
-                                  double *values);
+/** Gamma, whose mean is `shape` * `scale`. */
+cuesim_status cuesim_random_gamma(cuesim_engine *engine, int32_t stream, double shape, double scale,
+                                  int64_t count, double *values);
 
-/**
- * Weibull: the chance of exceeding x is exp(-(x / `scale`)^`shape`).
- */
-cuesim_status cuesim_random_weibull(struct cuesim_engine *engine,
-                                    int32_t stream,
-                                    double shape,
-                                    double scale,
-                                    int64_t count,
-                                    double *values);
+/** Weibull: the chance of exceeding x is exp(-(x / `scale`)^`shape`). */
+cuesim_status cuesim_random_weibull(cuesim_engine *engine, int32_t stream, double shape,
+                                    double scale, int64_t count, double *values);
 
-/**
- * Triangular from `low` to `high`, most likely at `mode`.
- */
-cuesim_status cuesim_random_triangular(struct cuesim_engine *engine,
-                                       int32_t stream,
-                                       double low,
-                                       double mode,
-                                       double high,
-                                       int64_t count,
-                                       double *values);
+/** Triangular from `low` to `high`, most likely at `mode`. */
+cuesim_status cuesim_random_triangular(cuesim_engine *engine, int32_t stream, double low,
+                                       double mode, double high, int64_t count, double *values);
 
-/**
- * Poisson counts with this mean, which may be from 0 to 1e9.
- */
-cuesim_status cuesim_random_poisson(struct cuesim_engine *engine,
-                                    int32_t stream,
-                                    double mean,
-                                    int64_t count,
-                                    int64_t *values);
+/** Poisson counts with this mean, which may be from 0 to 1e9. */
+cuesim_status cuesim_random_poisson(cuesim_engine *engine, int32_t stream, double mean,
+                                    int64_t count, int64_t *values);
 
 /**
  * Choices among `options` weights, each as likely as its share of their sum. A choice is an index
  * from 0, and never that of a weight of 0.
  */
-cuesim_status cuesim_random_choice(struct cuesim_engine *engine,
-                                   int32_t stream,
-                                   const double *weights,
-                                   int64_t options,
-                                   int64_t count,
-                                   int64_t *values);
+cuesim_status cuesim_random_choice(cuesim_engine *engine, int32_t stream, const double *weights,
+                                   int64_t options, int64_t count, int64_t *values);
 
-/**
- * Records a measurement at the present time. NaN and infinity are refused.
- */
-cuesim_status cuesim_trace_observe(struct cuesim_engine *engine, const char* label, double value);
+/** Records a measurement at the present time. NaN and infinity are refused. */
+cuesim_status cuesim_trace_observe(cuesim_engine *engine, const char *label, double value);
 
 /**
  * Makes a record at the present time. `kind` is `CUESIM_RECORD_OBSERVATION`, `_STATE` or
  * `_WARNING`.
  */
-cuesim_status cuesim_trace_record(struct cuesim_engine *engine,
-                                  int32_t kind,
-                                  const char* label,
+cuesim_status cuesim_trace_record(cuesim_engine *engine, int32_t kind, const char *label,
                                   double value);
 
-/**
- * As `cuesim_trace_record`, at an absolute time of the host's own, before or after the clock's.
- */
-cuesim_status cuesim_trace_record_at(struct cuesim_engine *engine,
-                                     int32_t kind,
-                                     const char* label,
-                                     double value,
-                                     double time);
+/** As `cuesim_trace_record`, at an absolute time of the host's own, before or after the clock's. */
+cuesim_status cuesim_trace_record_at(cuesim_engine *engine, int32_t kind, const char *label,
+                                     double value, double time);
 
-/**
- * How many records the trace has, streamed ones included.
- */
-cuesim_status cuesim_trace_count(const struct cuesim_engine *engine, int64_t *out);
+/** How many records the trace has, streamed ones included. */
+cuesim_status cuesim_trace_count(const cuesim_engine *engine, int64_t *out);
 
 /**
  * Copies `count` records, after the first `skip`, into arrays of that length. Any array may be
  * NULL. `order` is one of `CUESIM_ORDER_*`, `kinds` get `CUESIM_RECORD_*`, and `labels` get ids for
  * `cuesim_trace_label`. A call that reaches streamed records reads their whole file.
  */
-cuesim_status cuesim_trace_read(const struct cuesim_engine *engine,
-                                int32_t order,
-                                int64_t skip,
-                                int64_t count,
-                                double *times,
-                                int32_t *kinds,
-                                int32_t *labels,
+cuesim_status cuesim_trace_read(const cuesim_engine *engine, int32_t order, int64_t skip,
+                                int64_t count, double *times, int32_t *kinds, int32_t *labels,
                                 double *values);
 
-/**
- * The text of a label. Ids count from 1, in the order of first use.
- */
-cuesim_status cuesim_trace_label(const struct cuesim_engine *engine,
-                                 int32_t label,
-                                 char* buffer,
-                                 int64_t capacity,
-                                 int64_t *length);
+/** The text of a label. Ids count from 1, in the order of first use. */
+cuesim_status cuesim_trace_label(const cuesim_engine *engine, int32_t label, char *buffer,
+                                 int64_t capacity, int64_t *length);
 
 /**
  * Writes the whole trace: as CSV if `path` ends in `.csv`, or in Chrome's trace event format,
  * which Perfetto opens, if it ends in `.json`. A failure leaves any old file as it was.
  */
-cuesim_status cuesim_trace_export(const struct cuesim_engine *engine, const char* path);
+cuesim_status cuesim_trace_export(const cuesim_engine *engine, const char *path);
 
-/**
- * Switches recording off (0) or on again (1). Filters stay as they are, and summaries go on.
- */
-cuesim_status cuesim_trace_set_recording(struct cuesim_engine *engine, int32_t on);
+/** Switches recording off (0) or on again (1). Filters stay as they are, and summaries go on. */
+cuesim_status cuesim_trace_set_recording(cuesim_engine *engine, int32_t on);
 
 /**
  * Says whether to keep (1) or drop (0) future records of a kind, one of `CUESIM_RECORD_*`, whose
  * label matches `pattern`: a whole label, or the beginning of one and then `*`. The latest filter
  * that matches decides; with none, a record is kept.
  */
-cuesim_status cuesim_trace_filter(struct cuesim_engine *engine,
-                                  int32_t kind,
-                                  const char* pattern,
+cuesim_status cuesim_trace_filter(cuesim_engine *engine, int32_t kind, const char *pattern,
                                   int32_t keep);
 
 /**
@@ -1177,26 +746,23 @@ cuesim_status cuesim_trace_filter(struct cuesim_engine *engine,
  * An engine loaded from a checkpoint goes on with its file unasked. A clone does so only through
  * this call, once the original is freed. Both first cut off what was written after they were made.
  */
-cuesim_status cuesim_trace_stream(struct cuesim_engine *engine, const char* path);
+cuesim_status cuesim_trace_stream(cuesim_engine *engine, const char *path);
 
 /**
  * Writes the records that wait for the stream, if there is one. Freeing the engine does so too,
  * but cannot report a failure.
  */
-cuesim_status cuesim_trace_flush(struct cuesim_engine *engine);
+cuesim_status cuesim_trace_flush(cuesim_engine *engine);
 
 /**
  * Leaves what comes before this absolute time out of the summaries. Cutting among values already
  * seen needs every record in memory, and gives `CUESIM_ERROR_STATE` otherwise.
  */
-cuesim_status cuesim_trace_set_warm_up(struct cuesim_engine *engine, double time);
+cuesim_status cuesim_trace_set_warm_up(cuesim_engine *engine, double time);
 
-/**
- * Summarises a label's observations and states, whether or not their records were kept.
- */
-cuesim_status cuesim_trace_summary(const struct cuesim_engine *engine,
-                                   const char* label,
-                                   struct cuesim_summary *out);
+/** Summarises a label's observations and states, whether or not their records were kept. */
+cuesim_status cuesim_trace_summary(const cuesim_engine *engine, const char *label,
+                                   cuesim_summary *out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -95,14 +95,6 @@ module cuesim_types
     integer(c_int32_t) :: code = 0
     integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_outcome
-end module cuesim_types
-
-module cuesim_c
-  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_funptr, c_int32_t, c_int64_t, &
-      c_null_funptr, c_null_ptr, c_ptr
-  use cuesim_types
-  implicit none
-  public
 
   type, bind(c) :: cuesim_summary
     integer(c_int64_t) :: count = 0
@@ -114,6 +106,14 @@ module cuesim_c
     real(c_double) :: last = 0
     integer(c_int64_t) :: reserved(4) = 0
   end type cuesim_summary
+end module cuesim_types
+
+module cuesim_c
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_funptr, c_int32_t, c_int64_t, &
+      c_null_funptr, c_null_ptr, c_ptr
+  use cuesim_types
+  implicit none
+  public
 
   abstract interface
     function cuesim_handler(engine, event, user) bind(c)
