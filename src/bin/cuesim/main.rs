@@ -1,3 +1,43 @@
-//! The command line.
+//! The `cuesim` command: plans, runs, checks and converts scenarios.
+//!
+//! Results go to standard output and complaints to standard error. Files are written before
+//! anything is printed, and a reader that closes the pipe early does not change the exit status.
 
-fn main() {}
+mod check;
+mod convert;
+mod destination;
+mod failure;
+mod plan;
+mod progress;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Plans tasks on resources, and plays the plan as events.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_STATUS)]
+enum Command {
+    /// Plan a scenario
+    Plan(plan::Arguments),
+    /// Check a scenario, and a plan of it if one is given
+    Check(check::Arguments),
+    /// Write a scenario, or a PSPLIB or Patterson file, as scenario text
+    Convert(convert::Arguments),
+}
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  done
+  1  a mandatory task is unplaced (files are still written), or a plan is invalid
+  2  bad input or usage";
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Plan(arguments) => plan::execute(&arguments),
+        Command::Check(arguments) => check::execute(&arguments),
+        Command::Convert(arguments) => convert::execute(&arguments),
+    };
+    result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}

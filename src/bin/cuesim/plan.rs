@@ -1,0 +1,93 @@
+//! `cuesim plan`, and the part of it that `cuesim run` shares.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cuesim::plan::{Plan, Planner};
+use cuesim::scenario::Scenario;
+
+use crate::failure::{Failure, Fallible};
+use crate::summary::Summary;
+use crate::{destination, progress};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Scenario text, or a PSPLIB (.sm) or Patterson (.rcp) file
+    pub scenario: PathBuf,
+    /// Save the plan
+    #[arg(short, long, value_name = "PLAN.csv")]
+    pub output: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Search")]
+    pub search: Search,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(allow_negative_numbers = true)]
+pub struct Search {
+    #[arg(long, value_name = "N", help = format!(
+        "Rounds of search; 0 gives the greedy plan [default: {}]", Planner::DEFAULT_EFFORT
+    ))]
+    effort: Option<u64>,
+    /// Stop after this long; without --effort, search for this long
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// Threads to use, which changes only the time taken [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Seed of the search
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Start from this plan, and end with one that is no worse
+    #[arg(long, value_name = "PLAN.csv")]
+    pub start: Option<PathBuf>,
+}
+
+pub fn execute(arguments: &Arguments) -> Fallible {
+    let (plan, summary) = arguments.obtain(None)?;
+    summary.print_and_judge(&plan)
+}
+
+impl Arguments {
+    /// Loads the `given` plan or searches for one, and saves it if asked to.
+    pub fn obtain(&self, given: Option<&Path>) -> Fallible<(Plan, Summary)> {
+        let scenario = Arc::new(Scenario::load(&self.scenario)?);
+        let checked = |path| destination::checked(path, &[Some(&self.scenario)]);
+        let output = self.output.as_deref().map(checked).transpose()?;
+        let plan = match given {
+            Some(path) => Plan::load(scenario, path)?,
+            None => progress::search(&self.search.planner(&scenario)?, scenario)?,
+        };
+        let mut summary = Summary::of(plan.scenario());
+        summary.plan(&plan);
+        if let Some(path) = output {
+            plan.save(&path).map_err(Failure::bad_input)?;
+            summary.row("wrote", path.display());
+        }
+        Ok((plan, summary))
+    }
+}
+
+impl Search {
+    fn planner(&self, scenario: &Arc<Scenario>) -> Fallible<Planner> {
+        let mut planner = Planner::default();
+        planner.seed(self.seed);
+        if let Some(rounds) = self.effort {
+            planner.effort(rounds);
+        }
+        if let Some(seconds) = self.seconds {
+            planner.seconds(seconds).map_err(Failure::bad_input)?;
+        }
+        if let Some(threads) = self
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok())
+        {
+            planner.threads(threads);
+        }
+        if let Some(path) = &self.start {
+            planner.start(Plan::load(Arc::clone(scenario), path)?);
+        }
+        Ok(planner)
+    }
+}
