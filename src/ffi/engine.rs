@@ -31,7 +31,7 @@ pub extern "C" fn cuesim_engine_create(
             if !plan.is_null() {
                 return Err(Token(plan.addr()).refusal(super::handle::Kind::Plan));
             }
-            Hosted::install(State::new(seed)?, Handlers::default())
+            Hosted::install(State::new(None, seed)?, Handlers::default())
         })
     })
 }

@@ -3,6 +3,7 @@
 
 mod handlers;
 mod run;
+mod simulation;
 mod state;
 mod timeline;
 
@@ -13,5 +14,7 @@ pub use crate::{
 pub(crate) use handlers::Handlers;
 pub use run::Outcome;
 pub(crate) use run::{Goal, Host, limit_step, run};
+pub use simulation::Simulation;
 pub(crate) use state::State;
+pub use timeline::Phase;
 pub(crate) use timeline::{TASK_END, TASK_START};

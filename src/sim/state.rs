@@ -1,10 +1,12 @@
 //! All that decides a simulation's future, apart from the host's own code.
 
-use super::{EngineError, TASK_START, timeline::Timeline};
+use super::{EngineError, TASK_END, TASK_START, timeline::Timeline};
 use crate::{
     engine::Engine,
-    event::{ComponentId, Event, Time, Timed},
+    event::{ComponentId, Event, Timed},
+    plan::Plan,
     random::Streams,
+    scenario::{Edge, TaskId},
     trace::{Kind, Layout, Trace},
 };
 
@@ -19,10 +21,11 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn new(seed: i64) -> Result<Self, EngineError> {
+    pub fn new(plan: Option<&Plan>, seed: i64) -> Result<Self, EngineError> {
+        let (timeline, engine) = Timeline::begin(plan)?;
         Ok(Self {
-            engine: Engine::new(Time::ZERO, Time::MAX),
-            timeline: Timeline::default(),
+            engine,
+            timeline,
             trace: Trace::default(),
             streams: Streams::new(seed),
             unhandled: 0,
@@ -31,7 +34,25 @@ impl State {
 
     /// Does the library's own part of a delivery, before any handler runs.
     #[inline(always)]
-    pub fn take_note(&mut self, _delivery: &Timed) {}
+    pub fn take_note(&mut self, delivery: &Timed) {
+        if delivery.event.kind < 0 {
+            self.take_note_of_ours(&delivery.event);
+        }
+    }
+
+    #[inline(never)]
+    fn take_note_of_ours(&mut self, event: &Event) {
+        let (edge, kind) = match event.kind {
+            TASK_START => (Edge::Start, Kind::Start),
+            TASK_END => (Edge::End, Kind::End),
+            _ => return,
+        };
+        let task = TaskId(event.task as u32 - 1);
+        self.timeline.pass(task, edge);
+        let label = self.trace.label(self.timeline.scenario().task_name(task));
+        let now = self.engine.now().seconds();
+        self.trace.push(now, kind, label, event.task.into());
+    }
 
     /// Adds a record at the present time. The value must be finite.
     pub fn record(&mut self, kind: Kind, label: &str, value: f64) {
@@ -82,6 +103,13 @@ impl State {
     /// What an export needs to know of the timeline.
     pub fn layout(&self) -> Layout {
         let scenario = self.timeline.scenario();
+        let held = |task| {
+            let holds = self.timeline.requirements(task);
+            let mut resources: Vec<_> = holds.map(|hold| hold.resource.index()).collect();
+            resources.sort_unstable();
+            resources.dedup();
+            resources
+        };
         Layout {
             epoch: scenario.epoch.to_f64(),
             name: scenario.name.clone(),
@@ -90,7 +118,7 @@ impl State {
                 .iter()
                 .map(|it| it.name.to_string())
                 .collect(),
-            task_resources: Vec::new(),
+            task_resources: scenario.task_ids().map(held).collect(),
         }
     }
 }

@@ -1,0 +1,199 @@
+//! The plan as events: one start and one end for each placed task.
+//!
+//! A timeline begins as a copy of a plan, and is from then on its engine's own. Its times stay
+//! exact decimals, relative to the epoch; the queue gets each with the epoch added, rounded once.
+
+mod order;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use crate::{
+    engine::{Engine, EngineError},
+    event::{Event, EventId, Time},
+    plan::{Outcome, Placement, Plan},
+    scenario::{Decimal, Edge, Requirement, Scenario, TaskId},
+};
+use order::Mark;
+
+pub(crate) const TASK_START: i32 = -1;
+pub(crate) const TASK_END: i32 = -2;
+
+/// Where a task stands in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// The current plan has no room for it.
+    Unplaced = 1,
+    /// Its start is queued.
+    Waiting = 2,
+    /// Its start has been delivered, and its end has not.
+    Running = 3,
+    /// It ran to its end.
+    Finished = 4,
+    /// The host ended it before its time.
+    EndedEarly = 5,
+    /// The host or an outage failed it. Its successors do not run.
+    Failed = 6,
+    /// The host took it out before it started.
+    Dropped = 7,
+}
+
+/// One task's part in the run.
+#[derive(Clone, Copy, Debug)]
+struct Cue {
+    phase: Phase,
+    /// The phase that its end leads to, which is that event's key.
+    ending: Phase,
+    /// By edge: its placement on the clock, and the events last queued for it.
+    times: [Time; 2],
+    events: [EventId; 2],
+}
+
+impl Cue {
+    const UNPLACED: Self = Self {
+        phase: Phase::Unplaced,
+        ending: Phase::Finished,
+        times: [Time::ZERO; 2],
+        events: [EventId(0); 2],
+    };
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Timeline {
+    original: Plan,
+    /// The original's, with the tasks and outages that the host has added.
+    scenario: Arc<Scenario>,
+    /// By task, as are `cues`: what has been executed, and what is planned for the rest.
+    outcomes: Vec<Outcome>,
+    cues: Vec<Cue>,
+    running: BTreeSet<TaskId>,
+}
+
+impl Timeline {
+    /// A plan's timeline, and an engine at its epoch with its limits and its events.
+    pub fn begin(plan: Option<&Plan>) -> Result<(Self, Engine), EngineError> {
+        let nothing = || Plan::from_outcomes(Arc::default(), Vec::new());
+        let original = plan.cloned().unwrap_or_else(nothing);
+        let scenario = Arc::clone(original.scenario());
+        let mut timeline = Self {
+            outcomes: original.outcomes().to_vec(),
+            cues: vec![Cue::UNPLACED; scenario.tasks.len()],
+            running: BTreeSet::new(),
+            original,
+            scenario: Arc::clone(&scenario),
+        };
+        let limit = scenario.time_limit.map(|limit| Time::new(limit.to_f64()));
+        let limit = limit.and_then(Result::ok).unwrap_or(Time::MAX);
+        let mut engine = Engine::new(timeline.on_clock(Decimal::ZERO)?, limit);
+        engine.set_event_limit(scenario.event_limit.unwrap_or(u64::MAX));
+        for task in scenario.task_ids() {
+            if let Some(placement) = timeline.placement(task) {
+                let times = timeline.run_on_clock(placement)?;
+                let cue = &mut timeline.cues[task.index()];
+                (cue.phase, cue.times) = (Phase::Waiting, times);
+            }
+        }
+        let marks = scenario.task_ids().flat_map(|task| timeline.marks(task));
+        timeline.enqueue(marks.collect(), &mut engine)?;
+        Ok((timeline, engine))
+    }
+
+    /// The plan that the engine was made from. Without one, it is of an empty scenario.
+    pub fn original(&self) -> &Plan {
+        &self.original
+    }
+
+    /// What has been executed so far, and what is now planned for the rest.
+    pub fn current(&self) -> Plan {
+        Plan::from_outcomes(Arc::clone(&self.scenario), self.outcomes.clone())
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.scenario
+    }
+
+    pub fn phase(&self, task: TaskId) -> Phase {
+        self.cues[task.index()].phase
+    }
+
+    pub fn placement(&self, task: TaskId) -> Option<Placement> {
+        self.outcomes[task.index()].placement()
+    }
+
+    /// When a placed task starts and ends on the clock.
+    pub fn times(&self, task: TaskId) -> Option<[Time; 2]> {
+        self.placement(task).map(|_| self.cues[task.index()].times)
+    }
+
+    /// What a task holds under its chosen option. An unplaced one has its own requirements only.
+    pub fn requirements(&self, task: TaskId) -> impl Iterator<Item = &Requirement> {
+        let option = self.placement(task).and_then(|placement| placement.option);
+        let task = &self.scenario.tasks[task];
+        let added = option.map(|option| &task.options[option].requirements);
+        task.requirements.iter().chain(added.into_iter().flatten())
+    }
+
+    /// The running tasks, in the order of their ids.
+    pub fn running(&self) -> impl Iterator<Item = TaskId> {
+        self.running.iter().copied()
+    }
+
+    /// Takes note that a task's start or end is being delivered.
+    pub fn pass(&mut self, task: TaskId, edge: Edge) {
+        let cue = &mut self.cues[task.index()];
+        match edge {
+            Edge::Start => {
+                cue.phase = Phase::Running;
+                self.running.insert(task);
+            }
+            Edge::End => {
+                cue.phase = cue.ending;
+                self.running.remove(&task);
+            }
+        }
+    }
+
+    fn on_clock(&self, time: Decimal) -> Result<Time, EngineError> {
+        let seconds = self.scenario.epoch.sum_to_f64(time);
+        Time::new(seconds).map_err(EngineError::number("planned time", seconds))
+    }
+
+    fn run_on_clock(&self, run: Placement) -> Result<[Time; 2], EngineError> {
+        Ok([self.on_clock(run.start)?, self.on_clock(run.end)?])
+    }
+
+    /// The edges of a task that are still to be delivered.
+    fn marks(&self, task: TaskId) -> impl Iterator<Item = Mark> + use<> {
+        let cue = &self.cues[task.index()];
+        let edges: &[Edge] = match cue.phase {
+            Phase::Waiting => &[Edge::Start, Edge::End],
+            Phase::Running => &[Edge::End],
+            _ => &[],
+        };
+        let (run, times) = (self.placement(task), cue.times);
+        let mark = move |&edge| Some(Mark::new(task, edge, run?, times[edge as usize]));
+        edges.iter().filter_map(mark)
+    }
+
+    /// Queues edges in their order, in place of any events that they had.
+    fn enqueue(&mut self, mut marks: Vec<Mark>, engine: &mut Engine) -> Result<(), EngineError> {
+        order::sort(&mut marks, &self.scenario);
+        for mark in marks {
+            let cue = &mut self.cues[mark.task.index()];
+            let (kind, key) = match mark.edge() {
+                Edge::Start => (TASK_START, 0),
+                Edge::End => (TASK_END, cue.ending as i64),
+            };
+            let event = Event {
+                kind,
+                key,
+                task: mark.task.index() as i32 + 1,
+                ..Event::default()
+            };
+            let id = &mut cue.events[mark.edge() as usize];
+            engine.queue.cancel(*id);
+            *id = engine.schedule(mark.time, event)?;
+        }
+        Ok(())
+    }
+}
