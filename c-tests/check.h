@@ -3,9 +3,19 @@
 #define CHECK_H
 
 #include <cuesim.h>
+#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifndef _GNU_SOURCE
+int feenableexcept(int exceptions);
+#endif
+
+/* Every test runs as a careful host does: with floating-point traps on. */
+__attribute__((constructor)) static void enable_traps(void) {
+  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+}
 
 #define FAIL(...)                                   \
   do {                                              \

@@ -1,0 +1,110 @@
+// How handles, text and results cross between C++ and the C API.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "error.hpp"
+
+namespace cuesim {
+
+using Path = std::filesystem::path;
+
+/// A text argument: a literal or a `std::string`, passed on without a copy.
+class Text {
+ public:
+  Text(const char* text) noexcept : text_(text) {}
+  Text(const std::string& text) : text_(text.c_str()) {
+    if (text.find('\0') != std::string::npos) {
+      throw Error(CUESIM_ERROR_ARGUMENT, "a text holds a NUL, after \"" + std::string(text_) + '"');
+    }
+  }
+
+  operator const char*() const noexcept { return text_; }
+
+ private:
+  const char* text_;
+};
+
+/// Marks the constructor that takes over a handle from the C API: `Scenario(adopt, handle)`.
+inline constexpr struct Adopt {
+} adopt;
+
+namespace detail {
+
+/// The one output of `function`.
+template <class Result, class Function, class... Arguments>
+Result ask(Function function, Arguments... arguments) {
+  Result result{};
+  check(function(arguments..., &result));
+  return result;
+}
+
+/// The same, or nothing where `function` gives `CUESIM_ERROR_NOT_FOUND`.
+template <class Result, class Function, class... Arguments>
+std::optional<Result> find(Function function, Arguments... arguments) {
+  Result result{};
+  const cuesim_status status = function(arguments..., &result);
+  if (status == CUESIM_ERROR_NOT_FOUND) return std::nullopt;
+  check(status);
+  return result;
+}
+
+/// The text from a function that ends in (buffer, capacity, length).
+template <class Function, class... Arguments>
+std::string ask_text(Function function, Arguments... arguments) {
+  auto length = ask<std::int64_t>(function, arguments..., nullptr, 0);
+  std::string text(static_cast<std::size_t>(length), '\0');
+  check(function(arguments..., text.data(), length + 1, &length));
+  return text;
+}
+
+/// The items from a function that ends in (array, capacity, length).
+template <class Item, class Function, class... Arguments>
+std::vector<Item> ask_list(Function function, Arguments... arguments) {
+  auto length = ask<std::int64_t>(function, arguments..., nullptr, 0);
+  std::vector<Item> items(static_cast<std::size_t>(length));
+  check(function(arguments..., items.data(), length, &length));
+  return items;
+}
+
+template <class Handle, cuesim_status (*free_handle)(Handle*)>
+struct Free {
+  void operator()(Handle* handle) const noexcept { free_handle(handle); }
+};
+
+template <class Handle, cuesim_status (*free_handle)(Handle*)>
+using Unique = std::unique_ptr<Handle, Free<Handle, free_handle>>;
+
+/// The base of a type that owns a handle: it moves, does not copy, and frees.
+template <class Handle, cuesim_status (*free_handle)(Handle*)>
+class Owner {
+ public:
+  /// The handle, for calls to the C API. It is null once this object has been moved from.
+  Handle* get() const noexcept { return handle_.get(); }
+
+ protected:
+  explicit Owner(Handle* handle) noexcept : handle_(handle) {}
+
+ private:
+  Unique<Handle, free_handle> handle_;
+};
+
+/// A subject is a class template that holds some methods of the class that derives from it, so
+/// that each subject has a file of its own. This is the whole object, seen from one of them.
+template <template <class> class Subject, class Self>
+const Self& self(const Subject<Self>* subject) noexcept {
+  return static_cast<const Self&>(*subject);
+}
+
+template <template <class> class Subject, class Self>
+auto handle(const Subject<Self>* subject) noexcept {
+  return self(subject).get();
+}
+
+}  // namespace detail
+}  // namespace cuesim

@@ -1,0 +1,63 @@
+// An engine: a clock, its pending events and its trace.
+#pragma once
+
+#include "components.hpp"
+#include "events.hpp"
+#include "random.hpp"
+#include "running.hpp"
+#include "trace.hpp"
+
+namespace cuesim {
+
+/// One thread at a time may use an engine. A handler may not destroy or assign to its own.
+class Engine : public detail::Running<Engine>,
+               public detail::Components<Engine>,
+               public detail::Events<Engine>,
+               public detail::Tracing<Engine>,
+               public detail::Streams<Engine> {
+ public:
+  /// An engine with no timeline, its clock at 0.
+  explicit Engine(std::int64_t seed = 0)
+      : Engine(adopt, detail::ask<cuesim_engine*>(cuesim_engine_create, nullptr, seed)) {}
+
+  Engine(Adopt, cuesim_engine* handle) : handle_(handle) {
+    callbacks_ = std::make_unique<detail::Callbacks>();
+    callbacks_->engine = this;
+  }
+
+  Engine(Engine&& other) noexcept { *this = std::move(other); }
+
+  Engine& operator=(Engine&& other) noexcept {
+    if (this == &other) return *this;
+    close();
+    handle_ = std::move(other.handle_);
+    callbacks_ = std::move(other.callbacks_);
+    if (callbacks_) callbacks_->engine = this;
+    return *this;
+  }
+
+  ~Engine() { close(); }
+
+  /// The handle, for calls to the C API. It is null once this object has been moved from.
+  cuesim_engine* get() const noexcept { return handle_.get(); }
+
+ private:
+  template <template <class> class Subject, class Self>
+  friend detail::Callbacks& detail::callbacks(const Subject<Self>*);
+
+  detail::Callbacks& callbacks() const {
+    if (!callbacks_) throw Error(CUESIM_ERROR_HANDLE, "the engine has been moved from");
+    return *callbacks_;
+  }
+
+  /// Freeing ends the processes, whose code may still use this object, so that comes first.
+  void close() noexcept {
+    cuesim_engine_free(get());
+    handle_.release();
+  }
+
+  detail::Unique<cuesim_engine, cuesim_engine_free> handle_;
+  std::unique_ptr<detail::Callbacks> callbacks_;
+};
+
+}  // namespace cuesim

@@ -1,0 +1,82 @@
+// Events, and C++ values as their payloads.
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+
+#include "call.hpp"
+
+namespace cuesim {
+namespace detail {
+
+/// A plain value travels as its bytes, which C and Fortran can read too.
+template <class Value>
+constexpr bool is_plain = std::is_trivially_copyable_v<Value> && alignof(Value) <= alignof(double);
+
+/// Opens a box, so that a reader can tell one from plain bytes before it trusts `type`.
+struct Label {
+  static constexpr std::uint64_t boxed = 0x63'75'65'73'69'6d'2b'2b;  // "cuesim++"
+  std::uint64_t mark;
+  const std::type_info* type;
+};
+
+/// Any other value is handed over in a box on the heap.
+template <class Value>
+struct Box {
+  Label label;
+  Value value;
+
+  static void release(void* box) noexcept { delete static_cast<Box*>(box); }
+};
+
+/// Calls `send` with a message that carries `value`. If that throws, the value is destroyed here.
+template <class Value, class Send>
+auto with_payload(cuesim_message message, Value value, Send send) {
+  if constexpr (is_plain<Value>) {
+    message.data = &value;
+    message.size = sizeof value;
+    return send(message);
+  } else {
+    std::unique_ptr<Box<Value>> box(
+        new Box<Value>{{Label::boxed, &typeid(Value)}, std::move(value)});
+    message.data = box.get();
+    message.size = sizeof *box;
+    message.release = Box<Value>::release;
+    auto result = send(message);
+    box.release();
+    return result;
+  }
+}
+
+/// The value that `with_payload` sent, or null if these bytes cannot be one.
+template <class Value>
+const Value* payload_as(const void* data, std::int64_t size) noexcept {
+  if (!data) return nullptr;
+  Label label{};
+  if (size >= std::int64_t{sizeof label}) std::memcpy(&label, data, sizeof label);
+  if constexpr (is_plain<Value>) {
+    const bool fits = label.mark != Label::boxed && size == std::int64_t{sizeof(Value)};
+    return fits ? static_cast<const Value*>(data) : nullptr;
+  } else {
+    const bool fits = label.mark == Label::boxed && *label.type == typeid(Value);
+    return fits ? &static_cast<const Box<Value>*>(data)->value : nullptr;
+  }
+}
+
+}  // namespace detail
+
+/// An event as it is delivered: the fields of `cuesim_event`, and its payload as a value.
+struct Event : cuesim_event {
+  /// The payload, which lasts as long as `data` does. Throws if it is not a `Value`; between two
+  /// trivially copyable types, only a difference in size can be seen.
+  template <class Value>
+  const Value& payload() const {
+    if (const Value* value = detail::payload_as<Value>(data, size)) return *value;
+    throw Error(CUESIM_ERROR_ARGUMENT,
+                "the payload of event " + std::to_string(id) + " is not of the type asked for");
+  }
+};
+
+}  // namespace cuesim

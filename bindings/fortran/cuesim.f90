@@ -1,0 +1,74 @@
+! cuesim for Fortran 2008: `use cuesim`. Compile cuesim_c.f90 first.
+!
+! This layer only forwards, and cuesim.h documents what each call does. Text goes in without its
+! trailing blanks. Every procedure that can fail ends in an optional `stat` and `errmsg`, which work
+! as they do for `allocate`: without `stat`, an error is written to `error_unit` and stops the
+! program. A function that fails returns zero, false or nothing.
+!
+! The types list their methods by subject. The bodies follow, one subject at a time.
+
+module cuesim_facade
+  use, intrinsic :: iso_c_binding, only: c_associated, c_f_pointer, c_funloc, c_int8_t, c_loc
+  use, intrinsic :: iso_c_binding, only: c_null_char, c_size_t
+  use, intrinsic :: iso_fortran_env, only: error_unit, int8, int32, int64, real64
+  use cuesim_c
+  implicit none
+  private
+
+  public :: cuesim_scenario, cuesim_plan, cuesim_engine, cuesim_stream
+  public :: cuesim_handler_procedure, cuesim_handler_object, cuesim_event_test
+  public :: cuesim_is_compatible, cuesim_values, cuesim_payload, cuesim_bytes
+
+  !> A mold for `transfer`, which makes a payload of any value: `bytes=transfer(x, cuesim_bytes)`.
+  integer(int8), parameter :: cuesim_bytes(1) = 0_int8
+
+  integer(int32), parameter :: no_option = 0
+  real(real64), parameter :: zero = 0
+
+  !> Assignment copies the handle, not the object. Free one of the copies, once.
+  type, abstract :: object
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  contains
+    procedure :: c_handle
+  end type object
+
+  include "facade/scenario_type.inc"
+  include "facade/plan_type.inc"
+  include "facade/random_type.inc"
+  include "facade/engine_type.inc"
+  include "facade/handler_types.inc"
+
+  !> Receives text from the library. See `incomplete`.
+  type :: text_reply
+    character(:, c_char), allocatable :: buffer
+    integer(int64) :: capacity = 128
+    integer(int64) :: length = 0
+    integer(int32) :: status = CUESIM_OK
+  end type text_reply
+
+  !> An optional argument, or else its default.
+  interface given
+    module procedure given_int32, given_int64, given_real64
+  end interface given
+
+contains
+
+  include "facade/boundary.inc"
+  include "facade/scenario.inc"
+  include "facade/scenario_build.inc"
+  include "facade/scenario_query.inc"
+  include "facade/engine.inc"
+  include "facade/running.inc"
+  include "facade/handlers.inc"
+  include "facade/events.inc"
+  include "facade/trace.inc"
+  include "facade/random.inc"
+end module cuesim_facade
+
+module cuesim
+  use cuesim_types
+  use cuesim_facade
+  implicit none
+  public
+end module cuesim

@@ -1,0 +1,55 @@
+  !> A clock, its pending events and its trace.
+  type, extends(object) :: cuesim_engine
+    private
+    type(callbacks), pointer :: handlers => null()
+  contains
+    procedure :: create => engine_create
+    procedure :: free => engine_free
+    procedure :: now => engine_now
+    procedure :: counts => engine_counts
+    procedure :: set_time_limit => engine_set_time_limit
+    procedure :: set_event_limit => engine_set_event_limit
+
+    procedure :: run => engine_run
+    procedure :: run_events => engine_run_events
+    procedure :: advance_to => engine_advance_to
+    procedure :: advance_by => engine_advance_by
+    procedure :: step => engine_step
+    procedure :: next_step => engine_next_step
+    procedure :: stop => engine_stop
+
+    generic :: on_task_start => on_task_start_plain, on_task_start_object
+    procedure, private :: on_task_start_plain, on_task_start_object
+    generic :: on_task_end => on_task_end_plain, on_task_end_object
+    procedure, private :: on_task_end_plain, on_task_end_object
+    generic :: add_component => add_component_plain, add_component_object
+    procedure, private :: add_component_plain, add_component_object
+    generic :: set_handler => set_handler_plain, set_handler_object
+    procedure, private :: set_handler_plain, set_handler_object
+    procedure :: fail_handler => engine_fail_handler
+    procedure :: set_polled => engine_set_polled
+    procedure :: find_component => engine_find_component
+    procedure :: component_name => engine_component_name
+
+    procedure :: emit => engine_emit
+    procedure :: emit_at => engine_emit_at
+    procedure :: cancel => engine_cancel
+    procedure :: cancel_if => engine_cancel_if
+    procedure :: peek => engine_peek
+    procedure :: pending => engine_pending
+
+    procedure :: observe => engine_observe
+    procedure :: export_trace => engine_export_trace
+    procedure :: record_count => engine_record_count
+    procedure :: record_label => engine_record_label
+    procedure :: set_recording => engine_set_recording
+    procedure :: filter_trace => engine_filter_trace
+    procedure :: stream_trace => engine_stream_trace
+    procedure :: flush_trace => engine_flush_trace
+    procedure :: set_warm_up => engine_set_warm_up
+    procedure :: summary => engine_summary
+    procedure :: record => engine_record
+    procedure :: read_trace => engine_read_trace
+
+    procedure :: random => engine_random
+  end type cuesim_engine

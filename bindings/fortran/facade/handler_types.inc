@@ -1,0 +1,48 @@
+  !> Extend this for a handler with state of its own. The engine keeps a pointer to the object, so
+  !> it needs the `target` attribute and must last while it is a handler.
+  type, abstract :: cuesim_handler_object
+  contains
+    procedure(handle_event), deferred :: handle
+  end type cuesim_handler_object
+
+  abstract interface
+    subroutine cuesim_handler_procedure(engine, event)
+      import :: cuesim_engine, cuesim_event
+      implicit none
+      type(cuesim_engine), intent(inout) :: engine
+      type(cuesim_event), intent(in) :: event
+    end subroutine cuesim_handler_procedure
+
+    subroutine handle_event(self, engine, event)
+      import :: cuesim_engine, cuesim_event, cuesim_handler_object
+      implicit none
+      class(cuesim_handler_object), intent(inout) :: self
+      type(cuesim_engine), intent(inout) :: engine
+      type(cuesim_event), intent(in) :: event
+    end subroutine handle_event
+
+    logical function cuesim_event_test(event)
+      import :: cuesim_event
+      implicit none
+      type(cuesim_event), intent(in) :: event
+    end function cuesim_event_test
+  end interface
+
+  !> A handler of either form, or none.
+  type :: callback
+    procedure(cuesim_handler_procedure), pointer, nopass :: plain => null()
+    class(cuesim_handler_object), pointer :: instance => null()
+  end type callback
+
+  !> What the library's `user` pointer leads to. All copies of an engine share one.
+  type :: callbacks
+    !> Indexed by a component's id, or by the negative type of a task's start or end.
+    type(callback), allocatable :: slots(:)
+    !> What the running handler has passed to `fail_handler`.
+    integer(int32) :: code = 0
+  end type callbacks
+
+  !> Lets a procedure pass through a `user` pointer.
+  type :: selection
+    procedure(cuesim_event_test), pointer, nopass :: selects => null()
+  end type selection

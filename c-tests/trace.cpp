@@ -1,0 +1,85 @@
+// Traces and random streams from C++.
+#include <array>
+
+#include "check.hpp"
+
+using cuesim::Engine;
+
+static Engine with_three_records() {
+  Engine engine;
+  engine.observe("kelvin", 280);
+  engine.advance_to(10);
+  engine.record(CUESIM_RECORD_STATE, "mode", 2);
+  engine.record(CUESIM_RECORD_WARNING, "late", 3, 5);
+  return engine;
+}
+
+static void records_come_back_as_columns() {
+  const Engine engine = with_three_records();
+  const auto all = engine.read_trace();
+  CHECK((all.times == std::vector<double>{0, 10, 5}));
+  CHECK_STRING(engine.record_label(all.labels[0]), "kelvin");
+  const auto some = engine.read_trace(CUESIM_ORDER_TIME, 1, 2);
+  CHECK((some.values == std::vector<double>{3, 2} && some.kinds[0] == CUESIM_RECORD_WARNING));
+  CHECK_THROWS(engine.read_trace(CUESIM_ORDER_TIME, 0, INT64_MAX), CUESIM_ERROR_ARGUMENT, "3");
+}
+
+static void filters_drop_records_but_not_summaries() {
+  Engine engine = with_three_records();
+  engine.set_warm_up(10);
+  engine.filter_trace(CUESIM_RECORD_ANY, "kel*", false);
+  engine.observe("kelvin", 300);
+  engine.observe("volts", 1);
+  engine.set_recording(false);
+  engine.observe("volts", 2);
+  CHECK_INT(engine.record_count(), 4);
+  CHECK_DOUBLE(engine.summary("kelvin").mean, 300);
+}
+
+static void a_stream_holds_what_an_export_does() {
+  Engine engine = with_three_records();
+  engine.stream_trace("stream.csv");
+  engine.observe("volts", 1.5);
+  engine.flush_trace();
+  engine.export_trace("export.csv");
+  CHECK_STRING(file_text("stream.csv"), file_text("export.csv"));
+  CHECK(contains(file_text("export.csv"), "10,observation,volts,1.5"));
+}
+
+/// One draw and then an array of them give what the C function gives to a twin engine.
+#define CHECK_DRAWS(Value, name, ...)                                                  \
+  do {                                                                                 \
+    std::array<Value, 9> drawn{stream.name(__VA_ARGS__)}, from_c{};                    \
+    stream.name(__VA_ARGS__, &drawn[1], 8);                                            \
+    CHECK_OK(cuesim_random_##name(twin.get(), id, __VA_ARGS__, 9, from_c.data()));     \
+    CHECK(drawn == from_c);                                                            \
+  } while (0)
+
+static void draws_are_those_of_the_c_api() {
+  Engine engine(3), twin(3);
+  auto stream = engine.random("noise");
+  std::int32_t id = 0;
+  CHECK_OK(cuesim_random_stream(twin.get(), "noise", &id));
+  CHECK_DRAWS(double, uniform, 0.5, 2);
+  CHECK_DRAWS(std::int64_t, integer, -5, 9);
+  CHECK_DRAWS(std::int32_t, bernoulli, 0.5);
+  CHECK_DRAWS(double, exponential, 2);
+  CHECK_DRAWS(double, normal, 0.5, 2);
+  CHECK_DRAWS(double, log_normal, 0.5, 2);
+  CHECK_DRAWS(double, gamma, 0.5, 2);
+  CHECK_DRAWS(double, weibull, 0.5, 2);
+  CHECK_DRAWS(double, triangular, 0.5, 2, 7);
+  CHECK_DRAWS(std::int64_t, poisson, 7);
+  std::int64_t choices[2] = {};
+  stream.choice({0, 0, 1}, choices, 2);
+  CHECK(stream.choice({0, 1, 0}) == 1 && choices[0] == 2 && choices[1] == 2);
+  CHECK_DOUBLE(engine.random().uniform(0, 1), twin.random().uniform(0, 1));
+  CHECK_THROWS(stream.exponential(-1), CUESIM_ERROR_ARGUMENT, "mean");
+}
+
+int main() {
+  RUN(records_come_back_as_columns);
+  RUN(filters_drop_records_but_not_summaries);
+  RUN(a_stream_holds_what_an_export_does);
+  RUN(draws_are_those_of_the_c_api);
+}
