@@ -49,6 +49,15 @@
 /** As an option's duration: the task's own. */
 #define CUESIM_SAME_DURATION -1
 
+/** The task runs. */
+#define CUESIM_PLACED 1
+
+/** This plan found no room for the task. */
+#define CUESIM_DEFERRED 2
+
+/** The task is proved to fit in no plan. */
+#define CUESIM_INFEASIBLE 3
+
 /** The type of a task's start. */
 #define CUESIM_TASK_START -1
 
@@ -75,6 +84,27 @@
 
 /** Nothing is queued, and processes are still waiting. The trace has a warning for each. */
 #define CUESIM_STOP_STALLED 7
+
+/** The current plan has no room for the task. */
+#define CUESIM_PHASE_UNPLACED 1
+
+/** The task's start is queued. */
+#define CUESIM_PHASE_WAITING 2
+
+/** The task's start has been delivered, and its end has not. */
+#define CUESIM_PHASE_RUNNING 3
+
+/** The task ran to its end. This and the next two are also the `key` of a task's end. */
+#define CUESIM_PHASE_FINISHED 4
+
+/** The host ended the task before its time. */
+#define CUESIM_PHASE_ENDED_EARLY 5
+
+/** The host or an outage failed the task. Its successors do not run. */
+#define CUESIM_PHASE_FAILED 6
+
+/** The host took the task out before it started. */
+#define CUESIM_PHASE_DROPPED 7
 
 /** Cancel none of a component's pending events. */
 #define CUESIM_CANCEL_NONE 0
@@ -121,8 +151,17 @@
 /** A clock, its pending events and its trace. One thread at a time may use it. */
 typedef struct cuesim_engine cuesim_engine;
 
-/** Which tasks of a scenario run, when and how. It never changes, and threads may share it. */
+/**
+ * Which tasks run, how and when, and why the others do not. A plan never changes, and threads may
+ * share one. Its times are in seconds from the epoch.
+ */
 typedef struct cuesim_plan cuesim_plan;
+
+/**
+ * Settings for making plans. Wherever one is taken, NULL means the defaults. The same scenario,
+ * effort, seed and starting plan always give the same plan.
+ */
+typedef struct cuesim_planner cuesim_planner;
 
 /**
  * Tasks, the resources and stores that they use, and the precedences between them. Threads may
@@ -135,6 +174,72 @@ typedef struct cuesim_scenario cuesim_scenario;
 
 /** What a call that can fail returns. Values are only ever added. */
 typedef int32_t cuesim_status;
+
+/** How far a search has come, and the figures of its best plan so far. */
+typedef struct cuesim_progress {
+  /** Rounds of search completed. */
+  int64_t effort;
+  /** From 0 to 1, the share used of the effort or of the time, whichever is greater. */
+  double fraction;
+  /** What the placed tasks earn. */
+  double value;
+  /** When the last task ends, relative to the epoch. */
+  double makespan;
+  int32_t mandatory_placed;
+  int32_t tasks_placed;
+  int64_t reserved[2];
+} cuesim_progress;
+
+/** Returns 0 to go on searching. Anything else ends the search with the best plan so far. */
+typedef int32_t (*cuesim_progress_fn)(const cuesim_progress *progress, void *user);
+
+/**
+ * What a plan achieves. Plans rank by mandatory tasks placed, then value, then tasks placed, then
+ * the earlier makespan.
+ */
+typedef struct cuesim_figures {
+  /** What the placed tasks earn. */
+  double value;
+  /** No plan has a greater value. */
+  double value_bound;
+  /** When the last task ends. */
+  double makespan;
+  /**
+   * No plan as good in all else ends sooner. It is -1 unless all that can fit is placed in full.
+   */
+  double makespan_bound;
+  /**
+   * How far the plan is from its bound, from 0 to 1: in makespan if that has one, else in value.
+   */
+  double gap;
+  /** The step of the grid on which time was planned. */
+  double grid_step;
+  /** The effort that gives this plan again, or -1 if no search made it. */
+  int64_t effort;
+  int32_t mandatory_placed;
+  int32_t mandatory_total;
+  int32_t tasks_placed;
+  int32_t tasks_total;
+  int32_t tasks_infeasible;
+  /** 1 if it is proved that no plan ranks higher. */
+  int32_t optimal;
+  /** 1 if some of the scenario's times had to be rounded to the grid. */
+  int32_t rounded;
+  int64_t reserved[4];
+} cuesim_figures;
+
+/** What a plan says of one task. Unless it is placed, all but the status is 0. */
+typedef struct cuesim_placement {
+  /** After any setup. */
+  double start;
+  /** Before any teardown. */
+  double end;
+  /** `CUESIM_PLACED`, `CUESIM_DEFERRED` or `CUESIM_INFEASIBLE`. */
+  int32_t status;
+  /** The chosen option, or 0 if the task has none. */
+  int32_t option;
+  int64_t reserved[2];
+} cuesim_placement;
 
 /** An event as it is delivered. */
 typedef struct cuesim_event {
@@ -211,6 +316,19 @@ typedef struct cuesim_outcome {
   int32_t code;
   int64_t reserved[2];
 } cuesim_outcome;
+
+/** Where a task stands in a run. The times are absolute, and 0 if it is unplaced or dropped. */
+typedef struct cuesim_standing {
+  /** When it started, or is planned to. */
+  double start;
+  /** When it ended, or is planned to. */
+  double end;
+  /** One of `CUESIM_PHASE_*`. */
+  int32_t phase;
+  /** The chosen option, or 0 if there is none. */
+  int32_t option;
+  int64_t reserved[2];
+} cuesim_standing;
 
 /** Statistics of a label's values from the end of the warm-up on. With no values, all are 0. */
 typedef struct cuesim_summary {
@@ -505,6 +623,95 @@ cuesim_status cuesim_scenario_attribute_text(const cuesim_scenario *scenario, in
                                              const char *name, char *buffer, int64_t capacity,
                                              int64_t *length);
 
+/** Makes a planner with the default settings. */
+cuesim_status cuesim_planner_create(cuesim_planner **out);
+
+/** Frees a planner. NULL is allowed. */
+cuesim_status cuesim_planner_free(cuesim_planner *planner);
+
+/** Sets the number of rounds of search. 0 gives the greedy plan, and more is never worse. */
+cuesim_status cuesim_planner_set_effort(cuesim_planner *planner, int64_t rounds);
+
+/** Sets the seed of the search; 0 by default. */
+cuesim_status cuesim_planner_set_seed(cuesim_planner *planner, int64_t seed);
+
+/**
+ * Sets the most threads to use, which changes only the time taken. With the default of 1, no
+ * thread is started.
+ */
+cuesim_status cuesim_planner_set_threads(cuesim_planner *planner, int32_t threads);
+
+/**
+ * Caps the wall-clock time; unless an effort is set too, the search goes on for that long. The
+ * greedy plan is always finished, and the plan's summary has the effort that gives it again.
+ */
+cuesim_status cuesim_planner_set_seconds(cuesim_planner *planner, double seconds);
+
+/**
+ * Sets a plan of the same scenario to start from, or with NULL clears it. The result is never
+ * worse. The planner does not need the handle afterwards.
+ */
+cuesim_status cuesim_planner_set_start(cuesim_planner *planner, const cuesim_plan *plan);
+
+/**
+ * Sets what `cuesim_plan_create` calls, on the caller's thread, after the greedy plan and after
+ * each round. NULL removes it.
+ */
+cuesim_status cuesim_planner_on_progress(cuesim_planner *planner, cuesim_progress_fn callback,
+                                         void *user);
+
+/** Plans a scenario. A task that does not fit is no error: the plan says so. */
+cuesim_status cuesim_plan_create(const cuesim_scenario *scenario, const cuesim_planner *planner,
+                                 cuesim_plan **out);
+
+/**
+ * Reads a CSV plan that was made or edited elsewhere. One that breaks a rule of the scenario gives
+ * `CUESIM_ERROR_INVALID_PLAN`.
+ */
+cuesim_status cuesim_plan_load(const cuesim_scenario *scenario, const char *path,
+                               cuesim_plan **out);
+
+/** Writes the plan as CSV. The file is replaced whole or not at all. */
+cuesim_status cuesim_plan_save(const cuesim_plan *plan, const char *path);
+
+/** Frees a plan. NULL is allowed. */
+cuesim_status cuesim_plan_free(cuesim_plan *plan);
+
+/** A new handle to the scenario that was planned, which the caller frees. */
+cuesim_status cuesim_plan_scenario(const cuesim_plan *plan, cuesim_scenario **out);
+
+/** The plan's figures and bounds. */
+cuesim_status cuesim_plan_summary(const cuesim_plan *plan, cuesim_figures *out);
+
+/** The summary as a few lines for a person to read. */
+cuesim_status cuesim_plan_summary_text(const cuesim_plan *plan, char *buffer, int64_t capacity,
+                                       int64_t *length);
+
+/**
+ * The sum of demand times length over a resource's holds, setup and teardown included, and that
+ * as a share of what was available until the plan ends. Either output may be NULL.
+ */
+cuesim_status cuesim_plan_resource_use(const cuesim_plan *plan, int32_t resource, double *held,
+                                       double *share);
+
+/** What became of a task. */
+cuesim_status cuesim_plan_placement(const cuesim_plan *plan, int32_t task, cuesim_placement *out);
+
+/** Why a task is not placed. For one that is, the text is empty. */
+cuesim_status cuesim_plan_reason(const cuesim_plan *plan, int32_t task, char *buffer,
+                                 int64_t capacity, int64_t *length);
+
+/**
+ * Every task's placement, in the order of their ids, as columns with room for `capacity` rows.
+ * Any column may be NULL; with all NULL and a capacity of 0, it asks only for the length.
+ *
+ * # Safety
+ * A column that is not NULL must have that room.
+ */
+cuesim_status cuesim_plan_placements(const cuesim_plan *plan, int32_t *statuses, int32_t *options,
+                                     double *starts, double *ends, int64_t capacity,
+                                     int64_t *length);
+
 /**
  * Makes an engine with the plan's starts and ends queued, its clock at the scenario's epoch, and
  * the scenario's limits. The engine does not need the plan afterwards. With a NULL plan it has no
@@ -614,6 +821,85 @@ cuesim_status cuesim_engine_limit_step(cuesim_engine *engine, double dt, double 
  * Asks the run to stop after the current event. Between runs, it stops the next before it begins.
  */
 cuesim_status cuesim_engine_stop(cuesim_engine *engine);
+
+/** Where a task stands now. */
+cuesim_status cuesim_task_standing(const cuesim_engine *engine, int32_t task, cuesim_standing *out);
+
+/** The id of the task of that name. */
+cuesim_status cuesim_task_find(const cuesim_engine *engine, const char *name, int32_t *out);
+
+/** A task's name. */
+cuesim_status cuesim_task_name(const cuesim_engine *engine, int32_t task, char *buffer,
+                               int64_t capacity, int64_t *length);
+
+/** The name of a task's chosen option, which is empty if there is none. */
+cuesim_status cuesim_task_option_name(const cuesim_engine *engine, int32_t task, char *buffer,
+                                      int64_t capacity, int64_t *length);
+
+/**
+ * As `cuesim_scenario_attribute_number`: without such an attribute, the status is
+ * `CUESIM_ERROR_NOT_FOUND` and `out` keeps what it held, which can thus be a default.
+ */
+cuesim_status cuesim_task_attribute_number(const cuesim_engine *engine, int32_t task,
+                                           const char *name, double *out);
+
+/** A task's attribute as text. A number comes in its shortest exact form. */
+cuesim_status cuesim_task_attribute_text(const cuesim_engine *engine, int32_t task,
+                                         const char *name, char *buffer, int64_t capacity,
+                                         int64_t *length);
+
+/**
+ * As `cuesim_scenario_requirements`, under the task's chosen option.
+ *
+ * # Safety
+ * A column that is not NULL must have room for `capacity` rows.
+ */
+cuesim_status cuesim_task_requirements(const cuesim_engine *engine, int32_t task,
+                                       int32_t *resources, double *demands, int64_t capacity,
+                                       int64_t *length);
+
+/**
+ * The ids of the running tasks, in rising order. A task runs from the delivery of its start until
+ * that of its end, so it is listed in its start's handler and not in its end's.
+ *
+ * # Safety
+ * An array that is not NULL must have room for `capacity` ids.
+ */
+cuesim_status cuesim_engine_running(const cuesim_engine *engine, int32_t *tasks, int64_t capacity,
+                                    int64_t *length);
+
+/** The id of the resource of that name. */
+cuesim_status cuesim_resource_find(const cuesim_engine *engine, const char *name, int32_t *out);
+
+/** A resource's name. */
+cuesim_status cuesim_resource_name(const cuesim_engine *engine, int32_t resource, char *buffer,
+                                   int64_t capacity, int64_t *length);
+
+/**
+ * How much of a resource is held now, by running tasks and by setups and teardowns under way.
+ * Holds are half open: one that ends at this instant no longer counts.
+ */
+cuesim_status cuesim_resource_load(const cuesim_engine *engine, int32_t resource, double *out);
+
+/** The id of the store of that name. */
+cuesim_status cuesim_store_find(const cuesim_engine *engine, const char *name, int32_t *out);
+
+/**
+ * A store's level, after the starts and ends delivered so far. It may be out of range part of the
+ * way through an instant.
+ */
+cuesim_status cuesim_store_level(const cuesim_engine *engine, int32_t store, double *out);
+
+/**
+ * A new handle, which the caller frees, to the engine's scenario with any tasks and outages added.
+ */
+cuesim_status cuesim_engine_scenario(const cuesim_engine *engine, cuesim_scenario **out);
+
+/**
+ * A new plan, which the caller frees: what has been executed so far, and what is now planned for
+ * the rest. A task that failed is in it with the time for which it ran.
+ */
+cuesim_status cuesim_engine_plan(const cuesim_engine *engine, cuesim_plan **out);
 
 /** Adds a component with a name of its own, and gives its id. `handler` may be NULL. */
 cuesim_status cuesim_component_add(cuesim_engine *engine, const char *name, cuesim_handler handler,

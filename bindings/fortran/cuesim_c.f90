@@ -17,6 +17,9 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_AT_START = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_AT_END = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_SAME_DURATION = -1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PLACED = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_DEFERRED = 2_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_INFEASIBLE = 3_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TASK_START = -1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TASK_END = -2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_EMPTY = 1_c_int32_t
@@ -26,6 +29,13 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_STOP_REQUESTED = 5_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_FAILED = 6_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_STALLED = 7_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PHASE_UNPLACED = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PHASE_WAITING = 2_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PHASE_RUNNING = 3_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PHASE_FINISHED = 4_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PHASE_ENDED_EARLY = 5_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PHASE_FAILED = 6_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PHASE_DROPPED = 7_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_CANCEL_NONE = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_CANCEL_INCOMING = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_CANCEL_OUTGOING = 2_c_int32_t
@@ -53,6 +63,42 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_ERROR_STATE = 11_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_EXHAUSTED = 12_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_INTERNAL = 13_c_int32_t
+
+  type, bind(c) :: cuesim_progress
+    integer(c_int64_t) :: effort = 0
+    real(c_double) :: fraction = 0
+    real(c_double) :: value = 0
+    real(c_double) :: makespan = 0
+    integer(c_int32_t) :: mandatory_placed = 0
+    integer(c_int32_t) :: tasks_placed = 0
+    integer(c_int64_t) :: reserved(2) = 0
+  end type cuesim_progress
+
+  type, bind(c) :: cuesim_figures
+    real(c_double) :: value = 0
+    real(c_double) :: value_bound = 0
+    real(c_double) :: makespan = 0
+    real(c_double) :: makespan_bound = 0
+    real(c_double) :: gap = 0
+    real(c_double) :: grid_step = 0
+    integer(c_int64_t) :: effort = 0
+    integer(c_int32_t) :: mandatory_placed = 0
+    integer(c_int32_t) :: mandatory_total = 0
+    integer(c_int32_t) :: tasks_placed = 0
+    integer(c_int32_t) :: tasks_total = 0
+    integer(c_int32_t) :: tasks_infeasible = 0
+    integer(c_int32_t) :: optimal = 0
+    integer(c_int32_t) :: rounded = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type cuesim_figures
+
+  type, bind(c) :: cuesim_placement
+    real(c_double) :: start = 0
+    real(c_double) :: end = 0
+    integer(c_int32_t) :: status = 0
+    integer(c_int32_t) :: option = 0
+    integer(c_int64_t) :: reserved(2) = 0
+  end type cuesim_placement
 
   type, bind(c) :: cuesim_event
     real(c_double) :: time = 0
@@ -96,6 +142,14 @@ module cuesim_types
     integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_outcome
 
+  type, bind(c) :: cuesim_standing
+    real(c_double) :: start = 0
+    real(c_double) :: end = 0
+    integer(c_int32_t) :: phase = 0
+    integer(c_int32_t) :: option = 0
+    integer(c_int64_t) :: reserved(2) = 0
+  end type cuesim_standing
+
   type, bind(c) :: cuesim_summary
     integer(c_int64_t) :: count = 0
     real(c_double) :: minimum = 0
@@ -116,6 +170,14 @@ module cuesim_c
   public
 
   abstract interface
+    function cuesim_progress_fn(progress, user) bind(c)
+      import
+      implicit none
+      type(cuesim_progress), intent(in) :: progress
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_progress_fn
+    end function cuesim_progress_fn
+
     function cuesim_handler(engine, event, user) bind(c)
       import
       implicit none
@@ -600,6 +662,172 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_scenario_attribute_text
     end function cuesim_scenario_attribute_text
 
+    function cuesim_planner_create(out) bind(c)
+      import
+      implicit none
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_planner_create
+    end function cuesim_planner_create
+
+    function cuesim_planner_free(planner) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      integer(c_int32_t) :: cuesim_planner_free
+    end function cuesim_planner_free
+
+    function cuesim_planner_set_effort(planner, rounds) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      integer(c_int64_t), value :: rounds
+      integer(c_int32_t) :: cuesim_planner_set_effort
+    end function cuesim_planner_set_effort
+
+    function cuesim_planner_set_seed(planner, seed) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      integer(c_int64_t), value :: seed
+      integer(c_int32_t) :: cuesim_planner_set_seed
+    end function cuesim_planner_set_seed
+
+    function cuesim_planner_set_threads(planner, threads) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      integer(c_int32_t), value :: threads
+      integer(c_int32_t) :: cuesim_planner_set_threads
+    end function cuesim_planner_set_threads
+
+    function cuesim_planner_set_seconds(planner, seconds) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      real(c_double), value :: seconds
+      integer(c_int32_t) :: cuesim_planner_set_seconds
+    end function cuesim_planner_set_seconds
+
+    function cuesim_planner_set_start(planner, plan) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      type(c_ptr), value :: plan
+      integer(c_int32_t) :: cuesim_planner_set_start
+    end function cuesim_planner_set_start
+
+    function cuesim_planner_on_progress(planner, callback, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      type(c_funptr), value :: callback
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_planner_on_progress
+    end function cuesim_planner_on_progress
+
+    function cuesim_plan_create(scenario, planner, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      type(c_ptr), value :: planner
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_plan_create
+    end function cuesim_plan_create
+
+    function cuesim_plan_load(scenario, path, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: path(*)
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_plan_load
+    end function cuesim_plan_load
+
+    function cuesim_plan_save(plan, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_plan_save
+    end function cuesim_plan_save
+
+    function cuesim_plan_free(plan) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      integer(c_int32_t) :: cuesim_plan_free
+    end function cuesim_plan_free
+
+    function cuesim_plan_scenario(plan, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_plan_scenario
+    end function cuesim_plan_scenario
+
+    function cuesim_plan_summary(plan, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      type(cuesim_figures), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_plan_summary
+    end function cuesim_plan_summary
+
+    function cuesim_plan_summary_text(plan, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_plan_summary_text
+    end function cuesim_plan_summary_text
+
+    function cuesim_plan_resource_use(plan, resource, held, share) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      integer(c_int32_t), value :: resource
+      real(c_double), intent(inout) :: held
+      real(c_double), intent(inout) :: share
+      integer(c_int32_t) :: cuesim_plan_resource_use
+    end function cuesim_plan_resource_use
+
+    function cuesim_plan_placement(plan, task, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      integer(c_int32_t), value :: task
+      type(cuesim_placement), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_plan_placement
+    end function cuesim_plan_placement
+
+    function cuesim_plan_reason(plan, task, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_plan_reason
+    end function cuesim_plan_reason
+
+    function cuesim_plan_placements(plan, statuses, options, starts, ends, capacity, length) &
+        bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      integer(c_int32_t), intent(inout) :: statuses(*)
+      integer(c_int32_t), intent(inout) :: options(*)
+      real(c_double), intent(inout) :: starts(*)
+      real(c_double), intent(inout) :: ends(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_plan_placements
+    end function cuesim_plan_placements
+
     function cuesim_engine_create(plan, seed, out) bind(c)
       import
       implicit none
@@ -782,6 +1010,153 @@ module cuesim_c
       type(c_ptr), value :: engine
       integer(c_int32_t) :: cuesim_engine_stop
     end function cuesim_engine_stop
+
+    function cuesim_task_standing(engine, task, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      type(cuesim_standing), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_task_standing
+    end function cuesim_task_standing
+
+    function cuesim_task_find(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_task_find
+    end function cuesim_task_find
+
+    function cuesim_task_name(engine, task, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_task_name
+    end function cuesim_task_name
+
+    function cuesim_task_option_name(engine, task, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_task_option_name
+    end function cuesim_task_option_name
+
+    function cuesim_task_attribute_number(engine, task, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_task_attribute_number
+    end function cuesim_task_attribute_number
+
+    function cuesim_task_attribute_text(engine, task, name, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: name(*)
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_task_attribute_text
+    end function cuesim_task_attribute_text
+
+    function cuesim_task_requirements(engine, task, resources, demands, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), intent(inout) :: resources(*)
+      real(c_double), intent(inout) :: demands(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_task_requirements
+    end function cuesim_task_requirements
+
+    function cuesim_engine_running(engine, tasks, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), intent(inout) :: tasks(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_engine_running
+    end function cuesim_engine_running
+
+    function cuesim_resource_find(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_resource_find
+    end function cuesim_resource_find
+
+    function cuesim_resource_name(engine, resource, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: resource
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_resource_name
+    end function cuesim_resource_name
+
+    function cuesim_resource_load(engine, resource, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: resource
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_resource_load
+    end function cuesim_resource_load
+
+    function cuesim_store_find(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_store_find
+    end function cuesim_store_find
+
+    function cuesim_store_level(engine, store, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: store
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_store_level
+    end function cuesim_store_level
+
+    function cuesim_engine_scenario(engine, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_engine_scenario
+    end function cuesim_engine_scenario
+
+    function cuesim_engine_plan(engine, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_engine_plan
+    end function cuesim_engine_plan
 
     function cuesim_component_add(engine, name, handler, user, out) bind(c)
       import

@@ -9,7 +9,7 @@ use super::{
     guard::{guard, guard_keeping_traps},
     handle::Token,
     hosted::{Handler, Hosted, with_engine, with_state},
-    plan::cuesim_plan,
+    plan::{PLANS, cuesim_plan},
     status::*,
 };
 use crate::sim::{Handlers, State};
@@ -28,10 +28,8 @@ pub extern "C" fn cuesim_engine_create(
 ) -> cuesim_status {
     guard("cuesim_engine_create", || {
         answer(out, || {
-            if !plan.is_null() {
-                return Err(Token(plan.addr()).refusal(super::handle::Kind::Plan));
-            }
-            Hosted::install(State::new(None, seed)?, Handlers::default())
+            let plan = PLANS.cloned_or_none(plan)?;
+            Hosted::install(State::new(plan.as_ref(), seed)?, Handlers::default())
         })
     })
 }

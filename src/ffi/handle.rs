@@ -155,6 +155,14 @@ impl<H, T> Registry<H, T> {
         self.read(handle, |object| Ok(object.clone()))
     }
 
+    /// For a handle that may be NULL.
+    pub fn cloned_or_none(&self, handle: *const H) -> Fallible<Option<T>>
+    where
+        T: Clone,
+    {
+        (!handle.is_null()).then(|| self.cloned(handle)).transpose()
+    }
+
     /// Does nothing with NULL. A call that another thread is in keeps the object until it returns.
     pub fn free(&self, handle: *mut H) -> Fallible {
         if handle.is_null() {

@@ -18,11 +18,15 @@ mod status;
 
 mod scenario;
 
+mod planner;
+
 mod plan;
 
 mod engine;
 mod event;
 mod run;
+
+mod task;
 
 mod component;
 

@@ -1,7 +1,7 @@
 //! Making, saving and freeing scenarios, and the numbering of what they hold.
 
 mod build;
-mod query;
+pub(super) mod query;
 
 use std::{mem::MaybeUninit, sync::Arc};
 
@@ -126,7 +126,7 @@ pub(super) fn numbered(id: impl Id) -> i32 {
 }
 
 /// Makes a failure name the task, resource or store that the call was about.
-fn about(noun: &str, name: &str) -> impl FnOnce(Failure) -> Failure {
+pub(super) fn about(noun: &str, name: &str) -> impl FnOnce(Failure) -> Failure {
     move |failure| failure.within(format_args!("{noun} {name:?}"))
 }
 

@@ -115,6 +115,25 @@ impl Decimal {
         text.parse().expect("digits and an exponent spell an f64")
     }
 
+    /// The sum, which is exact unless it needs more than 18 digits.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        if self.is_zero() || other.is_zero() {
+            return if self.is_zero() { other } else { self };
+        }
+        let finest = -i32::from(self.exponent.min(other.exponent));
+        let places = finest.min(18 - self.magnitude().max(other.magnitude()));
+        let steps = |number: Self| number.to_grid(places).expect("18 digits fit");
+        Self::from_grid(steps(self) + steps(other), places)
+    }
+
+    pub(crate) fn minus(self, other: Self) -> Self {
+        self.plus(Self::new(
+            !other.negative,
+            other.digits,
+            other.exponent.into(),
+        ))
+    }
+
     pub(crate) fn is_zero(self) -> bool {
         self.digits == 0
     }

@@ -1,13 +1,13 @@
 //! Reading what a scenario holds.
 
-use std::mem::MaybeUninit;
+use std::{borrow::Cow, mem::MaybeUninit};
 
 use super::{about, checked, checked_option, cuesim_scenario, inspect, numbered};
 use crate::ffi::{
     arguments::{Text, TextBuffer, answer, write_array, write_optional},
     status::*,
 };
-use crate::scenario::{Named, Table, Task, Value};
+use crate::scenario::{Named, Requirement, Table, Task, Value};
 
 /// The scenario's name, which is empty if it has none.
 #[unsafe(no_mangle)]
@@ -277,24 +277,8 @@ pub unsafe extern "C" fn cuesim_scenario_requirements(
     inspect_task("cuesim_scenario_requirements", scenario, task, |task| {
         let added = checked_option(task, option)?.map(|option| &task.options[option].requirements);
         let holds = task.requirements.iter().chain(added.into_iter().flatten());
-        let (ids, amounts): (Vec<_>, Vec<_>) = holds
-            .map(|hold| (numbered(hold.resource), hold.demand.to_f64()))
-            .unzip();
-        if resources.is_null() != demands.is_null() {
-            return Err(Failure::argument(
-                "only one of `resources` and `demands` is null",
-            ));
-        }
-        // SAFETY: the caller gives the room. The second cannot fail once the first has not.
-        unsafe {
-            write_array(resources, capacity, length, &ids)?;
-            write_array(
-                demands,
-                capacity,
-                Some(&mut MaybeUninit::uninit()),
-                &amounts,
-            )
-        }
+        // SAFETY: the caller gives the room.
+        unsafe { write_requirements(holds, resources, demands, capacity, length) }
     })
 }
 
@@ -308,16 +292,7 @@ pub extern "C" fn cuesim_scenario_attribute_number(
     out: Option<&mut MaybeUninit<f64>>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_attribute_number", scenario, task, |task| {
-        answer(out, || {
-            let attribute = &task.attributes[find(&task.attributes, &name)?];
-            match &attribute.value {
-                Value::Number(number) => Ok(number.to_f64()),
-                Value::Text(text) => Err(Failure::argument(format_args!(
-                    "attribute {:?} is the text {text:?}, not a number",
-                    attribute.name
-                ))),
-            }
-        })
+        answer(out, || attribute_number(task, &name))
     })
 }
 
@@ -331,15 +306,9 @@ pub extern "C" fn cuesim_scenario_attribute_text(
     capacity: i64,
     length: Option<&mut MaybeUninit<i64>>,
 ) -> cuesim_status {
-    inspect_task(
-        "cuesim_scenario_attribute_text",
-        scenario,
-        task,
-        |task| match &task.attributes[find(&task.attributes, &name)?].value {
-            Value::Number(number) => buffer.write(capacity, length, &number.to_string()),
-            Value::Text(text) => buffer.write(capacity, length, text),
-        },
-    )
+    inspect_task("cuesim_scenario_attribute_text", scenario, task, |task| {
+        buffer.write(capacity, length, &attribute_text(task, &name)?)
+    })
 }
 
 fn inspect_task(
@@ -354,13 +323,58 @@ fn inspect_task(
     })
 }
 
-fn item<T: Named>(table: &Table<T>, number: i32) -> Fallible<&T> {
+pub(in crate::ffi) fn item<T: Named>(table: &Table<T>, number: i32) -> Fallible<&T> {
     Ok(&table[checked(table, number)?])
 }
 
-fn find<T: Named>(table: &Table<T>, name: &Text) -> Fallible<T::Id> {
+pub(in crate::ffi) fn find<T: Named>(table: &Table<T>, name: &Text) -> Fallible<T::Id> {
     let name = name.read("name")?;
     table
         .find(name)
         .ok_or_else(|| Failure::not_found(T::NOUN, name))
+}
+
+pub(in crate::ffi) fn attribute_number(task: &Task, name: &Text) -> Fallible<f64> {
+    let attribute = &task.attributes[find(&task.attributes, name)?];
+    match &attribute.value {
+        Value::Number(number) => Ok(number.to_f64()),
+        Value::Text(text) => Err(Failure::argument(format_args!(
+            "attribute {:?} is the text {text:?}, not a number",
+            attribute.name
+        ))),
+    }
+}
+
+pub(in crate::ffi) fn attribute_text<'a>(task: &'a Task, name: &Text) -> Fallible<Cow<'a, str>> {
+    Ok(
+        match &task.attributes[find(&task.attributes, name)?].value {
+            Value::Number(number) => number.to_string().into(),
+            Value::Text(text) => Cow::Borrowed(text),
+        },
+    )
+}
+
+/// # Safety
+/// A column that is not NULL has room for `capacity` rows.
+pub(in crate::ffi) unsafe fn write_requirements<'a>(
+    holds: impl Iterator<Item = &'a Requirement>,
+    resources: *mut i32,
+    demands: *mut f64,
+    capacity: i64,
+    length: Option<&mut MaybeUninit<i64>>,
+) -> Fallible {
+    let (ids, amounts): (Vec<_>, Vec<_>) = holds
+        .map(|hold| (numbered(hold.resource), hold.demand.to_f64()))
+        .unzip();
+    if resources.is_null() != demands.is_null() {
+        return Err(Failure::argument(
+            "only one of `resources` and `demands` is null",
+        ));
+    }
+    let spare = &mut MaybeUninit::uninit();
+    // SAFETY: the caller gives the room. The second cannot fail once the first has not.
+    unsafe {
+        write_array(resources, capacity, length, &ids)?;
+        write_array(demands, capacity, Some(spare), &amounts)
+    }
 }

@@ -4,16 +4,18 @@
 //! exact decimals, relative to the epoch; the queue gets each with the epoch added, rounded once.
 
 mod order;
+mod usage;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{cell::OnceCell, collections::BTreeSet, sync::Arc};
 
 use crate::{
     engine::{Engine, EngineError},
     event::{Event, EventId, Time},
     plan::{Outcome, Placement, Plan},
-    scenario::{Decimal, Edge, Requirement, Scenario, TaskId},
+    scenario::{Decimal, Edge, OptionId, Requirement, Scenario, TaskId},
 };
 use order::Mark;
+use usage::Margins;
 
 pub(crate) const TASK_START: i32 = -1;
 pub(crate) const TASK_END: i32 = -2;
@@ -67,6 +69,9 @@ pub(crate) struct Timeline {
     outcomes: Vec<Outcome>,
     cues: Vec<Cue>,
     running: BTreeSet<TaskId>,
+    /// By store.
+    levels: Vec<Decimal>,
+    margins: OnceCell<Margins>,
 }
 
 impl Timeline {
@@ -79,6 +84,8 @@ impl Timeline {
             outcomes: original.outcomes().to_vec(),
             cues: vec![Cue::UNPLACED; scenario.tasks.len()],
             running: BTreeSet::new(),
+            levels: scenario.stores.iter().map(|store| store.initial).collect(),
+            margins: OnceCell::new(),
             original,
             scenario: Arc::clone(&scenario),
         };
@@ -120,6 +127,10 @@ impl Timeline {
         self.outcomes[task.index()].placement()
     }
 
+    pub fn option(&self, task: TaskId) -> Option<OptionId> {
+        self.placement(task)?.option
+    }
+
     /// When a placed task starts and ends on the clock.
     pub fn times(&self, task: TaskId) -> Option<[Time; 2]> {
         self.placement(task).map(|_| self.cues[task.index()].times)
@@ -127,7 +138,7 @@ impl Timeline {
 
     /// What a task holds under its chosen option. An unplaced one has its own requirements only.
     pub fn requirements(&self, task: TaskId) -> impl Iterator<Item = &Requirement> {
-        let option = self.placement(task).and_then(|placement| placement.option);
+        let option = self.option(task);
         let task = &self.scenario.tasks[task];
         let added = option.map(|option| &task.options[option].requirements);
         task.requirements.iter().chain(added.into_iter().flatten())
@@ -151,6 +162,7 @@ impl Timeline {
                 self.running.remove(&task);
             }
         }
+        self.change_levels(task, edge);
     }
 
     fn on_clock(&self, time: Decimal) -> Result<Time, EngineError> {
