@@ -17,4 +17,4 @@ pub(crate) use run::{Goal, Host, limit_step, run};
 pub use simulation::Simulation;
 pub(crate) use state::State;
 pub use timeline::Phase;
-pub(crate) use timeline::{TASK_END, TASK_START};
+pub(crate) use timeline::{TASK_END, TASK_START, Timeline};

@@ -86,7 +86,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(super) fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
+    pub(crate) fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
         move |cause| Self::Write {
             path: path.to_owned(),
             cause: Arc::new(cause.into()),

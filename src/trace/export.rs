@@ -32,20 +32,14 @@ impl Trace {
                 return Err(Error::InUse(path.to_owned()));
             }
         }
-        if has_extension(path, "csv") {
-            write_atomically(path, |out| self.write_csv(out, path))
-        } else if has_extension(path, "json") {
-            let whole = self.read_back()?;
-            let timeline = Timeline::new(whole.records_by_time().collect(), layout)?;
-            write_atomically(path, |out| {
-                timeline.write(out).map_err(Error::writing(path))
-            })
-        } else {
-            Err(Error::Extension {
-                path: path.to_owned(),
-                expected: ".csv or .json",
-            })
+        if require_extension(path, &["csv", "json"], ".csv or .json")? == "csv" {
+            return write_atomically(path, |out| self.write_csv(out, path));
         }
+        let whole = self.read_back()?;
+        let timeline = Timeline::new(whole.records_by_time().collect(), layout)?;
+        write_atomically(path, |out| {
+            timeline.write(out).map_err(Error::writing(path))
+        })
     }
 
     /// Writes the header and every record to `out`, which errors call `path`.
@@ -58,9 +52,18 @@ impl Trace {
     }
 }
 
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+/// Which of the `allowed` extensions `path` has, in either case. `expected` is for the error.
+pub(crate) fn require_extension<'a>(
+    path: &Path,
+    allowed: &[&'a str],
+    expected: &'static str,
+) -> Result<&'a str, Error> {
+    let found = path.extension().unwrap_or_default();
+    let known = allowed.iter().find(|it| found.eq_ignore_ascii_case(it));
+    known.copied().ok_or_else(|| Error::Extension {
+        path: path.to_owned(),
+        expected,
+    })
 }
 
 /// Replaces the file at `path` with what `write` writes, or leaves it as it was.

@@ -25,9 +25,9 @@ use serde::{Deserialize, Serialize};
 
 pub use diff::{Difference, diff};
 pub use error::Error;
-pub(crate) use export::{Layout, write_atomically};
+pub(crate) use export::{Layout, require_extension, write_atomically};
 pub(crate) use labels::Label;
-pub(crate) use record::Entry;
+pub(crate) use record::{Entry, Number};
 pub use record::{Kind, Record};
 pub use summary::Summary;
 pub use table::{Reader, Row};

@@ -120,7 +120,7 @@ impl fmt::Display for Record<'_> {
 
 /// Displays the fewest digits that read back as the same finite number, with an exponent only
 /// where zeros would pile up.
-pub(super) struct Number(pub f64);
+pub(crate) struct Number(pub f64);
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

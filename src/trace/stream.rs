@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize, Serializer, ser};
 
 use super::{
     Error, Reader,
-    export::{has_extension, write_atomically},
+    export::{require_extension, write_atomically},
     labels::Labels,
     log::Log,
     table,
@@ -104,10 +104,7 @@ impl Stream {
         records: usize,
         write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        if !has_extension(path, "csv") {
-            let (path, expected) = (path.to_owned(), ".csv");
-            return Err(Error::Extension { path, expected });
-        }
+        require_extension(path, &["csv"], ".csv")?;
         if let Err(in_use @ Error::InUse(_)) = open_locked(path) {
             return Err(in_use);
         }

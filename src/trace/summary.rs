@@ -19,6 +19,13 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Of finite values, each with its time, in time order. The last holds up to `until`.
+    pub(crate) fn of(values: impl Iterator<Item = (f64, f64)>, until: f64) -> Self {
+        let mut tally = Tally::EMPTY;
+        values.for_each(|(time, value)| tally.add(time, value, 0.0));
+        tally.summary(until, 0.0)
+    }
+
     /// How many values there are.
     pub fn count(&self) -> u64 {
         self.count

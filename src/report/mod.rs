@@ -1,0 +1,100 @@
+//! A run as one HTML page, which opens offline and fetches nothing.
+//!
+//! This side gathers the facts as JSON. The scripts in `page/` work out the rest, and draw it.
+//! Users' text reaches them only as JSON strings, and equal runs give equal bytes.
+
+mod scenery;
+mod series;
+
+use std::path::Path;
+
+use askama::Template;
+use serde::Serialize;
+
+use crate::{
+    sim::{Simulation, State},
+    trace::{Error, Kind, Trace, require_extension, write_atomically},
+};
+use scenery::Scenery;
+use series::Series;
+
+const STYLE: &str = include_str!("page/report.css");
+/// They share one scope, and each may use those before it.
+const SCRIPTS: [&str; 7] = [
+    include_str!("page/format.js"),
+    include_str!("page/model.js"),
+    include_str!("page/paint.js"),
+    include_str!("page/rows.js"),
+    include_str!("page/chart.js"),
+    include_str!("page/controls.js"),
+    include_str!("page/summary.js"),
+];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Later warnings are only counted.
+const MOST_WARNINGS: usize = 10_000;
+
+#[derive(Template)]
+#[template(path = "report.html", config = "src/report/askama.toml")]
+struct Page<'a> {
+    title: &'a str,
+    data: &'a Data<'a>,
+}
+
+/// All that the page knows. Its times are from the epoch.
+#[derive(Serialize)]
+struct Data<'a> {
+    epoch: f64,
+    now: f64,
+    #[serde(flatten)]
+    scenery: Scenery<'a>,
+    series: Vec<Series<'a>>,
+    warnings: Vec<Warning<'a>>,
+    warning_count: usize,
+}
+
+#[derive(Serialize)]
+struct Warning<'a> {
+    time: f64,
+    text: &'a str,
+    value: f64,
+}
+
+impl Simulation {
+    /// Writes the run so far as a page, whose name must end in `.html`. A failure leaves any old
+    /// file as it was.
+    pub fn write_report(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        write(&self.state, path.as_ref())
+    }
+}
+
+pub(crate) fn write(state: &State, path: &Path) -> Result<(), Error> {
+    require_extension(path, &["html", "htm"], ".html")?;
+    let (scenario, trace) = (state.timeline.scenario(), state.trace.read_back()?);
+    let (epoch, now) = (scenario.epoch.to_f64(), state.engine.now().seconds());
+    let current = state.timeline.current();
+    let data = Data {
+        epoch,
+        now: now - epoch,
+        scenery: Scenery::of(&state.timeline, &current),
+        series: series::of(&trace, epoch, now),
+        warnings: warnings(&trace, epoch).take(MOST_WARNINGS).collect(),
+        warning_count: warnings(&trace, epoch).count(),
+    };
+    let title = Some(scenario.name()).filter(|name| !name.is_empty());
+    let page = Page {
+        title: title.unwrap_or("Run report"),
+        data: &data,
+    };
+    write_atomically(path, |out| {
+        page.write_into(out).map_err(Error::writing(path))
+    })
+}
+
+fn warnings(trace: &Trace, epoch: f64) -> impl Iterator<Item = Warning<'_>> {
+    let records = trace.records_by_time();
+    (records.filter(|record| record.kind() == Kind::Warning)).map(move |record| Warning {
+        time: record.time() - epoch,
+        text: record.label(),
+        value: record.value(),
+    })
+}

@@ -1,0 +1,125 @@
+// What follows from the run's data: bars on lanes, loads, store levels and tasks' windows.
+
+const ALWAYS = [{ start: 0, end: Infinity }];
+
+const spans = (pairs) => pairs.map(([start, end]) => ({ start, end: end ?? Infinity }));
+const openings = (pairs) => (pairs.length ? spans(pairs) : ALWAYS);
+
+/** What two sorted lists of spans have in common. */
+function intersect(these, those) {
+  const common = [];
+  for (let [i, j] = [0, 0]; i < these.length && j < those.length; ) {
+    const start = Math.max(these[i].start, those[j].start);
+    const end = Math.min(these[i].end, those[j].end);
+    if (start < end) common.push({ start, end });
+    if (these[i].end < those[j].end) i++;
+    else j++;
+  }
+  return common;
+}
+
+/** The time from 0 on that sorted spans leave out. */
+function complement(list) {
+  const starts = [0, ...list.map(({ end }) => end)];
+  const gaps = starts.map((start, index) => ({ start, end: list[index]?.start ?? Infinity }));
+  return gaps.filter(({ start, end }) => start < end);
+}
+
+/** Where a task may run, by resource. Tasks that hold none are under `data.resources.length`. */
+function windowsOf(task) {
+  const windows = new Map();
+  for (const option of task.options.length ? task.options.keys() : [null]) {
+    const open = intersect(openings(task.windows), openings(task.options[option]?.windows ?? []));
+    for (const resource of marginsOf(task, option).keys()) {
+      windows.set(resource, open.concat(windows.get(resource) ?? []));
+    }
+  }
+  return windows;
+}
+
+/** The longest setup and teardown on each resource that a task holds. */
+function marginsOf(task, option) {
+  const margins = new Map();
+  for (const hold of holdsOf(task, option)) {
+    const { setup, teardown } = margins.get(hold.resource) ?? hold;
+    margins.set(hold.resource, {
+      setup: Math.max(setup, hold.setup),
+      teardown: Math.max(teardown, hold.teardown),
+    });
+  }
+  return margins.size ? margins : margins.set(data.resources.length, { setup: 0, teardown: 0 });
+}
+
+/** Whether a task runs, or ran, other than as it was first planned. */
+const hasDeparted = ({ planned, actual, fate }) =>
+  fate === "failed" || ["start", "end", "option"].some((key) => planned?.[key] !== actual?.[key]);
+
+/** Every task as bars, by resource. Its first plan has a bar of its own only if it was left. */
+function barsByResource() {
+  const bars = Array.from({ length: data.resources.length + 1 }, () => []);
+  const add = (task, run, look) => {
+    for (const [resource, { setup, teardown }] of marginsOf(task, run.option)) {
+      bars[resource].push({ task, run, look, from: run.start - setup, to: run.end + teardown });
+    }
+  };
+  for (const task of data.tasks) {
+    if (task.actual) add(task, task.actual, task.fate);
+    if (task.planned && hasDeparted(task)) add(task, task.planned, "left");
+  }
+  return bars;
+}
+
+/** Gives each bar the first lane, from `first` on, where it fits. Returns the lane after the last. */
+function deal(bars, first) {
+  const ends = [];
+  // Times reach here as sums of rounded numbers: bars that touch may overlap by a hair.
+  const hair = (whole.end - whole.start) * 1e-9 + Math.abs(data.epoch) * 1e-15;
+  for (const bar of bars.sort((a, b) => a.from - b.from || a.to - b.to)) {
+    const free = ends.findIndex((end) => end <= bar.from + hair);
+    const lane = free < 0 ? ends.length : free;
+    ends[lane] = bar.to > bar.from ? bar.to : bar.to + 2 * hair;
+    bar.lane = first + lane;
+  }
+  return first + ends.length;
+}
+
+/** The steps of a level that starts at `initial` and moves by each `[time, amount]`. */
+function staircase(initial, changes) {
+  const series = { times: [whole.start], values: [initial] };
+  const hair = (whole.end - whole.start) * 1e-12 + Math.abs(data.epoch) * 1e-15;
+  let level = initial;
+  for (const [time, amount] of changes.sort((a, b) => a[0] - b[0])) {
+    level = Math.abs(level + amount) < Math.abs(amount) * 1e-9 ? 0 : level + amount;
+    if (time > series.times.at(-1) + hair) series.times.push(time);
+    series.values[series.times.length - 1] = level;
+  }
+  return series;
+}
+
+/** Each resource's load and each store's level, under the tasks' "planned" or "actual" runs. */
+function profiles(which) {
+  const [loads, levels] = [data.resources.map(() => []), data.stores.map(() => [])];
+  for (const task of data.tasks.filter((task) => task[which])) {
+    const { start, end, option } = task[which];
+    for (const { resource, demand, setup, teardown } of holdsOf(task, option)) {
+      loads[resource].push([start - setup, demand], [end + teardown, -demand]);
+    }
+    for (const { store, amount, at_end } of task.changes) {
+      if (!at_end) levels[store].push([start, amount]);
+      else if (which === "planned" || task.fate !== "failed") levels[store].push([end, amount]);
+    }
+  }
+  return {
+    loads: loads.map((changes) => staircase(0, changes)),
+    levels: levels.map((changes, store) => staircase(data.stores[store].initial, changes)),
+  };
+}
+
+/** The time-weighted mean of a staircase between two times. */
+function meanOf({ times, values }, start, end) {
+  const held = (index) => clamp(times[index + 1] ?? end, start, end) - clamp(times[index], start, end);
+  return values.reduce((sum, value, index) => sum + value * (held(index) / (end - start)), 0);
+}
+
+const planned = profiles("planned");
+const executed = profiles("actual");

@@ -1,0 +1,104 @@
+// What surrounds the chart: the headline figures, the legend and the tables.
+
+const ROWS_AT_ONCE = 500;
+
+const unplaced = data.tasks.filter((task) => !task.planned && !task.actual);
+const departed = data.tasks.filter(hasDeparted);
+
+function showFigures() {
+  const placed = data.tasks.filter((task) => task.planned);
+  const time = placed.reduce((sum, { planned }) => sum + planned.end - planned.start, 0);
+  const mandatory = unplaced.filter((task) => task.mandatory).length;
+  const kept = data.tasks.filter((task) => task.fate === "kept").length;
+  const ofTasks = [
+    ["Tasks placed", `${count(placed.length)} of ${count(data.tasks.length)}`],
+    ["Time placed", duration(time)],
+    ["Ran as planned", count(kept)],
+    ["Left the plan", count(departed.length), departed.length],
+    mandatory && ["Mandatory, unplaced", count(mandatory), true],
+  ];
+  const figures = [...(data.tasks.length ? ofTasks : []), ["Warnings", count(data.warning_count), data.warning_count]];
+  for (const [name, text, alert] of figures.filter(Boolean)) {
+    byId("figures").append(element("div", { className: alert ? "alert" : "" }, element("dt", {}, name), element("dd", {}, text)));
+  }
+  byId("subtitle").append(`Run to ${moment(data.now)} from the epoch at ${number(data.epoch, 17)} s`);
+}
+
+/** The legend has only the looks that this run uses. */
+function showLegend() {
+  const used = new Set();
+  for (const row of headings[0]?.rows.filter((row) => row instanceof ResourceRow) ?? []) {
+    for (const { run, look, from, to } of row.bars) {
+      used.add(look);
+      if (from < run.start || to > run.end) used.add("margin");
+    }
+    if (row.closed.length) used.add("closed");
+    if (row.outages.length) used.add("outage");
+    used.add("window");
+  }
+  for (const [key, look] of Object.entries(LOOK).filter(([key]) => used.has(key))) {
+    const swatch = element("canvas", { width: 18, height: 12 });
+    box(swatch.getContext("2d"), look, 0, key === "margin" ? 3 : 0, 18, key === "margin" ? 6 : 12);
+    byId("legend").append(element("li", {}, swatch, look.name));
+  }
+}
+
+/** Each column is its heading, the class of its cells, and what it shows of an item. */
+function showTable(title, note, items, columns) {
+  if (!items.length) return;
+  const head = element("tr", {}, ...columns.map(([name, className]) => element("th", { className }, name)));
+  const rowOf = (item) => element("tr", {}, ...columns.map(([, className, show]) => element("td", { className }, show(item))));
+  const body = element("tbody", {});
+  const more = element("button", { className: "more" }, "Show more");
+  more.onclick = () => {
+    body.append(...items.slice(body.rows.length, body.rows.length + ROWS_AT_ONCE).map(rowOf));
+    more.hidden = body.rows.length === items.length;
+  };
+  more.onclick();
+  const table = element("table", {}, element("thead", {}, head), body);
+  const heading = element("h2", {}, title, element("small", {}, note));
+  byId("tables").append(element("section", {}, heading, element("div", { className: "scroller" }, table, more)));
+}
+
+function showTables() {
+  const link = (text, onclick) => element("button", { onclick }, text);
+  const taskColumn = ["Task", "brief", (task) => link(task.name, () => goTo(task))];
+  const mandatoryFirst = [...unplaced].sort((a, b) => b.mandatory - a.mandatory);
+  showTable("Unplaced tasks", plural(unplaced.length, "task"), mandatoryFirst, [
+    taskColumn,
+    ["Status", "brief", (task) => task.fate + (task.mandatory ? ", mandatory" : "")],
+    ["Asks for", "brief number", (task) => duration(task.duration)],
+    ["Priority", "brief number", (task) => number(task.priority)],
+    ["Reason", "", (task) => task.reason],
+  ]);
+  showTable("Departures from the plan", plural(departed.length, "task"), departed, [
+    taskColumn,
+    ["Status", "brief", statusOf],
+    ["Planned", "brief", (task) => (task.planned ? span(task.planned) : "—")],
+    ["Executed, or now planned", "brief", (task) => (task.actual ? span(task.actual) : "—")],
+    ["Reason", "", (task) => task.reason],
+  ]);
+  const cut = data.warnings.length < data.warning_count ? `the first ${count(data.warnings.length)} of ` : "";
+  showTable("Warnings", cut + plural(data.warning_count, "warning"), data.warnings, [
+    ["Time", "brief", ({ time }) => link(moment(time), () => reveal(null, { start: time, end: time }))],
+    ["Warning", "", ({ text }) => text],
+    ["Value", "brief number", ({ value }) => number(value)],
+  ]);
+  const statistic = (name, key) => [name, "number", (series) => number(series[key])];
+  showTable("Observations and states", "over every recorded value", data.series, [
+    ["Label", "", ({ name }) => name],
+    ["Count", "number", (series) => count(series.count)],
+    statistic("Minimum", "minimum"),
+    statistic("Maximum", "maximum"),
+    statistic("Mean", "mean"),
+    statistic("Time-weighted mean", "time_weighted_mean"),
+    statistic("Deviation", "deviation"),
+    ["Last", "number", ({ values }) => number(values.at(-1))],
+  ]);
+}
+
+showFigures();
+showLegend();
+showTables();
+chart.show(-Infinity, Infinity);
+chart.layOut();

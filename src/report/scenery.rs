@@ -1,0 +1,202 @@
+//! A timeline as the page reads it: resources, stores, and each task as planned and as executed.
+
+use serde::Serialize;
+
+use crate::{
+    plan::{Outcome, Placement, Plan},
+    scenario::{self, Decimal, Edge, OptionId, Requirement, TaskId, Value, Windows},
+    sim::{Phase, Timeline},
+};
+
+/// A start, and an end if there is one.
+type Span = (f64, Option<f64>);
+
+#[derive(Serialize)]
+pub(super) struct Scenery<'a> {
+    resources: Vec<Resource<'a>>,
+    stores: Vec<Store<'a>>,
+    tasks: Vec<Task<'a>>,
+}
+
+#[derive(Serialize)]
+struct Resource<'a> {
+    name: &'a str,
+    capacity: f64,
+    windows: Vec<Span>,
+    outages: Vec<Span>,
+}
+
+#[derive(Serialize)]
+struct Store<'a> {
+    name: &'a str,
+    capacity: f64,
+    initial: f64,
+}
+
+#[derive(Serialize)]
+struct Task<'a> {
+    #[serde(flatten)]
+    needs: Needs<'a>,
+    options: Vec<Needs<'a>>,
+    duration: f64,
+    priority: f64,
+    mandatory: bool,
+    changes: Vec<Change>,
+    attributes: Vec<(&'a str, String)>,
+    /// In the plan that the run began with.
+    planned: Option<Run>,
+    /// As it was executed, or is now to be.
+    actual: Option<Run>,
+    fate: Fate,
+    reason: &'a str,
+}
+
+/// What a task, or one of its options, asks for.
+#[derive(Serialize)]
+struct Needs<'a> {
+    name: &'a str,
+    windows: Vec<Span>,
+    holds: Vec<Hold>,
+}
+
+#[derive(Serialize)]
+struct Hold {
+    resource: usize,
+    demand: f64,
+    setup: f64,
+    teardown: f64,
+}
+
+#[derive(Serialize)]
+struct Change {
+    store: usize,
+    amount: f64,
+    at_end: bool,
+}
+
+#[derive(Serialize)]
+struct Run {
+    start: f64,
+    end: f64,
+    option: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Fate {
+    Waiting,
+    Running,
+    /// It ran as it was first planned.
+    Kept,
+    /// It ran at another time, for another length or in another way.
+    Changed,
+    Failed,
+    /// It was placed at first, or the host took it out.
+    Dropped,
+    Deferred,
+    Infeasible,
+}
+
+impl<'a> Scenery<'a> {
+    pub fn of(timeline: &Timeline, current: &'a Plan) -> Self {
+        let scenario = current.scenario();
+        let resource = |resource: &'a scenario::Resource| Resource {
+            name: &resource.name,
+            capacity: resource.capacity.to_f64(),
+            windows: spans(&resource.windows),
+            outages: spans(&resource.outages),
+        };
+        let store = |store: &'a scenario::Store| Store {
+            name: &store.name,
+            capacity: store.capacity.to_f64(),
+            initial: store.initial.to_f64(),
+        };
+        let tasks = scenario
+            .task_ids()
+            .map(|id| Task::of(timeline, current, id));
+        Self {
+            resources: scenario.resources.iter().map(resource).collect(),
+            stores: scenario.stores.iter().map(store).collect(),
+            tasks: tasks.collect(),
+        }
+    }
+}
+
+impl<'a> Task<'a> {
+    fn of(timeline: &Timeline, current: &'a Plan, id: TaskId) -> Self {
+        let (task, outcome) = (
+            &current.scenario().tasks[id],
+            &current.outcomes()[id.index()],
+        );
+        // A task that the host added is not in the original plan.
+        let original = timeline.original().outcomes().get(id.index());
+        let (planned, actual) = (original.and_then(Outcome::placement), outcome.placement());
+        let fate = match timeline.phase(id) {
+            Phase::Waiting => Fate::Waiting,
+            Phase::Running => Fate::Running,
+            Phase::Finished | Phase::EndedEarly if planned == actual => Fate::Kept,
+            Phase::Finished | Phase::EndedEarly => Fate::Changed,
+            Phase::Failed => Fate::Failed,
+            Phase::Dropped => Fate::Dropped,
+            Phase::Unplaced if planned.is_some() => Fate::Dropped,
+            Phase::Unplaced if matches!(outcome, Outcome::Infeasible(_)) => Fate::Infeasible,
+            Phase::Unplaced => Fate::Deferred,
+        };
+        let changes = task.changes.iter().map(|change| Change {
+            store: change.store.index(),
+            amount: change.amount.to_f64(),
+            at_end: change.at == Edge::End,
+        });
+        let attributes = task.attributes.iter().map(|it| match &it.value {
+            Value::Number(number) => (&*it.name, number.to_string()),
+            Value::Text(text) => (&*it.name, text.to_string()),
+        });
+        let options = task.options.iter();
+        Self {
+            needs: Needs::new(&task.name, &task.windows, &task.requirements),
+            options: (options.map(|it| Needs::new(&it.name, &it.windows, &it.requirements)))
+                .collect(),
+            duration: task.duration.to_f64(),
+            priority: task.priority.to_f64(),
+            mandatory: task.mandatory,
+            changes: changes.collect(),
+            attributes: attributes.collect(),
+            planned: planned.map(Run::from),
+            actual: actual.map(Run::from),
+            fate,
+            reason: current.reason(id).unwrap_or_default(),
+        }
+    }
+}
+
+impl<'a> Needs<'a> {
+    fn new(name: &'a str, windows: &Windows, requirements: &[Requirement]) -> Self {
+        let holds = requirements.iter().map(|requirement| Hold {
+            resource: requirement.resource.index(),
+            demand: requirement.demand.to_f64(),
+            setup: requirement.setup.to_f64(),
+            teardown: requirement.teardown.to_f64(),
+        });
+        Self {
+            name,
+            windows: spans(windows),
+            holds: holds.collect(),
+        }
+    }
+}
+
+impl From<Placement> for Run {
+    fn from(placement: Placement) -> Self {
+        Self {
+            start: placement.start.to_f64(),
+            end: placement.end.to_f64(),
+            option: placement.option.map(OptionId::index),
+        }
+    }
+}
+
+fn spans(windows: &Windows) -> Vec<Span> {
+    (windows.iter())
+        .map(|window| (window.start.to_f64(), window.end.map(Decimal::to_f64)))
+        .collect()
+}

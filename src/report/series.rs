@@ -1,0 +1,129 @@
+//! The host's observations and states as series, thinned to what a page can carry.
+//!
+//! Thinning keeps real values only, and among them every stretch's lowest and highest.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::trace::{Kind, Summary, Trace};
+
+/// About how many values the series of one page have between them.
+const BUDGET: usize = 200_000;
+/// No series is thinned below this, however many there are.
+const LEAST_SHARE: usize = 100;
+
+/// A time and a value.
+type Point = (f64, f64);
+
+#[derive(Serialize)]
+pub(super) struct Series<'a> {
+    name: &'a str,
+    is_state: bool,
+    count: u64,
+    minimum: f64,
+    maximum: f64,
+    mean: f64,
+    time_weighted_mean: f64,
+    deviation: f64,
+    /// From the epoch.
+    times: Vec<f64>,
+    values: Vec<f64>,
+}
+
+/// The series of a trace that is all in memory, in the order they begin.
+pub(super) fn of(trace: &Trace, epoch: f64, now: f64) -> Vec<Series<'_>> {
+    let mut all: IndexMap<_, Vec<Point>> = IndexMap::new();
+    for record in trace.records_by_time() {
+        if matches!(record.kind(), Kind::Observation | Kind::State) {
+            let points = all.entry((record.label(), record.kind())).or_default();
+            points.push((record.time(), record.value()));
+        }
+    }
+    let share = fair_share(all.values().map(Vec::len).collect());
+    let series = all.into_iter().map(|((name, kind), points)| {
+        // The trace's own summaries cover other values: none of the warm-up, and filtered ones.
+        let summary = Summary::of(points.iter().copied(), now);
+        let kept = thin(&points, share).into_iter();
+        let (times, values) = kept.map(|(time, value)| (time - epoch, value)).unzip();
+        Series {
+            name,
+            is_state: kind == Kind::State,
+            count: summary.count(),
+            minimum: summary.minimum(),
+            maximum: summary.maximum(),
+            mean: summary.mean(),
+            time_weighted_mean: summary.time_weighted_mean(),
+            deviation: summary.deviation(),
+            times,
+            values,
+        }
+    });
+    series.collect()
+}
+
+/// The most values that one series may keep. Short series leave their share to the long ones.
+fn fair_share(mut lengths: Vec<usize>) -> usize {
+    lengths.sort_unstable();
+    let mut left = BUDGET;
+    for (served, &length) in lengths.iter().enumerate() {
+        let share = left / (lengths.len() - served);
+        if length > share {
+            return share.max(LEAST_SHARE);
+        }
+        left -= length;
+    }
+    BUDGET
+}
+
+/// At most `limit` of the points: the first, lowest, highest and last of each stretch.
+///
+/// A stretch ends when it is either too long or too full, so that neither a burst of values nor a
+/// long quiet time loses its shape.
+fn thin(points: &[Point], limit: usize) -> Vec<Point> {
+    if points.len() <= limit {
+        return points.to_vec();
+    }
+    let stretches = limit / 8 - 1;
+    let longest = (points[points.len() - 1].0 - points[0].0) / stretches as f64;
+    let fullest = points.len().div_ceil(stretches);
+    let (mut kept, mut rest) = (Vec::with_capacity(limit), points);
+    while let Some(&(start, _)) = rest.first() {
+        let candidates = &rest[..fullest.min(rest.len())];
+        let length = candidates.partition_point(|&(time, _)| time - start <= longest);
+        let by_value = |&a: &usize, &b: &usize| rest[a].1.total_cmp(&rest[b].1);
+        let peaks = [(0..length).min_by(by_value), (0..length).max_by(by_value)];
+        let mut places: Vec<_> = peaks.into_iter().flatten().chain([0, length - 1]).collect();
+        places.sort_unstable();
+        places.dedup();
+        kept.extend(places.into_iter().map(|place| rest[place]));
+        rest = &rest[length..];
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_ends_peaks_and_sparse_values_within_the_limit() {
+        let burst = (0..50_000).map(|n| (f64::from(n) * 1e-6, f64::from(n * 37 % 101)));
+        let sparse = (1..=20).map(|n| (f64::from(n), 50.0));
+        let mut points: Vec<Point> = burst.chain(sparse).collect();
+        let spikes = [1_234, 20_001, 44_444];
+        for (place, value) in spikes.into_iter().zip([900.0, -900.0, 300.0]) {
+            points[place].1 = value;
+        }
+        let kept = thin(&points, 400);
+        assert!(kept.len() <= 400 && kept.is_sorted_by(|a, b| a.0 < b.0));
+        for place in spikes.into_iter().chain([0]).chain(50_000..points.len()) {
+            assert!(kept.contains(&points[place]), "point {place} is lost");
+        }
+    }
+
+    #[test]
+    fn short_series_leave_their_share_to_long_ones() {
+        assert_eq!(fair_share(vec![BUDGET, 10, BUDGET]), (BUDGET - 10) / 2);
+        assert_eq!(fair_share(vec![LEAST_SHARE; BUDGET]), LEAST_SHARE);
+    }
+}
