@@ -172,6 +172,9 @@ typedef struct cuesim_planner cuesim_planner;
  */
 typedef struct cuesim_scenario cuesim_scenario;
 
+/** Replications of one model, numbered from 1, and their results. Threads may share it. */
+typedef struct cuesim_study cuesim_study;
+
 /** What a call that can fail returns. Values are only ever added. */
 typedef int32_t cuesim_status;
 
@@ -345,6 +348,44 @@ typedef struct cuesim_summary {
   double last;
   int64_t reserved[4];
 } cuesim_summary;
+
+/**
+ * Runs one replication on a new engine, gives its results to `cuesim_study_record`, and returns 0.
+ * Anything else fails this replication alone. The engine is freed when the model returns. A model
+ * whose processes or payloads use its local variables frees the engine itself, before that.
+ */
+typedef int32_t (*cuesim_model)(cuesim_study *study, int64_t replication, cuesim_engine *engine,
+                                void *user);
+
+/** Hears how many replications have finished, and returns 0 to go on. Anything else cancels. */
+typedef int32_t (*cuesim_study_progress)(int64_t finished, int64_t total, void *user);
+
+/** How far a study has come. */
+typedef struct cuesim_study_totals {
+  int64_t replications;
+  int64_t succeeded;
+  int64_t failed;
+  /** Names that successful replications recorded, whose ids run from 1 to this. */
+  int32_t results;
+  /** 1 if the study has been cancelled, else 0. */
+  int32_t cancelled;
+  int64_t reserved[4];
+} cuesim_study_totals;
+
+/** What the successful replications say of one result. */
+typedef struct cuesim_estimate {
+  /** How many of them recorded it. */
+  int64_t count;
+  double mean;
+  /** The ends of the mean's confidence interval, by Student's t. One value makes them infinite. */
+  double low;
+  double high;
+  /** The sample standard deviation: 0 for a single value. */
+  double deviation;
+  double minimum;
+  double maximum;
+  int64_t reserved[4];
+} cuesim_estimate;
 
 /** The call did its work. */
 #define CUESIM_OK 0
@@ -1049,6 +1090,101 @@ cuesim_status cuesim_trace_set_warm_up(cuesim_engine *engine, double time);
 /** Summarises a label's observations and states, whether or not their records were kept. */
 cuesim_status cuesim_trace_summary(const cuesim_engine *engine, const char *label,
                                    cuesim_summary *out);
+
+/**
+ * Writes the run so far as one page that opens offline: the tasks as planned and as executed,
+ * loads, store levels, observations, warnings, and what was left unplaced and why. `path` must end
+ * in `.html`. A failure leaves any old file as it was.
+ */
+cuesim_status cuesim_report_write(const cuesim_engine *engine, const char *path);
+
+/**
+ * Makes a study of from 1 to 10,000,000 replications. Each gets an engine on the plan, which may
+ * be NULL, whose random streams depend only on the seed and the replication's number.
+ */
+cuesim_status cuesim_study_create(const cuesim_plan *plan, int64_t seed, int64_t size,
+                                  cuesim_study **out);
+
+/** Frees a study, and cancels any run of it. */
+cuesim_status cuesim_study_free(cuesim_study *study);
+
+/**
+ * Runs every replication that has not run, on up to `threads` threads, of which the caller's is
+ * one. With more than one, `model` must be safe to call on several at once. `progress`, which may
+ * be NULL, is called only on the caller's thread. Both are given `user`.
+ *
+ * If any replication has failed, this gives `CUESIM_ERROR_HANDLER` and names the first. The others
+ * have run all the same, and their results are kept. Being cancelled is not an error.
+ */
+cuesim_status cuesim_study_run(cuesim_study *study, int32_t threads, cuesim_model model,
+                               cuesim_study_progress progress, void *user);
+
+/**
+ * As `cuesim_study_run`, for the replications from `first` to `last` only: to look into one that
+ * failed in another study, or to share a study among programs.
+ */
+cuesim_status cuesim_study_run_range(cuesim_study *study, int64_t first, int64_t last,
+                                     int32_t threads, cuesim_model model,
+                                     cuesim_study_progress progress, void *user);
+
+/**
+ * Lets the replications under way finish, and starts no more, now or in any later run. Any thread
+ * or model may call this.
+ */
+cuesim_status cuesim_study_cancel(cuesim_study *study);
+
+/**
+ * Sets a result of a replication that is running. The last value given for a name stands. NaN and
+ * infinity are refused, and so are the table's own headings: replication, status and failure.
+ */
+cuesim_status cuesim_study_record(cuesim_study *study, int64_t replication, const char *name,
+                                  double value);
+
+/** How far a study has come. This and the calls below may be made while it runs. */
+cuesim_status cuesim_study_counts(const cuesim_study *study, cuesim_study_totals *out);
+
+/** The name of a result. Ids count from 1, in the order of the names' bytes. */
+cuesim_status cuesim_study_result_name(const cuesim_study *study, int32_t id, char *buffer,
+                                       int64_t capacity, int64_t *length);
+
+/** A result's mean, with an interval at a `confidence` such as 0.95. */
+cuesim_status cuesim_study_estimate(const cuesim_study *study, const char *name, double confidence,
+                                    cuesim_estimate *out);
+
+/**
+ * The number and the value of each successful replication that recorded a result, in order.
+ * Either array may be NULL, and with both NULL this asks only for the length.
+ */
+cuesim_status cuesim_study_column(const cuesim_study *study, const char *name,
+                                  int64_t *replications, double *values, int64_t capacity,
+                                  int64_t *length);
+
+/** The numbers of the replications that failed, in order. */
+cuesim_status cuesim_study_failures(const cuesim_study *study, int64_t *replications,
+                                    int64_t capacity, int64_t *length);
+
+/**
+ * Why a replication failed: what its model returned, and the last error that the model met. The
+ * text is empty if it has not failed.
+ */
+cuesim_status cuesim_study_failure(const cuesim_study *study, int64_t replication, char *buffer,
+                                   int64_t capacity, int64_t *length);
+
+/**
+ * Writes a `.csv` file with a row for each replication and a column for each result. A failure
+ * leaves any old file as it was.
+ */
+cuesim_status cuesim_study_export(const cuesim_study *study, const char *path);
+
+/** The finished replications as bytes, for `cuesim_study_merge` in this program or another. */
+cuesim_status cuesim_study_pack(const cuesim_study *study, void *bytes, int64_t capacity,
+                                int64_t *length);
+
+/**
+ * Takes in the replications that another study packed. Those that have begun here stay as they
+ * are. A study of another plan, seed, size or version of the library gives `CUESIM_ERROR_FORMAT`.
+ */
+cuesim_status cuesim_study_merge(cuesim_study *study, const void *bytes, int64_t size);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -2,9 +2,11 @@
 
 mod engine;
 mod event;
+pub mod experiment;
 mod ffi;
 pub mod plan;
 pub mod random;
+mod report;
 pub mod scenario;
 pub mod sim;
 mod spreadsheet;

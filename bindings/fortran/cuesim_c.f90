@@ -160,6 +160,26 @@ module cuesim_types
     real(c_double) :: last = 0
     integer(c_int64_t) :: reserved(4) = 0
   end type cuesim_summary
+
+  type, bind(c) :: cuesim_study_totals
+    integer(c_int64_t) :: replications = 0
+    integer(c_int64_t) :: succeeded = 0
+    integer(c_int64_t) :: failed = 0
+    integer(c_int32_t) :: results = 0
+    integer(c_int32_t) :: cancelled = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type cuesim_study_totals
+
+  type, bind(c) :: cuesim_estimate
+    integer(c_int64_t) :: count = 0
+    real(c_double) :: mean = 0
+    real(c_double) :: low = 0
+    real(c_double) :: high = 0
+    real(c_double) :: deviation = 0
+    real(c_double) :: minimum = 0
+    real(c_double) :: maximum = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type cuesim_estimate
 end module cuesim_types
 
 module cuesim_c
@@ -194,6 +214,25 @@ module cuesim_c
       type(c_ptr), value :: user
       integer(c_int32_t) :: cuesim_predicate
     end function cuesim_predicate
+
+    function cuesim_model(study, replication, engine, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), value :: replication
+      type(c_ptr), value :: engine
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_model
+    end function cuesim_model
+
+    function cuesim_study_progress(finished, total, user) bind(c)
+      import
+      implicit none
+      integer(c_int64_t), value :: finished
+      integer(c_int64_t), value :: total
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_study_progress
+    end function cuesim_study_progress
   end interface
 
   interface
@@ -1468,5 +1507,160 @@ module cuesim_c
       type(cuesim_summary), intent(inout) :: out
       integer(c_int32_t) :: cuesim_trace_summary
     end function cuesim_trace_summary
+
+    function cuesim_report_write(engine, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_report_write
+    end function cuesim_report_write
+
+    function cuesim_study_create(plan, seed, size, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      integer(c_int64_t), value :: seed
+      integer(c_int64_t), value :: size
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_create
+    end function cuesim_study_create
+
+    function cuesim_study_free(study) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int32_t) :: cuesim_study_free
+    end function cuesim_study_free
+
+    function cuesim_study_run(study, threads, model, progress, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int32_t), value :: threads
+      type(c_funptr), value :: model
+      type(c_funptr), value :: progress
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_study_run
+    end function cuesim_study_run
+
+    function cuesim_study_run_range(study, first, last, threads, model, progress, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), value :: first
+      integer(c_int64_t), value :: last
+      integer(c_int32_t), value :: threads
+      type(c_funptr), value :: model
+      type(c_funptr), value :: progress
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_study_run_range
+    end function cuesim_study_run_range
+
+    function cuesim_study_cancel(study) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int32_t) :: cuesim_study_cancel
+    end function cuesim_study_cancel
+
+    function cuesim_study_record(study, replication, name, value) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), value :: replication
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: value
+      integer(c_int32_t) :: cuesim_study_record
+    end function cuesim_study_record
+
+    function cuesim_study_counts(study, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      type(cuesim_study_totals), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_counts
+    end function cuesim_study_counts
+
+    function cuesim_study_result_name(study, id, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int32_t), value :: id
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_study_result_name
+    end function cuesim_study_result_name
+
+    function cuesim_study_estimate(study, name, confidence, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: confidence
+      type(cuesim_estimate), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_estimate
+    end function cuesim_study_estimate
+
+    function cuesim_study_column(study, name, replications, values, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int64_t), intent(inout) :: replications(*)
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_study_column
+    end function cuesim_study_column
+
+    function cuesim_study_failures(study, replications, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), intent(inout) :: replications(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_study_failures
+    end function cuesim_study_failures
+
+    function cuesim_study_failure(study, replication, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), value :: replication
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_study_failure
+    end function cuesim_study_failure
+
+    function cuesim_study_export(study, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_study_export
+    end function cuesim_study_export
+
+    function cuesim_study_pack(study, bytes, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      type(c_ptr), value :: bytes
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_study_pack
+    end function cuesim_study_pack
+
+    function cuesim_study_merge(study, bytes, size) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      type(c_ptr), value :: bytes
+      integer(c_int64_t), value :: size
+      integer(c_int32_t) :: cuesim_study_merge
+    end function cuesim_study_merge
   end interface
 end module cuesim_c

@@ -32,3 +32,6 @@ mod component;
 
 mod random;
 mod trace;
+
+mod report;
+mod study;

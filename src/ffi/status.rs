@@ -64,6 +64,17 @@ thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
 }
 
+/// Runs the host's `work`, and gives the last error of the calls that it made, if one failed.
+pub(super) fn noting_error<T>(work: impl FnOnce() -> T) -> (T, Option<String>) {
+    let earlier = LAST_ERROR.take();
+    let result = work();
+    let error = LAST_ERROR.with_borrow(|last| last.to_string_lossy().into_owned());
+    if error.is_empty() {
+        LAST_ERROR.set(earlier);
+    }
+    (result, Some(error).filter(|error| !error.is_empty()))
+}
+
 pub(super) type Fallible<T = ()> = Result<T, Failure>;
 
 /// A status and its cause, boxed so that success costs one register.
@@ -91,6 +102,10 @@ impl Failure {
     pub fn within(mut self, context: impl Display) -> Self {
         self.0.1 = format!("{} ({context})", self.0.1);
         self
+    }
+
+    pub fn into_cause(self) -> String {
+        self.0.1
     }
 
     /// Makes this the thread's last error.
