@@ -5,6 +5,7 @@ mod event;
 pub mod experiment;
 mod ffi;
 pub mod plan;
+mod process;
 pub mod random;
 mod report;
 pub mod scenario;

@@ -27,9 +27,9 @@ pub enum EngineError {
     NotCancellable(i64),
     #[error("no component has the id {0}")]
     NoComponent(i32),
-    #[error("a component is already named {0:?}")]
+    #[error("the name {0:?} is already taken")]
     NameTaken(Box<str>),
-    #[error("a component's name cannot be empty")]
+    #[error("a name cannot be empty")]
     EmptyName,
     #[error("there is no memory for another event")]
     OutOfMemory,

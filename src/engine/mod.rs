@@ -6,6 +6,7 @@
 mod components;
 mod error;
 mod stride;
+mod types;
 
 pub(crate) use components::Components;
 pub use error::EngineError;
@@ -39,6 +40,7 @@ pub(crate) struct Engine {
     pub queue: Queue,
     pub buffers: Buffers,
     pub components: Components,
+    pub types: types::Types,
     /// The component whose handler or process is running.
     pub running: ComponentId,
     now: Time,
@@ -55,6 +57,7 @@ impl Engine {
             queue: Queue::default(),
             buffers: Buffers::default(),
             components: Components::default(),
+            types: types::Types::default(),
             running: ComponentId::NONE,
             now: epoch,
             executed: 0,
@@ -96,6 +99,13 @@ impl Engine {
         })
     }
 
+    /// When a timeout runs out. One that passes the end of time never does.
+    #[inline]
+    pub fn deadline(&self, timeout: f64) -> Result<Option<Time>, EngineError> {
+        let span = Time::saturating(timeout).map_err(EngineError::number("timeout", timeout))?;
+        Ok(self.now.after(span).filter(|&time| time < Time::MAX))
+    }
+
     /// Checks that a time is now or later.
     #[inline]
     pub fn at(&self, seconds: f64) -> Result<Time, EngineError> {
@@ -134,6 +144,14 @@ impl Engine {
         key: i64,
     ) -> Result<Event, EngineError> {
         self.components.check(target)?;
+        let event = self.sign(source, kind, key)?;
+        self.reserve()?;
+        Ok(Event { target, ..event })
+    }
+
+    /// Checks the source and type of a user's event or item. No source means the running component.
+    #[inline(always)]
+    pub fn sign(&self, source: ComponentId, kind: i32, key: i64) -> Result<Event, EngineError> {
         let source = match source {
             ComponentId::NONE => self.running,
             given => self.components.check(given)?,
@@ -141,11 +159,9 @@ impl Engine {
         if kind < 0 {
             return Err(EngineError::ReservedType(kind));
         }
-        self.reserve()?;
         Ok(Event {
             kind,
             source,
-            target,
             key,
             ..Event::default()
         })

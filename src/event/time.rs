@@ -36,10 +36,11 @@ impl Time {
     }
 
     /// For limits, where infinity and other huge numbers mean "never".
+    #[inline]
     pub fn saturating(seconds: f64) -> Result<Self, TimeError> {
-        match Self::new(seconds) {
-            Err(TimeError::TooLarge) => Ok(Self::MAX),
-            other => other,
+        match seconds.to_bits() {
+            bits if bits <= f64::INFINITY.to_bits() => Ok(Self(bits).min(Self::MAX)),
+            bits => Self::from_unusual(bits),
         }
     }
 

@@ -5,18 +5,24 @@ use std::{borrow::Borrow, ffi::c_void, mem::MaybeUninit};
 use super::{
     arguments::{answer, array, count, required, write_array, write_optional},
     engine::cuesim_engine,
+    guard::Inside,
     hosted::with_state,
     status::*,
 };
 use crate::{
     engine::{Engine, EngineError},
     event::{ComponentId, Event, EventId, Handover, Payload, Time, Timed},
+    sim::State,
 };
 
 /// The type of a task's start.
 pub const CUESIM_TASK_START: i32 = -1;
 /// The type of a task's end.
 pub const CUESIM_TASK_END: i32 = -2;
+/// The type of a process's start or wake-up, as `cuesim_engine_step` shows it. Its key is the
+/// process's id.
+pub const CUESIM_PROCESS_WAKE: i32 = -3;
+const _: () = assert!(CUESIM_PROCESS_WAKE == crate::process::WAKE);
 const _: () =
     assert!(CUESIM_TASK_START == crate::sim::TASK_START && CUESIM_TASK_END == crate::sim::TASK_END);
 
@@ -60,11 +66,16 @@ impl<E: Borrow<Event>> From<&Timed<E>> for cuesim_event {
 }
 
 impl cuesim_event {
-    /// The same without the address of a payload that may move before the host reads it.
-    pub(super) fn without_data(self) -> Self {
+    /// Has no address of the payload, which may move before the host reads it.
+    fn pending(state: &State, timed: &Timed<&Event>) -> Self {
+        let key = match timed.event.kind {
+            CUESIM_PROCESS_WAKE => state.processes.woken(timed.event).0,
+            _ => timed.event.key,
+        };
         Self {
+            key,
             data: std::ptr::null(),
-            ..self
+            ..timed.into()
         }
     }
 }
@@ -186,6 +197,7 @@ pub extern "C" fn cuesim_cancel_if(
 ) -> cuesim_status {
     with_state("cuesim_cancel_if", engine, |state| {
         let predicate = required(predicate, "predicate")?;
+        let _inside = Inside::enter();
         let events = state
             .engine
             .cancel_if(|event| predicate(&event.into(), user) != 0);
@@ -202,12 +214,11 @@ pub extern "C" fn cuesim_engine_peek(
     out: Option<&mut MaybeUninit<cuesim_event>>,
 ) -> cuesim_status {
     with_state("cuesim_engine_peek", engine, |state| {
-        let queue = &mut state.engine.queue;
-        let (time, id) = queue.peek().unwrap_or_default();
+        let (time, id) = state.engine.queue.peek().unwrap_or_default();
         let none = Event::default();
-        let event = queue.get(id).unwrap_or(&none);
+        let event = state.engine.queue.get(id).unwrap_or(&none);
         answer(out, || {
-            Ok(cuesim_event::from(&Timed { time, id, event }).without_data())
+            Ok(cuesim_event::pending(state, &Timed { time, id, event }))
         })
     })
 }
@@ -223,7 +234,7 @@ pub unsafe extern "C" fn cuesim_engine_pending(
     with_state("cuesim_engine_pending", engine, |state| {
         let pending = state.engine.queue.pending();
         let list: Vec<_> = pending
-            .map(|event| cuesim_event::from(&event).without_data())
+            .map(|event| cuesim_event::pending(state, &event))
             .collect();
         // SAFETY: the host's array has room for `capacity` events.
         unsafe { write_array(events, capacity, length, &list) }

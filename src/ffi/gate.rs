@@ -75,14 +75,11 @@ impl Pass {
                 outermost: None,
             });
         }
-        Self::lock(gate, token, thread).map(|inside| Self {
-            gate,
-            outermost: Some(inside),
-        })
+        Self::lock(gate, token, thread)
     }
 
     #[inline(never)]
-    fn lock(gate: &Gate, token: Token, thread: usize) -> Fallible<Inside> {
+    fn lock(gate: &'static Gate, token: Token, thread: usize) -> Fallible<Self> {
         if gate
             .holder
             .compare_exchange(NOBODY, thread, Acquire, Relaxed)
@@ -97,7 +94,10 @@ impl Pass {
             gate.holder.store(NOBODY, Release);
             return Err(token.refusal(Kind::Engine));
         }
-        Ok(Inside::enter())
+        let outermost = Some(Inside::enter());
+        let pass = Self { gate, outermost };
+        pass.engine().continuations.admit(thread)?;
+        Ok(pass)
     }
 
     #[inline(always)]
@@ -117,9 +117,10 @@ impl Pass {
             .ok_or_else(|| Failure::new(CUESIM_ERROR_BUSY, cause))
     }
 
-    /// Frees the engine. The gate stays held meanwhile, and its token is already void.
+    /// Ends the engine's processes, then frees it with the gate held and its token already void.
     pub fn remove(self) -> Fallible {
         self.require_outermost()?;
+        self.engine().end_processes();
         let token = Token(self.gate.token.swap(0, Relaxed));
         // SAFETY: the pointer is from `install`, and no other pass exists or can be taken.
         drop(unsafe { Box::from_raw(self.gate.engine.swap(ptr::null_mut(), Relaxed)) });

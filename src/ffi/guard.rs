@@ -10,8 +10,8 @@ use std::{
 use super::{platform::without_traps, status::*};
 
 thread_local! {
-    /// Whether this thread is in a call of the C API.
-    static INSIDE: Cell<bool> = const { Cell::new(false) };
+    /// How deep this thread is in calls of the C API, less those on an engine that it is already in.
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
 }
 
 /// Runs the body of an entry point that takes no engine, with floating-point traps off.
@@ -55,23 +55,28 @@ fn internal(panic: Box<dyn Any + Send>) -> Failure {
 fn silence_our_panics() {
     let hosts = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        if !INSIDE.get() {
+        if Inside::depth() == 0 {
             hosts(panic);
         }
     }));
 }
 
 /// Marks the thread as inside the library until it is dropped.
-pub(super) struct Inside(bool);
+pub(super) struct Inside(u32);
 
 impl Inside {
     pub fn enter() -> Self {
-        Self(INSIDE.replace(true))
+        Self(DEPTH.replace(Self::depth() + 1))
+    }
+
+    #[inline]
+    pub fn depth() -> u32 {
+        DEPTH.get()
     }
 }
 
 impl Drop for Inside {
     fn drop(&mut self) {
-        INSIDE.set(self.0);
+        DEPTH.set(self.0);
     }
 }

@@ -8,6 +8,7 @@ use std::{
 };
 
 use super::{
+    continuation::Continuations,
     engine::cuesim_engine,
     event::{cuesim_event, cuesim_handler},
     gate::{self, Pass},
@@ -42,6 +43,7 @@ pub(super) struct Hosted {
     pub handlers: RefCell<Handlers<Handler>>,
     /// The event that `step` last returned, whose payload the host may still be reading.
     pub stepped: RefCell<Option<Timed>>,
+    pub continuations: Continuations,
     poisoned: Cell<bool>,
 }
 
@@ -52,12 +54,14 @@ impl Hosted {
             state: RefCell::new(state),
             handlers: RefCell::new(handlers),
             stepped: RefCell::default(),
+            continuations: Continuations::default(),
             poisoned: Cell::new(false),
         })?;
         Ok(token.into_handle())
     }
 
-    /// The only host code that runs while the state is borrowed is a payload's `release`.
+    /// The only host code that runs while the state is borrowed is a payload's `release`, a
+    /// predicate or a logger.
     #[inline(always)]
     pub fn state(&self) -> Fallible<RefMut<'_, State>> {
         self.state.try_borrow_mut().map_err(|_| self.refusal())

@@ -7,11 +7,13 @@
 #![allow(unsafe_code, non_camel_case_types)]
 
 mod arguments;
+mod continuation;
 mod gate;
 mod guard;
 mod handle;
 mod hosted;
 mod platform;
+mod stack;
 
 // The header follows this order, and the blank lines keep rustfmt from sorting it.
 mod status;
@@ -29,6 +31,13 @@ mod run;
 mod task;
 
 mod component;
+mod log;
+
+mod process;
+mod wait;
+
+mod pool;
+mod queue;
 
 mod random;
 mod trace;

@@ -10,7 +10,8 @@ use super::{
     status::*,
 };
 use crate::{
-    event::{ComponentId, Timed},
+    event::{Event, Timed},
+    process::{ProcessId, Resumption},
     sim::{self, Goal, Outcome, State, Stop},
 };
 
@@ -26,7 +27,7 @@ pub const CUESIM_STOP_EVENT_LIMIT: i32 = 4;
 pub const CUESIM_STOP_REQUESTED: i32 = 5;
 /// A handler or a process returned something other than 0.
 pub const CUESIM_STOP_FAILED: i32 = 6;
-/// Nothing is queued, and processes are still waiting. The trace has a warning for each.
+/// Nothing is queued, and processes are still waiting. `cuesim_process_report` names them.
 pub const CUESIM_STOP_STALLED: i32 = 7;
 
 /// How a call that runs the engine ended.
@@ -40,7 +41,7 @@ pub struct cuesim_outcome {
     pub pending: i64,
     /// One of `CUESIM_STOP_*`.
     pub reason: i32,
-    /// What a failing handler returned.
+    /// What a failing handler or process returned.
     pub code: i32,
     pub reserved: [i64; 2],
 }
@@ -48,8 +49,8 @@ pub struct cuesim_outcome {
 /// One running call: it delivers to the host's handlers, and keeps what the caller is to be told.
 pub(super) struct Run<'a> {
     hosted: &'a Hosted,
-    /// What a failing handler returned, and its event.
-    failure: Option<(i32, cuesim_event)>,
+    /// What a failing handler or process returned, and which it was.
+    failure: Option<(i32, String)>,
     /// Whether the caller is shown the event afterwards.
     keeps_event: bool,
 }
@@ -71,6 +72,29 @@ impl sim::Host for Run<'_> {
         self.hosted.discard(delivery.event.payload)?;
         go_on
     }
+
+    #[inline(always)]
+    fn resume(&mut self, delivery: Timed, process: Option<Resumption>) -> Fallible<bool> {
+        let component = delivery.event.target;
+        if self.keeps_event {
+            self.hosted.stepped.replace(Some(delivery));
+        }
+        let Some(process) = process else {
+            return Ok(true);
+        };
+        let Some((id, code)) = self.hosted.resume(process)? else {
+            return Ok(true);
+        };
+        let name = self
+            .hosted
+            .state()?
+            .engine
+            .components
+            .name(component)?
+            .to_owned();
+        self.failure = Some((code, format!("process {} of component {name:?}", id.0)));
+        Ok(false)
+    }
 }
 
 impl Run<'_> {
@@ -78,9 +102,19 @@ impl Run<'_> {
     fn call(&mut self, delivery: &Timed) -> Fallible<bool> {
         let code = self.hosted.call_handler(delivery)?;
         if code != 0 {
-            self.failure = Some((code, delivery.into()));
+            self.blame_handler(&delivery.event, code)?;
         }
         Ok(code == 0)
+    }
+
+    #[cold]
+    fn blame_handler(&mut self, event: &Event, code: i32) -> Fallible {
+        let subject = self
+            .hosted
+            .state()?
+            .subject(event.kind, event.target, event.task);
+        self.failure = Some((code, format!("the handler of {subject}")));
+        Ok(())
     }
 
     #[inline(never)]
@@ -118,20 +152,16 @@ impl Run<'_> {
                 Stop::Failed => CUESIM_STOP_FAILED,
                 Stop::Stalled => CUESIM_STOP_STALLED,
             },
-            code: self.failure.map_or(0, |(code, _)| code),
+            code: self.failure.as_ref().map_or(0, |(code, _)| *code),
             reserved: [0; 2],
         }
     }
 
     fn verdict(&self) -> Fallible {
-        let Some((code, event)) = self.failure else {
+        let Some((code, culprit)) = &self.failure else {
             return Ok(());
         };
-        let subject =
-            self.hosted
-                .state()?
-                .subject(event.r#type, ComponentId(event.target), event.task);
-        let cause = format!("the handler of {subject} returned {code}");
+        let cause = format!("{culprit} returned {code}");
         Err(Failure::new(CUESIM_ERROR_HANDLER, cause))
     }
 }
@@ -193,6 +223,19 @@ pub extern "C" fn cuesim_engine_run_events(
 ) -> cuesim_status {
     with_run("cuesim_engine_run_events", engine, |run| {
         run.to(Goal::Events(self::count(count, "count")? as u64), outcome)
+    })
+}
+
+/// Delivers events until the process has ended, or the run does.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_run_process(
+    engine: *mut cuesim_engine,
+    process: i64,
+    outcome: Option<&mut MaybeUninit<cuesim_outcome>>,
+) -> cuesim_status {
+    with_run("cuesim_engine_run_process", engine, |run| {
+        run.hosted.state()?.processes.find(ProcessId(process))?;
+        run.to(Goal::Process(ProcessId(process)), outcome)
     })
 }
 

@@ -1,12 +1,14 @@
 //! Statuses, their messages, and the library's version.
 
 use std::{
+    borrow::Cow,
     cell::RefCell,
-    ffi::{CString, c_char},
+    ffi::{CStr, CString, c_char},
     fmt::Display,
 };
 
-use crate::engine::EngineError;
+use super::platform::without_traps;
+use crate::{engine::EngineError, process::ProcessError};
 
 /// What a call that can fail returns. Values are only ever added.
 pub type cuesim_status = i32;
@@ -40,6 +42,17 @@ pub const CUESIM_ERROR_EXHAUSTED: cuesim_status = 12;
 /// A fault in cuesim itself. The object concerned can only be freed.
 pub const CUESIM_ERROR_INTERNAL: cuesim_status = 13;
 
+/// A wait has reached its timeout. This and the next four are how waits end, not faults.
+pub const CUESIM_TIMED_OUT: cuesim_status = 100;
+/// `cuesim_process_interrupt` has ended the wait.
+pub const CUESIM_INTERRUPTED: cuesim_status = 101;
+/// A request of higher priority has taken units that the process held.
+pub const CUESIM_PREEMPTED: cuesim_status = 102;
+/// The process is being ended. It should clean up and return.
+pub const CUESIM_CANCELLED: cuesim_status = 103;
+/// A stackless process has begun to wait. It should return 0, and will be called again.
+pub const CUESIM_SUSPENDED: cuesim_status = 104;
+
 /// The header's version: major * 10000 + minor * 100 + patch.
 pub const CUESIM_HEADER_VERSION: i32 = 100;
 
@@ -61,7 +74,11 @@ pub extern "C" fn cuesim_last_error() -> *const c_char {
 }
 
 thread_local! {
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static LAST_ERROR: RefCell<Cow<'static, CStr>> = const { RefCell::new(Cow::Borrowed(c"")) };
+}
+
+pub(super) fn set_last_error(message: Cow<'static, CStr>) {
+    let _ = LAST_ERROR.try_with(|last| last.replace(message));
 }
 
 /// Runs the host's `work`, and gives the last error of the calls that it made, if one failed.
@@ -84,7 +101,8 @@ pub(super) struct Failure(Box<(cuesim_status, String)>);
 impl Failure {
     #[cold]
     pub fn new(status: cuesim_status, cause: impl Display) -> Self {
-        Self(Box::new((status, cause.to_string())))
+        // Formatting a NaN compares it.
+        Self(Box::new((status, without_traps(|| cause.to_string()))))
     }
 
     pub fn argument(cause: impl Display) -> Self {
@@ -113,7 +131,7 @@ impl Failure {
     pub fn report(self, call: &str) -> cuesim_status {
         let (status, cause) = *self.0;
         let message = CString::new(format!("{call}: {cause}").replace('\0', "\\0"));
-        let _ = LAST_ERROR.try_with(|last| last.replace(message.unwrap_or_default()));
+        set_last_error(message.unwrap_or_default().into());
         status
     }
 }
@@ -127,6 +145,19 @@ impl From<EngineError> for Failure {
             _ => CUESIM_ERROR_ARGUMENT,
         };
         Self::new(status, error)
+    }
+}
+
+impl From<ProcessError> for Failure {
+    #[cold]
+    fn from(error: ProcessError) -> Self {
+        match error {
+            ProcessError::Engine(error) => error.into(),
+            ProcessError::Outside | ProcessError::Ended(_) | ProcessError::NotHeld { .. } => {
+                Self::new(CUESIM_ERROR_STATE, error)
+            }
+            _ => Self::argument(error),
+        }
     }
 }
 

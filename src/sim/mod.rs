@@ -2,6 +2,8 @@
 //! events on one engine.
 
 mod handlers;
+mod log;
+mod route;
 mod run;
 mod simulation;
 mod state;
@@ -12,6 +14,8 @@ pub use crate::{
     event::{ComponentId, EventId, TimeError},
 };
 pub(crate) use handlers::Handlers;
+pub use log::Level;
+pub(crate) use log::Log;
 pub use run::Outcome;
 pub(crate) use run::{Goal, Host, limit_step, run};
 pub use simulation::Simulation;

@@ -2,10 +2,11 @@
 
 use std::cell::RefMut;
 
-use super::{State, Stop};
+use super::{State, Stop, route::Route};
 use crate::{
     engine::Step,
     event::{ComponentId, Time, Timed},
+    process::{ProcessId, Resumption},
 };
 
 /// Whoever owns the handlers. The state is not borrowed while it delivers.
@@ -16,6 +17,10 @@ pub(crate) trait Host {
 
     /// False if a handler failed, which ends the run.
     fn deliver(&mut self, delivery: Timed) -> Result<bool, Self::Error>;
+
+    /// As `deliver`, for an event that a wait has taken, payload and all.
+    fn resume(&mut self, delivery: Timed, process: Option<Resumption>)
+    -> Result<bool, Self::Error>;
 }
 
 /// How far to run.
@@ -24,6 +29,8 @@ pub(crate) enum Goal {
     End,
     Events(u64),
     Time(Time),
+    /// Until this process has ended.
+    Process(ProcessId),
 }
 
 /// How a run ended.
@@ -41,8 +48,9 @@ pub struct Outcome {
 }
 
 pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error> {
-    let (horizon, most) = match goal {
-        Goal::End => (Time::MAX, u64::MAX),
+    let (horizon, mut most) = match goal {
+        Goal::Process(id) if !host.state()?.processes.is_live(id) => (Time::MAX, 0),
+        Goal::End | Goal::Process(_) => (Time::MAX, u64::MAX),
         Goal::Events(count) => (Time::MAX, count),
         Goal::Time(time) => (time, u64::MAX),
     };
@@ -56,20 +64,39 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
                 Stop::Reached
             };
         }
-        let delivery = match state.engine.next(horizon) {
+        let State {
+            engine, processes, ..
+        } = &mut *state;
+        processes.close_instant(engine);
+        let mut delivery = match engine.next(horizon) {
             Ok(delivery) => delivery,
             Err(reason) => break reason,
         };
         executed += 1;
-        state.take_note(&delivery);
+        let route = state.route(&mut delivery);
         drop(state);
-        if !host.deliver(delivery)? {
+        let go_on = match route {
+            Route::Handler => host.deliver(delivery)?,
+            Route::Wait(process) => {
+                let go_on = host.resume(delivery, process)?;
+                if matches!(goal, Goal::Process(id) if !host.state()?.processes.is_live(id)) {
+                    most = executed;
+                }
+                go_on
+            }
+        };
+        if !go_on {
             break Stop::Failed;
         }
     };
-    let engine = &mut host.state()?.engine;
-    engine.running = ComponentId::NONE;
-    let reason = engine.finish(matches!(goal, Goal::Time(_)).then_some(horizon), reason);
+    let mut state = host.state()?;
+    state.engine.running = ComponentId::NONE;
+    let goal = matches!(goal, Goal::Time(_)).then_some(horizon);
+    let reason = match state.engine.finish(goal, reason) {
+        Stop::Empty => state.run_dry(),
+        reason => reason,
+    };
+    let engine = &state.engine;
     Ok(Outcome {
         time: engine.now().seconds(),
         executed,

@@ -10,6 +10,7 @@ use super::{EngineError, Goal, Host, Outcome, State, run};
 use crate::{
     event::Timed,
     plan::Plan,
+    process::Resumption,
     trace::{self, Trace},
 };
 
@@ -70,6 +71,10 @@ impl Host for Unattended {
 
     fn deliver(&mut self, delivery: Timed) -> Result<bool, Infallible> {
         self.0.get_mut().note_unhandled(&delivery.event);
+        Ok(true)
+    }
+
+    fn resume(&mut self, _: Timed, _: Option<Resumption>) -> Result<bool, Infallible> {
         Ok(true)
     }
 }

@@ -1,10 +1,11 @@
 //! All that decides a simulation's future, apart from the host's own code.
 
-use super::{EngineError, TASK_END, TASK_START, timeline::Timeline};
+use super::{EngineError, Level, Log, TASK_END, TASK_START, timeline::Timeline};
 use crate::{
     engine::Engine,
-    event::{ComponentId, Event, Timed},
+    event::{ComponentId, Event},
     plan::Plan,
+    process::Processes,
     random::Streams,
     scenario::{Edge, TaskId},
     trace::{Kind, Layout, Trace},
@@ -14,6 +15,8 @@ use crate::{
 pub(crate) struct State {
     pub engine: Engine,
     pub timeline: Timeline,
+    pub processes: Processes,
+    pub log: Log,
     pub trace: Trace,
     pub streams: Streams,
     /// Events that nothing took.
@@ -26,22 +29,17 @@ impl State {
         Ok(Self {
             engine,
             timeline,
+            processes: Processes::default(),
+            log: Log::default(),
             trace: Trace::default(),
             streams: Streams::new(seed),
             unhandled: 0,
         })
     }
 
-    /// Does the library's own part of a delivery, before any handler runs.
-    #[inline(always)]
-    pub fn take_note(&mut self, delivery: &Timed) {
-        if delivery.event.kind < 0 {
-            self.take_note_of_ours(&delivery.event);
-        }
-    }
-
+    /// Does the library's own part of delivering one of its events, before any handler runs.
     #[inline(never)]
-    fn take_note_of_ours(&mut self, event: &Event) {
+    pub(super) fn take_note(&mut self, event: &Event) {
         let (edge, kind) = match event.kind {
             TASK_START => (Edge::Start, Kind::Start),
             TASK_END => (Edge::End, Kind::End),
@@ -56,6 +54,9 @@ impl State {
 
     /// Adds a record at the present time. The value must be finite.
     pub fn record(&mut self, kind: Kind, label: &str, value: f64) {
+        if kind == Kind::Warning {
+            self.log(Level::Warning, label);
+        }
         let label = self.trace.label(label);
         self.trace
             .push(self.engine.now().seconds(), kind, label, value);

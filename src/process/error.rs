@@ -1,0 +1,36 @@
+//! What processes, pools and queues refuse.
+
+use crate::engine::EngineError;
+
+/// Why a call about a process, a pool or a queue was refused. It has changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum ProcessError {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error("only a process can do this, and none is running")]
+    Outside,
+    #[error("no {noun} has the id {id}")]
+    NoSuch { noun: &'static str, id: i64 },
+    #[error("process {0} has ended")]
+    Ended(i64),
+    #[error("a process cannot wait for itself")]
+    JoinsItself,
+    #[error("a {noun} is already named {name:?}")]
+    NameTaken { noun: &'static str, name: Box<str> },
+    #[error("the capacity {0} is too small")]
+    Capacity(i64),
+    #[error("{units} units cannot be had from pool {pool:?}, whose capacity is {capacity}")]
+    Units {
+        units: i64,
+        pool: Box<str>,
+        capacity: i64,
+    },
+    #[error("the process holds {held} units of pool {pool:?}, and cannot release {units}")]
+    NotHeld {
+        units: i64,
+        pool: Box<str>,
+        held: i64,
+    },
+}

@@ -1,0 +1,245 @@
+//! A process's life: spawned, resumed, interrupted, cancelled and finished.
+
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
+use super::{
+    Inbox, PoolId, ProcessError, ProcessId, Processes, Verdict, WaitId, line::Ticket,
+    topics::Topic, wait::Stage,
+};
+use crate::{engine::Engine, event::ComponentId};
+
+/// How many more waits a cancelled process may try before it is abandoned.
+const GRACE: u8 = 100;
+
+/// Where a live process is kept. Fronts keep its continuation at the same index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Seat(pub(super) u32);
+
+impl Seat {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What a front is to do with a process, which is now the current one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Resumption {
+    Start(Seat),
+    /// Resume it to collect this wait.
+    Continue(Seat, WaitId),
+    /// Drop it and call `finish`: it was ended before it could start.
+    Drop(Seat),
+}
+
+#[derive(Debug)]
+pub(super) struct Process {
+    pub id: ProcessId,
+    pub component: ComponentId,
+    pub started: bool,
+    /// Once it is cancelled, the waits that it may still try.
+    grace: Option<u8>,
+    /// Only a Rust future has more than one.
+    pub waits: SmallVec<[WaitId; 4]>,
+    /// Interrupts and pre-emptions that found no wait to end.
+    pub signals: VecDeque<Verdict>,
+    pub inbox: Inbox,
+    /// Its holdings, oldest first.
+    pub holds: Vec<(PoolId, Ticket)>,
+}
+
+impl Default for Process {
+    fn default() -> Self {
+        Self {
+            id: ProcessId(0),
+            component: ComponentId::NONE,
+            started: false,
+            grace: None,
+            waits: SmallVec::new(),
+            signals: VecDeque::new(),
+            inbox: Inbox::default(),
+            holds: Vec::new(),
+        }
+    }
+}
+
+impl Process {
+    pub fn is_cancelled(&self) -> bool {
+        self.grace.is_some()
+    }
+
+    pub fn has_news(&self) -> bool {
+        self.is_cancelled() || !self.signals.is_empty()
+    }
+}
+
+impl Processes {
+    /// Queues the start of a process of an existing component, for now.
+    pub fn spawn(&mut self, engine: &mut Engine, component: ComponentId) -> (ProcessId, Seat) {
+        self.spawned += 1;
+        let (id, seat) = (ProcessId(self.spawned), Seat(self.seats.claim()));
+        let process = &mut self.seats[seat.0];
+        (process.id, process.component) = (id, component);
+        (process.started, process.grace) = (false, None);
+        self.live.insert(id, seat);
+        let start = self.open(engine, seat);
+        self.waits[start.0].verdict = Some(Verdict::Met(0));
+        self.wake_now(engine, start);
+        (id, seat)
+    }
+
+    /// The seat of a process, or `None` if it has ended.
+    pub fn find(&self, id: ProcessId) -> Result<Option<Seat>, ProcessError> {
+        if !(1..=self.spawned).contains(&id.0) {
+            return Err(ProcessError::NoSuch {
+                noun: "process",
+                id: id.0,
+            });
+        }
+        Ok(self.live.get(&id).copied())
+    }
+
+    pub fn is_live(&self, id: ProcessId) -> bool {
+        self.live.contains_key(&id)
+    }
+
+    pub fn id(&self, seat: Seat) -> ProcessId {
+        self.seats[seat.0].id
+    }
+
+    /// How many processes have been spawned and have not ended.
+    pub fn len(&self) -> usize {
+        self.live.len()
+    }
+
+    /// Those processes, in the order of their ids.
+    pub fn live(&self) -> Vec<ProcessId> {
+        let mut ids: Vec<_> = self.live.keys().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    /// What the last wait of the running process received, or the last take of any other code.
+    #[inline]
+    pub fn inbox(&mut self) -> &mut Inbox {
+        match self.current {
+            Some(seat) => &mut self.seats[seat.0].inbox,
+            None => &mut self.hosts_inbox,
+        }
+    }
+
+    #[inline]
+    pub(super) fn resume(&mut self, wait: WaitId) -> Resumption {
+        let seat = self.waits[wait.0].seat;
+        self.current = Some(seat);
+        let process = &mut self.seats[seat.0];
+        if std::mem::replace(&mut process.started, true) {
+            return Resumption::Continue(seat, wait);
+        }
+        let cancelled = process.is_cancelled();
+        self.close(wait);
+        if cancelled {
+            Resumption::Drop(seat)
+        } else {
+            Resumption::Start(seat)
+        }
+    }
+
+    /// Ends one wait of a process: the one it is in, or else the next that would block.
+    pub fn interrupt(
+        &mut self,
+        engine: &mut Engine,
+        id: ProcessId,
+        code: i64,
+    ) -> Result<(), ProcessError> {
+        let seat = self.find(id)?.ok_or(ProcessError::Ended(id.0))?;
+        self.signal(engine, seat, Verdict::Interrupted(code));
+        self.settle(engine);
+        Ok(())
+    }
+
+    pub(super) fn signal(&mut self, engine: &mut Engine, seat: Seat, signal: Verdict) {
+        let waits = &self.seats[seat.0].waits;
+        match waits
+            .iter()
+            .find(|id| self.waits[id.0].stage == Stage::Waiting)
+        {
+            Some(&wait) => self.decide(engine, wait, signal),
+            None => self.seats[seat.0].signals.push_back(signal),
+        }
+    }
+
+    /// Ends an opening wait with the process's cancellation or its oldest signal. True if the
+    /// process is to be abandoned instead.
+    #[cold]
+    pub(super) fn break_news(&mut self, engine: &mut Engine, id: WaitId) -> bool {
+        let wait = &self.waits[id.0];
+        let process = &mut self.seats[wait.seat.0];
+        let news = match &mut process.grace {
+            Some(0) => return true,
+            Some(grace) => {
+                *grace -= 1;
+                Some(Verdict::Cancelled)
+            }
+            None if wait.stage == Stage::Over => None,
+            None => process.signals.pop_front(),
+        };
+        if let Some(verdict) = news {
+            self.decide(engine, id, verdict);
+            self.settle(engine);
+        }
+        false
+    }
+
+    /// Makes a process's waits give [`Verdict::Cancelled`], so that it cleans up and returns.
+    pub fn cancel(&mut self, engine: &mut Engine, id: ProcessId) -> Result<(), ProcessError> {
+        let Some(seat) = self
+            .find(id)?
+            .filter(|seat| !self.seats[seat.0].is_cancelled())
+        else {
+            return Ok(());
+        };
+        self.seats[seat.0].grace = Some(GRACE);
+        for id in self.seats[seat.0].waits.clone() {
+            let wait = &self.waits[id.0];
+            if wait.stage != Stage::Over && !wait.has_put() {
+                self.waits[id.0].stage = Stage::Waiting;
+                self.decide(engine, id, Verdict::Cancelled);
+            }
+        }
+        self.settle(engine);
+        Ok(())
+    }
+
+    /// Cancels a process of an engine that is being freed, and resumes it without an event.
+    pub fn evict(&mut self, engine: &mut Engine, id: ProcessId) -> Option<Resumption> {
+        self.cancel(engine, id).ok()?;
+        let process = &self.seats[self.live.get(&id)?.0];
+        let wait = *process.waits.first()?;
+        engine.running = process.component;
+        self.withdraw(engine, wait, false);
+        self.waits[wait.0].stage = Stage::Over;
+        Some(self.resume(wait))
+    }
+
+    /// Removes a process that has returned or been dropped: gives back its units, and wakes those
+    /// who wait for it. True if it had been cancelled, in which case it cannot have failed.
+    pub fn finish(&mut self, engine: &mut Engine, seat: Seat) -> bool {
+        while let Some(&wait) = self.seats[seat.0].waits.last() {
+            self.discard(engine, wait);
+        }
+        while let Some(&(pool, ticket)) = self.seats[seat.0].holds.last() {
+            self.take_back(seat, pool, ticket);
+        }
+        self.settle(engine);
+        let process = &mut self.seats[seat.0];
+        process.signals.clear();
+        process.inbox.reset(&mut engine.buffers, None);
+        let (id, cancelled) = (process.id, process.is_cancelled());
+        self.live.remove(&id);
+        self.seats.vacate(seat.0);
+        self.meet_all(engine, Topic::Process(id));
+        cancelled
+    }
+}

@@ -1,0 +1,157 @@
+//! A line served by priority, then by arrival, which anyone may leave.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, VecDeque},
+};
+
+/// Leaving from further than this inside the deque moves it all to the tree.
+const SHALLOW: usize = 32;
+
+/// A place in a line. Lower tickets are served first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Ticket {
+    priority: Reverse<i32>,
+    arrival: u64,
+}
+
+impl Ticket {
+    pub fn new(priority: i32, arrival: u64) -> Self {
+        Self {
+            priority: Reverse(priority),
+            arrival,
+        }
+    }
+
+    pub fn priority(self) -> i32 {
+        self.priority.0
+    }
+}
+
+/// Those who arrive in order stand in a deque, which is the usual case and allocates nothing.
+#[derive(Clone, Debug)]
+pub(super) struct Line<T> {
+    in_order: VecDeque<(Ticket, T)>,
+    others: BTreeMap<Ticket, T>,
+}
+
+impl<T> Default for Line<T> {
+    fn default() -> Self {
+        Self {
+            in_order: VecDeque::new(),
+            others: BTreeMap::new(),
+        }
+    }
+}
+
+impl<T> Line<T> {
+    pub fn len(&self) -> usize {
+        self.in_order.len() + self.others.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn join(&mut self, ticket: Ticket, member: T) {
+        if self.in_order.back().is_none_or(|(last, _)| *last < ticket) {
+            self.in_order.push_back((ticket, member));
+        } else {
+            self.others.insert(ticket, member);
+        }
+    }
+
+    pub fn first(&self) -> Option<(Ticket, &T)> {
+        if self.deque_leads() {
+            self.in_order
+                .front()
+                .map(|(ticket, member)| (*ticket, member))
+        } else {
+            self.others
+                .first_key_value()
+                .map(|(ticket, member)| (*ticket, member))
+        }
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<(Ticket, T)> {
+        if self.deque_leads() {
+            self.in_order.pop_front()
+        } else {
+            self.others.pop_first()
+        }
+    }
+
+    #[inline]
+    fn deque_leads(&self) -> bool {
+        self.others.is_empty()
+            || self
+                .in_order
+                .front()
+                .is_some_and(|(first, _)| Some(first) < self.others.keys().next())
+    }
+
+    fn place_in_deque(&self, ticket: Ticket) -> Option<usize> {
+        self.in_order
+            .binary_search_by_key(&ticket, |(ticket, _)| *ticket)
+            .ok()
+    }
+
+    pub fn get(&self, ticket: Ticket) -> Option<&T> {
+        let in_order = self
+            .place_in_deque(ticket)
+            .map(|place| &self.in_order[place].1);
+        in_order.or_else(|| self.others.get(&ticket))
+    }
+
+    pub fn leave(&mut self, ticket: Ticket) -> Option<T> {
+        if let Some(place) = self.place_in_deque(ticket) {
+            if place.min(self.in_order.len() - place) <= SHALLOW {
+                return self.in_order.remove(place).map(|(_, member)| member);
+            }
+            self.others.extend(self.in_order.drain(..));
+        }
+        self.others.remove(&ticket)
+    }
+
+    /// Everyone, the last to be served first.
+    pub fn backwards(&mut self) -> impl Iterator<Item = (Ticket, &T)> {
+        self.others.extend(self.in_order.drain(..));
+        self.others
+            .iter()
+            .rev()
+            .map(|(ticket, member)| (*ticket, member))
+    }
+}
+
+#[test]
+fn line_agrees_with_an_ordered_map() {
+    let mut random = crate::random::Streams::new(1);
+    let mut below = |bound: u64| {
+        random
+            .default_stream()
+            .integer(0, bound as i64 - 1)
+            .unwrap() as u64
+    };
+    let (mut line, mut twin, mut issued) = (Line::default(), BTreeMap::new(), Vec::new());
+    for arrival in 0..20_000 {
+        match below(if arrival % 2000 < 500 { 1 } else { 3 }) {
+            0 => {
+                let ticket = Ticket::new(below(1 + arrival / 4000) as i32, arrival);
+                line.join(ticket, arrival);
+                twin.insert(ticket, arrival);
+                issued.push(ticket);
+            }
+            1 => assert_eq!(line.pop(), twin.pop_first()),
+            _ => {
+                let ticket = issued[below(issued.len() as u64) as usize];
+                assert_eq!(line.leave(ticket), twin.remove(&ticket));
+            }
+        }
+        assert_eq!(
+            line.first().map(|(ticket, _)| ticket),
+            twin.keys().next().copied()
+        );
+    }
+}

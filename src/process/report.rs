@@ -1,0 +1,68 @@
+//! Says in words what each process is waiting for.
+
+use super::{Condition, Pattern, ProcessId, Processes, wait::Stage};
+use crate::engine::Engine;
+
+impl Processes {
+    /// A line for each live process, in the order of ids. `milestone` names one of those.
+    pub fn report(&self, engine: &Engine, milestone: &dyn Fn(i64) -> String) -> Vec<String> {
+        let describe = |id: ProcessId| {
+            let process = &self.seats[self.live[&id].0];
+            let component = engine
+                .components
+                .name(process.component)
+                .unwrap_or_default();
+            let waits = process.waits.iter().map(|id| &self.waits[id.0]);
+            let waits = waits
+                .filter(|wait| wait.stage == Stage::Waiting)
+                .map(|wait| {
+                    let unmet = wait.clauses.iter().filter(|clause| !clause.met);
+                    let wanted: Vec<_> = unmet
+                        .map(|it| self.words(engine, it.condition, milestone))
+                        .collect();
+                    match wanted.join(if wait.missing > 1 { " and " } else { " or " }) {
+                        wanted if wanted.is_empty() => format!("has slept since {}", wait.since),
+                        wanted => format!("has waited since {} for {wanted}", wait.since),
+                    }
+                });
+            let doing = waits.reduce(|all, next| format!("{all}; {next}"));
+            let doing = doing.as_deref().unwrap_or("is ready to run");
+            format!("process {} of component {component:?} {doing}", id.0)
+        };
+        self.live().into_iter().map(describe).collect()
+    }
+
+    fn words(
+        &self,
+        engine: &Engine,
+        condition: Condition,
+        milestone: &dyn Fn(i64) -> String,
+    ) -> String {
+        let queue_name = |id| self.named_queue(id).map_or("", |(name, _)| name);
+        match condition {
+            Condition::Time(time) => format!("time {time}"),
+            Condition::EndOfInstant => "the end of the instant".to_owned(),
+            Condition::Event(Pattern { kind, source, key }) => {
+                let names = &engine.components;
+                let source = source.and_then(|id| names.name(id).ok());
+                let parts = [
+                    Some("an event".to_owned()),
+                    kind.map(|kind| format!(" of type {}", engine.types.describe(kind))),
+                    source.map(|name| format!(" from {name:?}")),
+                    key.map(|key| format!(" with key {key}")),
+                ];
+                parts.into_iter().flatten().collect()
+            }
+            Condition::Process(id) => format!("the end of process {}", id.0),
+            Condition::Milestone { id, .. } => milestone(id),
+            Condition::Units { pool, units, .. } => {
+                format!(
+                    "{units} of pool {:?}",
+                    self.named_pool(pool).map_or("", |(name, _)| name)
+                )
+            }
+            Condition::Item { queue, .. } => format!("an item of queue {:?}", queue_name(queue)),
+            Condition::Room { queue, .. } => format!("room in queue {:?}", queue_name(queue)),
+        }
+    }
+}

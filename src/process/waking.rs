@@ -1,0 +1,111 @@
+//! How timers, events, milestones and the end of an instant reach the waits that are for them.
+
+use std::mem;
+
+use super::{
+    ProcessId, Processes, Resumption, Verdict, WaitId,
+    topics::Topic,
+    wait::{Stage, WHOLE, Waiter},
+};
+use crate::{
+    engine::Engine,
+    event::{Event, Timed},
+};
+
+impl Processes {
+    /// Whose wake-up a pending event is.
+    pub fn woken(&self, event: &Event) -> ProcessId {
+        self.id(self.waits[event.key as u32].seat)
+    }
+
+    /// Takes a wake-up event, and says which process it resumes, if any does yet.
+    #[inline]
+    pub fn ring(&mut self, engine: &mut Engine, event: &mut Event) -> Option<Resumption> {
+        let waiter = Waiter {
+            wait: WaitId(event.key as u32),
+            clause: (event.key >> 32) as u32,
+        };
+        let wait = &mut self.waits[waiter.wait.0];
+        event.key = self.seats[wait.seat.0].id.0;
+        if waiter.clause != WHOLE {
+            return self.meet_at_once(engine, waiter);
+        }
+        wait.stage = Stage::Over;
+        if wait.clauses.is_empty() {
+            wait.verdict.get_or_insert(Verdict::Met(0));
+        } else if wait.verdict.is_none() {
+            self.withdraw(engine, waiter.wait, true);
+            self.settle(engine);
+            self.waits[waiter.wait.0].verdict = Some(Verdict::TimedOut);
+        }
+        Some(self.resume(waiter.wait))
+    }
+
+    /// Gives a user's event to the wait that it is for. `None` if there is no such wait.
+    pub fn receive(
+        &mut self,
+        engine: &mut Engine,
+        delivery: &mut Timed,
+    ) -> Option<Option<Resumption>> {
+        let waiter = self.topics.pop_receiver(&delivery.event)?;
+        let event = Event {
+            payload: mem::take(&mut delivery.event.payload),
+            ..delivery.event
+        };
+        self.clause(waiter).cargo = Some(Timed {
+            event,
+            time: delivery.time,
+            id: delivery.id,
+        });
+        Some(self.meet_at_once(engine, waiter))
+    }
+
+    /// Meets a condition by the event now being delivered, which is then the wake-up too.
+    fn meet_at_once(&mut self, engine: &mut Engine, waiter: Waiter) -> Option<Resumption> {
+        let wait = &mut self.waits[waiter.wait.0];
+        let completes = wait.missing == 1;
+        if completes {
+            wait.stage = Stage::Over;
+        }
+        self.meet(engine, waiter);
+        self.settle(engine);
+        completes.then(|| self.resume(waiter.wait))
+    }
+
+    pub fn has_receivers(&self) -> bool {
+        self.topics.receivers > 0
+    }
+
+    /// Wakes the longest waiter for the end of the instant, if that has come.
+    #[inline(always)]
+    pub fn close_instant(&mut self, engine: &mut Engine) {
+        if self.topics.yielders > 0 {
+            self.wake_yielders(engine);
+        }
+    }
+
+    #[cold]
+    fn wake_yielders(&mut self, engine: &mut Engine) {
+        while engine
+            .queue
+            .peek()
+            .is_none_or(|(time, _)| time > engine.now())
+            && let Some(waiter) = self.topics.pop(Topic::EndOfInstant)
+        {
+            self.meet(engine, waiter);
+            self.settle(engine);
+        }
+    }
+
+    /// Wakes those who wait for a milestone.
+    pub fn announce(&mut self, engine: &mut Engine, milestone: i64) {
+        self.meet_all(engine, Topic::Milestone(milestone));
+    }
+
+    pub(super) fn meet_all(&mut self, engine: &mut Engine, topic: Topic) {
+        while let Some(waiter) = self.topics.pop(topic) {
+            self.meet(engine, waiter);
+        }
+        self.settle(engine);
+    }
+}
