@@ -64,6 +64,12 @@
 /** The type of a task's end. */
 #define CUESIM_TASK_END -2
 
+/**
+ * The type of a process's start or wake-up, as `cuesim_engine_step` shows it. Its key is the
+ * process's id.
+ */
+#define CUESIM_PROCESS_WAKE -3
+
 /** Nothing is queued. */
 #define CUESIM_STOP_EMPTY 1
 
@@ -82,7 +88,7 @@
 /** A handler or a process returned something other than 0. */
 #define CUESIM_STOP_FAILED 6
 
-/** Nothing is queued, and processes are still waiting. The trace has a warning for each. */
+/** Nothing is queued, and processes are still waiting. `cuesim_process_report` names them. */
 #define CUESIM_STOP_STALLED 7
 
 /** The current plan has no room for the task. */
@@ -117,6 +123,57 @@
 
 /** Cancel both. */
 #define CUESIM_CANCEL_BOTH 3
+
+/** The model has gone wrong. */
+#define CUESIM_LOG_ERROR 1
+
+/** Something is amiss. The library writes its own warnings here, and names stalled processes. */
+#define CUESIM_LOG_WARNING 2
+
+/** The model's own story. */
+#define CUESIM_LOG_INFO 3
+
+/** Its details. */
+#define CUESIM_LOG_DEBUG 4
+
+/** The library writes a line for every event delivered. */
+#define CUESIM_LOG_DELIVERY 5
+
+/** A timeout that never runs out. So is any larger one, and infinity. */
+#define CUESIM_FOREVER 1e300
+
+/** In place of a type, matches every user's event. */
+#define CUESIM_ANY_TYPE -100
+
+/** `delay` has passed. */
+#define CUESIM_FOR_DELAY 1
+
+/** Nothing else is due at the present time. */
+#define CUESIM_FOR_INSTANT_END 2
+
+/** An event of `type` has come from `source`, as in `cuesim_receive`. */
+#define CUESIM_FOR_EVENT 3
+
+/** The same, with this `key`. */
+#define CUESIM_FOR_KEYED_EVENT 4
+
+/** Process `id` has ended. */
+#define CUESIM_FOR_PROCESS 5
+
+/** Task `id` has started, now or before. */
+#define CUESIM_FOR_TASK_START 6
+
+/** Task `id` has ended, now or before. */
+#define CUESIM_FOR_TASK_END 7
+
+/** `units` of pool `id` are granted, with `priority` and `preempt` as in `cuesim_pool_acquire`. */
+#define CUESIM_FOR_UNITS 8
+
+/** An item of queue `id` is taken, with `priority` as in `cuesim_queue_take`. */
+#define CUESIM_FOR_ITEM 9
+
+/** The capacity of a queue that is never full. */
+#define CUESIM_UNBOUNDED 9223372036854775807
 
 /**
  * The stream that every engine has. Each draw takes a stream's id, and fills `count` values: the
@@ -315,7 +372,7 @@ typedef struct cuesim_outcome {
   int64_t pending;
   /** One of `CUESIM_STOP_*`. */
   int32_t reason;
-  /** What a failing handler returned. */
+  /** What a failing handler or process returned. */
   int32_t code;
   int64_t reserved[2];
 } cuesim_outcome;
@@ -332,6 +389,63 @@ typedef struct cuesim_standing {
   int32_t option;
   int64_t reserved[2];
 } cuesim_standing;
+
+/**
+ * Takes one line, such as "[12.5 info server] ready", with no newline. It may not call into the
+ * engine.
+ */
+typedef void (*cuesim_logger)(int32_t level, const char *line, void *user);
+
+/**
+ * A process's code. Returning anything but 0 stops the run as a failing handler does, unless the
+ * process had been cancelled. Neither an exception nor `longjmp` may leave it.
+ */
+typedef int32_t (*cuesim_process_fn)(cuesim_engine *engine, void *user);
+
+/** One thing to wait for. Each kind reads only the fields that it names. */
+typedef struct cuesim_condition {
+  /** One of `CUESIM_FOR_*`. */
+  int32_t kind;
+  int32_t type;
+  int32_t source;
+  int32_t priority;
+  int64_t id;
+  int64_t key;
+  int64_t units;
+  double delay;
+  int32_t preempt;
+  /** Must be zero. */
+  int32_t reserved;
+} cuesim_condition;
+
+/** How a wait ended. */
+typedef struct cuesim_wakeup {
+  cuesim_status status;
+  /** With `CUESIM_OK`, the place of the condition that completed the wait, from 1. */
+  int32_t which;
+  /** With `CUESIM_INTERRUPTED`, the interrupter's code. With `CUESIM_PREEMPTED`, the pool. */
+  int64_t code;
+  int64_t reserved[2];
+} cuesim_wakeup;
+
+/** How a pool or a queue has been used. A mean over nothing is 0. */
+typedef struct cuesim_usage {
+  /** Units held, or items queued, now. */
+  int64_t level;
+  int64_t max_level;
+  /** Waits standing in line now. */
+  int64_t waiting;
+  /** Requests granted, or items taken. */
+  int64_t served;
+  /** The level, averaged over time. */
+  double mean_level;
+  /** The number waiting, averaged over time. */
+  double mean_waiting;
+  /** How long a request took to be granted, or an item to be taken, on average. */
+  double mean_wait;
+  double max_wait;
+  int64_t reserved[4];
+} cuesim_usage;
 
 /** Statistics of a label's values from the end of the warm-up on. With no values, all are 0. */
 typedef struct cuesim_summary {
@@ -428,6 +542,21 @@ typedef struct cuesim_estimate {
 
 /** A fault in cuesim itself. The object concerned can only be freed. */
 #define CUESIM_ERROR_INTERNAL 13
+
+/** A wait has reached its timeout. This and the next four are how waits end, not faults. */
+#define CUESIM_TIMED_OUT 100
+
+/** `cuesim_process_interrupt` has ended the wait. */
+#define CUESIM_INTERRUPTED 101
+
+/** A request of higher priority has taken units that the process held. */
+#define CUESIM_PREEMPTED 102
+
+/** The process is being ended. It should clean up and return. */
+#define CUESIM_CANCELLED 103
+
+/** A stackless process has begun to wait. It should return 0, and will be called again. */
+#define CUESIM_SUSPENDED 104
 
 #ifdef __cplusplus
 extern "C" {
@@ -837,6 +966,10 @@ cuesim_status cuesim_engine_step(cuesim_engine *engine, cuesim_event *event,
 cuesim_status cuesim_engine_run_events(cuesim_engine *engine, int64_t count,
                                        cuesim_outcome *outcome);
 
+/** Delivers events until the process has ended, or the run does. */
+cuesim_status cuesim_engine_run_process(cuesim_engine *engine, int64_t process,
+                                        cuesim_outcome *outcome);
+
 /**
  * Delivers every event up to and including `time`, then sets the clock to it. If the run is
  * stopped short, or `time` is past the time limit, the clock stays at the last event.
@@ -964,6 +1097,186 @@ cuesim_status cuesim_component_find(const cuesim_engine *engine, const char *nam
 /** A component's name. */
 cuesim_status cuesim_component_name(const cuesim_engine *engine, int32_t component, char *buffer,
                                     int64_t capacity, int64_t *length);
+
+/**
+ * Sends the lines of `level`, and of the levels numbered below it, to `logger`. NULL turns the log
+ * off, as it is at first, in a clone, and after a checkpoint is loaded.
+ */
+cuesim_status cuesim_engine_set_logger(cuesim_engine *engine, int32_t level, cuesim_logger logger,
+                                       void *user);
+
+/** Writes a line to the log, after the time and the running component. */
+cuesim_status cuesim_log(cuesim_engine *engine, int32_t level, const char *text);
+
+/** Gives an event type a name of its own, for the log and for reports of waits. */
+cuesim_status cuesim_type_set_name(cuesim_engine *engine, int32_t type, const char *name);
+
+/** The event type of that name. */
+cuesim_status cuesim_type_find(const cuesim_engine *engine, const char *name, int32_t *out);
+
+/** An event type's name or, if it has none, its number. */
+cuesim_status cuesim_type_name(const cuesim_engine *engine, int32_t type, char *buffer,
+                               int64_t capacity, int64_t *length);
+
+/**
+ * Queues the start of a process for now. It has a stack of its own, so it can wait at any call
+ * depth. While such a process is suspended, only its thread may use the engine. `id` may be NULL.
+ */
+cuesim_status cuesim_process_spawn(cuesim_engine *engine, int32_t component, cuesim_process_fn body,
+                                   void *user, int64_t *id);
+
+/**
+ * As `cuesim_process_spawn` with no stack, for coroutines and state machines. A wait that has to
+ * block gives `CUESIM_SUSPENDED` and no outputs. The body then returns 0, is called again when the
+ * wait is over, and asks `cuesim_wait_result`. It has ended when it returns with no wait begun.
+ * `release`, which may be NULL, is then called on `user`, even if the body never ran.
+ */
+cuesim_status cuesim_process_spawn_stackless(cuesim_engine *engine, int32_t component,
+                                                                                                                                           cuesim_process_fn body,
+                                                                                                                                           void *user,
+                                                                                                                                           void (*release)(void *data),
+                                                                                                                                           int64_t *id);
+
+/**
+ * Sets the stack size of processes spawned from now on, which is 256 KiB at first. It is rounded
+ * up to a multiple of 64 KiB, and may be up to 1 GiB. Only the pages that are touched take memory.
+ */
+cuesim_status cuesim_engine_set_stack_size(cuesim_engine *engine, int64_t bytes);
+
+/** The id of the running process, or 0. Ids rise from 1 in the order of spawning. */
+cuesim_status cuesim_process_current(const cuesim_engine *engine, int64_t *out);
+
+/** 1 until the process has ended, and then 0. */
+cuesim_status cuesim_process_alive(const cuesim_engine *engine, int64_t process, int32_t *out);
+
+/**
+ * Ends one wait of a live process with `CUESIM_INTERRUPTED`: the one it is in, or else its next
+ * that would block. `cuesim_wait_result` gives it `code`.
+ */
+cuesim_status cuesim_process_interrupt(cuesim_engine *engine, int64_t process, int64_t code);
+
+/**
+ * Ends a process, as freeing its engine does. Its waits give `CUESIM_CANCELLED`, so that it cleans
+ * up and returns; its units are then given back. One that has not started never runs, and one that
+ * waits 100 more times is abandoned. Cancelling one that has ended does nothing.
+ */
+cuesim_status cuesim_process_cancel(cuesim_engine *engine, int64_t process);
+
+/** A line for each live process, saying what it waits for and since when. */
+cuesim_status cuesim_process_report(const cuesim_engine *engine, char *buffer, int64_t capacity,
+                                    int64_t *length);
+
+/**
+ * Suspends the running process for `delay` seconds.
+ *
+ * Every wait gives `CUESIM_OK`, or how else it ended: `CUESIM_TIMED_OUT`, `CUESIM_INTERRUPTED`,
+ * `CUESIM_PREEMPTED` or `CUESIM_CANCELLED`. In those cases it is withdrawn whole, and takes nothing
+ * later. Outside a process it gives `CUESIM_ERROR_STATE`.
+ */
+cuesim_status cuesim_sleep(cuesim_engine *engine, double delay);
+
+/**
+ * Waits until nothing else is due at the present time, events that others add meanwhile included.
+ */
+cuesim_status cuesim_yield(cuesim_engine *engine);
+
+/**
+ * Waits for an event that is addressed to the process's component. `type` may be
+ * `CUESIM_ANY_TYPE`, and `source` 0 for any. An event goes to the longest-waiting wait that it
+ * matches, or else to the component's handler: none is kept for a later wait. The payload lasts
+ * until the process's next wait or its return. `event` may be NULL.
+ */
+cuesim_status cuesim_receive(cuesim_engine *engine, int32_t type, int32_t source, double timeout,
+                             cuesim_event *event);
+
+/** As `cuesim_receive`, for an event with this key. */
+cuesim_status cuesim_receive_keyed(cuesim_engine *engine, int32_t type, int32_t source, int64_t key,
+                                   double timeout, cuesim_event *event);
+
+/** Waits until another process has ended. */
+cuesim_status cuesim_process_join(cuesim_engine *engine, int64_t process, double timeout);
+
+/**
+ * Waits for the first of `count` conditions to be met, and withdraws the others. Of those that hold
+ * already, the first listed wins. `which`, which may be NULL, gets its place, from 1.
+ */
+cuesim_status cuesim_wait_any(cuesim_engine *engine, const cuesim_condition *conditions,
+                              int64_t count, double timeout, int32_t *which);
+
+/**
+ * Waits until each of `count` conditions has been met. If it ends otherwise, the units and items
+ * that it had gathered go back; `cuesim_wait_received` still shows the events that it got.
+ */
+cuesim_status cuesim_wait_all(cuesim_engine *engine, const cuesim_condition *conditions,
+                              int64_t count, double timeout);
+
+/**
+ * The event or item that a condition of the last wait received. Its place counts from 1. If it
+ * received none, this gives `CUESIM_ERROR_NOT_FOUND`.
+ */
+cuesim_status cuesim_wait_received(cuesim_engine *engine, int32_t place, cuesim_event *out);
+
+/** How the running process's last wait ended. */
+cuesim_status cuesim_wait_result(cuesim_engine *engine, cuesim_wakeup *out);
+
+/** Adds a pool of `capacity` units, such as servers or machines, and gives its id. */
+cuesim_status cuesim_pool_add(cuesim_engine *engine, const char *name, int64_t capacity,
+                              int32_t *out);
+
+/** The id of the pool of that name. */
+cuesim_status cuesim_pool_find(const cuesim_engine *engine, const char *name, int32_t *out);
+
+/**
+ * Waits for `units`, which the process then holds until it releases them or ends. Requests are
+ * served by higher priority, then by arrival, and none passes one that does not fit yet. With
+ * `preempt` 1, the request may take the grants of lower priorities, lowest and latest first. Each
+ * grant lost ends one wait of its holder with `CUESIM_PREEMPTED`.
+ */
+cuesim_status cuesim_pool_acquire(cuesim_engine *engine, int32_t pool, int64_t units,
+                                  int32_t priority, int32_t preempt, double timeout);
+
+/**
+ * Gives back units that the running process holds. If they have been pre-empted and no wait has
+ * told it so yet, this does, with `CUESIM_PREEMPTED`.
+ */
+cuesim_status cuesim_pool_release(cuesim_engine *engine, int32_t pool, int64_t units);
+
+/** A pool's statistics, since it was added or they were reset. */
+cuesim_status cuesim_pool_usage(const cuesim_engine *engine, int32_t pool, cuesim_usage *out);
+
+/** Starts the statistics of every pool and queue afresh, as after a warm-up. */
+cuesim_status cuesim_engine_reset_usage(cuesim_engine *engine);
+
+/**
+ * Adds a queue that holds up to `capacity` items, and gives its id. With a capacity of 0, a put
+ * and a take wait for each other.
+ */
+cuesim_status cuesim_queue_add(cuesim_engine *engine, const char *name, int64_t capacity,
+                               int32_t *out);
+
+/** The id of the queue of that name. */
+cuesim_status cuesim_queue_find(const cuesim_engine *engine, const char *name, int32_t *out);
+
+/**
+ * Puts an item, waiting for room if need be. Items leave by higher priority, then by arrival. The
+ * item's `target` is not used. Only with `CUESIM_OK` is a payload handed over.
+ *
+ * Code outside a process may put and take too, if it finds room or an item. If it finds none, it
+ * gets `CUESIM_TIMED_OUT` with a timeout of 0, and otherwise `CUESIM_ERROR_STATE`.
+ */
+cuesim_status cuesim_queue_put(cuesim_engine *engine, int32_t queue, const cuesim_message *item,
+                               int32_t priority, double timeout);
+
+/**
+ * Takes the first item, waiting for one if need be. Takers are served by higher priority, then by
+ * arrival. The item's `time` is when it was put, and its payload lasts until the taker's next wait
+ * or take, or its return. `item` may be NULL.
+ */
+cuesim_status cuesim_queue_take(cuesim_engine *engine, int32_t queue, int32_t priority,
+                                double timeout, cuesim_event *item);
+
+/** A queue's statistics, since it was added or they were reset. */
+cuesim_status cuesim_queue_usage(const cuesim_engine *engine, int32_t queue, cuesim_usage *out);
 
 /**
  * The id of the stream of that name, which begins at its first use. Its values depend only on the

@@ -22,6 +22,7 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_INFEASIBLE = 3_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TASK_START = -1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TASK_END = -2_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PROCESS_WAKE = -3_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_EMPTY = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_REACHED = 2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_TIME_LIMIT = 3_c_int32_t
@@ -40,6 +41,23 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_CANCEL_INCOMING = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_CANCEL_OUTGOING = 2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_CANCEL_BOTH = 3_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_LOG_ERROR = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_LOG_WARNING = 2_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_LOG_INFO = 3_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_LOG_DEBUG = 4_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_LOG_DELIVERY = 5_c_int32_t
+  real(c_double), parameter :: CUESIM_FOREVER = 1e300_c_double
+  integer(c_int32_t), parameter :: CUESIM_ANY_TYPE = -100_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_DELAY = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_INSTANT_END = 2_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_EVENT = 3_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_KEYED_EVENT = 4_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_PROCESS = 5_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_TASK_START = 6_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_TASK_END = 7_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_UNITS = 8_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_ITEM = 9_c_int32_t
+  integer(c_int64_t), parameter :: CUESIM_UNBOUNDED = 9223372036854775807_c_int64_t
   integer(c_int32_t), parameter :: CUESIM_DEFAULT_STREAM = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_RECORD_ANY = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_RECORD_START = 1_c_int32_t
@@ -63,6 +81,11 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_ERROR_STATE = 11_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_EXHAUSTED = 12_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_INTERNAL = 13_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_TIMED_OUT = 100_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_INTERRUPTED = 101_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PREEMPTED = 102_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_CANCELLED = 103_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_SUSPENDED = 104_c_int32_t
 
   type, bind(c) :: cuesim_progress
     integer(c_int64_t) :: effort = 0
@@ -150,6 +173,38 @@ module cuesim_types
     integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_standing
 
+  type, bind(c) :: cuesim_condition
+    integer(c_int32_t) :: kind = 0
+    integer(c_int32_t) :: type = 0
+    integer(c_int32_t) :: source = 0
+    integer(c_int32_t) :: priority = 0
+    integer(c_int64_t) :: id = 0
+    integer(c_int64_t) :: key = 0
+    integer(c_int64_t) :: units = 0
+    real(c_double) :: delay = 0
+    integer(c_int32_t) :: preempt = 0
+    integer(c_int32_t) :: reserved = 0
+  end type cuesim_condition
+
+  type, bind(c) :: cuesim_wakeup
+    integer(c_int32_t) :: status = 0
+    integer(c_int32_t) :: which = 0
+    integer(c_int64_t) :: code = 0
+    integer(c_int64_t) :: reserved(2) = 0
+  end type cuesim_wakeup
+
+  type, bind(c) :: cuesim_usage
+    integer(c_int64_t) :: level = 0
+    integer(c_int64_t) :: max_level = 0
+    integer(c_int64_t) :: waiting = 0
+    integer(c_int64_t) :: served = 0
+    real(c_double) :: mean_level = 0
+    real(c_double) :: mean_waiting = 0
+    real(c_double) :: mean_wait = 0
+    real(c_double) :: max_wait = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type cuesim_usage
+
   type, bind(c) :: cuesim_summary
     integer(c_int64_t) :: count = 0
     real(c_double) :: minimum = 0
@@ -214,6 +269,22 @@ module cuesim_c
       type(c_ptr), value :: user
       integer(c_int32_t) :: cuesim_predicate
     end function cuesim_predicate
+
+    subroutine cuesim_logger(level, line, user) bind(c)
+      import
+      implicit none
+      integer(c_int32_t), value :: level
+      character(kind=c_char), intent(in) :: line(*)
+      type(c_ptr), value :: user
+    end subroutine cuesim_logger
+
+    function cuesim_process_fn(engine, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_process_fn
+    end function cuesim_process_fn
 
     function cuesim_model(study, replication, engine, user) bind(c)
       import
@@ -1015,6 +1086,15 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_engine_run_events
     end function cuesim_engine_run_events
 
+    function cuesim_engine_run_process(engine, process, outcome) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      type(cuesim_outcome), intent(inout) :: outcome
+      integer(c_int32_t) :: cuesim_engine_run_process
+    end function cuesim_engine_run_process
+
     function cuesim_engine_advance_to(engine, time, outcome) bind(c)
       import
       implicit none
@@ -1247,6 +1327,320 @@ module cuesim_c
       integer(c_int64_t), intent(inout) :: length
       integer(c_int32_t) :: cuesim_component_name
     end function cuesim_component_name
+
+    function cuesim_engine_set_logger(engine, level, logger, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: level
+      type(c_funptr), value :: logger
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_engine_set_logger
+    end function cuesim_engine_set_logger
+
+    function cuesim_log(engine, level, text) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: level
+      character(kind=c_char), intent(in) :: text(*)
+      integer(c_int32_t) :: cuesim_log
+    end function cuesim_log
+
+    function cuesim_type_set_name(engine, type, name) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: type
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t) :: cuesim_type_set_name
+    end function cuesim_type_set_name
+
+    function cuesim_type_find(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_type_find
+    end function cuesim_type_find
+
+    function cuesim_type_name(engine, type, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: type
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_type_name
+    end function cuesim_type_name
+
+    function cuesim_process_spawn(engine, component, body, user, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: component
+      type(c_funptr), value :: body
+      type(c_ptr), value :: user
+      integer(c_int64_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_process_spawn
+    end function cuesim_process_spawn
+
+    function cuesim_process_spawn_stackless(engine, component, body, user, release, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: component
+      type(c_funptr), value :: body
+      type(c_ptr), value :: user
+      type(c_funptr), value :: release
+      integer(c_int64_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_process_spawn_stackless
+    end function cuesim_process_spawn_stackless
+
+    function cuesim_engine_set_stack_size(engine, bytes) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: bytes
+      integer(c_int32_t) :: cuesim_engine_set_stack_size
+    end function cuesim_engine_set_stack_size
+
+    function cuesim_process_current(engine, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_process_current
+    end function cuesim_process_current
+
+    function cuesim_process_alive(engine, process, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_process_alive
+    end function cuesim_process_alive
+
+    function cuesim_process_interrupt(engine, process, code) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      integer(c_int64_t), value :: code
+      integer(c_int32_t) :: cuesim_process_interrupt
+    end function cuesim_process_interrupt
+
+    function cuesim_process_cancel(engine, process) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      integer(c_int32_t) :: cuesim_process_cancel
+    end function cuesim_process_cancel
+
+    function cuesim_process_report(engine, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_process_report
+    end function cuesim_process_report
+
+    function cuesim_sleep(engine, delay) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      real(c_double), value :: delay
+      integer(c_int32_t) :: cuesim_sleep
+    end function cuesim_sleep
+
+    function cuesim_yield(engine) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t) :: cuesim_yield
+    end function cuesim_yield
+
+    function cuesim_receive(engine, type, source, timeout, event) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: source
+      real(c_double), value :: timeout
+      type(cuesim_event), intent(inout) :: event
+      integer(c_int32_t) :: cuesim_receive
+    end function cuesim_receive
+
+    function cuesim_receive_keyed(engine, type, source, key, timeout, event) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: source
+      integer(c_int64_t), value :: key
+      real(c_double), value :: timeout
+      type(cuesim_event), intent(inout) :: event
+      integer(c_int32_t) :: cuesim_receive_keyed
+    end function cuesim_receive_keyed
+
+    function cuesim_process_join(engine, process, timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_process_join
+    end function cuesim_process_join
+
+    function cuesim_wait_any(engine, conditions, count, timeout, which) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(cuesim_condition), intent(in) :: conditions(*)
+      integer(c_int64_t), value :: count
+      real(c_double), value :: timeout
+      integer(c_int32_t), intent(inout) :: which
+      integer(c_int32_t) :: cuesim_wait_any
+    end function cuesim_wait_any
+
+    function cuesim_wait_all(engine, conditions, count, timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(cuesim_condition), intent(in) :: conditions(*)
+      integer(c_int64_t), value :: count
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_wait_all
+    end function cuesim_wait_all
+
+    function cuesim_wait_received(engine, place, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: place
+      type(cuesim_event), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_wait_received
+    end function cuesim_wait_received
+
+    function cuesim_wait_result(engine, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(cuesim_wakeup), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_wait_result
+    end function cuesim_wait_result
+
+    function cuesim_pool_add(engine, name, capacity, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_pool_add
+    end function cuesim_pool_add
+
+    function cuesim_pool_find(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_pool_find
+    end function cuesim_pool_find
+
+    function cuesim_pool_acquire(engine, pool, units, priority, preempt, timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      integer(c_int64_t), value :: units
+      integer(c_int32_t), value :: priority
+      integer(c_int32_t), value :: preempt
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_pool_acquire
+    end function cuesim_pool_acquire
+
+    function cuesim_pool_release(engine, pool, units) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      integer(c_int64_t), value :: units
+      integer(c_int32_t) :: cuesim_pool_release
+    end function cuesim_pool_release
+
+    function cuesim_pool_usage(engine, pool, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      type(cuesim_usage), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_pool_usage
+    end function cuesim_pool_usage
+
+    function cuesim_engine_reset_usage(engine) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t) :: cuesim_engine_reset_usage
+    end function cuesim_engine_reset_usage
+
+    function cuesim_queue_add(engine, name, capacity, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_queue_add
+    end function cuesim_queue_add
+
+    function cuesim_queue_find(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_queue_find
+    end function cuesim_queue_find
+
+    function cuesim_queue_put(engine, queue, item, priority, timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      type(cuesim_message), intent(in) :: item
+      integer(c_int32_t), value :: priority
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_queue_put
+    end function cuesim_queue_put
+
+    function cuesim_queue_take(engine, queue, priority, timeout, item) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      integer(c_int32_t), value :: priority
+      real(c_double), value :: timeout
+      type(cuesim_event), intent(inout) :: item
+      integer(c_int32_t) :: cuesim_queue_take
+    end function cuesim_queue_take
+
+    function cuesim_queue_usage(engine, queue, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      type(cuesim_usage), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_queue_usage
+    end function cuesim_queue_usage
 
     function cuesim_random_stream(engine, name, out) bind(c)
       import

@@ -119,8 +119,10 @@ def constant(name: str, value: str) -> str:
     value = value.strip("()")
     if re.fullmatch(r'"[^"\\]*"', value):
         return f"character(*), parameter :: {name} = {value}"
+    if re.fullmatch(r"\d+e\d+", value):
+        return f"real(c_double), parameter :: {name} = {value}_c_double"
     if not re.fullmatch(r"-?\d+", value):
-        raise HeaderError(f"{name} is `{value}`, which is neither an integer nor text")
+        raise HeaderError(f"{name} is `{value}`, which is neither a plain number nor text")
     kind = "c_int32_t" if abs(int(value)) < 2**31 else "c_int64_t"
     return f"integer({kind}), parameter :: {name} = {value}_{kind}"
 

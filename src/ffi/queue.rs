@@ -19,6 +19,7 @@ use crate::{
 };
 
 /// The capacity of a queue that is never full.
+#[expect(dead_code, reason = "it is for the header")]
 pub const CUESIM_UNBOUNDED: i64 = 9223372036854775807;
 
 /// Adds a queue that holds up to `capacity` items, and gives its id. With a capacity of 0, a put
