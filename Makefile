@@ -9,17 +9,21 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 BUILD := build/$(PROFILE)
 DEMO := build/demo
+# The tools of .ci/requirements.txt.
+VENV := build/tools
 CONFIGURE := cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_INSTALL_MESSAGE=NEVER -DCMAKE_INSTALL_LIBDIR=lib \
 	-DCUESIM_CARGO_PROFILE=$(PROFILE)
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
 CTEST := ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 BUILD_TOOLS := cc:gcc cmake:cmake
+PACKAGE_TOOLS := abidiff:abigail-tools flang-new-19:flang-19 git:git
 TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config python3:python3 \
 	/usr/share/i18n/locales/de_DE:locales
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo install test test-rust test-hosts test-programs memcheck lint generate clean
+.PHONY: all install dist demo test test-rust test-hosts memcheck test-packages test-programs \
+	compare-hosts lint generate abi-baseline clean
 
 all:
 	@.ci/require $(BUILD_TOOLS)
@@ -29,6 +33,12 @@ all:
 install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 	@echo "cuesim is installed in $(PREFIX)"
+
+# An archive of all that is installed, which works wherever it is unpacked, without Rust.
+dist:
+	@.ci/require gfortran:gfortran
+	@$(MAKE) all
+	cpack --config $(BUILD)/CPackConfig.cmake -D CPACK_OUTPUT_FILE_PREFIX="$(CURDIR)/dist"
 
 demo:
 	@.ci/require gfortran:gfortran
@@ -46,27 +56,44 @@ test-rust:
 
 # All that is tested through CMake: the bindings, the examples, the docs and the installed copy.
 test-hosts: test-programs
-	$(CTEST) -R '$(ONLY)' -LE memcheck
+	$(CTEST) -R '$(ONLY)' -LE 'memcheck|packages'
 
 memcheck: test-programs
 	@.ci/require valgrind:valgrind
 	$(CTEST) -R '$(ONLY)' -L memcheck
+
+# The ABI, a second Fortran compiler, and every way to get cuesim but `make install`.
+test-packages: test-programs $(VENV)/ready
+	@.ci/require $(PACKAGE_TOOLS)
+	PATH="$$PATH:$(CURDIR)/$(VENV)/bin" $(CTEST) -R '$(ONLY)' -L packages
 
 test-programs:
 	@.ci/require $(TEST_TOOLS)
 	$(CONFIGURE) -DCUESIM_TESTS=ON
 	$(COMPILE)
 
-# Needs the linters of .ci/requirements.txt on the PATH.
-lint:
+# Runs SCENARIO from C, C++ and Fortran, through an installed copy, and compares the traces.
+compare-hosts:
+	@.ci/require $(TEST_TOOLS)
+	@$(MAKE) install PREFIX="$(CURDIR)/$(DEMO)"
+	python3 -B tests/hosts.py $(DEMO) "$(or $(SCENARIO),examples/heater/orbit.scn)"
+
+$(VENV)/ready: .ci/requirements.txt
+	@.ci/require python3:python3
+	@python3 -c 'import ensurepip' 2>/dev/null || .ci/require /usr/share/doc/python3-venv:python3-venv
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+lint: $(VENV)/ready
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
-	ruff check
-	ruff format --check
-	mypy --strict --cache-dir build/mypy $$(git ls-files '*.py')
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy --strict --cache-dir build/mypy $$(git ls-files '*.py')
 	@.ci/require cmake:cmake
 	cmake -DOUTPUT=build/lint/cuesim.f90 -P bindings/cmake/join-fortran.cmake
-	fortitude check build/lint/cuesim.f90 $$(git ls-files '*.f90' ':!bindings/fortran/cuesim.f90')
+	$(VENV)/bin/fortitude check build/lint/cuesim.f90 $$(git ls-files '*.f90' ':!bindings/fortran/cuesim.f90')
 
 # Refreshes the committed files that follow from src/ffi. build.rs writes the header.
 generate:
@@ -75,6 +102,11 @@ generate:
 	install -D -m 644 "$$out/cuesim.h" include/cuesim.h
 	python3 bindings/fortran/generate.py include/cuesim.h bindings/fortran/cuesim_c.f90
 
+# Makes today's C API the one that all later versions must keep.
+abi-baseline: all
+	@.ci/require abidw:abigail-tools python3:python3
+	python3 -B tests/abi.py --record $(BUILD)/libcuesim.so
+
 clean:
-	rm -rf build
+	rm -rf build dist
 	cargo clean

@@ -22,8 +22,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// The header is the reference manual, so it is laid out as a person would write it.
 fn tidy(header: &str) -> String {
+    let header = header
+        .replace("char* ", "char *")
+        .replace(" * # Safety\n", "");
     let mut lines: Vec<String> = Vec::new();
-    for line in header.replace("char* ", "char *").lines() {
+    for line in header.lines() {
         let line = match line {
             _ if line.starts_with("typedef struct") => line.to_owned(),
             _ => line.replace("struct cuesim_", "cuesim_"),
@@ -45,7 +48,9 @@ fn tidy(header: &str) -> String {
 
 /// Fills each line of a prototype, and goes on under its first parameter.
 fn wrap_parameters(prototype: &str) -> String {
-    let indent = prototype.rfind('(').map_or(0, |column| column + 1);
+    // `(*` opens the name of a function pointer, not a list.
+    let opening = prototype.replace("(*", "  ").find('(');
+    let indent = opening.map_or(0, |column| column + 1);
     let mut wrapped = String::new();
     let mut column = 0;
     for parameter in prototype.split_inclusive(", ") {

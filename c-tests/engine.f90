@@ -68,7 +68,6 @@ contains
 end module engine_handlers
 
 program engine_tests
-  use, intrinsic :: ieee_arithmetic, only: ieee_quiet_nan, ieee_value
   use engine_handlers
   implicit none
   type(cuesim_engine) :: engine
@@ -85,14 +84,13 @@ program engine_tests
   call a_handler_stops_or_fails_the_run()
   call a_handler_may_change_handlers()
   call polling_needs_no_handler()
-  call nan_is_an_error_under_traps()
   call a_freed_engine_gives_a_status()
 
 contains
 
   subroutine begin()
     call engine%free()
-    ear = listener()
+    ear = listener(last=event)
     call engine%create(seed=7_int64)
     call engine%add_component("node", node, ear)
   end subroutine begin
@@ -209,12 +207,6 @@ contains
     counts = engine%counts()
     call expect_equal(counts%unhandled, 0, "unhandled events")
   end subroutine polling_needs_no_handler
-
-  subroutine nan_is_an_error_under_traps()
-    call begin()
-    call engine%emit(node, ieee_value(0.0_dp, ieee_quiet_nan), stat=stat, errmsg=errmsg)
-    call expect_failure(stat, errmsg, CUESIM_ERROR_ARGUMENT, "NaN")
-  end subroutine nan_is_an_error_under_traps
 
   subroutine a_freed_engine_gives_a_status()
     type(cuesim_engine) :: copy

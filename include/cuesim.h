@@ -774,7 +774,6 @@ cuesim_status cuesim_scenario_task_mandatory(const cuesim_scenario *scenario, in
  * What a task holds while it runs: its own requirements and then, unless `option` is 0, that
  * option's. Each column has room for `capacity` rows; two NULLs and 0 ask for the length only.
  *
- * # Safety
  * A column that is not NULL must have that room.
  */
 cuesim_status cuesim_scenario_requirements(const cuesim_scenario *scenario, int32_t task,
@@ -875,7 +874,6 @@ cuesim_status cuesim_plan_reason(const cuesim_plan *plan, int32_t task, char *bu
  * Every task's placement, in the order of their ids, as columns with room for `capacity` rows.
  * Any column may be NULL; with all NULL and a capacity of 0, it asks only for the length.
  *
- * # Safety
  * A column that is not NULL must have that room.
  */
 cuesim_status cuesim_plan_placements(const cuesim_plan *plan, int32_t *statuses, int32_t *options,
@@ -1025,7 +1023,6 @@ cuesim_status cuesim_task_attribute_text(const cuesim_engine *engine, int32_t ta
 /**
  * As `cuesim_scenario_requirements`, under the task's chosen option.
  *
- * # Safety
  * A column that is not NULL must have room for `capacity` rows.
  */
 cuesim_status cuesim_task_requirements(const cuesim_engine *engine, int32_t task,
@@ -1036,7 +1033,6 @@ cuesim_status cuesim_task_requirements(const cuesim_engine *engine, int32_t task
  * The ids of the running tasks, in rising order. A task runs from the delivery of its start until
  * that of its end, so it is listed in its start's handler and not in its end's.
  *
- * # Safety
  * An array that is not NULL must have room for `capacity` ids.
  */
 cuesim_status cuesim_engine_running(const cuesim_engine *engine, int32_t *tasks, int64_t capacity,
@@ -1132,10 +1128,8 @@ cuesim_status cuesim_process_spawn(cuesim_engine *engine, int32_t component, cue
  * `release`, which may be NULL, is then called on `user`, even if the body never ran.
  */
 cuesim_status cuesim_process_spawn_stackless(cuesim_engine *engine, int32_t component,
-                                                                                                                                           cuesim_process_fn body,
-                                                                                                                                           void *user,
-                                                                                                                                           void (*release)(void *data),
-                                                                                                                                           int64_t *id);
+                                             cuesim_process_fn body, void *user,
+                                             void (*release)(void *data), int64_t *id);
 
 /**
  * Sets the stack size of processes spawned from now on, which is 256 KiB at first. It is rounded

@@ -25,12 +25,17 @@ foreach(check
   set_tests_properties(installed.${check} PROPERTIES FIXTURES_REQUIRED installed)
 endforeach()
 
-# This build shares Cargo's folder with ours, which spares building the library a second time.
-cuesim_add_script_test(fetch_content_gives_every_target consumer.py
-  -DFETCHCONTENT_SOURCE_DIR_CUESIM=${PROJECT_SOURCE_DIR}
-  -DCUESIM_CARGO_TARGET_DIR=${CUESIM_CARGO_TARGET_DIR}
-  -DCUESIM_CARGO_PROFILE=${CUESIM_CARGO_PROFILE}
-  -DCUESIM_CLI=${CUESIM_CLI})
+cuesim_add_script_test(packages.abi_is_kept abi.py $<TARGET_FILE:cuesim>)
+set_tests_properties(packages.abi_is_kept PROPERTIES LABELS packages)
+
+set(from_source cargo_installs_from_git cargo_installs_from_the_crate cmake_fetches_from_git)
+foreach(check ${from_source} fpm_takes_the_modules flang_passes_the_tests archive_works_without_rust)
+  cuesim_add_script_test(packages.${check} packages.py ${check} ${prefix} ${PROJECT_BINARY_DIR})
+  set_tests_properties(packages.${check} PROPERTIES LABELS packages FIXTURES_REQUIRED installed)
+  if(check IN_LIST from_source)
+    set_tests_properties(packages.${check} PROPERTIES RESOURCE_LOCK cargo COST 100)
+  endif()
+endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)

@@ -21,6 +21,12 @@ def run(command: Sequence[str | Path], folder: Path | None = None) -> str:
     return done.stdout
 
 
+def expect(condition: object, failure: str) -> None:
+    """Fails unless the condition holds."""
+    if not condition:
+        sys.exit(failure)
+
+
 def expect_equal(actual: str, expected: str, subject: str) -> None:
     """Fails with the difference, if there is one."""
     if actual != expected:

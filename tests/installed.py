@@ -10,18 +10,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-import consumer
 import examples
-from commands import ROOT, compile_host, expect_equal, pkg_config, run, symbols, use_installed
-from consumer import HEATER
-
-HOSTS = [HEATER / name for name in ("heater.c", "heater.cpp", "heater.f90")]
-
-
-def expect(condition: object, failure: str) -> None:
-    """Fails unless the condition holds."""
-    if not condition:
-        sys.exit(failure)
+import hosts
+from commands import (
+    ROOT,
+    compile_host,
+    expect,
+    expect_equal,
+    pkg_config,
+    run,
+    symbols,
+    use_installed,
+)
+from hosts import HEATER
 
 
 def expect_stack_not_executable(binary: Path) -> None:
@@ -31,8 +32,7 @@ def expect_stack_not_executable(binary: Path) -> None:
 
 
 def command_runs(prefix: Path, folder: Path) -> None:
-    run([prefix / "bin/cuesim", "run", HEATER / "orbit.scn", "--trace", "trace.csv"], folder)
-    expect(",start," in (folder / "trace.csv").read_text(encoding="utf-8"), "no task started")
+    hosts.check_command(prefix, folder)
 
 
 def exports_only_the_api(prefix: Path, folder: Path) -> None:
@@ -46,7 +46,7 @@ def exports_only_the_api(prefix: Path, folder: Path) -> None:
 
 
 def pkg_config_links_shared(prefix: Path, folder: Path) -> None:
-    programs = [compile_host(source, folder) for source in HOSTS]
+    programs = [compile_host(source, folder) for source in hosts.SOURCES]
     examples.check(HEATER, programs)
     for program in programs:
         expect_stack_not_executable(program)
@@ -54,7 +54,7 @@ def pkg_config_links_shared(prefix: Path, folder: Path) -> None:
 
 def pkg_config_links_static(prefix: Path, folder: Path) -> None:
     del os.environ["LD_LIBRARY_PATH"]
-    examples.check(HEATER, [compile_host(source, folder, "-static") for source in HOSTS])
+    examples.check(HEATER, [compile_host(source, folder, "-static") for source in hosts.SOURCES])
 
 
 def fortran_source_takes_wide_default_kinds(prefix: Path, folder: Path) -> None:
@@ -73,7 +73,7 @@ def fortran_error_without_stat_stops(prefix: Path, folder: Path) -> None:
 
 def find_package_gives_every_target(prefix: Path, folder: Path) -> None:
     del os.environ["LD_LIBRARY_PATH"]
-    consumer.check(folder, [f"-DCMAKE_PREFIX_PATH={prefix}"])
+    hosts.check_cmake(folder, [f"-DCMAKE_PREFIX_PATH={prefix}"])
     expect(not list(folder.rglob("cuesim.mod")), "the installed modules were passed over")
     flags = (folder / "CMakeFiles/heater_fortran.dir/flags.make").read_text(encoding="utf-8")
     for flag in "-frecursive", "-fstack-clash-protection":
@@ -82,7 +82,7 @@ def find_package_gives_every_target(prefix: Path, folder: Path) -> None:
 
 
 def find_package_compiles_fortran_source(prefix: Path, folder: Path) -> None:
-    consumer.check(folder, [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCUESIM_FORTRAN_FROM_SOURCE=ON"])
+    hosts.check_cmake(folder, [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCUESIM_FORTRAN_FROM_SOURCE=ON"])
     expect(list(folder.rglob("cuesim.mod")), "the modules were not compiled afresh")
 
 

@@ -6,6 +6,7 @@
 
 #include "cuesim/engine.hpp"
 #include "cuesim/error.hpp"
+#include "cuesim/plan.hpp"
 #include "cuesim/scenario.hpp"
 
 #endif

@@ -15,8 +15,8 @@ module cuesim_facade
   implicit none
   private
 
-  public :: cuesim_scenario, cuesim_plan, cuesim_engine, cuesim_stream
-  public :: cuesim_handler_procedure, cuesim_handler_object, cuesim_event_test
+  public :: cuesim_scenario, cuesim_planner, cuesim_plan, cuesim_engine, cuesim_stream
+  public :: cuesim_handler_procedure, cuesim_handler_object, cuesim_event_test, cuesim_progress_test
   public :: cuesim_is_compatible, cuesim_values, cuesim_payload, cuesim_bytes
 
   !> A mold for `transfer`, which makes a payload of any value: `bytes=transfer(x, cuesim_bytes)`.
@@ -47,6 +47,13 @@ module cuesim_facade
     integer(int32) :: status = CUESIM_OK
   end type text_reply
 
+  !> Receives an array from the library. See `short`.
+  type :: list_reply
+    integer(int64) :: capacity = -1
+    integer(int64) :: length = 0
+    integer(int32) :: status = CUESIM_OK
+  end type list_reply
+
   !> An optional argument, or else its default.
   interface given
     module procedure given_int32, given_int64, given_real64
@@ -58,10 +65,13 @@ contains
   include "facade/scenario.inc"
   include "facade/scenario_build.inc"
   include "facade/scenario_query.inc"
+  include "facade/planner.inc"
+  include "facade/plan.inc"
   include "facade/engine.inc"
   include "facade/running.inc"
   include "facade/handlers.inc"
   include "facade/events.inc"
+  include "facade/tasks.inc"
   include "facade/trace.inc"
   include "facade/random.inc"
 end module cuesim_facade

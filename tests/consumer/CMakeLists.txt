@@ -1,11 +1,11 @@
-# A user's project, which takes cuesim from a source tree if it is given one, or else as installed.
+# A user's project, which takes cuesim from a git repository if it is given one, or else as installed.
 
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES C CXX Fortran)
 
-if(FETCHCONTENT_SOURCE_DIR_CUESIM)
+if(REPOSITORY)
   include(FetchContent)
-  FetchContent_Declare(cuesim SOURCE_DIR ${FETCHCONTENT_SOURCE_DIR_CUESIM})
+  FetchContent_Declare(cuesim GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
   FetchContent_MakeAvailable(cuesim)
 else()
   find_package(cuesim 0.1 REQUIRED)

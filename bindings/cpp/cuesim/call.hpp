@@ -87,6 +87,12 @@ class Owner {
   /// The handle, for calls to the C API. It is null once this object has been moved from.
   Handle* get() const noexcept { return handle_.get(); }
 
+  /// The handle, for a call in which null would stand for none or for the defaults.
+  Handle* held() const {
+    if (!handle_) throw Error(CUESIM_ERROR_HANDLE, "an argument has been moved from");
+    return get();
+  }
+
  protected:
   explicit Owner(Handle* handle) noexcept : handle_(handle) {}
 

@@ -5,6 +5,7 @@
 #include "events.hpp"
 #include "random.hpp"
 #include "running.hpp"
+#include "tasks.hpp"
 #include "trace.hpp"
 
 namespace cuesim {
@@ -13,12 +14,17 @@ namespace cuesim {
 class Engine : public detail::Running<Engine>,
                public detail::Components<Engine>,
                public detail::Events<Engine>,
+               public detail::Tasks<Engine>,
                public detail::Tracing<Engine>,
                public detail::Streams<Engine> {
  public:
   /// An engine with no timeline, its clock at 0.
   explicit Engine(std::int64_t seed = 0)
       : Engine(adopt, detail::ask<cuesim_engine*>(cuesim_engine_create, nullptr, seed)) {}
+
+  /// An engine with the plan's starts and ends queued. It does not need the plan afterwards.
+  explicit Engine(const Plan& plan, std::int64_t seed = 0)
+      : Engine(adopt, detail::ask<cuesim_engine*>(cuesim_engine_create, plan.held(), seed)) {}
 
   Engine(Adopt, cuesim_engine* handle) : handle_(handle) {
     callbacks_ = std::make_unique<detail::Callbacks>();

@@ -115,6 +115,13 @@
     call check(reply%status, stat, errmsg)
   end subroutine take_text
 
+  !> Whether the library is to be asked for the array: first with no room, then with just enough.
+  logical function short(reply)
+    type(list_reply), intent(inout) :: reply
+    short = reply%capacity < reply%length
+    reply%capacity = reply%length
+  end function short
+
   pure integer(int32) function c_flag(flag)
     logical, intent(in) :: flag
     c_flag = merge(1_int32, 0_int32, flag)

@@ -52,4 +52,20 @@
     procedure :: read_trace => engine_read_trace
 
     procedure :: random => engine_random
+
+    procedure :: find_task => engine_find_task
+    procedure :: task_name => engine_task_name
+    procedure :: task_standing => engine_task_standing
+    procedure :: task_option_name => engine_task_option_name
+    procedure :: attribute => engine_attribute
+    procedure :: attribute_text => engine_attribute_text
+    procedure :: requirements => engine_requirements
+    procedure :: running => engine_running
+    procedure :: find_resource => engine_find_resource
+    procedure :: resource_name => engine_resource_name
+    procedure :: resource_load => engine_resource_load
+    procedure :: find_store => engine_find_store
+    procedure :: store_level => engine_store_level
+    procedure :: get_scenario => engine_get_scenario
+    procedure :: get_plan => engine_get_plan
   end type cuesim_engine

@@ -151,14 +151,11 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     type(cuesim_event), allocatable :: events(:)
-    type(cuesim_counts) :: counts
-    integer(int32) :: status
-    integer(int64) :: length
-    status = cuesim_engine_counts(self%handle, counts)
-    allocate (events(counts%pending))
-    length = 0
-    if (status == CUESIM_OK) then
-      status = cuesim_engine_pending(self%handle, events, counts%pending, length)
-    end if
-    call check(status, stat, errmsg)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(events)) deallocate (events)
+      allocate (events(r%capacity))
+      r%status = cuesim_engine_pending(self%handle, events, r%capacity, r%length)
+    end do
+    call check(r%status, stat, errmsg)
   end function engine_pending

@@ -234,15 +234,12 @@
     integer(int32), intent(in), optional :: option
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    integer(int32) :: status
-    integer(int64) :: length
-    length = 0
-    do
-      allocate (resources(length), demands(length))
-      status = cuesim_scenario_requirements(self%handle, task, given(option, no_option), &
-                                            resources, demands, size(demands, kind=int64), length)
-      if (length <= size(demands, kind=int64)) exit
-      deallocate (resources, demands)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(demands)) deallocate (resources, demands)
+      allocate (resources(r%capacity), demands(r%capacity))
+      r%status = cuesim_scenario_requirements(self%handle, task, given(option, no_option), &
+                                              resources, demands, r%capacity, r%length)
     end do
-    call check(status, stat, errmsg)
+    call check(r%status, stat, errmsg)
   end subroutine scenario_requirements

@@ -1,0 +1,67 @@
+// The settings of planning.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <utility>
+
+#include "call.hpp"
+
+namespace cuesim {
+
+class Plan;
+using Progress = cuesim_progress;
+
+/// The same scenario, effort, seed and starting plan always give the same plan. The setters chain.
+class Planner : public detail::Owner<cuesim_planner, cuesim_planner_free> {
+ public:
+  Planner() : Owner(detail::ask<cuesim_planner*>(cuesim_planner_create)) {}
+
+  Planner& set_effort(std::int64_t rounds) { return set(cuesim_planner_set_effort, rounds); }
+  Planner& set_seed(std::int64_t seed) { return set(cuesim_planner_set_seed, seed); }
+  Planner& set_threads(std::int32_t threads) { return set(cuesim_planner_set_threads, threads); }
+  Planner& set_seconds(double seconds) { return set(cuesim_planner_set_seconds, seconds); }
+  Planner& set_start(const Plan& plan);
+  Planner& set_start(std::nullptr_t) { return set(cuesim_planner_set_start, nullptr); }
+
+  /// `goes_on` returns false to end a search with the best plan so far. What it throws ends the
+  /// search too, and leaves the call that began it.
+  Planner& on_progress(std::function<bool(const Progress&)> goes_on) {
+    auto watcher = goes_on ? std::make_shared<Watcher>(std::move(goes_on)) : nullptr;
+    set(cuesim_planner_on_progress, watcher ? watch : nullptr, watcher.get());
+    watcher_ = std::move(watcher);
+    return *this;
+  }
+
+  /// Calls `search` with the handle, and throws what the callback threw meanwhile.
+  template <class Search>
+  void consult(Search search) const {
+    const auto kept = watcher_;  // The callback may replace itself.
+    search(held());
+    if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+  }
+
+ private:
+  using Watcher = std::function<bool(const Progress&)>;
+
+  template <class Setter, class... Values>
+  Planner& set(Setter setter, Values... values) {
+    check(setter(get(), values...));
+    return *this;
+  }
+
+  static std::int32_t watch(const Progress* progress, void* user) noexcept {
+    try {
+      return !(*static_cast<Watcher*>(user))(*progress);
+    } catch (...) {
+      thrown_ = std::current_exception();
+      return 1;
+    }
+  }
+
+  std::shared_ptr<Watcher> watcher_;
+  /// Threads may share a planner, and each is called back on its own.
+  static inline thread_local std::exception_ptr thrown_;
+};
+
+}  // namespace cuesim

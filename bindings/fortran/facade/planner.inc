@@ -1,0 +1,86 @@
+  ! The settings of planning.
+
+  subroutine planner_create(self, stat, errmsg)
+    class(cuesim_planner), intent(inout) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (.not. vacant(self, stat, errmsg)) return
+    call check(cuesim_planner_create(self%handle), stat, errmsg)
+    if (c_associated(self%handle)) allocate (self%watcher)
+  end subroutine planner_create
+
+  subroutine planner_free(self, stat, errmsg)
+    class(cuesim_planner), intent(inout) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: status
+    status = cuesim_planner_free(self%handle)
+    if (status == CUESIM_OK .and. c_associated(self%handle)) deallocate (self%watcher)
+    call check_freed(self, status, stat, errmsg)
+  end subroutine planner_free
+
+  subroutine planner_set_effort(self, rounds, stat, errmsg)
+    class(cuesim_planner), intent(in) :: self
+    integer(int64), intent(in) :: rounds
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_planner_set_effort(self%handle, rounds), stat, errmsg)
+  end subroutine planner_set_effort
+
+  subroutine planner_set_seed(self, seed, stat, errmsg)
+    class(cuesim_planner), intent(in) :: self
+    integer(int64), intent(in) :: seed
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_planner_set_seed(self%handle, seed), stat, errmsg)
+  end subroutine planner_set_seed
+
+  subroutine planner_set_threads(self, threads, stat, errmsg)
+    class(cuesim_planner), intent(in) :: self
+    integer(int32), intent(in) :: threads
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_planner_set_threads(self%handle, threads), stat, errmsg)
+  end subroutine planner_set_threads
+
+  subroutine planner_set_seconds(self, seconds, stat, errmsg)
+    class(cuesim_planner), intent(in) :: self
+    real(real64), intent(in) :: seconds
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_planner_set_seconds(self%handle, seconds), stat, errmsg)
+  end subroutine planner_set_seconds
+
+  !> Without a plan, the search starts afresh.
+  subroutine planner_set_start(self, plan, stat, errmsg)
+    class(cuesim_planner), intent(in) :: self
+    type(cuesim_plan), intent(in), optional :: plan
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_planner_set_start(self%handle, handle_or_null(plan)), stat, errmsg)
+  end subroutine planner_set_start
+
+  !> Sets the function that says whether a search goes on, or else removes it. It may not free or
+  !> change the planner.
+  subroutine planner_on_progress(self, goes_on, stat, errmsg)
+    class(cuesim_planner), intent(in) :: self
+    procedure(cuesim_progress_test), optional :: goes_on
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: status
+    if (present(goes_on) .and. c_associated(self%handle)) then
+      status = cuesim_planner_on_progress(self%handle, c_funloc(watch), c_loc(self%watcher))
+      if (status == CUESIM_OK) self%watcher%goes_on => goes_on
+    else
+      status = cuesim_planner_on_progress(self%handle, c_null_funptr, c_null_ptr)
+    end if
+    call check(status, stat, errmsg)
+  end subroutine planner_on_progress
+
+  recursive integer(c_int32_t) function watch(progress, user) bind(c, name="")
+    type(cuesim_progress), intent(in) :: progress
+    type(c_ptr), value :: user
+    type(search_watcher), pointer :: watcher
+    call c_f_pointer(user, watcher)
+    watch = c_flag(.not. watcher%goes_on(progress))
+  end function watch

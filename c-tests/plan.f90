@@ -1,0 +1,154 @@
+! Plans from Fortran: the planner's settings, what a plan says, and what its handlers can ask.
+module plan_callbacks
+  use, intrinsic :: iso_fortran_env, only: int32, int64, dp => real64
+  use checks
+  use cuesim
+  implicit none
+  public
+
+  !> Writes down each start and end.
+  type, extends(cuesim_handler_object) :: diary
+    character(40) :: text = ""
+  contains
+    procedure :: handle => note
+  end type diary
+
+  integer(int32) :: reports = 0
+
+contains
+
+  subroutine note(self, engine, event)
+    class(diary), intent(inout) :: self
+    type(cuesim_engine), intent(inout) :: engine
+    type(cuesim_event), intent(in) :: event
+    self%text = trim(self%text)//merge("+", "-", event%type == CUESIM_TASK_START) &
+                //engine%task_name(event%task)
+  end subroutine note
+
+  logical function goes_on(progress)
+    type(cuesim_progress), intent(in) :: progress
+    call expect_equal(progress%tasks_placed, 1, "the greedy plan")
+    reports = reports + 1
+    goes_on = .false.
+  end function goes_on
+end module plan_callbacks
+
+program plan_tests
+  use plan_callbacks
+  implicit none
+  ! Greedy placement puts a first, and then b has no room.
+  character(*), parameter :: rivals = "epoch 100;resource dish capacity 2;store disk capacity 9;&
+    &task a duration 5;task_priority a 2;task_window a 0 10;option a wide;&
+    &option_require a wide dish 2;attribute a watts 3.5;change a disk 4 at start;&
+    &task b duration 5;task_window b 0 5;require b dish 1"
+  type(cuesim_scenario) :: scenario
+  type(cuesim_plan) :: plan
+  integer(int32) :: stat
+  character(200) :: errmsg
+
+  call scenario%parse(lines(rivals))
+  call plan%create(scenario)
+  call a_plan_says_what_it_achieves()
+  call settings_steer_the_search()
+  call a_saved_plan_is_checked_on_loading()
+  call an_engine_knows_its_tasks()
+  call plan%free()
+  call scenario%free()
+
+contains
+
+  integer(int32) function placed(planner)
+    type(cuesim_planner), intent(in) :: planner
+    type(cuesim_plan) :: made
+    type(cuesim_figures) :: figures
+    call made%create(scenario, planner)
+    figures = made%summary()
+    placed = figures%tasks_placed
+    if (placed == 1) call expect_contains(made%reason(2), "dish")
+    call made%free()
+  end function placed
+
+  subroutine a_plan_says_what_it_achieves()
+    type(cuesim_placement) :: placement
+    type(cuesim_scenario) :: planned
+    integer(int32), allocatable :: statuses(:), options(:)
+    real(dp), allocatable :: starts(:), ends(:)
+    real(dp) :: held, share
+    placement = plan%placement(1)
+    call expect(placement%status == CUESIM_PLACED .and. placement%start == 5, "a goes second")
+    call plan%placements(statuses, options, starts, ends)
+    call expect_equal([starts, ends], [5.0_dp, 0.0_dp, 10.0_dp, 5.0_dp], "the times")
+    call expect(all(statuses == CUESIM_PLACED) .and. all(options == [1, 0]), "the other columns")
+    call plan%resource_use(1, held, share)
+    call expect_equal([held, share], [15.0_dp, 0.75_dp], "the use of the dish")
+    call expect_contains(plan%summary_text(), "dish")
+    call plan%get_scenario(planned)
+    call expect_equal(planned%text(), scenario%text(), "the plan's scenario")
+    call planned%free()
+  end subroutine a_plan_says_what_it_achieves
+
+  subroutine settings_steer_the_search()
+    type(cuesim_planner) :: planner
+    call planner%create()
+    call planner%set_effort(0_int64)
+    call expect_equal(placed(planner), 1, "the greedy plan")
+    call planner%set_start(plan)
+    call expect_equal(placed(planner), 2, "a better start")
+    call planner%set_start()
+    call planner%set_effort(50_int64)
+    call planner%set_seed(3_int64)
+    call planner%set_threads(1)
+    call planner%set_seconds(1000.0_dp)
+    call planner%on_progress(goes_on)
+    call expect_equal(placed(planner), 1, "a search that is cancelled")
+    call planner%on_progress()
+    call expect_equal(placed(planner), 2, "a whole search")
+    call expect_equal(reports, 1, "the reports")
+    call planner%free()
+  end subroutine settings_steer_the_search
+
+  subroutine a_saved_plan_is_checked_on_loading()
+    type(cuesim_plan) :: loaded
+    call plan%save("plan.csv")
+    call loaded%load(scenario, "plan.csv")
+    call loaded%save("again.csv")
+    call expect_equal(file_text("again.csv"), file_text("plan.csv"), "the plan")
+    call loaded%free()
+    call scenario%add_outage(1, 0.0_dp, 1.0_dp)
+    call loaded%load(scenario, "plan.csv", stat, errmsg)
+    call expect_failure(stat, errmsg, CUESIM_ERROR_INVALID_PLAN, "dish")
+  end subroutine a_saved_plan_is_checked_on_loading
+
+  subroutine an_engine_knows_its_tasks()
+    type(cuesim_engine) :: engine
+    type(cuesim_standing) :: standing
+    type(cuesim_scenario) :: played
+    type(cuesim_plan) :: executed
+    type(diary), target :: book
+    integer(int32), allocatable :: resources(:)
+    real(dp), allocatable :: demands(:)
+    call engine%create(plan)
+    call engine%on_task_start(book)
+    call engine%on_task_end(book)
+    call expect_equal(size(engine%running()), 0, "nothing runs yet")
+    call engine%advance_to(107.0_dp)
+    call expect_equal(trim(book%text), "+b-b+a", "the starts and ends")
+    call expect_equal(sum(engine%running()), engine%find_task("a"), "what runs")
+    standing = engine%task_standing(1)
+    call expect(standing%phase == CUESIM_PHASE_RUNNING .and. standing%end == 110, "the standing")
+    call expect_equal(engine%task_option_name(1)//engine%resource_name(1), "widedish", "the names")
+    call expect_equal(engine%attribute_text(1, "watts"), "3.5", "an attribute as text")
+    call expect_equal([engine%attribute(1, "watts"), engine%attribute(2, "watts", 1.0_dp)], &
+                      [3.5_dp, 1.0_dp], "the attributes")
+    call engine%requirements(1, resources, demands)
+    call expect_equal(demands, [engine%resource_load(engine%find_resource("dish"))], "the load")
+    call expect_equal(engine%store_level(engine%find_store("disk")), 4.0_dp, "the level")
+    call engine%get_scenario(played)
+    call engine%get_plan(executed)
+    call expect_equal(played%epoch(), 100.0_dp, "the engine's scenario")
+    call expect_equal(executed%reason(2), "", "the engine's plan")
+    call played%free()
+    call executed%free()
+    call engine%free()
+  end subroutine an_engine_knows_its_tasks
+end program plan_tests

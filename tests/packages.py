@@ -1,0 +1,128 @@
+"""Gets cuesim in each way but `make install`, and runs the main job. Each function is one test.
+
+Those that build the library do so unoptimised and in one folder, so that they share its
+dependencies. It is not Cargo's usual folder, where they would overwrite the checkout's library.
+
+Usage: packages.py TEST PREFIX BUILD
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import examples
+import hosts
+from commands import ROOT, compile_host, expect, pkg_config, run, use_installed
+from hosts import HEATER
+
+FLANG = "flang-new-19"
+
+
+@dataclass(frozen=True)
+class Places:
+    """The installed copy, CMake's folder, and an empty one."""
+
+    prefix: Path
+    build: Path
+    folder: Path
+
+
+def repository(folder: Path) -> str:
+    """The URL of a new repository that holds the checkout as it stands."""
+    listed = run(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], ROOT)
+    copy = folder / "repository"
+    for name in filter(lambda name: (ROOT / name).is_file(), listed.split("\0")):
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, copy / name)
+    author = ["-c", "user.name=cuesim", "-c", "user.email=cuesim@localhost"]
+    run(["git", "init", "--initial-branch=main"], copy)
+    run(["git", "add", "."], copy)
+    run(["git", *author, "commit", "--no-gpg-sign", "--no-verify", "--message=Snapshot"], copy)
+    return copy.as_uri()
+
+
+def cargo_install(at: Places, *source: str | Path) -> None:
+    """Fails unless Cargo installs a command that works."""
+    run(["cargo", "install", "--locked", "--debug", "--root", at.folder, *source], at.folder)
+    hosts.check_command(at.folder, at.folder)
+
+
+def cargo_installs_from_git(at: Places) -> None:
+    cargo_install(at, "--git", repository(at.folder), "cuesim")
+
+
+def cargo_installs_from_the_crate(at: Places) -> None:
+    options = ["--locked", "--no-verify", "--allow-dirty"]
+    run(["cargo", "package", *options, "--target-dir", at.folder], ROOT)
+    (crate,) = at.folder.glob("package/*.crate")
+    run(["tar", "--extract", "--touch", "--file", crate], at.folder)
+    cargo_install(at, "--path", crate.stem)
+
+
+def cmake_fetches_from_git(at: Places) -> None:
+    del os.environ["LD_LIBRARY_PATH"]
+    options = [f"-DREPOSITORY={repository(at.folder)}", "-DCUESIM_CARGO_PROFILE=dev"]
+    hosts.check_cmake(at.folder / "build", options)
+
+
+def fpm_takes_the_modules(at: Places) -> None:
+    project = at.folder / "project"
+    (project / "app").mkdir(parents=True)
+    shutil.copy(HEATER / "heater.f90", project / "app/main.f90")
+    manifest = f'name = "heater"\n[dependencies]\ncuesim.git = "{repository(at.folder)}"\n'
+    (project / "fpm.toml").write_text(manifest, encoding="utf-8")
+    os.environ["LIBRARY_PATH"] = str(at.prefix / "lib")
+    run(["fpm", "install", "--flag", "-frecursive", "--prefix", at.folder], project)
+    examples.check(HEATER, [at.folder / "bin/heater"])
+
+
+def flang_passes_the_tests(at: Places) -> None:
+    modules = pkg_config("--variable=fortran_sources", "cuesim")
+    run([FLANG, "-c", *modules, *ROOT.glob("c-tests/support/*.f90")], at.folder)
+    link = [*map(str, at.folder.glob("*.o")), *pkg_config("--libs", "cuesim")]
+
+    def build(source: Path) -> Path:
+        run([FLANG, source, "-o", source.stem, *link], at.folder)
+        return at.folder / source.stem
+
+    for source in ROOT.glob("c-tests/*.f90"):
+        run(["sh", ROOT / "c-tests/support/in-empty-folder", build(source)])
+    for source in [*ROOT.glob("examples/*/*.f90"), *ROOT.glob("examples/*/*.f")]:
+        # An example with a build of its own needs other libraries, which gfortran has compiled.
+        if not source.with_name("example.cmake").exists():
+            examples.check(source.parent, [build(source)])
+
+
+def archive_works_without_rust(at: Places) -> None:
+    config = at.build / "CPackConfig.cmake"
+    run(["cpack", "--config", config, "-B", at.folder / "packed"])
+    (archive,) = at.folder.glob("packed/*.tar.gz")
+    shutil.unpack_archive(archive, at.folder)
+    shutil.rmtree(at.folder / "packed")
+    (prefix,) = at.folder.iterdir()
+    for path in [*prefix.rglob("*.pc"), *prefix.rglob("*.cmake")]:
+        text = path.read_text(encoding="utf-8")
+        expect(str(ROOT) not in text and "/usr/local" not in text, f"{path} names a fixed place")
+
+    tools = at.folder / "tools"
+    tools.mkdir()
+    for tool in "cc", "c++", "gfortran", "as", "ld", "pkg-config":
+        (tools / tool).symlink_to(shutil.which(tool) or sys.exit(f"{tool} is missing"))
+    os.environ["PATH"] = str(tools)
+    use_installed(prefix)
+    hosts.check_command(prefix, at.folder)
+    shipped = prefix / "share/doc/cuesim/examples/heater"
+    examples.check(shipped, [compile_host(shipped / host.name, at.folder) for host in hosts.SOURCES])
+
+
+if __name__ == "__main__":
+    test, installed, built = sys.argv[1:]
+    use_installed(Path(installed))
+    os.environ["CARGO_TARGET_DIR"] = str(ROOT / "target/packages")
+    os.environ["CARGO_INCREMENTAL"] = "0"
+    os.environ["CARGO_PROFILE_DEV_DEBUG"] = "false"
+    with tempfile.TemporaryDirectory() as scratch:
+        globals()[test](Places(Path(installed), Path(built), Path(scratch)))
