@@ -17,21 +17,19 @@ pub(super) fn order(problem: &Problem) -> Vec<usize> {
     })
 }
 
-/// Gives each unplaced task its turn, and says whether any was placed.
-pub(super) fn fill(schedule: &mut Schedule, order: &[usize]) -> bool {
-    let before = schedule.tally.placed;
-    for &task in order {
+/// Gives each unplaced task its turn.
+pub(super) fn fill(schedule: &mut Schedule, order: impl IntoIterator<Item = usize>) {
+    for task in order {
         if schedule.slots[task].is_none() {
             let slot = best_slot(schedule, task);
             schedule.set(task, slot);
         }
     }
-    schedule.tally.placed > before
 }
 
 pub(super) fn plan(problem: &Problem) -> Schedule<'_> {
     let mut schedule = Schedule::new(problem);
-    fill(&mut schedule, &order(problem));
+    fill(&mut schedule, order(problem));
     schedule
 }
 

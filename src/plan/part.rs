@@ -11,7 +11,7 @@ use super::schedule::{Limits, Schedule};
 /// Where a part lies in time.
 #[derive(Clone, Copy)]
 pub(super) struct Zone {
-    /// Free tasks run within this.
+    /// Free tasks run, and tear down, within this.
     pub span: Span,
     /// Whether their setups lie within it too, but for those of tasks that keep their start.
     pub holds_setups: bool,
@@ -90,14 +90,13 @@ impl Part {
         let (mut limits, mut pinned) = (Limits::NONE, source.tasks[task].pinned);
         for link in source.predecessors[task].iter().filter(outside) {
             limits.starts = limits.starts.and(match whole.slots[link.task] {
-                Some(Slot { run, .. }) => Span::new(run.to + link.lag, run.to + link.max_lag),
+                Some(Slot { run, .. }) => link.starts_after(run),
                 None => Span::new(FOREVER, 0),
             });
         }
         for link in source.successors[task].iter().filter(outside) {
             if let Some(Slot { run, .. }) = whole.slots[link.task] {
-                let ends = Span::new(run.from - link.max_lag, run.from - link.lag);
-                (limits.ends, pinned) = (limits.ends.and(ends), true);
+                (limits.ends, pinned) = (limits.ends.and(link.ends_before(run)), true);
             }
         }
         let problem = &mut self.problem;
@@ -109,8 +108,9 @@ impl Part {
         };
         (problem.changes).push(source.changes[task].iter().map(renumbered));
         let (first, mut slot) = (problem.modes.len(), None);
-        limits = limits.starting_from(zone.span.from).ending_by(zone.span.to);
         for mode in source.modes_of(task) {
+            let trail = source.trail(mode) * Ticks::from(zone.span.to < FOREVER);
+            let limits = limits.within(Span::new(zone.span.from, zone.span.to - trail));
             let lead = source.lead(mode) * Ticks::from(zone.holds_setups);
             let ready = zone.span.from + lead;
             let mut added = add_mode(

@@ -155,6 +155,22 @@ pub(super) struct Link {
     pub max_lag: Ticks,
 }
 
+impl Link {
+    /// When the second task may start, given the run of the first.
+    pub fn starts_after(&self, first: Span) -> Span {
+        Span::new(first.to + self.lag, first.to + self.max_lag)
+    }
+
+    /// When the first task may end, given the run of the second.
+    pub fn ends_before(&self, second: Span) -> Span {
+        Span::new(second.from - self.max_lag, second.from - self.lag)
+    }
+
+    pub fn allows(&self, first: Span, second: Span) -> bool {
+        (self.lag..=self.max_lag).contains(&(second.from - first.to))
+    }
+}
+
 /// How and when a task runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Slot {
@@ -167,6 +183,18 @@ pub(super) struct Slot {
 pub(super) struct Score {
     pub tally: Tally,
     pub finish: Reverse<Ticks>,
+}
+
+impl Score {
+    /// Below that of any plan.
+    pub const WORST: Self = Self {
+        tally: Tally {
+            mandatory: 0,
+            worth: -1,
+            placed: 0,
+        },
+        finish: Reverse(FOREVER),
+    };
 }
 
 /// The part of a plan's rank that is a sum over its tasks.
@@ -230,6 +258,18 @@ impl Problem {
         reach.unwrap_or(Span::new(0, 0))
     }
 
+    /// The mean length of a run, and at least 1.
+    pub fn typical_length(&self) -> Ticks {
+        let total: i128 = self.modes.iter().map(|m| i128::from(m.longest)).sum();
+        (total / self.modes.len().max(1) as i128).max(1) as Ticks
+    }
+
+    /// The longest teardown of a mode.
+    pub fn trail(&self, mode: usize) -> Ticks {
+        let teardowns = self.needs[mode].iter().map(|need| need.teardown);
+        teardowns.max().unwrap_or(0)
+    }
+
     /// The longest setup of a mode.
     pub fn lead(&self, mode: usize) -> Ticks {
         let setups = self.needs[mode].iter().map(|need| need.setup);
@@ -267,6 +307,6 @@ impl Problem {
 
     /// Every task after its predecessors.
     pub fn order(&self) -> Vec<usize> {
-        self.order_by(|_| ())
+        self.order_by(|task| task)
     }
 }

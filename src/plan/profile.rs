@@ -47,6 +47,16 @@ pub(super) struct Stretch {
     pub ample: Ticks,
 }
 
+impl Stretch {
+    pub fn exactly(span: Span) -> Self {
+        Self {
+            begins: Span::new(span.from, span.from),
+            least: span.length(),
+            ample: span.length(),
+        }
+    }
+}
+
 /// A walk along steps in time order, toward the first stretch in which a test holds throughout.
 pub(super) struct Walk {
     wanted: Stretch,

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use super::level::Level;
 use super::problem::{DAWN, FOREVER, Problem, Score, Slot, Span, Tally, Ticks};
-use super::profile::{Profile, Stretch};
+use super::profile::{Profile, Step, Stretch};
 
 /// When a task may start and when it may end, both ends of each span included.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +31,17 @@ impl Limits {
 
     pub fn ending_by(mut self, time: Ticks) -> Self {
         self.ends.to = self.ends.to.min(time);
+        self
+    }
+
+    pub fn within(self, span: Span) -> Self {
+        self.starting_from(span.from).ending_by(span.to)
+    }
+
+    /// Only runs that have an instant in common with `span`.
+    pub fn touching(mut self, span: Span) -> Self {
+        self.starts.to = self.starts.to.min(span.to);
+        self.ends.from = self.ends.from.max(span.from);
         self
     }
 }
@@ -155,30 +166,56 @@ impl<'p> Schedule<'p> {
         }
     }
 
+    /// Unplaces every task.
+    pub fn clear(&mut self) {
+        self.slots.fill(None);
+        self.resources.clone_from(&self.problem.resources);
+        self.stores.clone_from(&self.problem.stores);
+        self.tally = Tally::default();
+    }
+
+    /// The earliest step at which a store is out of range, and that store.
+    pub fn first_breach(&self) -> Option<(usize, Step)> {
+        let stores = self.stores.iter().enumerate();
+        let breaches = stores.filter_map(|(index, store)| Some((index, store.first_breach()?)));
+        breaches.min_by_key(|(_, step)| step.time)
+    }
+
     pub fn stores_are_in_range(&self) -> bool {
-        (self.stores.iter()).all(|store| store.first_breach().is_none())
+        self.first_breach().is_none()
     }
 
     /// What a task's predecessors leave it, or `None` while one of them is unplaced.
     pub fn after_predecessors(&self, task: usize) -> Option<Limits> {
         let mut limits = Limits::NONE;
         for link in &self.problem.predecessors[task] {
-            let end = self.slots[link.task]?.run.to;
-            limits.starts = (limits.starts).and(Span::new(end + link.lag, end + link.max_lag));
+            limits.starts = limits
+                .starts
+                .and(link.starts_after(self.slots[link.task]?.run));
         }
         Some(limits)
     }
 
     /// What its predecessors and its placed successors leave it.
     pub fn between_neighbours(&self, task: usize) -> Option<Limits> {
-        let mut limits = self.after_predecessors(task)?;
-        for link in &self.problem.successors[task] {
+        let mut links = self.problem.predecessors[task].iter();
+        (links.all(|link| self.slots[link.task].is_some())).then(|| self.beside_placed(task))
+    }
+
+    /// What those of its predecessors and successors that are placed leave it.
+    pub fn beside_placed(&self, task: usize) -> Limits {
+        let mut limits = Limits::NONE;
+        for link in &self.problem.predecessors[task] {
             if let Some(Slot { run, .. }) = self.slots[link.task] {
-                let ends = Span::new(run.from - link.max_lag, run.from - link.lag);
-                limits.ends = limits.ends.and(ends);
+                limits.starts = limits.starts.and(link.starts_after(run));
             }
         }
-        Some(limits)
+        for link in &self.problem.successors[task] {
+            if let Some(Slot { run, .. }) = self.slots[link.task] {
+                limits.ends = limits.ends.and(link.ends_before(run));
+            }
+        }
+        limits
     }
 
     /// Narrows `limits` so that the task drives no store out of range up to `horizon`.

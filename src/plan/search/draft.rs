@@ -1,0 +1,82 @@
+//! A schedule whose latest changes are priced, and can be taken back.
+
+use crate::plan::problem::{Problem, Slot, Ticks};
+use crate::plan::schedule::Schedule;
+
+/// What being placed at all is worth: less than the least difference in worth.
+const PRESENCE: f64 = 0.25;
+
+/// Turns a plan's rank into one number, of which annealing can give up a little.
+#[derive(Clone, Copy)]
+pub(super) struct Prices {
+    /// For each mandatory task.
+    pub mandatory: f64,
+    /// Tasks that end after this cost `lateness` for each tick.
+    pub due: Ticks,
+    pub lateness: f64,
+}
+
+pub(super) struct Draft<'p> {
+    pub schedule: Schedule<'p>,
+    pub prices: Prices,
+    /// By task, the price at full length and the cost of each tick short of it.
+    tariffs: Vec<(f64, f64)>,
+    /// Each change since the last `keep` or `undo`, as the task and the slot that it had.
+    pub journal: Vec<(usize, Option<Slot>)>,
+    /// What those changes are worth.
+    pub gain: f64,
+}
+
+impl<'p> Draft<'p> {
+    pub fn new(problem: &'p Problem, slots: &[Option<Slot>], prices: Prices) -> Self {
+        let tariffs = problem.tasks.iter().map(|task| {
+            let premium = prices.mandatory * f64::from(task.mandatory) + PRESENCE;
+            (task.weight as f64 + premium, task.rate as f64)
+        });
+        Self {
+            schedule: Schedule::with(problem, slots),
+            prices,
+            tariffs: tariffs.collect(),
+            journal: Vec::new(),
+            gain: 0.0,
+        }
+    }
+
+    pub fn full_price(&self, task: usize) -> f64 {
+        self.tariffs[task].0
+    }
+
+    pub fn price(&self, task: usize, slot: Option<Slot>) -> f64 {
+        slot.map_or(0.0, |Slot { mode, run }| {
+            let (full, rate) = self.tariffs[task];
+            let short_by = self.schedule.problem.modes[mode].longest - run.length();
+            let late_by = (run.to - self.prices.due).max(0);
+            full - rate * short_by as f64 - self.prices.lateness * late_by as f64
+        })
+    }
+
+    /// Gives a task a slot or none, unchecked, and returns the one that it had.
+    pub fn set(&mut self, task: usize, slot: Option<Slot>) -> Option<Slot> {
+        let old = self.schedule.set(task, slot);
+        if old != slot {
+            self.gain += self.price(task, slot) - self.price(task, old);
+            self.journal.push((task, old));
+        }
+        old
+    }
+
+    pub fn keep(&mut self) {
+        self.journal.clear();
+        self.gain = 0.0;
+    }
+
+    pub fn undo(&mut self) {
+        // Only the first entry of each task matters.
+        for (place, &(task, old)) in self.journal.iter().enumerate() {
+            if self.journal[..place].iter().all(|entry| entry.0 != task) {
+                self.schedule.set(task, old);
+            }
+        }
+        self.keep();
+    }
+}

@@ -1,0 +1,154 @@
+//! Ruin and recreate: the one move of the annealing search.
+//!
+//! A move either leaves a valid schedule that gained enough, or changes nothing.
+
+use super::claims::Claims;
+use super::dice::Dice;
+use super::draft::Draft;
+use crate::plan::problem::{FOREVER, Problem, Slot, Span, Ticks};
+use crate::plan::schedule::Schedule;
+
+/// A task's place in the queue for freed room.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub task: usize,
+    /// The one mode, and the time, in which to look. A lifted task looks everywhere.
+    pub scope: Option<(usize, Span)>,
+    /// The most that it can add.
+    pub hope: f64,
+    /// The least goes first. No two are equal.
+    pub rank: (u64, usize),
+}
+
+pub(super) struct Mover<'p> {
+    pub problem: &'p Problem,
+    pub claims: &'p Claims,
+    pub draft: Draft<'p>,
+    pub empty: Schedule<'p>,
+    pub dice: Dice,
+    /// A count of searches for room, which stands in for time.
+    pub work: u64,
+    pub moves: u64,
+    pub typical_length: Ticks,
+    /// Nothing is gained by starting later than this.
+    pub horizon: Ticks,
+    /// In this move, how far ahead stores are heeded, if at all. The rest is mended afterwards.
+    pub foresight: Option<Ticks>,
+    /// In this move, whether elastic tasks begin short and grow once all are placed.
+    pub sparing: bool,
+    pub noise: f64,
+    /// By task, the last move in which it got a turn.
+    pub enlisted: Vec<u64>,
+    pub turns: Vec<Turn>,
+    /// Resources, and when they were given back.
+    pub freed: Vec<(usize, Span)>,
+    pub forced: Vec<usize>,
+    pub holders: Vec<(usize, Span)>,
+    pub growers: Vec<usize>,
+}
+
+impl<'p> Mover<'p> {
+    pub fn new(draft: Draft<'p>, claims: &'p Claims, dice: Dice) -> Self {
+        let problem = draft.schedule.problem;
+        let closes = problem.windows.all().iter().map(|window| window.to);
+        let horizon = closes.filter(|&to| to < FOREVER).max().unwrap_or(0);
+        Self {
+            problem,
+            claims,
+            empty: Schedule::new(problem),
+            dice,
+            work: 0,
+            moves: 0,
+            typical_length: problem.typical_length(),
+            horizon: horizon.max(draft.schedule.finish()).min(draft.prices.due),
+            foresight: None,
+            sparing: false,
+            noise: 0.0,
+            enlisted: vec![0; problem.tasks.len()],
+            turns: Vec::new(),
+            freed: Vec::new(),
+            forced: Vec::new(),
+            holders: Vec::new(),
+            growers: Vec::new(),
+            draft,
+        }
+    }
+
+    /// Makes a move, and keeps it if it gains at least `least`, which may be negative.
+    pub fn step(&mut self, least: f64) -> bool {
+        (self.moves, self.work) = (self.moves + 1, self.work + 1);
+        self.sparing = self.dice.chance(0.5);
+        self.noise = 1.0;
+        let kept = self.attempt(least).is_some() && self.draft.gain >= least;
+        self.work += self.draft.journal.len() as u64;
+        match kept {
+            true => self.draft.keep(),
+            false => self.draft.undo(),
+        }
+        self.turns.clear();
+        self.freed.clear();
+        self.growers.clear();
+        kept
+    }
+
+    fn attempt(&mut self, least: f64) -> Option<()> {
+        self.ruin()?;
+        let ruined = self.freed.iter().map(|(_, span)| span.to).max();
+        self.foresight = match self.dice.unit() {
+            draw if draw < 0.3 => None,
+            draw if draw < 0.6 => ruined,
+            _ => Some(FOREVER),
+        };
+        for _ in 0..3 {
+            self.recreate(least)?;
+            self.drop_stranded()?;
+            if self.draft.schedule.stores_are_in_range() {
+                return Some(());
+            }
+            (self.draft.gain >= least).then_some(())?;
+            self.foresight = Some(FOREVER);
+            self.relieve_store()?;
+        }
+        None
+    }
+
+    pub fn slot(&self, task: usize) -> Option<Slot> {
+        self.draft.schedule.slots[task]
+    }
+
+    /// Takes a task out, if it is placed, and gives it a turn to come back.
+    pub fn lift(&mut self, task: usize) -> Option<Slot> {
+        let slot = self.draft.set(task, None)?;
+        for need in &self.problem.needs[slot.mode] {
+            let hold = need.hold(slot.run);
+            let around = Span::new(hold.from - hold.length(), hold.to + hold.length());
+            let near = |(resource, span): &&mut (usize, Span)| {
+                *resource == need.resource && span.overlaps(around)
+            };
+            match self.freed.iter_mut().find(near) {
+                Some((_, span)) => *span = span.hull(hold),
+                None => self.freed.push((need.resource, hold)),
+            }
+        }
+        self.turns.retain(|turn| turn.task != task);
+        self.enlisted[task] = 0;
+        self.enlist(task, None);
+        Some(slot)
+    }
+
+    /// Gives a task a turn, unless it has one. Dearer tasks tend to go first.
+    pub fn enlist(&mut self, task: usize, scope: Option<(usize, Span)>) {
+        if std::mem::replace(&mut self.enlisted[task], self.moves) == self.moves {
+            return;
+        }
+        let price = self.draft.full_price(task);
+        let urgency = price * (1.0 - self.noise + self.noise * self.dice.unit());
+        self.turns.push(Turn {
+            task,
+            scope,
+            hope: price - self.draft.price(task, self.slot(task)),
+            // Positive doubles sort as their bits do.
+            rank: (!urgency.to_bits(), task),
+        });
+    }
+}

@@ -1,0 +1,197 @@
+//! The first half of a move: force a task into a slot, and lift whatever is in its way.
+
+use super::mover::Mover;
+use crate::plan::problem::{FOREVER, Need, Slot, Span, Ticks};
+use crate::plan::profile::Stretch;
+use crate::plan::schedule::Limits;
+
+/// One move forces no more tasks than this: its target, and those linked to it.
+const MOST_FORCED: usize = 4;
+/// From one resource, at most this many tasks are lifted that are only nearby.
+const MOST_BYSTANDERS: usize = 4;
+
+impl Mover<'_> {
+    /// `None` if the move has failed.
+    pub(super) fn ruin(&mut self) -> Option<()> {
+        let problem = self.problem;
+        let target = self.target();
+        if let Some(slot) = self.lift(target)
+            && self.dice.chance(0.3)
+        {
+            self.clear(slot, true);
+            return Some(());
+        }
+        self.forced.clear();
+        self.forced.push(target);
+        for turn in 0..MOST_FORCED {
+            let Some(&task) = self.forced.get(turn) else {
+                break;
+            };
+            if self.slot(task).is_some() {
+                continue;
+            }
+            self.force(task)?;
+            for link in &problem.predecessors[task] {
+                if self.slot(link.task).is_none() {
+                    self.forced.push(link.task);
+                }
+            }
+            for link in &problem.successors[task] {
+                if self.slot(link.task).is_none() && self.dice.chance(0.5) {
+                    self.forced.push(link.task);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Any task, but more likely one that is unplaced or late.
+    fn target(&mut self) -> usize {
+        let count = self.problem.tasks.len();
+        let mut task = self.dice.below(count);
+        for _ in 0..3 {
+            if (self.slot(task)).is_some_and(|slot| slot.run.to <= self.draft.prices.due) {
+                task = self.dice.below(count);
+            }
+        }
+        task
+    }
+
+    fn force(&mut self, task: usize) -> Option<()> {
+        let problem = self.problem;
+        let aim = self.aim(task)?;
+        let widely = self.dice.chance(0.3);
+        self.clear(aim, widely);
+        for link in &problem.predecessors[task] {
+            if (self.slot(link.task)).is_some_and(|before| !link.allows(before.run, aim.run)) {
+                self.lift(link.task);
+            }
+        }
+        for link in &problem.successors[task] {
+            if (self.slot(link.task)).is_some_and(|after| !link.allows(aim.run, after.run)) {
+                self.lift(link.task);
+            }
+        }
+        // Mostly it slides until it touches something, which leaves the room in one piece.
+        let mut limits = self.draft.schedule.beside_placed(task);
+        if self.dice.chance(0.1) {
+            limits = limits.within(aim.run);
+        }
+        let slot = self.best_fit(task, aim.mode..aim.mode + 1, limits.touching(aim.run))?;
+        self.draft.set(task, Some(slot));
+        Some(())
+    }
+
+    /// A random slot that a task could have if it had the resources to itself.
+    fn aim(&mut self, task: usize) -> Option<Slot> {
+        let modes = self.problem.modes_of(task);
+        if modes.is_empty() {
+            return None;
+        }
+        let mode = modes.start + self.dice.below(modes.len());
+        let shape = self.problem.modes[mode];
+        let length = match self.dice.chance(0.5) {
+            true => shape.shortest,
+            false => shape.longest,
+        };
+        let mut limits = match self.dice.chance(0.7) {
+            true => self.draft.schedule.beside_placed(task),
+            false => Limits::NONE,
+        };
+        let window = *self.dice.pick(&self.problem.windows[mode])?;
+        limits = limits.starting_from(window.from);
+        let (first, end) = (limits.starts.from, window.to.min(limits.ends.to));
+        let last = (end - length).min(limits.starts.to).min(self.horizon);
+        // Drawing from beyond both ends makes those likelier.
+        let overhang = (last - first).max(0) / 4;
+        let drawn = self
+            .dice
+            .within(Span::new(first - overhang, last + overhang));
+        self.work += 1;
+        let from = |start: Ticks| {
+            self.empty
+                .first_opening(task, mode, limits.starting_from(start))
+        };
+        let opening = from(drawn.min(last)).or_else(|| from(first))?;
+        Some(opening.earliest(length.clamp(opening.shortest, opening.longest)))
+    }
+
+    /// Lifts enough tasks to make room for a slot, and if `widely`, some of their neighbours.
+    fn clear(&mut self, slot: Slot, widely: bool) {
+        let typical = self.typical_length as f64 * 1.0;
+        let [before, after] =
+            [(); 2].map(|()| (f64::from(widely) * self.dice.unit() * typical) as Ticks);
+        for need in &self.problem.needs[slot.mode] {
+            let hold = need.hold(slot.run);
+            let around = Span::new(hold.from - before, hold.to + after);
+            let mut bystanders = if widely { MOST_BYSTANDERS } else { 0 };
+            if bystanders == 0 && self.has_room(need, hold) {
+                continue;
+            }
+            self.holders.clear();
+            for claim in self.claims.on(need.resource, around) {
+                let held = self.slot(claim.task).filter(|s| s.mode == claim.mode);
+                let held = held.map(|slot| claim.hold(slot.run));
+                if let Some(held) = held.filter(|held| held.overlaps(around)) {
+                    self.holders.push((claim.task, held));
+                }
+            }
+            while !self.holders.is_empty() {
+                let drawn = self.dice.below(self.holders.len());
+                let (task, held) = self.holders.swap_remove(drawn);
+                if held.overlaps(hold) && !self.has_room(need, held.and(hold)) {
+                    self.lift(task);
+                } else if bystanders > 0 && self.dice.chance(0.7) {
+                    bystanders -= 1;
+                    self.lift(task);
+                }
+            }
+        }
+    }
+
+    fn has_room(&self, need: &Need, span: Span) -> bool {
+        let wanted = Stretch::exactly(span);
+        let profile = &self.draft.schedule.resources[need.resource];
+        span.length() == 0 || profile.room(need.level, wanted).is_some()
+    }
+
+    /// Lifts the tasks whose predecessors have gone. `None` if one has to stay.
+    pub(super) fn drop_stranded(&mut self) -> Option<()> {
+        let (problem, mut place) = (self.problem, 0);
+        while let Some(&(task, _)) = self.draft.journal.get(place) {
+            place += 1;
+            if self.slot(task).is_some() {
+                if self.draft.schedule.after_predecessors(task).is_none() {
+                    self.lift(task);
+                }
+            } else if problem.tasks[task].pinned || place > 64 {
+                return None;
+            } else {
+                for link in &problem.successors[task] {
+                    self.lift(link.task);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Lifts one of the last tasks that pushed a store toward its first breach, if there is any.
+    pub(super) fn relieve_store(&mut self) -> Option<()> {
+        let (store, breach) = self.draft.schedule.first_breach()?;
+        let mut culprit = (FOREVER, None);
+        for &(task, change) in &self.claims.changes[store] {
+            let Some(slot) = self.slot(task) else {
+                continue;
+            };
+            for (time, amount) in change.edges(slot.run) {
+                if time <= breach.time && amount != 0 && (amount > 0) == (breach.value > 0) {
+                    let age = breach.time - time + self.typical_length;
+                    let age = (age as f64 * self.dice.unit()) as Ticks;
+                    culprit = culprit.min((age, Some(task)));
+                }
+            }
+        }
+        self.work += 1;
+        self.lift(culprit.1?).map(drop)
+    }
+}

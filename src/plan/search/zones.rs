@@ -1,0 +1,89 @@
+//! Cuts a schedule in time into pieces that can be searched at once, each unaware of the others.
+//!
+//! Pieces share no instant of any resource, leave the stores as they found them, and have no
+//! precedence between their free tasks. Tasks across a cut stay where they are.
+
+use super::dice::Dice;
+use crate::plan::bound::Bounds;
+use crate::plan::part::Zone;
+use crate::plan::problem::{FOREVER, Span, Ticks};
+use crate::plan::schedule::Schedule;
+
+pub(super) struct Piece {
+    pub zone: Zone,
+    /// The free tasks, rising.
+    pub tasks: Vec<usize>,
+}
+
+/// Shares of about equal size. The cuts go round like the hands of a clock, so one share has both
+/// the first piece and the last. There are fewer than `wanted` if too many tasks would be cut.
+pub(super) fn shares(
+    schedule: &Schedule,
+    bounds: &Bounds,
+    wanted: usize,
+    dice: &mut Dice,
+) -> Vec<Vec<Piece>> {
+    let possible = (0..schedule.slots.len()).filter(|&task| bounds.prospects[task].is_ok());
+    let mut count = wanted;
+    if count > 1 {
+        let finish = schedule.finish();
+        let place = |task| (task, extent(schedule, task, finish, dice));
+        let extents: Vec<(usize, Span)> = possible.clone().map(place).collect();
+        let mut times: Vec<Ticks> = extents.iter().map(|(_, span)| span.from).collect();
+        times.sort_unstable();
+        while count > 1 && count <= times.len() {
+            let offset = dice.below(times.len() / count);
+            let cuts = (0..count).map(|cut| times[offset + cut * times.len() / count]);
+            let mut pieces = pieces(schedule, &extents, &cuts.collect::<Vec<_>>());
+            let sizes = pieces.iter().map(|piece| piece.tasks.len());
+            if 2 * sizes.sum::<usize>() >= times.len() {
+                let last = pieces.pop();
+                let mut shares: Vec<_> = pieces.into_iter().map(|piece| vec![piece]).collect();
+                shares[0].extend(last);
+                return shares;
+            }
+            count /= 2;
+        }
+    }
+    let (zone, tasks) = (Zone::ALWAYS, possible.collect());
+    vec![vec![Piece { zone, tasks }]]
+}
+
+/// The time that a task takes up with all its holds, or an instant at which it might be placed.
+fn extent(schedule: &Schedule, task: usize, finish: Ticks, dice: &mut Dice) -> Span {
+    let problem = schedule.problem;
+    if let Some(slot) = schedule.slots[task] {
+        let holds = problem.needs[slot.mode].iter().map(|n| n.hold(slot.run));
+        return holds.fold(slot.run, Span::hull);
+    }
+    let modes = problem.modes_of(task);
+    let windows = &problem.windows[modes.start + dice.below(modes.len())];
+    let window = dice.pick(windows).copied().unwrap_or(problem.reach(task));
+    let time = dice.within(window.and(Span::new(0, finish)));
+    Span::new(time, time)
+}
+
+fn pieces(schedule: &Schedule, extents: &[(usize, Span)], cuts: &[Ticks]) -> Vec<Piece> {
+    let problem = schedule.problem;
+    let ends = cuts.iter().map(|cut| cut - 1).chain([FOREVER]);
+    let piece = |(&from, to): (&Ticks, Ticks)| Piece {
+        zone: Zone {
+            span: Span::new(from, to),
+            holds_setups: true,
+            balances_stores: true,
+        },
+        tasks: Vec::new(),
+    };
+    let mut pieces: Vec<Piece> = [0].iter().chain(cuts).zip(ends).map(piece).collect();
+    let mut homes = vec![None; problem.tasks.len()];
+    for &(task, extent) in extents {
+        let home = cuts.partition_point(|&cut| cut <= extent.from);
+        let mut links = (problem.predecessors[task].iter()).chain(&problem.successors[task]);
+        let apart = links.any(|link| homes[link.task].is_some_and(|other| other != home));
+        if extent.from >= 0 && extent.to <= pieces[home].zone.span.to && !apart {
+            homes[task] = Some(home);
+            pieces[home].tasks.push(task);
+        }
+    }
+    pieces
+}
