@@ -129,6 +129,36 @@ static void steps_land_on_events() {
   CHECK((bounds == std::vector<double>{0, 0.25, 0.25, 0.75, 0.75, 1}));
 }
 
+static void the_log_reaches_a_lambda() {
+  Engine engine;
+  std::string lines;
+  engine.set_logger(CUESIM_LOG_DELIVERY, [&](int, const char* line) { lines += line; });
+  engine.set_type_name(0, "ping");
+  CHECK(engine.find_type("ping") == 0 && !engine.find_type("pong") && engine.type_name(1) == "1");
+  const auto node = engine.add_component("node", [](const Event&) {});
+  engine.emit({node}, 1);
+  engine.run();
+  engine.log(CUESIM_LOG_INFO, "ready");
+  CHECK(contains(lines, "ping") && contains(lines, "ready"));
+
+  engine.set_logger(CUESIM_LOG_DELIVERY, [](int, const char*) { throw cuesim::Error(9, "full"); });
+  engine.emit({node}, 1);
+  CHECK_THROWS(engine.run(), 9, "full");
+  engine.set_logger(CUESIM_LOG_INFO, nullptr);
+  engine.log(CUESIM_LOG_INFO, "unheard");
+}
+
+static void a_run_ends_with_a_process_of_the_c_api() {
+  Engine engine;
+  const auto node = engine.add_component("node");
+  std::int64_t process = 0;
+  const auto nap = [](cuesim_engine* handle, void*) { return cuesim_sleep(handle, 2); };
+  CHECK_THROWS(engine.set_stack_size(-1), CUESIM_ERROR_ARGUMENT, "-1");
+  CHECK_OK(cuesim_process_spawn(engine.get(), node, nap, nullptr, &process));
+  engine.emit({node}, 3);
+  CHECK_DOUBLE(engine.run_process(process).time, 2);
+}
+
 int main() {
   RUN(events_carry_their_fields_and_payloads);
   RUN(a_payload_is_destroyed_once_whatever_its_fate);
@@ -138,4 +168,6 @@ int main() {
   RUN(handlers_follow_an_engine_that_moves);
   RUN(every_way_to_run_keeps_the_limits);
   RUN(steps_land_on_events);
+  RUN(the_log_reaches_a_lambda);
+  RUN(a_run_ends_with_a_process_of_the_c_api);
 }

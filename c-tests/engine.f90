@@ -20,6 +20,7 @@ module engine_handlers
   end type packet
 
   type(packet) :: received
+  character(200) :: logged = ""
 
 contains
 
@@ -61,6 +62,12 @@ contains
     call expect_equal(stat, CUESIM_ERROR_BUSY, "freeing from a handler")
   end subroutine meddle
 
+  subroutine keep_line(level, line)
+    integer(int32), intent(in) :: level
+    character(*), intent(in) :: line
+    logged = trim(logged)//line
+  end subroutine keep_line
+
   logical function has_odd_key(event)
     type(cuesim_event), intent(in) :: event
     has_odd_key = mod(event%key, 2_int64) == 1
@@ -84,6 +91,7 @@ program engine_tests
   call a_handler_stops_or_fails_the_run()
   call a_handler_may_change_handlers()
   call polling_needs_no_handler()
+  call the_log_reaches_a_procedure()
   call a_freed_engine_gives_a_status()
 
 contains
@@ -207,6 +215,21 @@ contains
     counts = engine%counts()
     call expect_equal(counts%unhandled, 0, "unhandled events")
   end subroutine polling_needs_no_handler
+
+  subroutine the_log_reaches_a_procedure()
+    call begin()
+    call engine%set_logger(CUESIM_LOG_DELIVERY, keep_line)
+    call engine%set_type_name(4, "ping")
+    call expect_equal(engine%type_name(engine%find_type("ping")), "ping", "a type's name")
+    call engine%emit(node, 1.0_dp, type=4)
+    call engine%run()
+    call expect_contains(logged, "ping")
+    logged = ""
+    call engine%log(CUESIM_LOG_INFO, "ready")
+    call engine%set_logger(CUESIM_LOG_INFO)
+    call engine%log(CUESIM_LOG_INFO, "unheard")
+    call expect_equal(trim(logged), "[1 info] ready", "the line")
+  end subroutine the_log_reaches_a_procedure
 
   subroutine a_freed_engine_gives_a_status()
     type(cuesim_engine) :: copy

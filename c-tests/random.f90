@@ -21,7 +21,7 @@ program random_tests
   s = engine%random("noise")
   e = twin%c_handle()
   id = 0
-  stat = cuesim_random_stream(e, "noise"//c_null_char, id)
+  call cuesim_check(cuesim_random_stream(e, "noise"//c_null_char, id))
 
   x(1) = s%uniform(a, b)
   call s%fill_uniform(a, b, x(2:))

@@ -44,6 +44,8 @@ static void a_stream_holds_what_an_export_does() {
   engine.export_trace("export.csv");
   CHECK_STRING(file_text("stream.csv"), file_text("export.csv"));
   CHECK(contains(file_text("export.csv"), "10,observation,volts,1.5"));
+  engine.write_report("report.html");
+  CHECK(contains(file_text("report.html"), "volts"));
 }
 
 /// One draw and then an array of them give what the C function gives to a twin engine.

@@ -69,6 +69,8 @@ contains
     call engine%export_trace("export.csv")
     call expect_equal(file_text("stream.csv"), file_text("export.csv"), "the stream")
     call expect_contains(file_text("export.csv"), "10,observation,volts,1.5")
+    call engine%write_report("report.html")
+    call expect_contains(file_text("report.html"), "volts")
     call engine%export_trace("nowhere/trace.csv", stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_IO, "nowhere")
   end subroutine a_stream_holds_what_an_export_does

@@ -8,5 +8,6 @@
 #include "cuesim/error.hpp"
 #include "cuesim/plan.hpp"
 #include "cuesim/scenario.hpp"
+#include "cuesim/study.hpp"
 
 #endif

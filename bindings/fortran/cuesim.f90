@@ -17,7 +17,9 @@ module cuesim_facade
 
   public :: cuesim_scenario, cuesim_planner, cuesim_plan, cuesim_engine, cuesim_stream
   public :: cuesim_handler_procedure, cuesim_handler_object, cuesim_event_test, cuesim_progress_test
-  public :: cuesim_is_compatible, cuesim_values, cuesim_payload, cuesim_bytes
+  public :: cuesim_study, cuesim_replication, cuesim_model_procedure, cuesim_model_object
+  public :: cuesim_study_test, cuesim_log_procedure
+  public :: cuesim_is_compatible, cuesim_check, cuesim_values, cuesim_payload, cuesim_bytes
 
   !> A mold for `transfer`, which makes a payload of any value: `bytes=transfer(x, cuesim_bytes)`.
   integer(int8), parameter :: cuesim_bytes(1) = 0_int8
@@ -38,6 +40,7 @@ module cuesim_facade
   include "facade/random_type.inc"
   include "facade/engine_type.inc"
   include "facade/handler_types.inc"
+  include "facade/study_type.inc"
 
   !> Receives text from the library. See `incomplete`.
   type :: text_reply
@@ -53,6 +56,11 @@ module cuesim_facade
     integer(int64) :: length = 0
     integer(int32) :: status = CUESIM_OK
   end type list_reply
+
+  !> Reports the status of a call through `cuesim_c` as this module does its own.
+  interface cuesim_check
+    module procedure check
+  end interface cuesim_check
 
   !> An optional argument, or else its default.
   interface given
@@ -73,7 +81,9 @@ contains
   include "facade/events.inc"
   include "facade/tasks.inc"
   include "facade/trace.inc"
+  include "facade/log.inc"
   include "facade/random.inc"
+  include "facade/study.inc"
 end module cuesim_facade
 
 module cuesim

@@ -1,6 +1,7 @@
 // How handles, text and results cross between C++ and the C API.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -13,6 +14,7 @@
 namespace cuesim {
 
 using Path = std::filesystem::path;
+using Bytes = std::vector<std::byte>;
 
 /// A text argument: a literal or a `std::string`, passed on without a copy.
 class Text {
@@ -63,12 +65,23 @@ std::string ask_text(Function function, Arguments... arguments) {
   return text;
 }
 
+/// Fills vectors from a function that takes (arrays..., capacity, length). It asks until they fit,
+/// since a running study grows between two calls.
+template <class Function, class... Items>
+void fill_columns(Function function, std::vector<Items>&... columns) {
+  for (std::int64_t capacity = 0, length = 0;; capacity = length) {
+    const cuesim_status status = function(columns.data()..., capacity, &length);
+    if (status != CUESIM_ERROR_BUFFER) check(status);
+    (columns.resize(static_cast<std::size_t>(length)), ...);
+    if (length <= capacity) return;
+  }
+}
+
 /// The items from a function that ends in (array, capacity, length).
 template <class Item, class Function, class... Arguments>
 std::vector<Item> ask_list(Function function, Arguments... arguments) {
-  auto length = ask<std::int64_t>(function, arguments..., nullptr, 0);
-  std::vector<Item> items(static_cast<std::size_t>(length));
-  check(function(arguments..., items.data(), length, &length));
+  std::vector<Item> items;
+  fill_columns([&](auto... rest) { return function(arguments..., rest...); }, items);
   return items;
 }
 

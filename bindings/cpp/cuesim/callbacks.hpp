@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <unordered_map>
 #include <utility>
 
@@ -18,6 +19,7 @@ class Callbacks {
  public:
   /// The engine that handlers are given.
   Engine* engine = nullptr;
+  std::function<void(std::int32_t, const char*)> logger;
 
   /// Makes `function` a handler. `attach` passes it to the library as (handler, user) and returns
   /// its slot: a component's id, or the type of a task's start or end. `nullptr` is no handler.
@@ -54,7 +56,7 @@ class Callbacks {
 
   /// As `check`, for a call that ran the user's code: what that threw is thrown again as itself.
   void check_run(cuesim_status status) {
-    if (status == CUESIM_ERROR_HANDLER && thrown_) {
+    if (thrown_ && (status == CUESIM_ERROR_HANDLER || status == CUESIM_OK)) {
       std::rethrow_exception(std::exchange(thrown_, nullptr));
     }
     check(status);

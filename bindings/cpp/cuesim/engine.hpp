@@ -3,6 +3,7 @@
 
 #include "components.hpp"
 #include "events.hpp"
+#include "log.hpp"
 #include "random.hpp"
 #include "running.hpp"
 #include "tasks.hpp"
@@ -16,6 +17,7 @@ class Engine : public detail::Running<Engine>,
                public detail::Events<Engine>,
                public detail::Tasks<Engine>,
                public detail::Tracing<Engine>,
+               public detail::Logging<Engine>,
                public detail::Streams<Engine> {
  public:
   /// An engine with no timeline, its clock at 0.

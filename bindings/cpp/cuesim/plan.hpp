@@ -61,13 +61,9 @@ class Plan : public detail::Owner<cuesim_plan, cuesim_plan_free> {
   }
 
   Placements placements() const {
-    auto length = detail::ask<std::int64_t>(cuesim_plan_placements, get(), nullptr, nullptr,
-                                            nullptr, nullptr, 0);
-    const auto rows = static_cast<std::size_t>(length);
-    Placements all{std::vector<std::int32_t>(rows), std::vector<std::int32_t>(rows),
-                   std::vector<double>(rows), std::vector<double>(rows)};
-    check(cuesim_plan_placements(get(), all.statuses.data(), all.options.data(), all.starts.data(),
-                                 all.ends.data(), length, &length));
+    Placements all;
+    detail::fill_columns([&](auto... rest) { return cuesim_plan_placements(get(), rest...); },
+                         all.statuses, all.options, all.starts, all.ends);
     return all;
   }
 

@@ -26,10 +26,16 @@ class Running {
   void set_event_limit(std::int64_t count) {
     check(cuesim_engine_set_event_limit(handle(this), count));
   }
+  void set_stack_size(std::int64_t bytes) {
+    check(cuesim_engine_set_stack_size(handle(this), bytes));
+  }
 
   Outcome run() { return deliver<Outcome>(cuesim_engine_run); }
   Outcome run_events(std::int64_t count) {
     return deliver<Outcome>(cuesim_engine_run_events, count);
+  }
+  Outcome run_process(std::int64_t process) {
+    return deliver<Outcome>(cuesim_engine_run_process, process);
   }
   Outcome advance_to(double time) { return deliver<Outcome>(cuesim_engine_advance_to, time); }
   Outcome advance_by(double duration) {

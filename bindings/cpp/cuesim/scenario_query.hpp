@@ -22,10 +22,9 @@ namespace detail {
 /// The rows from a function that ends in (resources, demands, capacity, length).
 template <class Function, class... Arguments>
 std::vector<Hold> ask_holds(Function function, Arguments... arguments) {
-  auto length = ask<std::int64_t>(function, arguments..., nullptr, nullptr, 0);
-  std::vector<std::int32_t> resources(static_cast<std::size_t>(length));
-  std::vector<double> demands(resources.size());
-  check(function(arguments..., resources.data(), demands.data(), length, &length));
+  std::vector<std::int32_t> resources;
+  std::vector<double> demands;
+  fill_columns([&](auto... rest) { return function(arguments..., rest...); }, resources, demands);
   std::vector<Hold> holds;
   for (std::size_t i = 0; i < resources.size(); ++i) holds.push_back({resources[i], demands[i]});
   return holds;

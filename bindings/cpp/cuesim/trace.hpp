@@ -58,6 +58,10 @@ class Tracing {
   void export_trace(const Path& path) const {
     check(cuesim_trace_export(handle(this), path.c_str()));
   }
+  /// The run so far, as one `.html` page.
+  void write_report(const Path& path) const {
+    check(cuesim_report_write(handle(this), path.c_str()));
+  }
   void stream_trace(const Path& path) { check(cuesim_trace_stream(handle(this), path.c_str())); }
   void flush_trace() { check(cuesim_trace_flush(handle(this))); }
 

@@ -122,6 +122,27 @@
     reply%capacity = reply%length
   end function short
 
+  !> Calls a function that ends in (bytes, capacity, length), and gives its status.
+  integer(int32) function read_bytes(source, handle, bytes) result(status)
+    procedure(cuesim_study_pack) :: source
+    type(c_ptr), intent(in) :: handle
+    integer(int8), allocatable, intent(out), target :: bytes(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(bytes)) deallocate (bytes)
+      allocate (bytes(r%capacity))
+      r%status = source(handle, address_of(bytes), r%capacity, r%length)
+    end do
+    status = r%status
+  end function read_bytes
+
+  !> An empty array has no address.
+  type(c_ptr) function address_of(bytes)
+    integer(int8), intent(in), target :: bytes(:)
+    address_of = c_null_ptr
+    if (size(bytes, kind=int64) > 0) address_of = c_loc(bytes(1))
+  end function address_of
+
   pure integer(int32) function c_flag(flag)
     logical, intent(in) :: flag
     c_flag = merge(1_int32, 0_int32, flag)

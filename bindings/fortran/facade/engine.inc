@@ -62,3 +62,11 @@
     character(*), intent(inout), optional :: errmsg
     call check(cuesim_engine_set_event_limit(self%handle, count), stat, errmsg)
   end subroutine engine_set_event_limit
+
+  subroutine engine_set_stack_size(self, bytes, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int64), intent(in) :: bytes
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_engine_set_stack_size(self%handle, bytes), stat, errmsg)
+  end subroutine engine_set_stack_size

@@ -9,9 +9,11 @@
     procedure :: counts => engine_counts
     procedure :: set_time_limit => engine_set_time_limit
     procedure :: set_event_limit => engine_set_event_limit
+    procedure :: set_stack_size => engine_set_stack_size
 
     procedure :: run => engine_run
     procedure :: run_events => engine_run_events
+    procedure :: run_process => engine_run_process
     procedure :: advance_to => engine_advance_to
     procedure :: advance_by => engine_advance_by
     procedure :: step => engine_step
@@ -40,6 +42,7 @@
 
     procedure :: observe => engine_observe
     procedure :: export_trace => engine_export_trace
+    procedure :: write_report => engine_write_report
     procedure :: record_count => engine_record_count
     procedure :: record_label => engine_record_label
     procedure :: set_recording => engine_set_recording
@@ -68,4 +71,10 @@
     procedure :: store_level => engine_store_level
     procedure :: get_scenario => engine_get_scenario
     procedure :: get_plan => engine_get_plan
+
+    procedure :: set_logger => engine_set_logger
+    procedure :: log => engine_log
+    procedure :: set_type_name => engine_set_type_name
+    procedure :: find_type => engine_find_type
+    procedure :: type_name => engine_type_name
   end type cuesim_engine

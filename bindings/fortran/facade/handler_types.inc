@@ -26,6 +26,14 @@
       implicit none
       type(cuesim_event), intent(in) :: event
     end function cuesim_event_test
+
+    !> Takes one line of the log. It may not call into the engine.
+    subroutine cuesim_log_procedure(level, line)
+      import :: int32
+      implicit none
+      integer(int32), intent(in) :: level
+      character(*), intent(in) :: line
+    end subroutine cuesim_log_procedure
   end interface
 
   !> A handler of either form, or none.
@@ -38,6 +46,7 @@
   type :: callbacks
     !> Indexed by a component's id, or by the negative type of a task's start or end.
     type(callback), allocatable :: slots(:)
+    procedure(cuesim_log_procedure), pointer, nopass :: logger => null()
     !> What the running handler has passed to `fail_handler`.
     integer(int32) :: code = 0
   end type callbacks

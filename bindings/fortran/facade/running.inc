@@ -21,6 +21,17 @@
     if (present(outcome)) outcome = ending
   end subroutine engine_run_events
 
+  recursive subroutine engine_run_process(self, process, outcome, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int64), intent(in) :: process
+    type(cuesim_outcome), intent(out), optional :: outcome
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(cuesim_outcome) :: ending
+    call check(cuesim_engine_run_process(self%handle, process, ending), stat, errmsg)
+    if (present(outcome)) outcome = ending
+  end subroutine engine_run_process
+
   recursive subroutine engine_advance_to(self, time, outcome, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     real(real64), intent(in) :: time

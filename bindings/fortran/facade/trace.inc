@@ -18,6 +18,15 @@
     call check(cuesim_trace_export(self%handle, c_text(path)), stat, errmsg)
   end subroutine engine_export_trace
 
+  !> The run so far, as one `.html` page.
+  subroutine engine_write_report(self, path, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    character(*), intent(in) :: path
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_report_write(self%handle, c_text(path)), stat, errmsg)
+  end subroutine engine_write_report
+
   integer(int64) function engine_record_count(self, stat, errmsg) result(count)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(out), optional :: stat

@@ -1,0 +1,138 @@
+// Replications of a model, and their results.
+#pragma once
+
+#include <mutex>
+
+#include "engine.hpp"
+
+namespace cuesim {
+
+using Estimate = cuesim_estimate;
+using StudyTotals = cuesim_study_totals;
+
+/// What a model is given.
+class Replication {
+ public:
+  /// From 1.
+  const std::int64_t number;
+  /// New, and freed after the model returns. A model whose processes or payloads use its local
+  /// variables moves it into a local that is declared after them.
+  Engine engine;
+
+  /// Sets one of this replication's results.
+  void record(Text name, double value) { check(cuesim_study_record(study_, number, name, value)); }
+
+ private:
+  friend class Study;
+  Replication(cuesim_study* study, std::int64_t index, cuesim_engine* handle)
+      : number(index), engine(adopt, handle), study_(study) {}
+
+  cuesim_study* study_;
+};
+
+/// The number and the value of each successful replication that recorded a result.
+struct Column {
+  std::vector<std::int64_t> replications;
+  std::vector<double> values;
+};
+
+class Study : public detail::Owner<cuesim_study, cuesim_study_free> {
+ public:
+  /// Called on several threads at once. One that throws fails its replication alone. Once the
+  /// others have run, the exception of the lowest number leaves `run`.
+  using Model = std::function<void(Replication&)>;
+  /// Takes (finished, total), and returns false to cancel.
+  using GoesOn = std::function<bool(std::int64_t, std::int64_t)>;
+
+  /// A study whose engines have no timeline.
+  explicit Study(std::int64_t replications, std::int64_t seed = 0)
+      : Owner(detail::ask<cuesim_study*>(cuesim_study_create, nullptr, seed, replications)) {}
+
+  Study(const Plan& plan, std::int64_t replications, std::int64_t seed = 0)
+      : Owner(detail::ask<cuesim_study*>(cuesim_study_create, plan.held(), seed, replications)) {}
+
+  Study(Adopt, cuesim_study* handle) noexcept : Owner(handle) {}
+
+  void run(const Model& model, std::int32_t threads = 1, const GoesOn& goes_on = nullptr) {
+    Run(model, goes_on).call(cuesim_study_run, get(), threads);
+  }
+  void run_range(std::int64_t first, std::int64_t last, const Model& model,
+                 std::int32_t threads = 1, const GoesOn& goes_on = nullptr) {
+    Run(model, goes_on).call(cuesim_study_run_range, get(), first, last, threads);
+  }
+  void cancel() { check(cuesim_study_cancel(get())); }
+
+  StudyTotals counts() const { return detail::ask<StudyTotals>(cuesim_study_counts, get()); }
+  std::string result_name(std::int32_t id) const {
+    return detail::ask_text(cuesim_study_result_name, get(), id);
+  }
+  Estimate estimate(Text name, double confidence = 0.95) const {
+    return detail::ask<Estimate>(cuesim_study_estimate, get(), name, confidence);
+  }
+  Column column(Text name) const {
+    Column rows;
+    detail::fill_columns([&](auto... rest) { return cuesim_study_column(get(), name, rest...); },
+                         rows.replications, rows.values);
+    return rows;
+  }
+  std::vector<std::int64_t> failures() const {
+    return detail::ask_list<std::int64_t>(cuesim_study_failures, get());
+  }
+  std::string failure(std::int64_t replication) const {
+    return detail::ask_text(cuesim_study_failure, get(), replication);
+  }
+  void export_table(const Path& path) const { check(cuesim_study_export(get(), path.c_str())); }
+
+  /// The finished replications as bytes, for another study's `merge`.
+  Bytes pack() const { return detail::ask_list<std::byte>(cuesim_study_pack, get()); }
+  void merge(const Bytes& bytes) {
+    check(cuesim_study_merge(get(), bytes.data(), static_cast<std::int64_t>(bytes.size())));
+  }
+
+ private:
+  /// Carries the exceptions of one run around the library.
+  class Run {
+   public:
+    Run(const Model& model, const GoesOn& goes_on) : model_(model), goes_on_(goes_on) {}
+
+    template <class Function, class... Arguments>
+    void call(Function function, Arguments... arguments) {
+      const auto status = function(arguments..., replicate, goes_on_ ? report : nullptr, this);
+      if (thrown_) std::rethrow_exception(thrown_);
+      check(status);
+    }
+
+   private:
+    static std::int32_t replicate(cuesim_study* study, std::int64_t number, cuesim_engine* engine,
+                                  void* user) noexcept try {
+      Replication replication(study, number, engine);
+      static_cast<Run*>(user)->model_(replication);
+      return 0;
+    } catch (...) {
+      return static_cast<Run*>(user)->keep_exception(number);
+    }
+
+    static std::int32_t report(std::int64_t finished, std::int64_t total, void* user) noexcept try {
+      return !static_cast<Run*>(user)->goes_on_(finished, total);
+    } catch (...) {
+      return static_cast<Run*>(user)->keep_exception(0);
+    }
+
+    std::int32_t keep_exception(std::int64_t number) {
+      const std::lock_guard<std::mutex> lock(mutex_);
+      if (!thrown_ || number < thrower_) {
+        thrown_ = std::current_exception();
+        thrower_ = number;
+      }
+      return 1;
+    }
+
+    const Model& model_;
+    const GoesOn& goes_on_;
+    std::mutex mutex_;
+    std::exception_ptr thrown_;
+    std::int64_t thrower_ = 0;
+  };
+};
+
+}  // namespace cuesim

@@ -1,0 +1,231 @@
+  ! Replications of a model, and their results.
+
+  !> Without a plan, the engines have no timeline. The seed is 0 unless given.
+  subroutine study_create(self, replications, plan, seed, stat, errmsg)
+    class(cuesim_study), intent(inout) :: self
+    integer(int64), intent(in) :: replications
+    type(cuesim_plan), intent(in), optional :: plan
+    integer(int64), intent(in), optional :: seed
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (.not. vacant(self, stat, errmsg)) return
+    call check(cuesim_study_create(handle_or_null(plan), given(seed, 0_int64), replications, &
+                                   self%handle), stat, errmsg)
+  end subroutine study_create
+
+  subroutine study_free(self, stat, errmsg)
+    class(cuesim_study), intent(inout) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check_freed(self, cuesim_study_free(self%handle), stat, errmsg)
+  end subroutine study_free
+
+  !> Runs all replications, or those from `first` to `last`, on one thread unless given more.
+  recursive subroutine study_run_plain(self, model, threads, progress, first, last, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    procedure(cuesim_model_procedure) :: model
+    integer(int32), intent(in), optional :: threads
+    procedure(cuesim_study_test), optional :: progress
+    integer(int64), intent(in), optional :: first, last
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(study_run), target :: run
+    run%plain => model
+    call check(replicate(self, run, threads, progress, first, last), stat, errmsg)
+  end subroutine study_run_plain
+
+  recursive subroutine study_run_object(self, model, threads, progress, first, last, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    class(cuesim_model_object), intent(in), target :: model
+    integer(int32), intent(in), optional :: threads
+    procedure(cuesim_study_test), optional :: progress
+    integer(int64), intent(in), optional :: first, last
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(study_run), target :: run
+    run%instance => model
+    call check(replicate(self, run, threads, progress, first, last), stat, errmsg)
+  end subroutine study_run_object
+
+  recursive integer(int32) function replicate(study, run, threads, progress, first, last) &
+    result(status)
+    class(cuesim_study), intent(in) :: study
+    type(study_run), intent(inout), target :: run
+    integer(int32), intent(in), optional :: threads
+    procedure(cuesim_study_test), optional :: progress
+    integer(int64), intent(in), optional :: first, last
+    type(cuesim_study_totals) :: totals
+    type(c_funptr) :: c_progress
+    c_progress = c_null_funptr
+    if (present(progress)) then
+      run%goes_on => progress
+      c_progress = c_funloc(pass_progress)
+    end if
+    if (present(first) .or. present(last)) then
+      status = cuesim_study_counts(study%handle, totals)
+      if (status /= CUESIM_OK) return
+      status = cuesim_study_run_range(study%handle, given(first, 1_int64), &
+                                      given(last, totals%replications), given(threads, 1_int32), &
+                                      c_funloc(run_model), c_progress, c_loc(run))
+    else
+      status = cuesim_study_run(study%handle, given(threads, 1_int32), c_funloc(run_model), &
+                                c_progress, c_loc(run))
+    end if
+  end function replicate
+
+  recursive integer(c_int32_t) function run_model(study, number, engine, user) bind(c, name="")
+    type(c_ptr), value :: study, engine, user
+    integer(c_int64_t), value :: number
+    type(study_run), pointer :: run
+    type(cuesim_replication) :: replication
+    integer(int32) :: ignored
+    call c_f_pointer(user, run)
+    replication%study = study
+    replication%number = number
+    replication%engine%handle = engine
+    call add_callbacks(replication%engine)
+    if (associated(run%instance)) then
+      call run%instance%run(replication)
+    else
+      call run%plain(replication)
+    end if
+    ! The model may have freed the engine through a copy.
+    call replication%engine%free(ignored)
+    run_model = replication%code
+  end function run_model
+
+  recursive integer(c_int32_t) function pass_progress(finished, total, user) bind(c, name="")
+    integer(c_int64_t), value :: finished, total
+    type(c_ptr), value :: user
+    type(study_run), pointer :: run
+    call c_f_pointer(user, run)
+    pass_progress = c_flag(.not. run%goes_on(finished, total))
+  end function pass_progress
+
+  !> Sets one of this replication's results.
+  subroutine replication_record(self, name, value, stat, errmsg)
+    class(cuesim_replication), intent(in) :: self
+    character(*), intent(in) :: name
+    real(real64), intent(in) :: value
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_study_record(self%study, self%number, c_text(name), value), stat, errmsg)
+  end subroutine replication_record
+
+  !> Once the model returns, this replication fails with this code, unless it is 0.
+  subroutine replication_fail(self, code)
+    class(cuesim_replication), intent(inout) :: self
+    integer(int32), intent(in) :: code
+    self%code = code
+  end subroutine replication_fail
+
+  subroutine study_cancel(self, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_study_cancel(self%handle), stat, errmsg)
+  end subroutine study_cancel
+
+  type(cuesim_study_totals) function study_counts(self, stat, errmsg) result(totals)
+    class(cuesim_study), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    totals = cuesim_study_totals()
+    call check(cuesim_study_counts(self%handle, totals), stat, errmsg)
+  end function study_counts
+
+  function study_result_name(self, id, stat, errmsg) result(name)
+    class(cuesim_study), intent(in) :: self
+    integer(int32), intent(in) :: id
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: name
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_study_result_name(self%handle, id, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, name, stat, errmsg)
+  end function study_result_name
+
+  !> A result's mean, with an interval at a `confidence` that is 0.95 unless given.
+  function study_estimate(self, name, confidence, stat, errmsg) result(estimate)
+    class(cuesim_study), intent(in) :: self
+    character(*), intent(in) :: name
+    real(real64), intent(in), optional :: confidence
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(cuesim_estimate) :: estimate
+    call check(cuesim_study_estimate(self%handle, c_text(name), given(confidence, 0.95_real64), &
+                                     estimate), stat, errmsg)
+  end function study_estimate
+
+  !> The number and the value of each successful replication that recorded a result.
+  subroutine study_column(self, name, replications, values, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    character(*), intent(in) :: name
+    integer(int64), allocatable, intent(out) :: replications(:)
+    real(real64), allocatable, intent(out) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(values)) deallocate (replications, values)
+      allocate (replications(r%capacity), values(r%capacity))
+      r%status = cuesim_study_column(self%handle, c_text(name), replications, values, r%capacity, &
+                                     r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end subroutine study_column
+
+  function study_failures(self, stat, errmsg) result(replications)
+    class(cuesim_study), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int64), allocatable :: replications(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(replications)) deallocate (replications)
+      allocate (replications(r%capacity))
+      r%status = cuesim_study_failures(self%handle, replications, r%capacity, r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end function study_failures
+
+  function study_failure(self, replication, stat, errmsg) result(reason)
+    class(cuesim_study), intent(in) :: self
+    integer(int64), intent(in) :: replication
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: reason
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_study_failure(self%handle, replication, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, reason, stat, errmsg)
+  end function study_failure
+
+  subroutine study_export_table(self, path, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    character(*), intent(in) :: path
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_study_export(self%handle, c_text(path)), stat, errmsg)
+  end subroutine study_export_table
+
+  !> The finished replications as bytes, for another study's `merge`.
+  function study_pack(self, stat, errmsg) result(bytes)
+    class(cuesim_study), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int8), allocatable :: bytes(:)
+    call check(read_bytes(cuesim_study_pack, self%handle, bytes), stat, errmsg)
+  end function study_pack
+
+  subroutine study_merge(self, bytes, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    integer(int8), intent(in), contiguous, target :: bytes(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_study_merge(self%handle, address_of(bytes), size(bytes, kind=int64)), &
+               stat, errmsg)
+  end subroutine study_merge
