@@ -9,8 +9,8 @@
 //! use std::num::NonZeroUsize;
 //!
 //! let study = Study::new(None, 42, 1000)?;
-//! study.run(NonZeroUsize::new(2).unwrap(), |replication, mut simulation| {
-//!     let wait = simulation.streams().named("service").exponential(3.0)?;
+//! study.run(NonZeroUsize::new(2).unwrap(), |replication, simulation| {
+//!     let wait = simulation.stream("service").exponential(3.0)?;
 //!     Ok(replication.record("wait", wait)?)
 //! })?;
 //! let wait = study.estimate("wait", 0.99)?;

@@ -64,9 +64,7 @@ impl Study {
         progress: impl FnMut(Counts) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let replicate = |number| {
-            let simulation = Simulation {
-                state: self.state(number)?,
-            };
+            let simulation = Simulation::from_state(self.state(number)?);
             let study = self;
             model(Replication { study, number }, simulation).map_err(|error| error.to_string())
         };

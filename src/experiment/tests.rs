@@ -17,8 +17,8 @@ fn threads(count: usize) -> NonZeroUsize {
 }
 
 /// Fails every seventh replication, after it has recorded, and gives only some a second result.
-fn uneven(replication: Replication, mut simulation: Simulation) -> Verdict {
-    let draw = (simulation.state.streams.default_stream()).normal(10.0, 2.0)?;
+fn uneven(replication: Replication, simulation: Simulation) -> Verdict {
+    let draw = simulation.random().normal(10.0, 2.0)?;
     if replication.number().is_multiple_of(7) {
         replication.record("lost", draw)?;
         return Err("=unlucky".into());

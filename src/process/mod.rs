@@ -9,6 +9,7 @@
 
 mod condition;
 mod error;
+mod futures;
 mod inbox;
 mod life;
 mod line;
@@ -23,6 +24,7 @@ mod waking;
 
 pub(crate) use condition::{Condition, Pattern, Verdict};
 pub use error::ProcessError;
+pub(crate) use futures::Grant;
 pub(crate) use inbox::Inbox;
 pub(crate) use life::{Resumption, Seat};
 pub use usage::Usage;

@@ -63,7 +63,7 @@ impl Simulation {
     /// Writes the run so far as a page, whose name must end in `.html`. A failure leaves any old
     /// file as it was.
     pub fn write_report(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write(&self.state, path.as_ref())
+        write(&self.state(), path.as_ref())
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod handlers;
 mod log;
+mod model;
 mod route;
 mod run;
 mod simulation;
@@ -12,10 +13,15 @@ mod timeline;
 pub use crate::{
     engine::{EngineError, Stop},
     event::{ComponentId, EventId, TimeError},
+    process::{PoolId, ProcessError, ProcessId, Usage},
 };
 pub(crate) use handlers::Handlers;
 pub use log::Level;
 pub(crate) use log::Log;
+pub use model::{
+    Context, Error, Event, Failure, Held, Item, Message, Notice, Queue, Random, RunError, Sleep,
+    Wait,
+};
 pub use run::Outcome;
 pub(crate) use run::{Goal, Host, limit_step, run};
 pub use simulation::Simulation;

@@ -1,80 +1,193 @@
-//! A simulation as a Rust program sees it.
+//! A simulation as a Rust program sees it: the owner of a model, and the ways to run it.
 
 use std::{
-    cell::{RefCell, RefMut},
+    cell::{Ref, RefMut},
     convert::Infallible,
+    ops::{Deref, DerefMut, Range},
     path::Path,
 };
 
-use super::{EngineError, Goal, Host, Outcome, State, run};
+use super::{
+    Context, EngineError, Failure, Goal, Host, Outcome, RunError, State, Stop, limit_step, run,
+};
 use crate::{
-    event::Timed,
+    event::{ComponentId, Timed},
     plan::Plan,
-    process::Resumption,
+    process::{ProcessId, Resumption},
     trace::{self, Trace},
 };
 
-/// A clock, its pending events and its trace.
+/// A clock, its pending events, the model that handles them, and the trace.
+///
+/// It dereferences to a [`Context`], which has the rest of its methods. Every way of running says
+/// why it returned, and a later one goes on with nothing lost or repeated. Dropping it ends its
+/// processes in the order of their ids.
 #[derive(Debug)]
-pub struct Simulation {
-    pub(crate) state: State,
-}
+pub struct Simulation(Context);
 
 impl Simulation {
     /// A simulation with no timeline, its clock at 0.
     pub fn new(seed: i64) -> Self {
-        let state = State::new(None, seed).expect("an empty timeline queues nothing");
-        Self { state }
+        Self::from_state(State::new(None, seed).expect("an empty timeline queues nothing"))
     }
 
     /// A simulation with the plan's starts and ends queued, and its scenario's epoch and limits.
     pub fn with_plan(plan: &Plan, seed: i64) -> Result<Self, EngineError> {
-        State::new(Some(plan), seed).map(|state| Self { state })
+        State::new(Some(plan), seed).map(Self::from_state)
     }
 
-    /// Delivers events until none is left or a limit is met.
-    pub fn run(&mut self) -> Outcome {
-        let placeholder = Self::new(0).state;
-        let mut host = Unattended(RefCell::new(std::mem::replace(
-            &mut self.state,
-            placeholder,
-        )));
-        let Ok(outcome) = run(&mut host, Goal::End);
-        self.state = host.0.into_inner();
-        outcome
+    pub(crate) fn from_state(state: State) -> Self {
+        Self(Context::new(state))
     }
 
-    /// What has been recorded.
-    pub fn trace(&self) -> &Trace {
-        &self.state.trace
+    /// Delivers events until none is left, a limit is met, or the model stops the run.
+    pub fn run(&mut self) -> Result<Outcome, RunError> {
+        self.run_to(Goal::End)
+    }
+
+    /// Delivers one event.
+    pub fn step(&mut self) -> Result<Outcome, RunError> {
+        self.run_events(1)
+    }
+
+    /// Delivers `count` events, or fewer if the run ends first.
+    pub fn run_events(&mut self, count: u64) -> Result<Outcome, RunError> {
+        self.run_to(Goal::Events(count))
+    }
+
+    /// Delivers events until the process has ended, or the run does.
+    pub fn run_process(&mut self, process: ProcessId) -> Result<Outcome, RunError> {
+        self.state().processes.find(process)?;
+        self.run_to(Goal::Process(process))
+    }
+
+    /// Delivers every event up to and including `time`, then sets the clock to it. If the run is
+    /// stopped short, or `time` is past the time limit, the clock stays at the last event.
+    pub fn advance_to(&mut self, time: f64) -> Result<Outcome, RunError> {
+        let time = self.state().engine.at(time)?;
+        self.run_to(Goal::Time(time))
+    }
+
+    /// As [`advance_to`](Self::advance_to), for `duration` seconds from now.
+    pub fn advance_by(&mut self, duration: f64) -> Result<Outcome, RunError> {
+        let time = self.state().engine.after(duration)?;
+        self.run_to(Goal::Time(time))
+    }
+
+    /// For a host with a time loop of its own: delivers the events due now, and gives the next
+    /// step of `dt` on the way to `until`, cut short at the next event, or `None` when the host is
+    /// done. The host integrates over the step, then advances to its end.
+    pub fn next_step(&mut self, dt: f64, until: f64) -> Result<Option<Range<f64>>, RunError> {
+        let step = self.state().engine.check_step(dt, until)?;
+        let end = self.attend(|run| limit_step(run, step))?;
+        Ok(Some(self.now()..end.seconds()).filter(|step| !step.is_empty()))
+    }
+
+    fn run_to(&mut self, goal: Goal) -> Result<Outcome, RunError> {
+        self.attend(|host| run(host, goal))
+    }
+
+    fn attend<T>(
+        &self,
+        work: impl FnOnce(&mut Run) -> Result<T, Infallible>,
+    ) -> Result<T, RunError> {
+        self.answer_wakers();
+        let before = self.executed();
+        let mut run = Run {
+            context: self,
+            failure: None,
+        };
+        let Ok(result) = work(&mut run);
+        let Some((culprit, cause)) = run.failure.take() else {
+            return Ok(result);
+        };
+        let outcome = Outcome {
+            time: self.now(),
+            executed: self.executed() - before,
+            pending: self.state().engine.queue.len(),
+            reason: Stop::Failed,
+        };
+        Err(RunError::Failed {
+            culprit,
+            cause,
+            outcome,
+        })
+    }
+
+    /// What has been recorded. The simulation cannot be used while this is held.
+    pub fn trace(&self) -> impl Deref<Target = Trace> {
+        Ref::map(self.shared_state(), |state| &state.trace)
     }
 
     /// The trace, to record in it or to say what it keeps.
-    pub fn trace_mut(&mut self) -> &mut Trace {
-        &mut self.state.trace
+    pub fn trace_mut(&mut self) -> impl DerefMut<Target = Trace> {
+        RefMut::map(self.state(), |state| &mut state.trace)
     }
 
     /// Writes the trace as `.csv` or `.json`, by the extension of `path`.
     pub fn export_trace(&self, path: impl AsRef<Path>) -> Result<(), trace::Error> {
-        self.state.trace.export(path, &self.state.layout())
+        let state = self.shared_state();
+        state.trace.export(path, &state.layout())
     }
 }
 
-struct Unattended(RefCell<State>);
+impl Deref for Simulation {
+    type Target = Context;
 
-impl Host for Unattended {
+    fn deref(&self) -> &Context {
+        &self.0
+    }
+}
+
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+/// One running call.
+struct Run<'a> {
+    context: &'a Context,
+    /// Who failed, and with what.
+    failure: Option<(String, Failure)>,
+}
+
+impl Host for Run<'_> {
     type Error = Infallible;
 
+    #[inline(always)]
     fn state(&self) -> Result<RefMut<'_, State>, Infallible> {
-        Ok(self.0.borrow_mut())
+        Ok(self.context.state())
     }
 
+    #[inline]
     fn deliver(&mut self, delivery: Timed) -> Result<bool, Infallible> {
-        self.0.get_mut().note_unhandled(&delivery.event);
-        Ok(true)
+        let crate::event::Event {
+            kind, target, task, ..
+        } = delivery.event;
+        if let Err(cause) = self.context.handle(delivery) {
+            let subject = self.context.state().subject(kind, target, task);
+            self.failure = Some((format!("the handler of {subject}"), cause));
+        }
+        self.context.answer_wakers();
+        Ok(self.failure.is_none())
     }
 
-    fn resume(&mut self, _: Timed, _: Option<Resumption>) -> Result<bool, Infallible> {
-        Ok(true)
+    #[inline]
+    fn resume(&mut self, delivery: Timed, process: Option<Resumption>) -> Result<bool, Infallible> {
+        if let Some((id, cause)) = process.and_then(|process| self.context.resume(process)) {
+            let subject = self.context.state().subject(0, delivery.event.target, 0);
+            self.failure = Some((format!("process {} of {subject}", id.0), cause));
+        }
+        self.context.answer_wakers();
+        Ok(self.failure.is_none())
+    }
+}
+
+impl Drop for Run<'_> {
+    /// A panic of the model's leaves the loop with its process or component still running.
+    fn drop(&mut self) {
+        let mut state = self.context.state();
+        (state.processes.current, state.engine.running) = (None, ComponentId::NONE);
     }
 }

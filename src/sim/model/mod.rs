@@ -1,0 +1,22 @@
+//! The Rust front: closures as handlers, values as payloads, and futures as processes.
+//!
+//! The state is borrowed for one operation at a time. No handler, future or payload of the model's
+//! runs or is dropped meanwhile, so all of them may call back in.
+
+mod context;
+mod error;
+mod event;
+mod executor;
+mod pool;
+mod queue;
+mod random;
+mod wait;
+mod waker;
+
+pub use context::Context;
+pub use error::{Error, Failure, RunError};
+pub use event::{Event, Message, Notice};
+pub use pool::Held;
+pub use queue::{Item, Queue};
+pub use random::Random;
+pub use wait::{Sleep, Wait};

@@ -1,0 +1,84 @@
+//! Pools, whose units are held by a value and go back when it is dropped.
+
+use super::{Context, Error, Wait, wait::Want};
+use crate::process::{Condition, Grant, PoolId, Usage};
+
+/// Units of a pool. They go back when this is dropped, or when the process that got them ends.
+#[derive(Debug)]
+#[must_use = "the units go back at once unless this is kept"]
+pub struct Held {
+    context: Context,
+    grant: Option<Grant>,
+}
+
+impl Held {
+    /// Gives the units back, or says that they had been pre-empted.
+    pub fn release(mut self) -> Result<(), Error> {
+        self.lost().map(Error::Preempted).map_or(Ok(()), Err)
+    }
+
+    /// Gives the units back, and names their pool if they were already gone.
+    fn lost(&mut self) -> Option<PoolId> {
+        let (grant, state) = (self.grant.take()?, &mut *self.context.state());
+        (!state.processes.surrender(&mut state.engine, grant)).then_some(grant.pool)
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.lost();
+    }
+}
+
+impl Wait<'_, Held> {
+    /// Lets the request take units from holders of lower priority, the lowest and latest first.
+    /// Each [`Held`] that is lost ends one wait of its process with [`Error::Preempted`].
+    pub fn preempting(mut self) -> Self {
+        if let Want::Plain(Condition::Units { preempt, .. }) = &mut self.want {
+            *preempt = true;
+        }
+        self
+    }
+}
+
+impl Context {
+    /// Adds a pool of `capacity` units, such as servers or machines.
+    pub fn add_pool(&self, name: &str, capacity: i64) -> Result<PoolId, Error> {
+        let state = &mut *self.state();
+        Ok(state.processes.add_pool(&state.engine, name, capacity)?)
+    }
+
+    /// The pool of that name.
+    pub fn find_pool(&self, name: &str) -> Option<PoolId> {
+        self.state().processes.find_pool(name)
+    }
+
+    /// Waits for units. Requests are served by priority, then by arrival, and none passes one that
+    /// does not fit yet.
+    pub fn acquire(&self, pool: PoolId, units: i64) -> Wait<'_, Held> {
+        let request = Condition::Units {
+            pool,
+            units,
+            priority: 0,
+            preempt: false,
+        };
+        Wait::new(self, request, |context, gain| {
+            Ok(Held {
+                context: context.clone(),
+                grant: gain.grant,
+            })
+        })
+    }
+
+    /// A pool's statistics, since it was added or they were reset.
+    pub fn pool_usage(&self, pool: PoolId) -> Result<Usage, Error> {
+        let state = self.state();
+        Ok(state.processes.pool_usage(&state.engine, pool)?)
+    }
+
+    /// Starts the statistics of every pool and queue afresh, as after a warm-up.
+    pub fn reset_usage(&self) {
+        let state = &mut *self.state();
+        state.processes.reset_usage(&state.engine);
+    }
+}

@@ -1,0 +1,280 @@
+//! Waits as futures. One begins when it is first polled, and is withdrawn whole if it is dropped.
+
+use std::{
+    any::Any,
+    fmt, mem,
+    pin::Pin,
+    task::{self, Poll, ready},
+};
+
+use super::{Context, Error, Event};
+use crate::{
+    event::{ComponentId, Timed},
+    process::{Begun, Condition, Grant, Pattern, ProcessId, Quorum, WaitId},
+    scenario::TaskId,
+    sim::{State, TASK_END, TASK_START},
+};
+
+/// What a wait that was met has gained.
+pub(super) struct Gain {
+    pub parcel: Option<Timed>,
+    pub grant: Option<Grant>,
+}
+
+/// The part of a future that stands in the simulation's lines.
+struct Stay<'a> {
+    context: &'a Context,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    /// With its delay or timeout.
+    Fresh(f64),
+    Begun(WaitId, ProcessId),
+    Done,
+}
+
+impl Stay<'_> {
+    /// `cargo` is the item to put, and gets it back if it found no room.
+    #[inline]
+    fn poll(
+        &mut self,
+        task: &task::Context,
+        cargo: &mut Option<Timed>,
+        begin: impl FnOnce(&mut State, f64, &mut Option<Timed>) -> Result<Begun, Error>,
+    ) -> Poll<Result<Gain, Error>> {
+        let (process, mut state) = (self.context.process(), self.context.state());
+        let wait = match self.stage {
+            Stage::Fresh(span) => match begin(&mut state, span, cargo)? {
+                Begun::Over(wait) | Begun::Waiting(wait) => wait,
+                Begun::Abandoned => return Poll::Pending,
+            },
+            Stage::Begun(wait, owner) if Some(owner) == process => wait,
+            Stage::Begun(..) => return Poll::Ready(Err(Error::OtherProcess)),
+            Stage::Done => panic!("a wait was polled after it had ended"),
+        };
+        let executor = &self.context.0.executor;
+        if !state.processes.is_over(wait) {
+            drop(state);
+            self.stage = Stage::Begun(wait, process.expect("only a process can begin a wait"));
+            executor.listen(wait, task.waker());
+            return Poll::Pending;
+        }
+        self.stage = Stage::Done;
+        let State {
+            engine, processes, ..
+        } = &mut *state;
+        let grant = processes.grant(wait);
+        let verdict = processes.collect(engine, wait, |unsent| *cargo = Some(unsent));
+        let parcel = processes.inbox().get(0).map(|parcel| Timed {
+            event: mem::take(&mut parcel.event),
+            ..*parcel
+        });
+        Poll::Ready(Error::unless_met(verdict).map(|()| Gain { parcel, grant }))
+    }
+}
+
+impl Drop for Stay<'_> {
+    fn drop(&mut self) {
+        if let Stage::Begun(wait, owner) = self.stage
+            && self.context.is_alive(owner)
+        {
+            self.context.withdraw(wait);
+        }
+    }
+}
+
+/// The future of [`Context::sleep`].
+#[must_use = "a wait does nothing unless it is awaited"]
+pub struct Sleep<'a>(Stay<'a>);
+
+impl Future for Sleep<'_> {
+    type Output = Result<(), Error>;
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, task: &mut task::Context) -> Poll<Self::Output> {
+        let ending = self.0.poll(task, &mut None, |state, delay, _| {
+            let (engine, processes) = (&mut state.engine, &mut state.processes);
+            let (end, seat) = (engine.after(delay)?, processes.check(engine, &[])?);
+            Ok(processes.begin(engine, seat, (&[], Quorum::Any), Some(end), None))
+        });
+        ending.map_ok(drop)
+    }
+}
+
+/// A wait that gives a `T`, or an [`Error`] that says how else it ended.
+///
+/// It begins when it is first polled, and belongs to the process that polled it. Dropping it, as
+/// `select` does with a loser, withdraws it whole: units and items that it had been given go back,
+/// and it takes nothing later.
+#[must_use = "a wait does nothing unless it is awaited"]
+pub struct Wait<'a, T> {
+    stay: Stay<'a>,
+    pub(super) want: Want,
+    pub(super) cargo: Option<Box<Timed>>,
+    output: fn(&Context, Gain) -> Result<T, Error>,
+}
+
+/// A task's phase is looked at only when the wait begins.
+#[derive(Clone, Copy)]
+pub(super) enum Want {
+    Plain(Condition),
+    Task(i32, TaskId),
+}
+
+impl From<Condition> for Want {
+    fn from(condition: Condition) -> Self {
+        Self::Plain(condition)
+    }
+}
+
+impl<'a, T> Wait<'a, T> {
+    pub(super) fn new(
+        context: &'a Context,
+        want: impl Into<Want>,
+        output: fn(&Context, Gain) -> Result<T, Error>,
+    ) -> Self {
+        let stage = Stage::Fresh(f64::INFINITY);
+        Self {
+            stay: Stay { context, stage },
+            want: want.into(),
+            cargo: None,
+            output,
+        }
+    }
+
+    /// Ends the wait with [`Error::TimedOut`] this many seconds after it begins.
+    pub fn timeout(mut self, seconds: f64) -> Self {
+        if let Stage::Fresh(timeout) = &mut self.stay.stage {
+            *timeout = seconds;
+        }
+        self
+    }
+
+    /// Sets its place at a pool or a queue, which serve higher priorities first. The default is 0.
+    pub fn priority(mut self, value: i32) -> Self {
+        if let Want::Plain(
+            Condition::Units { priority, .. }
+            | Condition::Item { priority, .. }
+            | Condition::Room { priority, .. },
+        ) = &mut self.want
+        {
+            *priority = value;
+        }
+        self
+    }
+}
+
+impl<T> Wait<'_, Event<T>> {
+    /// Accepts only events from this component.
+    pub fn source(self, source: ComponentId) -> Self {
+        self.narrow(|pattern| pattern.source = Some(source))
+    }
+
+    /// Accepts only events with this key.
+    pub fn key(self, key: i64) -> Self {
+        self.narrow(|pattern| pattern.key = Some(key))
+    }
+
+    fn narrow(mut self, change: impl FnOnce(&mut Pattern)) -> Self {
+        if let Want::Plain(Condition::Event(pattern)) = &mut self.want {
+            change(pattern);
+        }
+        self
+    }
+}
+
+impl<T> Future for Wait<'_, T> {
+    type Output = Result<T, Error>;
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, task: &mut task::Context) -> Poll<Self::Output> {
+        let (want, mut cargo) = (self.want, self.cargo.take().map(|item| *item));
+        let ending = self.stay.poll(task, &mut cargo, |state, timeout, cargo| {
+            let conditions = [match want {
+                Want::Plain(condition) => condition,
+                Want::Task(edge, task) => state.task_condition(edge, task.index() as i64 + 1)?,
+            }];
+            let (engine, processes) = (&mut state.engine, &mut state.processes);
+            let deadline = engine.deadline(timeout)?;
+            let seat = processes.check(engine, &conditions)?;
+            let wanted = (&conditions[..], Quorum::Any);
+            Ok(processes.begin(engine, seat, wanted, deadline, cargo.take()))
+        });
+        self.cargo = cargo.map(Box::new);
+        Poll::Ready((self.output)(self.stay.context, ready!(ending)?))
+    }
+}
+
+impl fmt::Debug for Sleep<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sleep").finish_non_exhaustive()
+    }
+}
+
+impl<T> fmt::Debug for Wait<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Wait").finish_non_exhaustive()
+    }
+}
+
+impl Context {
+    /// Waits for `delay` seconds.
+    pub fn sleep(&self, delay: f64) -> Sleep<'_> {
+        Sleep(Stay {
+            context: self,
+            stage: Stage::Fresh(delay),
+        })
+    }
+
+    /// Waits until nothing else is due at the present time, events added meanwhile included.
+    pub fn yield_now(&self) -> Wait<'_, ()> {
+        self.until(Condition::EndOfInstant)
+    }
+
+    /// Waits for an event with a payload of type `T`, addressed to the process's component.
+    ///
+    /// An event goes to the longest-waiting wait that it matches, or else to the component's
+    /// handler. None is kept for a later wait.
+    pub fn receive<T: Any>(&self) -> Wait<'_, Event<T>> {
+        let pattern = Pattern {
+            kind: Some(self.kind::<T>()),
+            ..Pattern::default()
+        };
+        Wait::new(self, Condition::Event(pattern), |_, gain| {
+            Ok((gain.event().downcast()).expect("an event's type is that of its payload"))
+        })
+    }
+
+    /// As [`receive`](Self::receive), for an emitted event of any type.
+    pub fn receive_any(&self) -> Wait<'_, Event> {
+        let condition = Condition::Event(Pattern::default());
+        Wait::new(self, condition, |_, gain| Ok(gain.event()))
+    }
+
+    /// Waits until another process has ended.
+    pub fn join(&self, process: ProcessId) -> Wait<'_, ()> {
+        self.until(Condition::Process(process))
+    }
+
+    /// Waits until a task has started, now or before.
+    pub fn task_started(&self, task: TaskId) -> Wait<'_, ()> {
+        self.until(Want::Task(TASK_START, task))
+    }
+
+    /// Waits until a task has ended, now or before.
+    pub fn task_ended(&self, task: TaskId) -> Wait<'_, ()> {
+        self.until(Want::Task(TASK_END, task))
+    }
+
+    pub(super) fn until(&self, want: impl Into<Want>) -> Wait<'_, ()> {
+        Wait::new(self, want, |_, _| Ok(()))
+    }
+}
+
+impl Gain {
+    pub fn event(self) -> Event {
+        Event::delivered(self.parcel.expect("a wait for an event or an item has one"))
+    }
+}

@@ -1,0 +1,91 @@
+//! Wakers, through which futures that know nothing of the simulation wake its processes.
+
+use std::{
+    cell::Cell,
+    mem,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, AtomicI64, Ordering::Relaxed},
+    },
+    task::{Wake, Waker},
+};
+
+use crate::process::ProcessId;
+
+/// The processes whose wakers have been called, in that order.
+#[derive(Default)]
+struct Calls {
+    /// Spares the run loop the lock.
+    any: AtomicBool,
+    processes: Mutex<Vec<ProcessId>>,
+}
+
+impl Calls {
+    fn lock(&self) -> MutexGuard<'_, Vec<ProcessId>> {
+        (self.processes.lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Bell {
+    process: AtomicI64,
+    calls: Arc<Calls>,
+}
+
+impl Wake for Bell {
+    fn wake(self: Arc<Self>) {
+        let mut processes = self.calls.lock();
+        processes.push(ProcessId(self.process.load(Relaxed)));
+        self.calls.any.store(true, Relaxed);
+    }
+}
+
+/// A waker that no future kept serves the next poll, so a process needs none of its own.
+#[derive(Default)]
+pub(super) struct Wakers {
+    calls: Arc<Calls>,
+    spare: Cell<Option<(Arc<Bell>, Waker)>>,
+    /// The address of the bell that is lent out.
+    lent: Cell<usize>,
+}
+
+impl Wakers {
+    /// Gives `poll` a waker of the process.
+    #[inline]
+    pub fn lend<T>(&self, process: ProcessId, poll: impl FnOnce(&Waker) -> T) -> T {
+        let (bell, waker) = self.spare.take().unwrap_or_else(|| {
+            let bell = Arc::new(Bell {
+                process: AtomicI64::default(),
+                calls: Arc::clone(&self.calls),
+            });
+            (Arc::clone(&bell), bell.into())
+        });
+        bell.process.store(process.0, Relaxed);
+        self.lent.set(waker.data().addr());
+        let result = poll(&waker);
+        if Arc::strong_count(&bell) == 2 {
+            self.spare.set(Some((bell, waker)));
+        }
+        result
+    }
+
+    /// Whether this is the running process's own waker, and not that of a combinator within it.
+    pub fn is_lent(&self, waker: &Waker) -> bool {
+        waker.data().addr() == self.lent.get()
+    }
+
+    /// Forgets the calls to a process that is about to be polled anyway.
+    pub fn answer(&self, process: ProcessId) {
+        self.calls.lock().retain(|&called| called != process);
+    }
+
+    #[inline]
+    pub fn have_calls(&self) -> bool {
+        self.calls.any.load(Relaxed)
+    }
+
+    pub fn take_calls(&self) -> Vec<ProcessId> {
+        let mut processes = self.calls.lock();
+        self.calls.any.store(false, Relaxed);
+        mem::take(&mut processes)
+    }
+}
