@@ -139,6 +139,9 @@
 /** The library writes a line for every event delivered. */
 #define CUESIM_LOG_DELIVERY 5
 
+/** The type of an alarm's ring. */
+#define CUESIM_ALARM -4
+
 /** A timeout that never runs out. So is any larger one, and infinity. */
 #define CUESIM_FOREVER 1e300
 
@@ -1071,6 +1074,55 @@ cuesim_status cuesim_engine_scenario(const cuesim_engine *engine, cuesim_scenari
  */
 cuesim_status cuesim_engine_plan(const cuesim_engine *engine, cuesim_plan **out);
 
+/**
+ * Ends a running task now. Its end is queued for this instant, with the key
+ * `CUESIM_PHASE_ENDED_EARLY`, and counts for its successors and its stores.
+ *
+ * This and the calls below work from a handler or between steps. Each repairs the rest of the
+ * timeline before it returns: tasks keep their order and move later as needed, and those that no
+ * longer fit are dropped. The trace records every change, with `cause` if that is not NULL. A task
+ * that is in the wrong phase for the call gives `CUESIM_ERROR_STATE`.
+ */
+cuesim_status cuesim_task_end_now(cuesim_engine *engine, int32_t task, const char *cause);
+
+/**
+ * Fails a running task now. Its end has the key `CUESIM_PHASE_FAILED` and changes no store, and
+ * its successors are dropped.
+ */
+cuesim_status cuesim_task_fail(cuesim_engine *engine, int32_t task, const char *cause);
+
+/**
+ * Puts off a running task's end by `seconds`. Overrunning a window is a warning in the trace.
+ * Running into an outage is refused with `CUESIM_ERROR_STATE`.
+ */
+cuesim_status cuesim_task_extend(cuesim_engine *engine, int32_t task, double seconds,
+                                 const char *cause);
+
+/** Takes out a task that has not started. Replanning does not bring it back. */
+cuesim_status cuesim_task_drop(cuesim_engine *engine, int32_t task, const char *cause);
+
+/**
+ * Adds the tasks that `text` defines, in the scenario format and so with times from the epoch. It
+ * may name the engine's resources and stores, and its tasks as predecessors. Each new task takes
+ * room that the others leave; if there is none, it stays unplaced until a replan finds some.
+ * `first`, which may be NULL, gets the first new task's id; the others follow.
+ */
+cuesim_status cuesim_task_add(cuesim_engine *engine, const char *text, int32_t *first);
+
+/**
+ * Takes a resource out from the absolute time `start`, now or later, until `end`, which may be
+ * infinite. A task that is running on it now fails at `start`, unless it has ended by then.
+ */
+cuesim_status cuesim_resource_outage(cuesim_engine *engine, int32_t resource, double start,
+                                     double end, const char *cause);
+
+/**
+ * Searches afresh over all that has not started, unplaced tasks included, with finished and
+ * running work fixed. The result is never worse than the timeline as it stands. The planner's
+ * starting plan and progress callback are not used.
+ */
+cuesim_status cuesim_engine_replan(cuesim_engine *engine, const cuesim_planner *planner);
+
 /** Adds a component with a name of its own, and gives its id. `handler` may be NULL. */
 cuesim_status cuesim_component_add(cuesim_engine *engine, const char *name, cuesim_handler handler,
                                    void *user, int32_t *out);
@@ -1113,6 +1165,17 @@ cuesim_status cuesim_type_find(const cuesim_engine *engine, const char *name, in
 /** An event type's name or, if it has none, its number. */
 cuesim_status cuesim_type_name(const cuesim_engine *engine, int32_t type, char *buffer,
                                int64_t capacity, int64_t *length);
+
+/**
+ * Sends a component an event of type `CUESIM_ALARM`, with this key, at each time `anchor + k *
+ * period` (k = 0, 1, ...) that is now or later. It rings until it is removed, so only a limit or
+ * a stop ends `cuesim_engine_run`. `id` may be NULL.
+ */
+cuesim_status cuesim_alarm_add(cuesim_engine *engine, int32_t component, int64_t key, double anchor,
+                               double period, int32_t *id);
+
+/** Removes an alarm, even from its own handler. */
+cuesim_status cuesim_alarm_remove(cuesim_engine *engine, int32_t id);
 
 /**
  * Queues the start of a process for now. It has a stack of its own, so it can wait at any call

@@ -46,6 +46,7 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_LOG_INFO = 3_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_LOG_DEBUG = 4_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_LOG_DELIVERY = 5_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_ALARM = -4_c_int32_t
   real(c_double), parameter :: CUESIM_FOREVER = 1e300_c_double
   integer(c_int32_t), parameter :: CUESIM_ANY_TYPE = -100_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_FOR_DELAY = 1_c_int32_t
@@ -1277,6 +1278,71 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_engine_plan
     end function cuesim_engine_plan
 
+    function cuesim_task_end_now(engine, task, cause) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: cause(*)
+      integer(c_int32_t) :: cuesim_task_end_now
+    end function cuesim_task_end_now
+
+    function cuesim_task_fail(engine, task, cause) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: cause(*)
+      integer(c_int32_t) :: cuesim_task_fail
+    end function cuesim_task_fail
+
+    function cuesim_task_extend(engine, task, seconds, cause) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      real(c_double), value :: seconds
+      character(kind=c_char), intent(in) :: cause(*)
+      integer(c_int32_t) :: cuesim_task_extend
+    end function cuesim_task_extend
+
+    function cuesim_task_drop(engine, task, cause) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: task
+      character(kind=c_char), intent(in) :: cause(*)
+      integer(c_int32_t) :: cuesim_task_drop
+    end function cuesim_task_drop
+
+    function cuesim_task_add(engine, text, first) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: text(*)
+      integer(c_int32_t), intent(inout) :: first
+      integer(c_int32_t) :: cuesim_task_add
+    end function cuesim_task_add
+
+    function cuesim_resource_outage(engine, resource, start, end, cause) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: resource
+      real(c_double), value :: start
+      real(c_double), value :: end
+      character(kind=c_char), intent(in) :: cause(*)
+      integer(c_int32_t) :: cuesim_resource_outage
+    end function cuesim_resource_outage
+
+    function cuesim_engine_replan(engine, planner) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), value :: planner
+      integer(c_int32_t) :: cuesim_engine_replan
+    end function cuesim_engine_replan
+
     function cuesim_component_add(engine, name, handler, user, out) bind(c)
       import
       implicit none
@@ -1375,6 +1441,26 @@ module cuesim_c
       integer(c_int64_t), intent(inout) :: length
       integer(c_int32_t) :: cuesim_type_name
     end function cuesim_type_name
+
+    function cuesim_alarm_add(engine, component, key, anchor, period, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: component
+      integer(c_int64_t), value :: key
+      real(c_double), value :: anchor
+      real(c_double), value :: period
+      integer(c_int32_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_alarm_add
+    end function cuesim_alarm_add
+
+    function cuesim_alarm_remove(engine, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: id
+      integer(c_int32_t) :: cuesim_alarm_remove
+    end function cuesim_alarm_remove
 
     function cuesim_process_spawn(engine, component, body, user, id) bind(c)
       import

@@ -19,6 +19,10 @@ pub enum EngineError {
     Past { name: &'static str, time: f64 },
     #[error("the step {0:?} is too small to move the clock")]
     StepTooSmall(f64),
+    #[error("the period {0:?} is too small to move the clock")]
+    PeriodTooSmall(f64),
+    #[error("no alarm has the id {0}")]
+    NoAlarm(i32),
     #[error("the event type {0} is negative; those are the library's own")]
     ReservedType(i32),
     #[error("event {0} is not pending")]

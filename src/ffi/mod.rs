@@ -30,8 +30,12 @@ mod run;
 
 mod task;
 
+mod disturbance;
+
 mod component;
 mod log;
+
+mod alarm;
 
 mod process;
 mod wait;

@@ -3,17 +3,18 @@
 //! All times are relative to the epoch. Nothing is moved to start before `now`, and no setup either
 //! unless it is under way already. Times that are finer than any usable grid are rounded up.
 
+use std::cmp::Reverse;
 use std::time::Instant;
 
 use super::bound::Bounds;
-use super::grid::Grids;
+use super::grid::{Grid, Grids};
 use super::model::Model;
 use super::part::{Part, Zone};
 use super::problem::{FOREVER, Slot, Span, Ticks};
 use super::reason::Reasons;
 use super::schedule::Schedule;
-use super::{Outcome, Placement, PlanError, Planner, repair};
-use crate::scenario::{Decimal, OptionId, Scenario, TaskId};
+use super::{Outcome, Placement, PlanError, Planner, greedy, repair};
+use crate::scenario::{Decimal, OptionId, Scenario, TaskId, Window};
 
 /// Where a task stands in a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,26 +41,35 @@ impl Standing {
 }
 
 /// Moves planned tasks later as needed, each in its turn and with its option, and defers those that
-/// no longer fit. `standings` has an entry for each task. Returns only the outcomes that changed.
+/// no longer fit. `standings` has an entry for each task. Those from the place `first_new`
+/// on then take what room is left. Returns their outcomes, and the others that changed.
 pub(crate) fn repair(
     scenario: &Scenario,
     now: Decimal,
     standings: &[Standing],
+    first_new: usize,
 ) -> Vec<(TaskId, Outcome)> {
     let chosen = |task: usize, option: usize| {
-        (standings[task].placement()).is_some_and(|p| p.option.map_or(0, OptionId::index) == option)
+        let has_it = |run: Placement| run.option.map_or(0, OptionId::index) == option;
+        task >= first_new || standings[task].placement().is_some_and(has_it)
     };
     let model = Model::of_options(scenario, grids(scenario, now, standings), chosen);
-    let run = Run::repaired(&model, now, standings);
+    let mut run = Run::repaired(&model, now, standings);
+    if first_new < standings.len() {
+        let order = greedy::order(&model.problem).into_iter();
+        (order.filter(|&task| task >= first_new)).for_each(|task| run.insert(task));
+    }
     let reasons = Reasons::new(&model, &run.schedule).at(run.now, &run.failed);
     let change = |id: TaskId| {
         let task = id.index();
-        let intended = run.intended[task]?;
+        let is_new = task >= first_new;
+        let intended = run.intended[task].map(|slot| slot.run.from);
+        let earliest = intended.or(is_new.then_some(run.now))?;
         let outcome = match run.schedule.slots[task] {
             Some(slot) => Outcome::Placed(model.placement(task, slot)),
-            None => Outcome::Deferred(reasons.deferred(task, intended.run.from).into()),
+            None => Outcome::Deferred(reasons.deferred(task, earliest).into()),
         };
-        (outcome.placement() != standings[task].placement()).then_some((id, outcome))
+        (is_new || outcome.placement() != standings[task].placement()).then_some((id, outcome))
     };
     scenario.task_ids().filter_map(change).collect()
 }
@@ -102,6 +112,29 @@ pub(crate) fn replan(
     Ok(part.tasks.iter().map(outcome).collect())
 }
 
+/// The least span on the grid of planning that holds this one, so that no rounding lets a task into
+/// it. `None` if it is so far away that the other times would be rounded off.
+pub(crate) fn enclose(scenario: &Scenario, from: Decimal, to: Option<Decimal>) -> Option<Window> {
+    let grids = Grids::of(scenario);
+    let (own, grid) = (grids.time, grids.holding(to.into_iter().chain([from])).time);
+    let nearest = grid.nearest(from);
+    is_as_fine(grid, own).then(|| Window {
+        start: grid.decimal(nearest - i64::from(grid.decimal(nearest) > from)),
+        end: to.map(|to| grid.decimal(grid.ceiling(to))),
+    })
+}
+
+/// Whether what has been added to a scenario lets its times be planned as exactly as before.
+pub(crate) fn keeps_resolution(old: &Scenario, new: &Scenario) -> bool {
+    is_as_fine(Grids::of(new).time, Grids::of(old).time)
+}
+
+/// A host's doubles make the grid very fine, and it may lose such places as the times grow.
+fn is_as_fine(new: Grid, old: Grid) -> bool {
+    const MICROSECONDS: i32 = 6;
+    new.places >= old.places.min(MICROSECONDS)
+}
+
 fn grids(scenario: &Scenario, now: Decimal, standings: &[Standing]) -> Grids {
     let placements = standings.iter().filter_map(|standing| standing.placement());
     Grids::of(scenario).holding(placements.flat_map(|p| [p.start, p.end]).chain([now]))
@@ -132,18 +165,31 @@ impl<'p> Run<'p> {
             let Some(planned) = model.slot(task, placement) else {
                 continue;
             };
-            let executed = Slot {
+            let slot = Slot {
                 run: Span::new(time.ceiling(placement.start), time.ceiling(placement.end)),
                 ..planned
             };
             match standing {
-                Standing::Fixed(_) => _ = run.schedule.set(task, Some(executed)),
-                Standing::Failed(_) => run.fail(task, executed),
-                _ => run.intended[task] = Some(planned),
+                Standing::Fixed(_) => _ = run.schedule.set(task, Some(slot)),
+                Standing::Failed(_) => run.fail(task, slot),
+                _ => run.intended[task] = Some(slot),
             }
         }
         repair::repair(&mut run.schedule, &run.intended, run.now);
         run
+    }
+
+    /// Gives an unplaced task the longest run that moves no other, and of those the first to end.
+    fn insert(&mut self, task: usize) {
+        let (schedule, problem) = (&self.schedule, self.schedule.problem);
+        let best = |mode: usize| {
+            let ready = self.now + problem.lead(mode);
+            let limits = schedule.limits(task)?.starting_from(ready);
+            schedule.longest(task, mode, limits, problem.modes[mode].longest)
+        };
+        let slots = problem.modes_of(task).filter_map(best);
+        let slot = slots.min_by_key(|slot| (Reverse(slot.run.length()), slot.run.to));
+        self.schedule.set(task, slot);
     }
 
     fn fail(&mut self, task: usize, slot: Slot) {

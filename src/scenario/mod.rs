@@ -3,6 +3,7 @@
 //! A [`Scenario`] is always well formed, however it was made, and its numbers are exact decimals.
 //! Writing one and reading it back gives an equal scenario.
 
+mod addition;
 mod builder;
 mod decimal;
 mod error;

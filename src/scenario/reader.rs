@@ -79,7 +79,16 @@ static STATEMENTS: [Statement; 20] = [
 ];
 
 pub(super) fn read(text: &str) -> std::result::Result<Scenario, Vec<Fault>> {
-    let mut reader = Reader::default();
+    read_on(Scenario::default(), text)
+}
+
+/// Adds the text's statements to a scenario.
+pub(super) fn read_on(scenario: Scenario, text: &str) -> std::result::Result<Scenario, Vec<Fault>> {
+    let mut reader = Reader {
+        precedence_spans: vec![0..0; scenario.precedences.len()],
+        scenario,
+        ..Reader::default()
+    };
     let mut faults = Vec::new();
     for stage in [Stage::Definitions, Stage::Options, Stage::Details] {
         for (offset, line) in lines(text) {

@@ -60,6 +60,7 @@ impl State {
     pub(super) fn log_delivery(&mut self, event: &Event) {
         let text = match event.kind {
             crate::process::WAKE => format!("process {} wakes", self.processes.woken(event).0),
+            super::ALARM => format!("an alarm rings, key {}", event.key),
             ..0 => self.subject(event.kind, event.target, event.task),
             kind => {
                 let kind = self.engine.types.describe(kind);

@@ -1,6 +1,7 @@
 //! A running simulation: a plan becomes a timeline, and the timeline is played with the model's own
 //! events on one engine.
 
+mod alarm;
 mod handlers;
 mod log;
 mod model;
@@ -15,6 +16,8 @@ pub use crate::{
     event::{ComponentId, EventId, TimeError},
     process::{PoolId, ProcessError, ProcessId, Usage},
 };
+pub(crate) use alarm::ALARM;
+pub use alarm::AlarmId;
 pub(crate) use handlers::Handlers;
 pub use log::Level;
 pub(crate) use log::Log;
@@ -26,5 +29,5 @@ pub use run::Outcome;
 pub(crate) use run::{Goal, Host, limit_step, run};
 pub use simulation::Simulation;
 pub(crate) use state::State;
-pub use timeline::Phase;
+pub use timeline::{DisturbanceError, Phase};
 pub(crate) use timeline::{TASK_END, TASK_START, Timeline};

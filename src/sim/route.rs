@@ -28,7 +28,7 @@ impl State {
             }
             WAKE => Route::Wait(self.processes.ring(&mut self.engine, &mut delivery.event)),
             kind => {
-                self.take_note(&delivery.event);
+                self.take_note(delivery);
                 if matches!(kind, TASK_START | TASK_END) && self.processes.len() > 0 {
                     let milestone = milestone(kind, delivery.event.task);
                     self.processes.announce(&mut self.engine, milestone);

@@ -1,9 +1,11 @@
 //! All that decides a simulation's future, apart from the host's own code.
 
-use super::{EngineError, Level, Log, TASK_END, TASK_START, timeline::Timeline};
+use super::{
+    ALARM, EngineError, Level, Log, TASK_END, TASK_START, alarm::Alarms, timeline::Timeline,
+};
 use crate::{
     engine::Engine,
-    event::{ComponentId, Event},
+    event::{ComponentId, Event, Timed},
     plan::Plan,
     process::Processes,
     random::Streams,
@@ -15,6 +17,7 @@ use crate::{
 pub(crate) struct State {
     pub engine: Engine,
     pub timeline: Timeline,
+    pub alarms: Alarms,
     pub processes: Processes,
     pub log: Log,
     pub trace: Trace,
@@ -29,6 +32,7 @@ impl State {
         Ok(Self {
             engine,
             timeline,
+            alarms: Alarms::default(),
             processes: Processes::default(),
             log: Log::default(),
             trace: Trace::default(),
@@ -39,10 +43,12 @@ impl State {
 
     /// Does the library's own part of delivering one of its events, before any handler runs.
     #[inline(never)]
-    pub(super) fn take_note(&mut self, event: &Event) {
+    pub(super) fn take_note(&mut self, delivery: &Timed) {
+        let event = &delivery.event;
         let (edge, kind) = match event.kind {
             TASK_START => (Edge::Start, Kind::Start),
             TASK_END => (Edge::End, Kind::End),
+            ALARM => return self.alarms.wind(&mut self.engine, delivery.id, event),
             _ => return,
         };
         let task = TaskId(event.task as u32 - 1);

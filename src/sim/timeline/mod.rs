@@ -3,10 +3,14 @@
 //! A timeline begins as a copy of a plan, and is from then on its engine's own. Its times stay
 //! exact decimals, relative to the epoch; the queue gets each with the epoch added, rounded once.
 
+mod breach;
+mod disturbance;
+mod error;
 mod order;
+mod revision;
 mod usage;
 
-use std::{cell::OnceCell, collections::BTreeSet, sync::Arc};
+use std::{cell::OnceCell, collections::BTreeSet, fmt, sync::Arc};
 
 use crate::{
     engine::{Engine, EngineError},
@@ -14,6 +18,7 @@ use crate::{
     plan::{Outcome, Placement, Plan},
     scenario::{Decimal, Edge, OptionId, Requirement, Scenario, TaskId},
 };
+pub use error::DisturbanceError;
 use order::Mark;
 use usage::Margins;
 
@@ -38,6 +43,20 @@ pub enum Phase {
     Failed = 6,
     /// The host took it out before it started.
     Dropped = 7,
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Unplaced => "unplaced",
+            Self::Waiting => "waiting",
+            Self::Running => "running",
+            Self::Finished => "finished",
+            Self::EndedEarly => "ended early",
+            Self::Failed => "failed",
+            Self::Dropped => "dropped",
+        })
+    }
 }
 
 /// One task's part in the run.
@@ -69,6 +88,8 @@ pub(crate) struct Timeline {
     outcomes: Vec<Outcome>,
     cues: Vec<Cue>,
     running: BTreeSet<TaskId>,
+    /// The exact time of the latest edge delivered.
+    latest: Decimal,
     /// By store.
     levels: Vec<Decimal>,
     margins: OnceCell<Margins>,
@@ -84,6 +105,7 @@ impl Timeline {
             outcomes: original.outcomes().to_vec(),
             cues: vec![Cue::UNPLACED; scenario.tasks.len()],
             running: BTreeSet::new(),
+            latest: Decimal::ZERO,
             levels: scenario.stores.iter().map(|store| store.initial).collect(),
             margins: OnceCell::new(),
             original,
@@ -100,8 +122,7 @@ impl Timeline {
                 (cue.phase, cue.times) = (Phase::Waiting, times);
             }
         }
-        let marks = scenario.task_ids().flat_map(|task| timeline.marks(task));
-        timeline.enqueue(marks.collect(), &mut engine)?;
+        timeline.enqueue(timeline.pending_marks().collect(), &mut engine)?;
         Ok((timeline, engine))
     }
 
@@ -162,6 +183,9 @@ impl Timeline {
                 self.running.remove(&task);
             }
         }
+        if let Some(run) = self.placement(task) {
+            self.latest = [run.start, run.end][edge as usize];
+        }
         self.change_levels(task, edge);
     }
 
@@ -185,6 +209,10 @@ impl Timeline {
         let (run, times) = (self.placement(task), cue.times);
         let mark = move |&edge| Some(Mark::new(task, edge, run?, times[edge as usize]));
         edges.iter().filter_map(mark)
+    }
+
+    fn pending_marks(&self) -> impl Iterator<Item = Mark> {
+        self.scenario.task_ids().flat_map(|task| self.marks(task))
     }
 
     /// Queues edges in their order, in place of any events that they had.

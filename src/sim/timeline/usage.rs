@@ -3,7 +3,7 @@
 use super::{Phase, Timeline};
 use crate::{
     event::Time,
-    scenario::{Decimal, Edge, ResourceId, StoreId, TaskId},
+    scenario::{Decimal, Edge, Requirement, ResourceId, StoreId, TaskId},
 };
 
 /// A setup or a teardown on one resource.
@@ -74,6 +74,14 @@ impl Timeline {
         (demands.map(|hold| hold.demand))
             .chain(margins.at(resource, now))
             .fold(Decimal::ZERO, Decimal::plus)
+    }
+
+    /// Has the margins listed afresh, if a task that is being changed has any.
+    pub(super) fn forget_margins_of(&mut self, task: TaskId) {
+        let has_margin = |hold: &Requirement| !(hold.setup.is_zero() && hold.teardown.is_zero());
+        if self.requirements(task).any(has_margin) {
+            self.margins.take();
+        }
     }
 
     /// The level after the starts and ends delivered so far.

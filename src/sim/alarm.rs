@@ -1,0 +1,107 @@
+//! Periodic events. Ring k is at anchor + k × period, so rounding errors do not add up.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    engine::{Engine, EngineError},
+    event::{ComponentId, Event, EventId, Time},
+};
+
+pub(crate) const ALARM: i32 = -4;
+
+/// Names an alarm of one simulation. It is never given to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AlarmId(pub(crate) i32);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Alarm {
+    pub id: AlarmId,
+    pub anchor: Time,
+    pub period: Time,
+    /// The number of the ring that is queued.
+    pub ring: u64,
+}
+
+impl Alarm {
+    /// `None` past the end of time.
+    pub fn time(&self) -> Option<Time> {
+        Time::new(self.anchor.seconds() + self.ring as f64 * self.period.seconds()).ok()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Alarms {
+    /// By the event of the next ring.
+    pub(super) queued: BTreeMap<EventId, Alarm>,
+    /// How many ids have been given out.
+    pub(super) added: i32,
+}
+
+impl Alarms {
+    /// Sets an alarm whose first ring is the first that is not in the past.
+    pub fn add(
+        &mut self,
+        engine: &mut Engine,
+        (target, key): (ComponentId, i64),
+        anchor: f64,
+        period: f64,
+    ) -> Result<AlarmId, EngineError> {
+        engine.components.check(target)?;
+        let id = self.added.checked_add(1).ok_or(EngineError::OutOfMemory)?;
+        let mut alarm = Alarm {
+            id: AlarmId(id),
+            anchor: Time::new(anchor).map_err(EngineError::number("anchor", anchor))?,
+            period: Time::new(period).map_err(EngineError::number("period", period))?,
+            ring: 0,
+        };
+        let first = engine.now().max(alarm.anchor);
+        if first.after(alarm.period) == Some(first) {
+            return Err(EngineError::PeriodTooSmall(period));
+        }
+        // The quotient is rounded, so the search begins a little before it.
+        let periods = (first.seconds() - alarm.anchor.seconds()) / alarm.period.seconds();
+        alarm.ring = (periods as u64).saturating_sub(4);
+        while alarm.time().is_some_and(|time| time < first) {
+            alarm.ring += 1;
+        }
+        self.queue(engine, alarm, target, key)?;
+        self.added = id;
+        Ok(alarm.id)
+    }
+
+    pub fn remove(&mut self, engine: &mut Engine, id: AlarmId) -> Result<(), EngineError> {
+        let found = self.queued.iter().find(|(_, alarm)| alarm.id == id);
+        let event = *found.ok_or(EngineError::NoAlarm(id.0))?.0;
+        self.queued.remove(&event);
+        engine.queue.cancel(event);
+        Ok(())
+    }
+
+    /// Queues the ring after one that is being delivered, so that its handler may remove the alarm.
+    pub fn wind(&mut self, engine: &mut Engine, rung: EventId, event: &Event) {
+        if let Some(mut alarm) = self.queued.remove(&rung) {
+            alarm.ring += 1;
+            // This fails only past the end of time: the last ring has just left its slot free.
+            let _ = self.queue(engine, alarm, event.target, event.key);
+        }
+    }
+
+    fn queue(
+        &mut self,
+        engine: &mut Engine,
+        alarm: Alarm,
+        target: ComponentId,
+        key: i64,
+    ) -> Result<(), EngineError> {
+        let delay = alarm.period.seconds();
+        let time = alarm.time().ok_or(EngineError::BeyondTime { delay })?;
+        let event = Event {
+            kind: ALARM,
+            target,
+            key,
+            ..Event::default()
+        };
+        self.queued.insert(engine.schedule(time, event)?, alarm);
+        Ok(())
+    }
+}

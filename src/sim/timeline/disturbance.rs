@@ -1,0 +1,269 @@
+//! What a host may do to a timeline under way.
+//!
+//! Each call checks first, then makes its change, repairs the rest and records both. So the
+//! timeline is valid whenever the host can look at it, and a refused call has changed nothing.
+
+use std::sync::Arc;
+
+use super::{Cue, DisturbanceError, Phase, breach::Overflows};
+use crate::{
+    engine::EngineError,
+    event::Time,
+    plan::{Outcome, Placement, Planner, revise},
+    scenario::{Decimal, Edge, ResourceId, TaskId},
+    sim::State,
+    trace::Kind,
+};
+
+type Result<T = ()> = std::result::Result<T, DisturbanceError>;
+
+/// In each call, `cause` is the host's own words for the trace, and may be empty.
+impl State {
+    /// Ends a running task now. One whose end is due now already is left as it is.
+    pub fn end_task(&mut self, task: TaskId, cause: &str) -> Result {
+        self.expect(task, Phase::Running)?;
+        if self.end_is_due(task) {
+            return Ok(());
+        }
+        self.cut_short(task, Phase::EndedEarly, "ended early", cause)
+    }
+
+    /// Fails a running task now.
+    pub fn fail_task(&mut self, task: TaskId, cause: &str) -> Result {
+        self.expect(task, Phase::Running)?;
+        if self.end_is_due(task) && self.timeline.cues[task.index()].ending == Phase::Failed {
+            return Ok(());
+        }
+        self.cut_short(task, Phase::Failed, "failed", cause)
+    }
+
+    /// Puts off the end of a running task.
+    pub fn extend_task(&mut self, task: TaskId, seconds: f64, cause: &str) -> Result {
+        let extra = Time::new(seconds).map_err(EngineError::number("extension", seconds))?;
+        self.expect(task, Phase::Running)?;
+        if extra == Time::ZERO {
+            return Ok(());
+        }
+        let extra = Decimal::try_from(extra.seconds()).expect("a time is a decimal");
+        let old = self.run_of(task);
+        let end = old.end.plus(extra);
+        let time = self.check_extension(task, old, end)?;
+        let timeline = &mut self.timeline;
+        let overflows = timeline.overflows();
+        let known = timeline.windows_broken(task, old);
+        let broken = timeline.windows_broken(task, Placement { end, ..old });
+        timeline.set_end(task, end, time, Phase::Finished);
+        self.note(task, Kind::State, &format!("extended to {time}"), cause);
+        for window in broken.iter().filter(|window| !known.contains(window)) {
+            self.note(task, Kind::Warning, &format!("overruns {window}"), "");
+        }
+        self.repair(vec![task], &self.after(task, "was extended"), &overflows)
+    }
+
+    /// Takes out a task that has not started, for good.
+    pub fn drop_task(&mut self, task: TaskId, cause: &str) -> Result {
+        if self.timeline.phase(task) != Phase::Unplaced {
+            self.expect(task, Phase::Waiting)?;
+        }
+        let matters = self.timeline.end_matters(task, Phase::Dropped);
+        let overflows = matters.then(|| self.timeline.overflows());
+        let outcome = Outcome::Deferred(because("dropped by the host", cause).into());
+        self.timeline.assign(task, outcome, &mut self.engine);
+        self.timeline.cues[task.index()].phase = Phase::Dropped;
+        self.note(task, Kind::State, "dropped by the host", cause);
+        overflows.map_or(Ok(()), |overflows| {
+            self.repair(Vec::new(), &self.after(task, "was dropped"), &overflows)
+        })
+    }
+
+    /// Adds the tasks that scenario text defines, each in the best room that the others leave, and
+    /// gives the first.
+    pub fn add_tasks(&mut self, text: &str) -> Result<TaskId> {
+        let timeline = &mut self.timeline;
+        let (old, new) = (&timeline.scenario, timeline.scenario.with(text)?);
+        let first = old.tasks.len();
+        if new.tasks.len() == first || !new.only_adds_tasks_to(old) {
+            return Err(DisturbanceError::NotNewTasks);
+        }
+        if !revise::keeps_resolution(old, &new) {
+            return Err(DisturbanceError::TooFar);
+        }
+        let (overflows, count) = (timeline.overflows(), new.tasks.len());
+        timeline.scenario = Arc::new(new);
+        timeline.cues.resize(count, Cue::UNPLACED);
+        (timeline.outcomes).resize(count, Outcome::Deferred(Box::default()));
+        let (now, standings) = timeline.standings(self.engine.now());
+        let changes = revise::repair(&timeline.scenario, now, &standings, first);
+        let added = || (first..count).map(|index| TaskId(index as u32));
+        added().for_each(|task| self.note(task, Kind::State, "added", ""));
+        self.adopt(changes, Vec::new(), "a task was added", &overflows)?;
+        for task in added() {
+            if let Outcome::Deferred(reason) = self.timeline.outcomes[task.index()].clone() {
+                self.note(task, Kind::Warning, "deferred", &reason);
+            }
+        }
+        Ok(TaskId(first as u32))
+    }
+
+    /// Takes a resource out between two absolute times. What is running on it fails at the first.
+    pub fn declare_outage(
+        &mut self,
+        resource: ResourceId,
+        [start, end]: [f64; 2],
+        cause: &str,
+    ) -> Result {
+        let (begins, ends) = (self.engine.at(start)?, self.engine.bound("end", end)?);
+        if ends <= begins {
+            return Err(DisturbanceError::EmptyOutage { start, end });
+        }
+        let timeline = &mut self.timeline;
+        let from = timeline.present(begins);
+        let to = (ends < Time::MAX).then(|| timeline.present(ends));
+        let span = revise::enclose(&timeline.scenario, from, to).ok_or(DisturbanceError::TooFar)?;
+        let overflows = timeline.overflows();
+        let added =
+            Arc::make_mut(&mut timeline.scenario).add_outage(resource, span.start, span.end);
+        added.map_err(|_| DisturbanceError::EmptyOutage { start, end })?;
+        let is_hit = |&task: &TaskId| {
+            timeline.holds(task).any(|hold| hold.resource == resource)
+                && timeline.cues[task.index()].times[Edge::End as usize] > begins
+        };
+        let hit: Vec<TaskId> = timeline.running().filter(is_hit).collect();
+        let why = format!("{} is out", timeline.scenario.resource_name(resource));
+        let until = to.map_or("on".into(), |_| format!("to {ends}"));
+        let label = because(&format!("{why} from {begins} {until}"), cause);
+        self.record(Kind::State, &label, (resource.index() + 1) as f64);
+        for &task in &hit {
+            let end = from.min(self.run_of(task).end);
+            self.timeline.set_end(task, end, begins, Phase::Failed);
+            self.note(task, Kind::State, &format!("fails at {begins}"), &why);
+        }
+        self.repair(hit, &why, &overflows)
+    }
+
+    /// Searches afresh over all that has not started.
+    pub fn replan(&mut self, planner: &Planner) -> Result {
+        let (now, standings) = self.timeline.standings(self.engine.now());
+        let changes = revise::replan(planner, &self.timeline.scenario, now, &standings)?;
+        let differs =
+            |(task, new): &&(_, Outcome)| self.timeline.placement(*task) != new.placement();
+        let count = changes.iter().filter(differs).count();
+        self.record(Kind::State, "replanned", count as f64);
+        self.adopt(changes, Vec::new(), "replanned", &self.timeline.overflows())
+    }
+
+    fn expect(&self, task: TaskId, wanted: Phase) -> Result {
+        match self.timeline.phase(task) {
+            found if found == wanted => Ok(()),
+            found => Err(DisturbanceError::Phase { found, wanted }),
+        }
+    }
+
+    fn run_of(&self, task: TaskId) -> Placement {
+        let placement = self.timeline.placement(task);
+        placement.expect("a running task is placed")
+    }
+
+    fn end_is_due(&self, task: TaskId) -> bool {
+        self.timeline.cues[task.index()].times[Edge::End as usize] == self.engine.now()
+    }
+
+    /// Gives the new end on the clock.
+    fn check_extension(&self, task: TaskId, old: Placement, end: Decimal) -> Result<Time> {
+        let timeline = &self.timeline;
+        let name = |resource| timeline.scenario.resource_name(resource).into();
+        let cue = timeline.cues[task.index()];
+        if cue.ending != Phase::Finished {
+            return Err(DisturbanceError::Ending);
+        }
+        revise::enclose(&timeline.scenario, end, None).ok_or(DisturbanceError::TooFar)?;
+        if let Some((resource, outage)) = timeline.outage_ahead(task, old.end, end) {
+            return Err(DisturbanceError::Outage {
+                resource: name(resource),
+                start: timeline.scenario.epoch.sum_to_f64(outage.start),
+            });
+        }
+        if let Some(resource) = timeline.crowded_resource(task, old) {
+            return Err(DisturbanceError::Crowded(name(resource)));
+        }
+        Ok(timeline.on_clock(end)?.max(cue.times[Edge::End as usize]))
+    }
+
+    fn cut_short(&mut self, task: TaskId, ending: Phase, verb: &str, cause: &str) -> Result {
+        let now = self.engine.now();
+        let end = self.timeline.present(now).min(self.run_of(task).end);
+        // An end that was due now has to keep its place ahead of this instant's starts.
+        let matters = self.timeline.end_matters(task, ending) || self.end_is_due(task);
+        let overflows = matters.then(|| self.timeline.overflows());
+        self.timeline.set_end(task, end, now, ending);
+        self.note(task, Kind::State, verb, cause);
+        let Some(overflows) = overflows else {
+            let marks = self.timeline.marks(task).collect();
+            return Ok(self.timeline.enqueue(marks, &mut self.engine)?);
+        };
+        self.repair(vec![task], &self.after(task, verb), &overflows)
+    }
+
+    fn repair(&mut self, changed: Vec<TaskId>, why: &str, known: &Overflows) -> Result {
+        let (now, standings) = self.timeline.standings(self.engine.now());
+        let changes = revise::repair(&self.timeline.scenario, now, &standings, standings.len());
+        self.adopt(changes, changed, why, known)
+    }
+
+    /// Takes on new outcomes, queues their tasks with those `changed` before, and records it all.
+    fn adopt(
+        &mut self,
+        changes: Vec<(TaskId, Outcome)>,
+        mut changed: Vec<TaskId>,
+        why: &str,
+        known: &Overflows,
+    ) -> Result {
+        for (task, outcome) in changes {
+            let old = self.timeline.placement(task);
+            if old == outcome.placement() {
+                self.timeline.outcomes[task.index()] = outcome;
+                continue;
+            }
+            if let Outcome::Deferred(reason) | Outcome::Infeasible(reason) = &outcome {
+                self.note(task, Kind::Warning, "dropped", &format!("{why}; {reason}"));
+            }
+            self.timeline.assign(task, outcome, &mut self.engine);
+            if let Some([start, end]) = self.timeline.times(task) {
+                let verb = if old.is_some() { "moved" } else { "placed" };
+                let what = format!("{verb} to run from {start} to {end}");
+                self.note(task, Kind::State, &what, why);
+                changed.push(task);
+            }
+        }
+        self.warn_of_overflows(known, why);
+        Ok(self.timeline.requeue(&changed, &mut self.engine)?)
+    }
+
+    fn warn_of_overflows(&mut self, known: &Overflows, why: &str) {
+        let overflows = self.timeline.overflows().into_iter();
+        for ((id, time), level) in overflows.filter(|(place, _)| !known.contains_key(place)) {
+            let store = &self.timeline.scenario.stores[id];
+            let time = self.timeline.on_clock(time).unwrap_or(Time::MAX);
+            let (name, capacity) = (&store.name, store.capacity);
+            let label = format!("{name} goes to {level} at {time}, outside 0 to {capacity}: {why}");
+            self.record(Kind::Warning, &label, (id.index() + 1) as f64);
+        }
+    }
+
+    /// The task's name and what happened to it.
+    fn after(&self, task: TaskId, what: &str) -> String {
+        format!("{} {what}", self.timeline.scenario.task_name(task))
+    }
+
+    fn note(&mut self, task: TaskId, kind: Kind, what: &str, cause: &str) {
+        let label = because(&self.after(task, what), cause);
+        self.record(kind, &label, (task.index() + 1) as f64);
+    }
+}
+
+fn because(what: &str, cause: &str) -> String {
+    match cause {
+        "" => what.into(),
+        _ => format!("{what}: {cause}"),
+    }
+}

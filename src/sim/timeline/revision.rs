@@ -1,0 +1,87 @@
+//! Changes a timeline under way, and keeps its events in step with it.
+
+use std::collections::BTreeSet;
+
+use super::{Cue, Phase, Timeline};
+use crate::{
+    engine::{Engine, EngineError},
+    event::Time,
+    plan::{Outcome, revise::Standing},
+    scenario::{Decimal, Edge, TaskId},
+};
+
+impl Timeline {
+    /// A time on the clock, from the epoch: the shortest decimal that gives it.
+    pub(super) fn off_clock(&self, time: Time) -> Decimal {
+        let absolute = Decimal::try_from(time.seconds()).expect("a time is a decimal");
+        absolute.minus(self.scenario.epoch).max(Decimal::ZERO)
+    }
+
+    /// The present, from the epoch. At a start or an end it is that very time, which the clock may
+    /// hold only roughly.
+    pub(super) fn present(&self, now: Time) -> Decimal {
+        match self.on_clock(self.latest) {
+            Ok(time) if time == now => self.latest,
+            _ => self.off_clock(now).max(self.latest),
+        }
+    }
+
+    /// The present, though no later than any edge still due, and where each task stands.
+    pub(super) fn standings(&self, now: Time) -> (Decimal, Vec<Standing>) {
+        let due = self.pending_marks().filter(|mark| mark.time == now);
+        let present = due.fold(self.present(now), |least, mark| least.min(mark.exact));
+        let standing = |(cue, outcome): (&Cue, &Outcome)| match (cue.phase, outcome.placement()) {
+            (Phase::Dropped, _) => Standing::Dropped,
+            (Phase::Waiting, run) | (_, run @ None) => Standing::Waiting(run),
+            (_, Some(run)) if cue.ending == Phase::Failed => Standing::Failed(run),
+            (_, Some(run)) => Standing::Fixed(run),
+        };
+        let tasks = self.cues.iter().zip(&self.outcomes);
+        (present, tasks.map(standing).collect())
+    }
+
+    /// Moves the end of a running task. Its event is left for the caller to queue again.
+    pub(super) fn set_end(&mut self, task: TaskId, end: Decimal, time: Time, ending: Phase) {
+        if let Outcome::Placed(run) = &mut self.outcomes[task.index()] {
+            run.end = end;
+        }
+        let cue = &mut self.cues[task.index()];
+        (cue.times[Edge::End as usize], cue.ending) = (time, ending);
+        self.forget_margins_of(task);
+    }
+
+    /// Gives a task that has not started another outcome, and cancels its events.
+    pub(super) fn assign(&mut self, task: TaskId, outcome: Outcome, engine: &mut Engine) {
+        for id in self.cues[task.index()].events {
+            engine.queue.cancel(id);
+        }
+        let mut cue = Cue::UNPLACED;
+        if let Some(run) = outcome.placement() {
+            let on_clock = |time| self.on_clock(time).unwrap_or(Time::MAX).max(engine.now());
+            (cue.phase, cue.times) = (Phase::Waiting, [run.start, run.end].map(on_clock));
+        }
+        self.forget_margins_of(task);
+        (self.cues[task.index()], self.outcomes[task.index()]) = (cue, outcome);
+        self.forget_margins_of(task);
+    }
+
+    /// Queues the edges of changed tasks, and again all others of the same instants, so that those
+    /// stay in order.
+    pub(super) fn requeue(
+        &mut self,
+        changed: &[TaskId],
+        engine: &mut Engine,
+    ) -> Result<(), EngineError> {
+        let marks = changed.iter().flat_map(|&task| self.marks(task));
+        let instants: BTreeSet<Time> = marks.map(|mark| mark.time).collect();
+        let affected = (self.pending_marks()).filter(|mark| instants.contains(&mark.time));
+        self.enqueue(affected.collect(), engine)
+    }
+
+    /// Whether other tasks' places may depend on how and when this one ends.
+    pub(super) fn end_matters(&self, task: TaskId, ending: Phase) -> bool {
+        let is_cut_off = |max_lag: Option<_>| ending != Phase::EndedEarly || max_lag.is_some();
+        let mut links = self.scenario.outgoing(task);
+        !self.scenario.tasks[task].changes.is_empty() || links.any(|it| is_cut_off(it.max_lag))
+    }
+}
