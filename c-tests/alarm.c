@@ -1,7 +1,7 @@
 /* Periodic events. */
-#include <math.h>
-
 #include "check.h"
+
+#include <math.h>
 
 typedef struct {
   double anchor, period;

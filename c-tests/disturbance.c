@@ -1,9 +1,9 @@
 /* A host changes the timeline under way, and the rest is repaired. */
-#include <float.h>
-#include <math.h>
-
 #include "check.h"
 #include "stage.h"
+
+#include <float.h>
+#include <math.h>
 
 /* a, b and c run one after another from 0, and only c has a deadline. */
 #define QUEUE                                                  \

@@ -50,6 +50,11 @@ impl Components {
             .ok_or(EngineError::NoComponent(id.0))
     }
 
+    /// Each name, and whether the component is polled.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.polled.iter().map(|(name, &polled)| (&**name, polled))
+    }
+
     pub fn is_polled(&self, id: ComponentId) -> bool {
         self.polled
             .get_index(id.index())

@@ -5,11 +5,13 @@
 
 mod components;
 mod error;
+mod image;
 mod stride;
 mod types;
 
 pub(crate) use components::Components;
 pub use error::EngineError;
+pub(crate) use image::{EngineImage, MOST_COUNTED};
 
 use crate::event::{Buffers, ComponentId, Event, EventId, Queue, Time, Timed};
 pub(crate) use stride::Step;

@@ -4,6 +4,8 @@
 //! short of a barrier (an event, the host's goal or the time limit) is stretched to land on it, so
 //! that no sliver of a step is left over.
 
+use serde::{Deserialize, Serialize};
+
 use crate::event::Time;
 
 /// How far a step may stretch: this share of `dt`, or this many units in the last place.
@@ -16,7 +18,7 @@ pub(crate) struct Step {
     pub(super) until: Time,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Stride {
     anchor: Time,
     dt: Time,
@@ -48,6 +50,11 @@ impl Stride {
             || barrier.seconds() - end.seconds() <= STRETCH.0 * dt.seconds();
         self.landing = lands.then_some(barrier);
         self.landing.unwrap_or(end)
+    }
+
+    /// Whether a host could have taken these steps.
+    pub fn is_sound(&self) -> bool {
+        self.taken < super::MOST_COUNTED && Time::new(self.taken as f64 * self.dt.seconds()).is_ok()
     }
 
     fn mark(&self, steps: u64) -> Time {

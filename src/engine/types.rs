@@ -24,6 +24,10 @@ impl Types {
         Ok(())
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (i32, &str)> {
+        self.names.iter().map(|(&kind, name)| (kind, &**name))
+    }
+
     pub fn find(&self, name: &str) -> Option<i32> {
         self.names
             .iter()

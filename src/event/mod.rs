@@ -4,6 +4,7 @@
 
 mod buckets;
 mod front;
+mod image;
 mod order;
 mod payload;
 mod queue;
@@ -12,6 +13,7 @@ mod slots;
 mod tests;
 mod time;
 
+pub(crate) use image::{EventImage, QueueImage};
 pub(crate) use payload::{Buffers, Handover, Payload};
 pub(crate) use queue::Queue;
 pub(crate) use time::Time;

@@ -10,7 +10,7 @@ const SWEEP_SLACK: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Queue {
-    order: Order,
+    pub(super) order: Order,
     pub(super) slots: Slots,
     cancelled: usize,
 }

@@ -92,6 +92,28 @@ impl Slots {
         self.events.len() > 1 << 15
     }
 
+    /// What decides future ids: each slot's generation, and the free slots.
+    pub fn ledger(&self) -> (Vec<u32>, Vec<u32>) {
+        let generations = self.generations.iter().map(|it| it & !VACANT);
+        (generations.collect(), self.free.clone())
+    }
+
+    /// Slots that are all vacant.
+    pub fn from_ledger(generations: &[u32], free: &[u32]) -> Self {
+        Self {
+            generations: generations.iter().map(|it| it | VACANT).collect(),
+            events: generations.iter().map(|_| Event::default()).collect(),
+            free: free.to_vec(),
+        }
+    }
+
+    /// Puts an event back under its id. `None` if its slot is of another generation.
+    pub fn reinstate(&mut self, id: EventId, event: Event) -> Option<()> {
+        *self.generations.get_mut(index(id))? &= !VACANT;
+        self.events[index(id)] = event;
+        self.get(id).map(drop)
+    }
+
     #[cfg(test)]
     pub fn age_to_last_generation(&mut self) {
         self.generations.fill(u32::MAX);

@@ -46,5 +46,7 @@ mod queue;
 mod random;
 mod trace;
 
+mod checkpoint;
+
 mod report;
 mod study;

@@ -2,7 +2,8 @@
 //! given back by whoever owns them.
 
 use super::{
-    Condition, PoolId, ProcessId, Processes, Resumption, Seat, Verdict, WaitId, line::Ticket, wait::Stage,
+    Condition, PoolId, ProcessId, Processes, Resumption, Seat, Verdict, WaitId, line::Ticket,
+    wait::Stage,
 };
 use crate::{engine::Engine, event::Timed};
 

@@ -12,7 +12,7 @@ const SHALLOW: usize = 32;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Ticket {
     priority: Reverse<i32>,
-    arrival: u64,
+    pub arrival: u64,
 }
 
 impl Ticket {
@@ -113,6 +113,15 @@ impl<T> Line<T> {
             self.others.extend(self.in_order.drain(..));
         }
         self.others.remove(&ticket)
+    }
+
+    /// Everyone, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (&Ticket, &T)> {
+        let in_order = self
+            .in_order
+            .iter()
+            .map(|(ticket, member)| (ticket, member));
+        in_order.chain(&self.others)
     }
 
     /// Everyone, the last to be served first.

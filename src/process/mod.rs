@@ -10,6 +10,7 @@
 mod condition;
 mod error;
 mod futures;
+mod image;
 mod inbox;
 mod life;
 mod line;
@@ -25,6 +26,7 @@ mod waking;
 pub(crate) use condition::{Condition, Pattern, Verdict};
 pub use error::ProcessError;
 pub(crate) use futures::Grant;
+pub(crate) use image::ProcessesImage;
 pub(crate) use inbox::Inbox;
 pub(crate) use life::{Resumption, Seat};
 pub use usage::Usage;

@@ -12,12 +12,12 @@ use crate::engine::Engine;
 
 #[derive(Debug)]
 pub(super) struct Pool {
-    capacity: i64,
+    pub capacity: i64,
     in_use: i64,
     pub line: Line<Waiter>,
     /// Each grant under the ticket of its request, so that the last is the first to be pre-empted.
     holders: Line<(Seat, i64)>,
-    meter: Meter,
+    pub meter: Meter,
 }
 
 impl Processes {

@@ -8,7 +8,7 @@ use crate::{engine::Engine, event::Timed};
 #[derive(Debug)]
 pub(super) struct Queue {
     /// An item that a withdrawn wait gives back may take the queue past this for a while.
-    capacity: usize,
+    pub capacity: usize,
     pub items: Line<Timed>,
     pub takers: Line<Waiter>,
     pub putters: Line<Waiter>,

@@ -29,10 +29,10 @@ pub struct Usage {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Meter {
-    since: Time,
-    changed: Time,
+    pub since: Time,
+    pub changed: Time,
     /// Its means hold scaled sums.
-    sums: Usage,
+    pub sums: Usage,
 }
 
 impl Meter {

@@ -65,6 +65,12 @@ impl Streams {
         }
     }
 
+    /// Whether no restored generator is in the one state that gives only zeros.
+    pub(crate) fn are_sound(&self) -> bool {
+        let mut streams = self.named.values().chain([&self.default]).cloned();
+        streams.all(|mut stream| (0..4).any(|_| stream.bits() != 0))
+    }
+
     /// The stream that has no name.
     #[inline]
     pub fn default_stream(&mut self) -> &mut Stream {

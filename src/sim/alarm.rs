@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
-    engine::{Engine, EngineError},
+    engine::{Engine, EngineError, MOST_COUNTED},
     event::{ComponentId, Event, EventId, Time},
 };
 
@@ -13,28 +15,28 @@ pub(crate) const ALARM: i32 = -4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AlarmId(pub(crate) i32);
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Alarm {
-    pub id: AlarmId,
-    pub anchor: Time,
-    pub period: Time,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Alarm {
+    id: i32,
+    anchor: Time,
+    period: Time,
     /// The number of the ring that is queued.
-    pub ring: u64,
+    ring: u64,
 }
 
 impl Alarm {
     /// `None` past the end of time.
-    pub fn time(&self) -> Option<Time> {
+    fn time(&self) -> Option<Time> {
         Time::new(self.anchor.seconds() + self.ring as f64 * self.period.seconds()).ok()
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Alarms {
-    /// By the event of the next ring.
-    pub(super) queued: BTreeMap<EventId, Alarm>,
+    /// By the id of the event of the next ring.
+    queued: BTreeMap<i64, Alarm>,
     /// How many ids have been given out.
-    pub(super) added: i32,
+    added: i32,
 }
 
 impl Alarms {
@@ -49,7 +51,7 @@ impl Alarms {
         engine.components.check(target)?;
         let id = self.added.checked_add(1).ok_or(EngineError::OutOfMemory)?;
         let mut alarm = Alarm {
-            id: AlarmId(id),
+            id,
             anchor: Time::new(anchor).map_err(EngineError::number("anchor", anchor))?,
             period: Time::new(period).map_err(EngineError::number("period", period))?,
             ring: 0,
@@ -66,24 +68,36 @@ impl Alarms {
         }
         self.queue(engine, alarm, target, key)?;
         self.added = id;
-        Ok(alarm.id)
+        Ok(AlarmId(id))
     }
 
     pub fn remove(&mut self, engine: &mut Engine, id: AlarmId) -> Result<(), EngineError> {
-        let found = self.queued.iter().find(|(_, alarm)| alarm.id == id);
+        let found = self.queued.iter().find(|(_, alarm)| alarm.id == id.0);
         let event = *found.ok_or(EngineError::NoAlarm(id.0))?.0;
         self.queued.remove(&event);
-        engine.queue.cancel(event);
+        engine.queue.cancel(EventId(event));
         Ok(())
     }
 
     /// Queues the ring after one that is being delivered, so that its handler may remove the alarm.
     pub fn wind(&mut self, engine: &mut Engine, rung: EventId, event: &Event) {
-        if let Some(mut alarm) = self.queued.remove(&rung) {
+        if let Some(mut alarm) = self.queued.remove(&rung.0) {
             alarm.ring += 1;
             // This fails only past the end of time: the last ring has just left its slot free.
             let _ = self.queue(engine, alarm, event.target, event.key);
         }
+    }
+
+    /// Whether restored alarms are next to ring with exactly these events, by id and time.
+    pub fn ring_at(&self, rings: impl Iterator<Item = Option<(i64, Time)>>) -> bool {
+        let is_ours = |(event, time): (i64, Time)| {
+            self.queued.get(&event).is_some_and(|alarm| {
+                let moves = alarm.period > Time::ZERO && alarm.ring < MOST_COUNTED;
+                moves && (1..=self.added).contains(&alarm.id) && alarm.time() == Some(time)
+            })
+        };
+        let found: Option<Vec<_>> = rings.map(|ring| ring.filter(|&it| is_ours(it))).collect();
+        self.added >= 0 && found.is_some_and(|found| found.len() == self.queued.len())
     }
 
     fn queue(
@@ -101,7 +115,7 @@ impl Alarms {
             key,
             ..Event::default()
         };
-        self.queued.insert(engine.schedule(time, event)?, alarm);
+        self.queued.insert(engine.schedule(time, event)?.0, alarm);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 //! events on one engine.
 
 mod alarm;
+mod checkpoint;
 mod handlers;
 mod log;
 mod model;
@@ -18,6 +19,7 @@ pub use crate::{
 };
 pub(crate) use alarm::ALARM;
 pub use alarm::AlarmId;
+pub use checkpoint::CheckpointError;
 pub(crate) use handlers::Handlers;
 pub use log::Level;
 pub(crate) use log::Log;

@@ -1,5 +1,7 @@
 //! All that decides a simulation's future, apart from the host's own code.
 
+use std::sync::Arc;
+
 use super::{
     ALARM, EngineError, Level, Log, TASK_END, TASK_START, alarm::Alarms, timeline::Timeline,
 };
@@ -24,6 +26,8 @@ pub(crate) struct State {
     pub streams: Streams,
     /// Events that nothing took.
     pub unhandled: u64,
+    /// A block of the host's own, for checkpoints to carry.
+    pub host_data: Arc<[u8]>,
 }
 
 impl State {
@@ -38,6 +42,7 @@ impl State {
             trace: Trace::default(),
             streams: Streams::new(seed),
             unhandled: 0,
+            host_data: Arc::default(),
         })
     }
 

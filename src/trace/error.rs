@@ -93,7 +93,7 @@ impl Error {
         }
     }
 
-    pub(super) fn reading<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
+    pub(crate) fn reading<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
         move |cause| Self::Read {
             path: path.to_owned(),
             cause: Arc::new(cause.into()),

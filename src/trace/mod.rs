@@ -213,6 +213,25 @@ impl Trace {
         self.labels.get(index)
     }
 
+    /// The file to which this trace streams.
+    pub(crate) fn stream_path(&self) -> Option<&Path> {
+        self.stream.as_ref()?.path()
+    }
+
+    /// Whether a restored trace is one that a run of so many tasks could have made.
+    pub(crate) fn is_sound(&self, tasks: usize) -> bool {
+        let is_task = |id: f64| id.fract() == 0.0 && (1.0..=tasks as f64).contains(&id);
+        let is_sound = |entry: &Entry| {
+            checked_time(entry.time).is_ok()
+                && self.labels.get(entry.label.index()).is_some()
+                && is_finite(entry.value)
+                && (!matches!(entry.kind, Kind::Start | Kind::End) || is_task(entry.value))
+        };
+        self.log.iter().all(is_sound)
+            && self.tallies.are_sound()
+            && self.stream.as_ref().is_none_or(Stream::is_sound)
+    }
+
     fn streamed(&self) -> usize {
         self.stream.as_ref().map_or(0, Stream::len)
     }

@@ -126,6 +126,16 @@ impl Stream {
         self.records
     }
 
+    /// The file, if this stream writes to it.
+    pub(super) fn path(&self) -> Option<&Path> {
+        (!self.read_only).then_some(&self.path)
+    }
+
+    /// Whether a file could have that many rows.
+    pub(super) fn is_sound(&self) -> bool {
+        self.records as u64 <= self.written.length && self.written.length < 1 << 62
+    }
+
     pub(super) fn is_at(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|path| path == self.path)
     }

@@ -142,6 +142,21 @@ impl Tally {
         value * self.scale
     }
 
+    fn is_sound(&self) -> bool {
+        let (time, value) = self.last.unwrap_or_default();
+        let values = [value, self.minimum, self.maximum];
+        [1.0, SHRINK].contains(&self.scale)
+            && self.count <= i64::MAX as u64
+            && values.iter().all(|value| value.is_finite())
+            && [time, self.duration]
+                .iter()
+                .all(|it| (0.0..2e300).contains(it))
+            && [self.mean, self.weighted_mean]
+                .iter()
+                .all(|it| it.abs() < 2.0 * HUGE)
+            && (0.0..1e305).contains(&self.squares)
+    }
+
     fn summary(mut self, until: f64, warm_up: f64) -> Summary {
         self.hold_until(until, warm_up);
         let limit = f64::MAX * self.scale;
@@ -182,6 +197,11 @@ impl Tallies {
             }
             self.by_label[index].add(entry.time, entry.value, self.warm_up);
         }
+    }
+
+    /// Whether restored sums are ones that values could have led to.
+    pub(super) fn are_sound(&self) -> bool {
+        super::checked_time(self.warm_up).is_ok() && self.by_label.iter().all(Tally::is_sound)
     }
 
     pub(super) fn set_warm_up(&mut self, warm_up: f64, log: Option<&Log>) -> Result<(), Error> {

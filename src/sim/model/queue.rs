@@ -66,7 +66,11 @@ impl Context {
     pub fn add_queue<T: Any>(&self, name: &str, capacity: Option<u64>) -> Result<Queue<T>, Error> {
         let capacity = capacity.and_then(|it| it.try_into().ok());
         let state = &mut *self.state();
-        self.typed((state.processes).add_queue(&state.engine, name, capacity.unwrap_or(i64::MAX))?)
+        self.typed((state.processes).add_queue(
+            &state.engine,
+            name,
+            capacity.unwrap_or(i64::MAX),
+        )?)
     }
 
     /// The queue of that name, if there is one. Its items must be of type `T`.

@@ -6,6 +6,7 @@
 mod breach;
 mod disturbance;
 mod error;
+mod image;
 mod order;
 mod revision;
 mod usage;
@@ -19,6 +20,7 @@ use crate::{
     scenario::{Decimal, Edge, OptionId, Requirement, Scenario, TaskId},
 };
 pub use error::DisturbanceError;
+pub(super) use image::TimelineImage;
 use order::Mark;
 use usage::Margins;
 
