@@ -1462,6 +1462,69 @@ cuesim_status cuesim_trace_summary(const cuesim_engine *engine, const char *labe
                                    cuesim_summary *out);
 
 /**
+ * Writes all that decides the engine's future, its trace so far and the host's data. The file is
+ * replaced whole or not at all. From one of the engine's own callbacks this gives
+ * `CUESIM_ERROR_BUSY`; with live processes or handed-over payloads, `CUESIM_ERROR_STATE`.
+ */
+cuesim_status cuesim_checkpoint_save(const cuesim_engine *engine, const char *path);
+
+/**
+ * Makes an engine that goes on exactly as the saved one would have. It has no handlers and no
+ * logger: find each component by its name, and set its handler. A damaged, cut or newer file gives
+ * `CUESIM_ERROR_FORMAT`.
+ */
+cuesim_status cuesim_checkpoint_load(const char *path, cuesim_engine **out);
+
+/**
+ * The bytes that `cuesim_checkpoint_save` would write, for a restart file of the host's own.
+ *
+ * `bytes` is NULL, or has room for `capacity` bytes.
+ */
+cuesim_status cuesim_checkpoint_pack(const cuesim_engine *engine, void *bytes, int64_t capacity,
+                                     int64_t *length);
+
+/**
+ * As `cuesim_checkpoint_load`, from exactly the bytes of a checkpoint.
+ *
+ * There are `size` bytes at `bytes`.
+ */
+cuesim_status cuesim_checkpoint_unpack(const void *bytes, int64_t size, cuesim_engine **out);
+
+/**
+ * Copies a block of the host's own, which the engine's checkpoints and clones then carry.
+ *
+ * There are `size` bytes at `bytes`.
+ */
+cuesim_status cuesim_checkpoint_set_data(cuesim_engine *engine, const void *bytes, int64_t size);
+
+/**
+ * The host's block, as it was last set. It is empty at first.
+ *
+ * `bytes` is NULL, or has room for `capacity` bytes.
+ */
+cuesim_status cuesim_checkpoint_data(const cuesim_engine *engine, void *bytes, int64_t capacity,
+                                     int64_t *length);
+
+/**
+ * Makes the engine that saving and loading would, without copying the scenario or past records.
+ * It has no handlers, and never writes to the file to which the original streams its trace.
+ */
+cuesim_status cuesim_engine_clone(const cuesim_engine *engine, cuesim_engine **out);
+
+/**
+ * Puts an engine in the state of `snapshot`, an earlier clone of it, so as to redo a step. The
+ * engine keeps its handlers and its logger, and a streamed trace is cut back. The snapshot is
+ * unchanged, and may be used again. After `CUESIM_ERROR_IO`, all but that file has been rewound.
+ */
+cuesim_status cuesim_engine_rewind(cuesim_engine *engine, const cuesim_engine *snapshot);
+
+/**
+ * A hash of all that decides the engine's future, and of its number of records, by which MPI ranks
+ * can confirm that their copies agree. The host's data and the size of its steps are left out.
+ */
+cuesim_status cuesim_engine_digest(const cuesim_engine *engine, int64_t *out);
+
+/**
  * Writes the run so far as one page that opens offline: the tasks as planned and as executed,
  * loads, store levels, observations, warnings, and what was left unplaced and why. `path` must end
  * in `.html`. A failure leaves any old file as it was.

@@ -1988,6 +1988,84 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_trace_summary
     end function cuesim_trace_summary
 
+    function cuesim_checkpoint_save(engine, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_checkpoint_save
+    end function cuesim_checkpoint_save
+
+    function cuesim_checkpoint_load(path, out) bind(c)
+      import
+      implicit none
+      character(kind=c_char), intent(in) :: path(*)
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_checkpoint_load
+    end function cuesim_checkpoint_load
+
+    function cuesim_checkpoint_pack(engine, bytes, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), value :: bytes
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_checkpoint_pack
+    end function cuesim_checkpoint_pack
+
+    function cuesim_checkpoint_unpack(bytes, size, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: bytes
+      integer(c_int64_t), value :: size
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_checkpoint_unpack
+    end function cuesim_checkpoint_unpack
+
+    function cuesim_checkpoint_set_data(engine, bytes, size) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), value :: bytes
+      integer(c_int64_t), value :: size
+      integer(c_int32_t) :: cuesim_checkpoint_set_data
+    end function cuesim_checkpoint_set_data
+
+    function cuesim_checkpoint_data(engine, bytes, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), value :: bytes
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_checkpoint_data
+    end function cuesim_checkpoint_data
+
+    function cuesim_engine_clone(engine, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_engine_clone
+    end function cuesim_engine_clone
+
+    function cuesim_engine_rewind(engine, snapshot) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_ptr), value :: snapshot
+      integer(c_int32_t) :: cuesim_engine_rewind
+    end function cuesim_engine_rewind
+
+    function cuesim_engine_digest(engine, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_engine_digest
+    end function cuesim_engine_digest
+
     function cuesim_report_write(engine, path) bind(c)
       import
       implicit none
