@@ -2,7 +2,7 @@
 
 Rust's debug information describes Rust's types, not the ones that a C program sees. So abidiff is
 given a stand-in: the functions that the library exports, compiled from the header with empty
-bodies, and the constants as an enum. The header is generated from the library's source.
+bodies, and a symbol named after each constant and its value. The header follows from the source.
 
 Usage: abi.py [--record] LIBRARY
 """
@@ -34,12 +34,11 @@ def stand_in(header: str, exported: set[str], folder: Path) -> Path:
     """Builds a library with the same ABI, in C."""
     code = re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)
     prototypes = re.finditer(r"^(?!typedef)\w[\w ]*[ *](cuesim_\w+)\([^;]*\)(?=;)", code, re.M)
-    constants = re.findall(r"^#define CUESIM_(?!HEADER_VERSION)(\w+) +\(?-?\d", code, re.M)
+    constants = re.findall(r"^#define (?!CUESIM_HEADER_VERSION)(\w+) (.+)", code, re.M)
     lines = [
         code,
         *(f"{match[0]} {{ return 0; }}" for match in prototypes if match[1] in exported),
-        f"enum constant {{ {', '.join(f'{name} = CUESIM_{name}' for name in constants)} }};",
-        "enum constant cuesim_constant;",
+        *(f"char {name}_is_{value.replace('-', 'minus_')};" for name, value in constants),
     ]
     (folder / "cuesim.c").write_text("\n".join(lines), encoding="utf-8")
     run(["cc", "-g", "-shared", "-fPIC", "cuesim.c", "-o", "libcuesim.so"], folder)

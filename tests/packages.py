@@ -115,7 +115,9 @@ def archive_works_without_rust(at: Places) -> None:
     use_installed(prefix)
     hosts.check_command(prefix, at.folder)
     shipped = prefix / "share/doc/cuesim/examples/heater"
-    examples.check(shipped, [compile_host(shipped / host.name, at.folder) for host in hosts.SOURCES])
+    examples.check(
+        shipped, [compile_host(shipped / host.name, at.folder) for host in hosts.SOURCES]
+    )
 
 
 if __name__ == "__main__":

@@ -59,6 +59,12 @@ foreach(dir CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR
   string(REGEX REPLACE "/$" "" PC_${dir} "\${pcfiledir}/${path}")
 endforeach()
 list(JOIN CUESIM_SYSTEM_LIBRARIES " " PC_SYSTEM_LIBRARIES)
+# Once a static program has threads, libgfortran calls these. It names them only weakly, which
+# draws nothing from an archive, so the program would crash as it ends.
+foreach(name cond_broadcast cond_destroy cond_init cond_wait create getspecific join key_create
+    key_delete mutex_destroy mutex_init mutex_lock mutex_trylock mutex_unlock self setspecific)
+  string(APPEND PC_SYSTEM_LIBRARIES " -Wl,-u,pthread_${name}")
+endforeach()
 foreach(package IN LISTS packages)
   configure_file(${here}/${package}.pc.in ${package}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${package}.pc DESTINATION ${pkgconfig_dir})

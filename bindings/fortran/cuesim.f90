@@ -80,6 +80,7 @@ contains
   include "facade/handlers.inc"
   include "facade/events.inc"
   include "facade/tasks.inc"
+  include "facade/disturbances.inc"
   include "facade/trace.inc"
   include "facade/log.inc"
   include "facade/random.inc"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "components.hpp"
+#include "disturbances.hpp"
 #include "events.hpp"
 #include "log.hpp"
 #include "random.hpp"
@@ -16,6 +17,7 @@ class Engine : public detail::Running<Engine>,
                public detail::Components<Engine>,
                public detail::Events<Engine>,
                public detail::Tasks<Engine>,
+               public detail::Disturbances<Engine>,
                public detail::Tracing<Engine>,
                public detail::Logging<Engine>,
                public detail::Streams<Engine> {

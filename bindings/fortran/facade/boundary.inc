@@ -80,6 +80,14 @@
     c_text = trim(text)//c_null_char
   end function c_text
 
+  !> As `c_text`, where no text is an empty one.
+  subroutine optional_text(text, terminated)
+    character(*), intent(in), optional :: text
+    character(:, c_char), allocatable, intent(out) :: terminated
+    terminated = c_null_char
+    if (present(text)) terminated = c_text(text)
+  end subroutine optional_text
+
   subroutine read_c_text(address, text)
     type(c_ptr), intent(in) :: address
     character(:), allocatable, intent(out) :: text

@@ -77,4 +77,14 @@
     procedure :: set_type_name => engine_set_type_name
     procedure :: find_type => engine_find_type
     procedure :: type_name => engine_type_name
+
+    procedure :: end_task_now => engine_end_task_now
+    procedure :: fail_task => engine_fail_task
+    procedure :: extend_task => engine_extend_task
+    procedure :: drop_task => engine_drop_task
+    procedure :: add_outage => engine_add_outage
+    procedure :: add_tasks => engine_add_tasks
+    procedure :: replan => engine_replan
+    procedure :: add_alarm => engine_add_alarm
+    procedure :: remove_alarm => engine_remove_alarm
   end type cuesim_engine
