@@ -5,6 +5,9 @@
 
 use std::borrow::Cow;
 
+/// What spreadsheets put between cells. With any but the first, numbers may have decimal commas.
+pub(crate) const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+
 const NEEDS_GUARD: [char; 7] = ['=', '+', '-', '@', '\'', '\t', '\r'];
 
 /// The cell to write for `text`.

@@ -3,12 +3,12 @@
 use std::{
     fmt::Write as _,
     fs::File,
-    io::{self, Read, Write},
+    io::{self, BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
 };
 
 use super::{Error, Kind, Record, is_finite, record::Number};
-use crate::spreadsheet::{guard, unguard};
+use crate::spreadsheet::{DELIMITERS, guard, unguard};
 
 pub(super) const HEADER: &str = "time,kind,label,value";
 
@@ -58,11 +58,14 @@ impl Row {
 }
 
 /// Reads a CSV trace row by row, in constant memory. Empty rows and further columns are ignored.
+///
+/// Cells may be parted by commas, semicolons or tabs, whichever the header has.
 pub struct Reader {
     path: PathBuf,
     csv: csv::Reader<Box<dyn Read + Send>>,
     cells: csv::StringRecord,
     columns: usize,
+    delimiter: u8,
 }
 
 impl Reader {
@@ -73,13 +76,18 @@ impl Reader {
     }
 
     pub(super) fn new(path: &Path, bytes: impl Read + Send + 'static) -> Result<Self, Error> {
+        let mut bytes = BufReader::new(bytes);
+        let mut opening = bytes.fill_buf().map_err(Error::reading(path))?.iter();
+        let delimiter = *opening.find(|it| DELIMITERS.contains(it)).unwrap_or(&b',');
         let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(delimiter);
         builder.has_headers(false).flexible(true);
         let mut reader = Self {
             path: path.to_owned(),
             csv: builder.from_reader(Box::new(bytes)),
             cells: csv::StringRecord::new(),
             columns: 0,
+            delimiter,
         };
         reader.advance()?;
         reader.columns = reader.cells.len();
@@ -127,7 +135,11 @@ impl Reader {
     }
 
     fn number(&self, column: &str, cell: &str) -> Result<f64, Error> {
-        let number = cell.trim().parse().ok().filter(|&n| is_finite(n));
+        let number = match self.delimiter {
+            b',' => cell.trim().parse(),
+            _ => cell.trim().replacen(',', ".", 1).parse(),
+        };
+        let number = number.ok().filter(|&n| is_finite(n));
         number.ok_or_else(|| {
             self.malformed(format!(
                 "the {column} `{cell:.60}` is not a finite number such as 1234.5"

@@ -85,7 +85,7 @@ fn bad_row_is_refused_with_its_line_and_cause() {
     }
     assert!(read("").unwrap_err().contains("begins with"));
     assert!(
-        read("time;kind;label;value")
+        read("time|kind|label|value")
             .unwrap_err()
             .contains("begins with")
     );
@@ -142,5 +142,19 @@ proptest! {
             prop_assert_eq!((record.kind(), record.label()), (Kind::ALL[*kind], &**label));
             prop_assert_eq!((record.time(), record.value().to_bits()), (*time, value.to_bits()));
         }
+    }
+}
+
+#[test]
+fn trace_saved_with_semicolons_or_tabs_reads_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.csv");
+    for text in [
+        "time;kind;label;value\r\n0,5;state;a,b;-1,25E+03\r\n",
+        "\u{feff}time\tkind\tlabel\tvalue\n0.5\tstate\ta,b\t-1250\n",
+    ] {
+        fs::write(&path, text).unwrap();
+        let row = Reader::open(&path).unwrap().next().unwrap().unwrap();
+        assert_eq!(row.record().to_string(), "0.5 state \"a,b\" -1250");
     }
 }
