@@ -6,14 +6,14 @@
 mod scenery;
 mod series;
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use askama::Template;
 use serde::Serialize;
 
 use crate::{
     sim::{Simulation, State},
-    trace::{Error, Kind, Trace, require_extension, write_atomically},
+    trace::{Error, Kind, Record, require_extension, write_atomically},
 };
 use scenery::Scenery;
 use series::Series;
@@ -30,8 +30,8 @@ const SCRIPTS: [&str; 7] = [
     include_str!("page/summary.js"),
 ];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// Later warnings are only counted.
-const MOST_WARNINGS: usize = 10_000;
+/// Later notices of a kind are only counted.
+const MOST_NOTICES: usize = 10_000;
 
 #[derive(Template)]
 #[template(path = "report.html", config = "src/report/askama.toml")]
@@ -48,12 +48,19 @@ struct Data<'a> {
     #[serde(flatten)]
     scenery: Scenery<'a>,
     series: Vec<Series<'a>>,
-    warnings: Vec<Warning<'a>>,
-    warning_count: usize,
+    warnings: Notices<'a>,
+    /// The states that are not series.
+    changes: Notices<'a>,
 }
 
 #[derive(Serialize)]
-struct Warning<'a> {
+struct Notices<'a> {
+    first: Vec<Notice<'a>>,
+    count: usize,
+}
+
+#[derive(Serialize)]
+struct Notice<'a> {
     time: f64,
     text: &'a str,
     value: f64,
@@ -72,13 +79,17 @@ pub(crate) fn write(state: &State, path: &Path) -> Result<(), Error> {
     let (scenario, trace) = (state.timeline.scenario(), state.trace.read_back()?);
     let (epoch, now) = (scenario.epoch.to_f64(), state.engine.now().seconds());
     let current = state.timeline.current();
+    let series = series::of(&trace, epoch, now);
+    let plotted: HashSet<_> = series.iter().filter_map(Series::state_label).collect();
+    let of_kind = |kind| trace.records_by_time().filter(move |it| it.kind() == kind);
+    let changes = of_kind(Kind::State).filter(|it| !plotted.contains(it.label()));
     let data = Data {
         epoch,
         now: now - epoch,
         scenery: Scenery::of(&state.timeline, &current),
-        series: series::of(&trace, epoch, now),
-        warnings: warnings(&trace, epoch).take(MOST_WARNINGS).collect(),
-        warning_count: warnings(&trace, epoch).count(),
+        series,
+        warnings: Notices::of(of_kind(Kind::Warning), epoch),
+        changes: Notices::of(changes, epoch),
     };
     let title = Some(scenario.name()).filter(|name| !name.is_empty());
     let page = Page {
@@ -90,11 +101,15 @@ pub(crate) fn write(state: &State, path: &Path) -> Result<(), Error> {
     })
 }
 
-fn warnings(trace: &Trace, epoch: f64) -> impl Iterator<Item = Warning<'_>> {
-    let records = trace.records_by_time();
-    (records.filter(|record| record.kind() == Kind::Warning)).map(move |record| Warning {
-        time: record.time() - epoch,
-        text: record.label(),
-        value: record.value(),
-    })
+impl<'a> Notices<'a> {
+    fn of(mut records: impl Iterator<Item = Record<'a>>, epoch: f64) -> Self {
+        let first = records.by_ref().take(MOST_NOTICES).map(|record| Notice {
+            time: record.time() - epoch,
+            text: record.label(),
+            value: record.value(),
+        });
+        let first: Vec<_> = first.collect();
+        let count = first.len() + records.count();
+        Self { first, count }
+    }
 }

@@ -30,7 +30,15 @@ pub(super) struct Series<'a> {
     values: Vec<f64>,
 }
 
+impl<'a> Series<'a> {
+    pub fn state_label(&self) -> Option<&'a str> {
+        self.is_state.then_some(self.name)
+    }
+}
+
 /// The series of a trace that is all in memory, in the order they begin.
+///
+/// A state that only ever has one value, as a disturbance's record does, has nothing to plot.
 pub(super) fn of(trace: &Trace, epoch: f64, now: f64) -> Vec<Series<'_>> {
     let mut all: IndexMap<_, Vec<Point>> = IndexMap::new();
     for record in trace.records_by_time() {
@@ -39,6 +47,9 @@ pub(super) fn of(trace: &Trace, epoch: f64, now: f64) -> Vec<Series<'_>> {
             points.push((record.time(), record.value()));
         }
     }
+    all.retain(|&(_, kind), points| {
+        kind == Kind::Observation || points.iter().any(|&(_, value)| value != points[0].1)
+    });
     let share = fair_share(all.values().map(Vec::len).collect());
     let series = all.into_iter().map(|((name, kind), points)| {
         // The trace's own summaries cover other values: none of the warm-up, and filtered ones.

@@ -11,13 +11,12 @@ const chart = {
   queued: false,
 
   layOut() {
-    const warnings = data.warnings.length ? [new WarningRow()] : [];
-    chart.rows = warnings.concat(headings.flatMap((heading) => (heading.folded ? [heading] : [heading, ...heading.rows])));
+    chart.rows = noticeRows.concat(headings.flatMap((heading) => (heading.folded ? [heading] : [heading, ...heading.rows])));
     const height = AXIS_HEIGHT + chart.rows.reduce((top, row) => (row.top = top) + row.height, 0);
     const toolbar = byId("toolbar").offsetHeight;
     byId("rows").style.height = `${height}px`;
     chart.canvas.style.top = `${toolbar}px`;
-    chart.canvas.style.height = `${Math.min(height, innerHeight - toolbar)}px`;
+    chart.canvas.style.height = `${Math.min(height, innerHeight - toolbar - byId("hints").offsetHeight)}px`;
     chart.canvas.width = Math.round(chart.canvas.clientWidth * devicePixelRatio);
     chart.canvas.height = Math.round(chart.canvas.clientHeight * devicePixelRatio);
     view.left = Math.round(clamp(chart.canvas.clientWidth * 0.15, 130, 230));
@@ -75,7 +74,7 @@ const chart = {
     pen.clip();
     for (const time of times) rule(pen, COLOUR.grid, view.x(time), 0, 1, height);
     for (const row of visible) row.draw(pen, chart.topOf(row));
-    if (data.now < whole.end) rule(pen, COLOUR.ink, view.x(data.now), 0, 1, height);
+    if (isUnfinished) rule(pen, COLOUR.ink, view.x(data.now), 0, 1, height);
     chart.drawPointer(pen, height);
     pen.restore();
 
@@ -109,7 +108,7 @@ const chart = {
       rule(pen, "#b4bdc8", x, AXIS_HEIGHT - 6, 1, 5);
       if (x < view.right - 28) write(pen, clock(time, step), x, 14, { size: 11, align: "center" });
     }
-    if (data.now < whole.end && view.shows(data.now, data.now)) {
+    if (isUnfinished && view.shows(data.now, data.now)) {
       const x = Math.round(view.x(data.now)) + 0.5;
       polygon(pen, COLOUR.ink, [[x - 5, AXIS_HEIGHT - 8], [x + 5, AXIS_HEIGHT - 8], [x, AXIS_HEIGHT]]);
     }

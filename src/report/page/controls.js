@@ -14,6 +14,7 @@ function choose(task) {
   if (task) {
     fillCard(byId("selection"), taskDetails(task));
     byId("selection").prepend(element("button", { ariaLabel: "Close", onclick: () => choose(null) }, "✕"));
+    byId("selection").append(keyTo(LOOK.window));
   }
   chart.redraw();
 }

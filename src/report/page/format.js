@@ -1,6 +1,7 @@
 // Numbers, times and elements as the reader sees them. Users' text only ever becomes text nodes.
 
 const data = JSON.parse(document.getElementById("data").textContent);
+const notices = [...data.changes.first, ...data.warnings.first].sort((a, b) => a.time - b.time);
 
 /** The stretch of time in which anything happened or is planned, setup and teardown included. */
 const whole = { start: 0, end: data.now };
@@ -13,7 +14,7 @@ const whole = { start: 0, end: data.now };
     }
   }
   for (const { times } of data.series) cover(times[0], times.at(-1));
-  for (const { time } of data.warnings) cover(time, time);
+  for (const { time } of notices) cover(time, time);
   if (whole.end === whole.start) whole.end += 1;
 }
 
@@ -67,7 +68,7 @@ const moment = (time) => (onClock ? clock(time) : `${clock(time)} s`);
 function duration(seconds) {
   const units = [[HOUR, "h"], [MINUTE, "min"]];
   const [size, unit] = units.find(([size]) => onClock && seconds >= size) ?? [1, "s"];
-  return `${number(seconds / size, 5)} ${unit}`;
+  return `${number(seconds / size, size > 1 ? 4 : 6)} ${unit}`;
 }
 
 const span = ({ start, end }) => `${moment(start)} to ${moment(end)}`;

@@ -50,6 +50,10 @@ function marginsOf(task, option) {
   return margins.size ? margins : margins.set(data.resources.length, { setup: 0, teardown: 0 });
 }
 
+const isUnfinished = data.tasks.some(({ fate }) => fate === "waiting" || fate === "running");
+/** How far the executed loads and levels are known. Teardowns outlast the last event. */
+const executedUntil = isUnfinished ? data.now : whole.end;
+
 /** Whether a task runs, or ran, other than as it was first planned. */
 const hasDeparted = ({ planned, actual, fate }) =>
   fate === "failed" || ["start", "end", "option"].some((key) => planned?.[key] !== actual?.[key]);
@@ -115,11 +119,26 @@ function profiles(which) {
   };
 }
 
-/** The time-weighted mean of a staircase between two times. */
-function meanOf({ times, values }, start, end) {
-  const held = (index) => clamp(times[index + 1] ?? end, start, end) - clamp(times[index], start, end);
-  return values.reduce((sum, value, index) => sum + value * (held(index) / (end - start)), 0);
+/** A resource's executed load, as a share of what it had available. */
+function useOf(index) {
+  const { capacity, windows, outages } = data.resources[index];
+  const { times, values } = executed.loads[index];
+  const until = (time) => Math.min(time ?? Infinity, executedUntil);
+  const held = values.reduce((sum, load, step) => sum + (load / capacity) * (until(times[step + 1]) - until(times[step])), 0);
+  const available = intersect(openings(windows), complement(spans(outages)));
+  return held && held / available.reduce((sum, { start, end }) => sum + until(end) - until(start), 0);
 }
+
+// A disturbance's record begins with its task's name, and its value is the task's id.
+for (const notice of notices) {
+  const task = data.tasks[notice.value - 1];
+  if (!task || !notice.text.startsWith(`${task.name} `)) continue;
+  notice.task = task;
+  (task.history ??= []).push(notice);
+}
+
+/** What last happened to a task, without its name. */
+const lastNews = ({ name, history }) => history?.at(-1).text.slice(name.length + 1) ?? "";
 
 const planned = profiles("planned");
 const executed = profiles("actual");

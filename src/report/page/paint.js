@@ -36,7 +36,7 @@ const LOOK = {
   margin: { name: "Setup, teardown", fill: COLOUR.sky },
   closed: { name: "Outside windows", fill: "#e4e8ed" },
   outage: { name: "Outage", fill: hatching("#4a5562", "#e4e8ed", 4) },
-  window: { name: "Task's windows", fill: "#009e7326", edge: COLOUR.green },
+  window: { name: "Its windows", fill: "#009e7326", edge: COLOUR.green },
 };
 
 function box(pen, look, left, top, width, height) {
@@ -47,6 +47,14 @@ function box(pen, look, left, top, width, height) {
   pen.setLineDash(look.dash ?? []);
   pen.strokeRect(left + 0.5, top + 0.5, width - 1, height - 1);
   pen.setLineDash([]);
+}
+
+/** A sample of a look, and its name. */
+function keyTo(look) {
+  const swatch = element("canvas", { width: 18, height: 12 });
+  const inset = look === LOOK.margin ? 3 : 0;
+  box(swatch.getContext("2d"), look, 0, inset, 18, 12 - 2 * inset);
+  return element("div", { className: "key" }, swatch, look.name);
 }
 
 function rule(pen, colour, left, top, width, height) {

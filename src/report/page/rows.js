@@ -4,8 +4,12 @@
 const spotlight = { matches: null, task: null, windows: new Map(), hovered: null };
 
 const INDENT = 14;
+/** Planned loads and levels are drawn only if they can differ from the executed ones. */
+const showsPlan = isUnfinished || data.tasks.some(hasDeparted);
 
 const statusOf = ({ fate }) => LOOK[fate]?.name.toLowerCase() ?? fate;
+
+const reasonOf = (task) => (task.fate === "dropped" ? lastNews(task) || task.reason : task.reason || lastNews(task));
 
 function taskDetails(task) {
   const describe = (run) => {
@@ -22,7 +26,7 @@ function taskDetails(task) {
     ["Status", statusOf(task)],
     ["Planned", task.planned && describe(task.planned)],
     [task.fate === "waiting" ? "Now planned" : "Executed", task.actual && hasDeparted(task) && describe(task.actual)],
-    ["Reason", task.reason],
+    ["Reason", reasonOf(task)],
     ["Asks for", duration(task.duration)],
     ["Priority", number(task.priority) + (task.mandatory ? ", mandatory" : "")],
     ["Holds", holds.map(hold).join("\n")],
@@ -64,7 +68,7 @@ class ResourceRow {
     this.height = lanes * this.pitch + 6;
     this.closed = complement(openings(resource?.windows ?? []));
     this.outages = spans(resource?.outages ?? []);
-    this.use = resource && data.now > 0 ? meanOf(executed.loads[index], 0, data.now) / resource.capacity : null;
+    this.use = resource ? useOf(index) : null;
   }
 
   drawLabel(pen, top) {
@@ -100,8 +104,8 @@ class ResourceRow {
     const [middle, half] = [top + height / 2, height / 3];
     if (run.end > run.start) box(pen, look, left, top, width, height);
     else polygon(pen, look.edge ?? look.fill, [[left - half, middle], [left, middle - half], [left + half, middle], [left, middle + half]]);
-    if (width > 30 && height > 12) {
-      write(pen, (look.sign ?? "") + task.name, left + 5, middle + 0.5, { colour: look.text, size: 11, room: width - 8 });
+    if (width > 14 && height > 12) {
+      write(pen, (look.sign ?? "") + task.name, left + 4, middle + 0.5, { colour: look.text, size: 11, room: width - 6 });
     }
     if (task === spotlight.task || task === spotlight.hovered) {
       Object.assign(pen, { strokeStyle: COLOUR.ink, lineWidth: 2 });
@@ -112,7 +116,7 @@ class ResourceRow {
 
   at(x, y) {
     if (x < view.left) {
-      const use = this.use === null ? [] : [["Mean use", `${number(100 * this.use, 3)}% of capacity`]];
+      const use = this.use === null ? [] : [["Use", `${number(100 * this.use, 3)}% of what was available`]];
       return this.resource && { title: this.name, facts: [["Capacity", number(this.resource.capacity)], ...use] };
     }
     const [time, lane] = [view.time(x), Math.floor((y - 3) / this.pitch)];
@@ -131,8 +135,9 @@ class ResourceRow {
 /** A row with an axis of values. Arithmetic is on halves, so that no range overflows. */
 class ValueRow {
   constructor(name, note, height, low, high) {
-    const pad = low === high ? Math.abs(low) / 10 || 1 : 0;
-    Object.assign(this, { name, note, height, low: low - pad, high: high + pad });
+    const pad = low === high ? Math.abs(low) / 10 || 1 : high / 50 - low / 50;
+    const finite = (value) => clamp(value, -Number.MAX_VALUE, Number.MAX_VALUE);
+    Object.assign(this, { name, note, height, low: finite(low - pad), high: finite(high + pad) });
   }
 
   y(top) {
@@ -178,16 +183,16 @@ class LevelRow extends ValueRow {
   drawValues(pen, y) {
     rule(pen, "#9aa4b0", view.left, y(this.capacity), view.right - view.left, 1);
     pen.beginPath();
-    plot(pen, this.asPlanned, y, { stepped: true, until: whole.end });
+    if (showsPlan) plot(pen, this.asPlanned, y, { stepped: true, until: whole.end });
     pen.strokeStyle = COLOUR.muted;
     pen.setLineDash([3, 2]);
     pen.stroke();
     pen.setLineDash([]);
     pen.beginPath();
-    plot(pen, this.asExecuted, y, { stepped: true, until: data.now });
+    plot(pen, this.asExecuted, y, { stepped: true, until: executedUntil });
     Object.assign(pen, { strokeStyle: COLOUR.blue, lineWidth: 1.5, fillStyle: "#0072b229" });
     pen.stroke();
-    const [left, width] = view.extent(whole.start, data.now);
+    const [left, width] = view.extent(whole.start, executedUntil);
     pen.lineTo(left + width, y(0));
     pen.lineTo(left, y(0));
     pen.fill();
@@ -198,7 +203,7 @@ class LevelRow extends ValueRow {
     const time = clamp(view.time(x), whole.start, whole.end);
     const level = ({ times, values }) => `${number(values[rank(times, time) - 1])} of ${number(this.capacity)}`;
     const facts = [["Time", moment(time)], ["Planned", level(this.asPlanned)]];
-    return { title: this.name, facts: time <= data.now ? [...facts, ["Executed", level(this.asExecuted)]] : facts };
+    return { title: this.name, facts: time <= executedUntil ? [...facts, ["Executed", level(this.asExecuted)]] : facts };
   }
 }
 
@@ -242,25 +247,29 @@ class SeriesRow extends ValueRow {
   }
 }
 
-class WarningRow {
+/** A mark for each warning, or for each change to the plan. */
+class NoticeRow {
   height = 26;
-  name = "Warnings";
+
+  constructor(name, noun, { first }, colour, outline) {
+    Object.assign(this, { name, noun, notices: first, colour, outline });
+  }
 
   drawLabel(pen, top) {
     write(pen, this.name, INDENT, top + 13, {});
   }
 
   draw(pen, top) {
-    const shown = data.warnings.filter(({ time }) => view.shows(time, time));
+    const shown = this.notices.filter(({ time }) => view.shows(time, time));
     for (const x of new Set(shown.map(({ time }) => Math.round(view.x(time))))) {
-      polygon(pen, COLOUR.vermilion, [[x, top + 6], [x + 6, top + 18], [x - 6, top + 18]]);
+      polygon(pen, this.colour, this.outline.map(([right, down]) => [x + right, top + 12 + down]));
     }
   }
 
   at(x) {
-    const near = data.warnings.filter(({ time }) => Math.abs(view.x(time) - x) <= 6);
+    const near = this.notices.filter(({ time }) => Math.abs(view.x(time) - x) <= 6);
     if (x < view.left || !near.length) return undefined;
-    return { title: plural(near.length, "warning"), facts: near.slice(0, 8).map(({ time, text }) => [moment(time), text]) };
+    return { title: plural(near.length, this.noun), facts: near.slice(0, 8).map(({ time, text }) => [moment(time), text]) };
   }
 }
 
@@ -276,13 +285,18 @@ function makeHeadings() {
     isShared(resource, index) ? [new LevelRow(resource, planned.loads[index], executed.loads[index])] : []);
   const stores = data.stores.map((store, index) => new LevelRow(store, planned.levels[index], executed.levels[index]));
   const series = (states) => data.series.filter(({ is_state }) => is_state === states).map((each) => new SeriesRow(each));
+  const key = showsPlan ? " (dashed: as planned)" : "";
   return [
-    new Heading("Tasks by resource, and mean use", resources),
-    new Heading("Load of shared resources (dashed: as planned)", loads),
-    new Heading("Store levels (dashed: as planned)", stores),
+    new Heading("Tasks by resource, and its use", resources),
+    new Heading(`Load of shared resources${key}`, loads),
+    new Heading(`Store levels${key}`, stores),
     new Heading("Observations", series(false)),
     new Heading("States", series(true)),
   ].filter(({ rows }) => rows.length);
 }
 
 const headings = makeHeadings();
+const noticeRows = [
+  new NoticeRow("Changes", "change", data.changes, COLOUR.purple, [[0, -6], [5, 0], [0, 6], [-5, 0]]),
+  new NoticeRow("Warnings", "warning", data.warnings, COLOUR.vermilion, [[0, -6], [6, 6], [-6, 6]]),
+].filter(({ notices }) => notices.length);

@@ -10,18 +10,21 @@ function showFigures() {
   const time = placed.reduce((sum, { planned }) => sum + planned.end - planned.start, 0);
   const mandatory = unplaced.filter((task) => task.mandatory).length;
   const kept = data.tasks.filter((task) => task.fate === "kept").length;
+  // Each is a name, a value, the id of the table that lists it, and whether it calls for attention.
   const ofTasks = [
     ["Tasks placed", `${count(placed.length)} of ${count(data.tasks.length)}`],
     ["Time placed", duration(time)],
+    ["Unplaced", count(unplaced.length), "unplaced"],
+    mandatory && ["Mandatory, unplaced", count(mandatory), "unplaced", true],
     ["Ran as planned", count(kept)],
-    ["Left the plan", count(departed.length), departed.length],
-    mandatory && ["Mandatory, unplaced", count(mandatory), true],
+    ["Left the plan", count(departed.length), "departures", departed.length],
   ];
-  const figures = [...(data.tasks.length ? ofTasks : []), ["Warnings", count(data.warning_count), data.warning_count]];
-  for (const [name, text, alert] of figures.filter(Boolean)) {
-    byId("figures").append(element("div", { className: alert ? "alert" : "" }, element("dt", {}, name), element("dd", {}, text)));
+  const warnings = ["Warnings", count(data.warnings.count), "warnings", data.warnings.count];
+  for (const [name, text, table, alert] of [...(data.tasks.length ? ofTasks : []), warnings].filter(Boolean)) {
+    const value = element("dd", {}, byId(table) ? element("a", { href: `#${table}` }, text) : text);
+    byId("figures").append(element("div", { className: alert ? "alert" : "" }, element("dt", {}, name), value));
   }
-  byId("subtitle").append(`Run to ${moment(data.now)} from the epoch at ${number(data.epoch, 17)} s`);
+  byId("subtitle").append(`${isUnfinished ? "Stopped" : "Ended"} at ${moment(data.now)}. Times count from the epoch, ${number(data.epoch, 17)} s.`);
 }
 
 /** The legend has only the looks that this run uses. */
@@ -34,17 +37,12 @@ function showLegend() {
     }
     if (row.closed.length) used.add("closed");
     if (row.outages.length) used.add("outage");
-    used.add("window");
   }
-  for (const [key, look] of Object.entries(LOOK).filter(([key]) => used.has(key))) {
-    const swatch = element("canvas", { width: 18, height: 12 });
-    box(swatch.getContext("2d"), look, 0, key === "margin" ? 3 : 0, 18, key === "margin" ? 6 : 12);
-    byId("legend").append(element("li", {}, swatch, look.name));
-  }
+  byId("legend").append(...Object.keys(LOOK).filter((key) => used.has(key)).map((key) => keyTo(LOOK[key])));
 }
 
 /** Each column is its heading, the class of its cells, and what it shows of an item. */
-function showTable(title, note, items, columns) {
+function showTable(id, title, note, items, columns) {
   if (!items.length) return;
   const head = element("tr", {}, ...columns.map(([name, className]) => element("th", { className }, name)));
   const rowOf = (item) => element("tr", {}, ...columns.map(([, className, show]) => element("td", { className }, show(item))));
@@ -57,35 +55,38 @@ function showTable(title, note, items, columns) {
   more.onclick();
   const table = element("table", {}, element("thead", {}, head), body);
   const heading = element("h2", {}, title, element("small", {}, note));
-  byId("tables").append(element("section", {}, heading, element("div", { className: "scroller" }, table, more)));
+  byId("tables").append(element("section", { id }, heading, element("div", { className: "scroller" }, table, more)));
 }
 
 function showTables() {
   const link = (text, onclick) => element("button", { onclick }, text);
   const taskColumn = ["Task", "brief", (task) => link(task.name, () => goTo(task))];
   const mandatoryFirst = [...unplaced].sort((a, b) => b.mandatory - a.mandatory);
-  showTable("Unplaced tasks", plural(unplaced.length, "task"), mandatoryFirst, [
+  showTable("unplaced", "Unplaced tasks", plural(unplaced.length, "task"), mandatoryFirst, [
     taskColumn,
     ["Status", "brief", (task) => task.fate + (task.mandatory ? ", mandatory" : "")],
     ["Asks for", "brief number", (task) => duration(task.duration)],
     ["Priority", "brief number", (task) => number(task.priority)],
     ["Reason", "", (task) => task.reason],
   ]);
-  showTable("Departures from the plan", plural(departed.length, "task"), departed, [
+  showTable("departures", "Departures from the plan", plural(departed.length, "task"), departed, [
     taskColumn,
     ["Status", "brief", statusOf],
     ["Planned", "brief", (task) => (task.planned ? span(task.planned) : "—")],
     ["Executed, or now planned", "brief", (task) => (task.actual ? span(task.actual) : "—")],
-    ["Reason", "", (task) => task.reason],
+    ["Reason", "", reasonOf],
   ]);
-  const cut = data.warnings.length < data.warning_count ? `the first ${count(data.warnings.length)} of ` : "";
-  showTable("Warnings", cut + plural(data.warning_count, "warning"), data.warnings, [
-    ["Time", "brief", ({ time }) => link(moment(time), () => reveal(null, { start: time, end: time }))],
-    ["Warning", "", ({ text }) => text],
-    ["Value", "brief number", ({ value }) => number(value)],
-  ]);
+  for (const [id, title, noun] of [["warnings", "Warnings", "warning"], ["changes", "Changes", "change"]]) {
+    const { first, count: total } = data[id];
+    const cut = first.length < total ? `the first ${count(first.length)} of ` : "";
+    showTable(id, title, cut + plural(total, noun), first, [
+      ["Time", "brief", ({ time }) => link(moment(time), () => reveal(null, { start: time, end: time }))],
+      ["Record", "", ({ text }) => text],
+      ["Value", "brief number", ({ value, task }) => (task ? "" : number(value))],
+    ]);
+  }
   const statistic = (name, key) => [name, "number", (series) => number(series[key])];
-  showTable("Observations and states", "over every recorded value", data.series, [
+  showTable("series", "Observations and states", "over every recorded value", data.series, [
     ["Label", "", ({ name }) => name],
     ["Count", "number", (series) => count(series.count)],
     statistic("Minimum", "minimum"),
@@ -97,8 +98,8 @@ function showTables() {
   ]);
 }
 
+showTables();
 showFigures();
 showLegend();
-showTables();
 chart.show(-Infinity, Infinity);
 chart.layOut();
