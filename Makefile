@@ -18,7 +18,8 @@ CTEST := ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-t
 BUILD_TOOLS := cc:gcc cmake:cmake
 PACKAGE_TOOLS := abidiff:abigail-tools flang-new-19:flang-19 git:git
 TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config python3:python3 \
-	/usr/share/i18n/locales/de_DE:locales
+	/usr/share/i18n/locales/de_DE:locales chromium:chromium mpirun:openmpi-bin \
+	/usr/share/doc/libopenmpi-dev:libopenmpi-dev
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:

@@ -7,6 +7,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/cuesim)
 set(pkgconfig_dir ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 set(CUESIM_FORTRAN_MODULE_DIR ${CMAKE_INSTALL_LIBDIR}/cuesim/fortran)
 set(CUESIM_FORTRAN_SOURCE_DIR ${CMAKE_INSTALL_DATADIR}/cuesim/fortran)
+set(CUESIM_MPI_DIR ${CMAKE_INSTALL_DATADIR}/cuesim/mpi)
 
 foreach(name headers static cpp)
   set_target_properties(cuesim_${name} PROPERTIES EXPORT_NAME ${name})
@@ -25,6 +26,8 @@ set(joined ${PROJECT_BINARY_DIR}/joined/cuesim.f90)
 install(CODE "set(OUTPUT \"${joined}\")")
 install(SCRIPT ${here}/join-fortran.cmake)
 install(FILES bindings/fortran/cuesim_c.f90 ${joined} DESTINATION ${CUESIM_FORTRAN_SOURCE_DIR})
+install(FILES bindings/mpi/cuesim_mpi.h bindings/mpi/cuesim_mpi.c bindings/mpi/cuesim_mpi.f90
+  DESTINATION ${CUESIM_MPI_DIR})
 
 set(packages cuesim)
 if(TARGET cuesim_fortran)
@@ -43,7 +46,7 @@ if(TARGET cuesim_fortran)
 endif()
 
 configure_package_config_file(${here}/cuesim-config.cmake.in cuesim-config.cmake
-  INSTALL_DESTINATION ${package_dir} PATH_VARS CUESIM_FORTRAN_SOURCE_DIR)
+  INSTALL_DESTINATION ${package_dir} PATH_VARS CUESIM_FORTRAN_SOURCE_DIR CUESIM_MPI_DIR)
 write_basic_package_version_file(cuesim-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/cuesim-config.cmake
@@ -53,7 +56,7 @@ install(FILES
 
 # A .pc file finds each folder from where the file itself lies.
 foreach(dir CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR
-    CUESIM_FORTRAN_MODULE_DIR CUESIM_FORTRAN_SOURCE_DIR)
+    CUESIM_FORTRAN_MODULE_DIR CUESIM_FORTRAN_SOURCE_DIR CUESIM_MPI_DIR)
   cmake_path(ABSOLUTE_PATH ${dir} BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE path)
   file(RELATIVE_PATH path ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${path})
   string(REGEX REPLACE "/$" "" PC_${dir} "\${pcfiledir}/${path}")
