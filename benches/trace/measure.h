@@ -1,0 +1,26 @@
+/* What the benchmarks of traces, random numbers and studies share. */
+#ifndef MEASURE_H
+#define MEASURE_H
+
+#include <cuesim.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+static inline void must(cuesim_status status) {
+  if (status == CUESIM_OK) return;
+  fprintf(stderr, "%s\n", cuesim_last_error());
+  exit(2);
+}
+
+static inline double nanoseconds(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
+}
+
+static inline double cpu_nanoseconds(void) { return nanoseconds(CLOCK_PROCESS_CPUTIME_ID); }
+
+static inline double lesser(double a, double b) { return a < b ? a : b; }
+
+#endif
