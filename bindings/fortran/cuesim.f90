@@ -19,6 +19,7 @@ module cuesim_facade
   public :: cuesim_handler_procedure, cuesim_handler_object, cuesim_event_test, cuesim_progress_test
   public :: cuesim_study, cuesim_replication, cuesim_model_procedure, cuesim_model_object
   public :: cuesim_study_test, cuesim_log_procedure
+  public :: cuesim_process_procedure, cuesim_process_object
   public :: cuesim_is_compatible, cuesim_check, cuesim_values, cuesim_payload, cuesim_bytes
 
   !> A mold for `transfer`, which makes a payload of any value: `bytes=transfer(x, cuesim_bytes)`.
@@ -39,6 +40,7 @@ module cuesim_facade
   include "facade/plan_type.inc"
   include "facade/random_type.inc"
   include "facade/engine_type.inc"
+  include "facade/process_types.inc"
   include "facade/handler_types.inc"
   include "facade/study_type.inc"
 
@@ -79,6 +81,9 @@ contains
   include "facade/running.inc"
   include "facade/handlers.inc"
   include "facade/events.inc"
+  include "facade/processes.inc"
+  include "facade/waits.inc"
+  include "facade/pools.inc"
   include "facade/tasks.inc"
   include "facade/disturbances.inc"
   include "facade/trace.inc"

@@ -20,6 +20,11 @@ class Callbacks {
   /// The engine that handlers are given.
   Engine* engine = nullptr;
   std::function<void(std::int32_t, const char*)> logger;
+  /// For the running process: how its wait ended, whether one of its coroutines has passed control
+  /// to another, and what the last to end threw.
+  cuesim_wakeup wakeup{};
+  bool passed = false;
+  std::exception_ptr passing;
 
   /// Makes `function` a handler. `attach` passes it to the library as (handler, user) and returns
   /// its slot: a component's id, or the type of a task's start or end. `nullptr` is no handler.

@@ -5,6 +5,7 @@
 #include "disturbances.hpp"
 #include "events.hpp"
 #include "log.hpp"
+#include "pools.hpp"
 #include "random.hpp"
 #include "running.hpp"
 #include "tasks.hpp"
@@ -16,6 +17,8 @@ namespace cuesim {
 class Engine : public detail::Running<Engine>,
                public detail::Components<Engine>,
                public detail::Events<Engine>,
+               public detail::Processes<Engine>,
+               public detail::Pools<Engine>,
                public detail::Tasks<Engine>,
                public detail::Disturbances<Engine>,
                public detail::Tracing<Engine>,

@@ -31,23 +31,50 @@ struct Box {
   static void release(void* box) noexcept { delete static_cast<Box*>(box); }
 };
 
+/// A value on its way to the library. Unless it is handed over, it is destroyed with this.
+template <class Value, bool plain = is_plain<Value>>
+class Parcel {
+ public:
+  explicit Parcel(Value value) : value_(value) {}
+
+  cuesim_message attached_to(cuesim_message message) const noexcept {
+    message.data = &value_;
+    message.size = sizeof value_;
+    return message;
+  }
+
+  void hand_over() noexcept {}
+
+ private:
+  Value value_;
+};
+
+template <class Value>
+class Parcel<Value, false> {
+ public:
+  explicit Parcel(Value value)
+      : box_(new Box<Value>{{Label::boxed, &typeid(Value)}, std::move(value)}) {}
+
+  cuesim_message attached_to(cuesim_message message) const noexcept {
+    message.data = box_.get();
+    message.size = sizeof *box_;
+    message.release = Box<Value>::release;
+    return message;
+  }
+
+  void hand_over() noexcept { box_.release(); }
+
+ private:
+  std::unique_ptr<Box<Value>> box_;
+};
+
 /// Calls `send` with a message that carries `value`. If that throws, the value is destroyed here.
 template <class Value, class Send>
-auto with_payload(cuesim_message message, Value value, Send send) {
-  if constexpr (is_plain<Value>) {
-    message.data = &value;
-    message.size = sizeof value;
-    return send(message);
-  } else {
-    std::unique_ptr<Box<Value>> box(
-        new Box<Value>{{Label::boxed, &typeid(Value)}, std::move(value)});
-    message.data = box.get();
-    message.size = sizeof *box;
-    message.release = Box<Value>::release;
-    auto result = send(message);
-    box.release();
-    return result;
-  }
+auto with_payload(const cuesim_message& message, Value value, Send send) {
+  Parcel<Value> parcel(std::move(value));
+  auto result = send(parcel.attached_to(message));
+  parcel.hand_over();
+  return result;
 }
 
 /// The value that `with_payload` sent, or null if these bytes cannot be one.

@@ -40,6 +40,35 @@
     procedure :: peek => engine_peek
     procedure :: pending => engine_pending
 
+    generic :: spawn => spawn_plain, spawn_object
+    procedure, private :: spawn_plain, spawn_object
+    procedure :: current_process => engine_current_process
+    procedure :: is_alive => engine_is_alive
+    procedure :: interrupt => engine_interrupt
+    procedure :: cancel_process => engine_cancel_process
+    procedure :: process_report => engine_process_report
+
+    procedure :: sleep => engine_sleep
+    procedure :: yield => engine_yield
+    procedure :: receive => engine_receive
+    procedure :: join => engine_join
+    procedure :: wait_any => engine_wait_any
+    procedure :: wait_all => engine_wait_all
+    procedure :: received => engine_received
+    procedure :: wait_result => engine_wait_result
+
+    procedure :: add_pool => engine_add_pool
+    procedure :: find_pool => engine_find_pool
+    procedure :: acquire => engine_acquire
+    procedure :: release => engine_release
+    procedure :: pool_usage => engine_pool_usage
+    procedure :: add_queue => engine_add_queue
+    procedure :: find_queue => engine_find_queue
+    procedure :: put => engine_put
+    procedure :: take => engine_take
+    procedure :: queue_usage => engine_queue_usage
+    procedure :: reset_usage => engine_reset_usage
+
     procedure :: observe => engine_observe
     procedure :: export_trace => engine_export_trace
     procedure :: write_report => engine_write_report

@@ -55,15 +55,8 @@
     type(cuesim_message) :: message
     integer(int64) :: new_id
     if (present(id)) id = 0
-    if (present(values) .and. present(bytes)) then
-      call report(CUESIM_ERROR_ARGUMENT, "a payload is `values` or `bytes`, not both", stat, errmsg)
-      return
-    end if
-    if (present(values)) payload = transfer(values, cuesim_bytes)
-    if (present(bytes)) payload = bytes
     message = empty
-    if (allocated(payload)) message%size = size(payload, kind=int64)
-    if (message%size > 0) message%data = c_loc(payload)
+    if (.not. loaded(message, payload, values, bytes, stat, errmsg)) return
     new_id = 0
     if (absolute) then
       call check(cuesim_emit_at(engine%handle, message, when, new_id), stat, errmsg)
@@ -72,6 +65,25 @@
     end if
     if (present(id)) id = new_id
   end subroutine send
+
+  !> Makes `payload` a copy of `values` or `bytes`, and points the message at it.
+  logical function loaded(message, payload, values, bytes, stat, errmsg)
+    type(cuesim_message), intent(inout) :: message
+    integer(c_int8_t), allocatable, intent(out), target :: payload(:)
+    real(real64), intent(in), optional :: values(:)
+    integer(int8), intent(in), optional :: bytes(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    loaded = .not. (present(values) .and. present(bytes))
+    if (.not. loaded) then
+      call report(CUESIM_ERROR_ARGUMENT, "a payload is `values` or `bytes`, not both", stat, errmsg)
+      return
+    end if
+    if (present(values)) payload = transfer(values, cuesim_bytes)
+    if (present(bytes)) payload = bytes
+    if (allocated(payload)) message%size = size(payload, kind=int64)
+    if (message%size > 0) message%data = c_loc(payload)
+  end function loaded
 
   !> A copy of an event's payload, for `transfer`.
   function cuesim_payload(event) result(bytes)

@@ -47,6 +47,7 @@
     !> Indexed by a component's id, or by the negative type of a task's start or end.
     type(callback), allocatable :: slots(:)
     procedure(cuesim_log_procedure), pointer, nopass :: logger => null()
+    type(starts) :: unstarted
     !> What the running handler has passed to `fail_handler`.
     integer(int32) :: code = 0
   end type callbacks

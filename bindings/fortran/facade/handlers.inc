@@ -74,7 +74,8 @@
     call check(replace(self, component, of_object(handler), cancel), stat, errmsg)
   end subroutine set_handler_object
 
-  !> From a handler: once it returns, the run ends with `CUESIM_ERROR_HANDLER` and this code.
+  !> From a handler, or a process that waits no more: once it returns, the run ends with
+  !> `CUESIM_ERROR_HANDLER` and this code.
   subroutine engine_fail_handler(self, code, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: code
@@ -210,4 +211,5 @@
       call held%plain(engine, event)
     end if
     code = handlers%code
+    handlers%code = 0
   end function deliver

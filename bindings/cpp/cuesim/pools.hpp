@@ -1,0 +1,128 @@
+// An engine's pools of units and queues of items.
+#pragma once
+
+#include "processes.hpp"
+
+namespace cuesim {
+
+using Usage = cuesim_usage;
+
+namespace detail {
+
+struct Acquire : Patient {
+  Condition wanted;
+
+  cuesim_status begin(cuesim_engine* engine) const {
+    const auto pool = static_cast<std::int32_t>(wanted.id);
+    return cuesim_pool_acquire(engine, pool, wanted.units, wanted.priority, wanted.preempt, timeout);
+  }
+  Held finish(cuesim_engine* engine, Frame& root) const { return {root, engine, wanted}; }
+};
+
+struct Take : Patient {
+  std::int32_t queue, priority;
+
+  cuesim_status begin(cuesim_engine* engine) const {
+    return cuesim_queue_take(engine, queue, priority, timeout, nullptr);
+  }
+  static Event finish(cuesim_engine* engine, Frame&) { return received(engine, 1); }
+};
+
+template <class Value>
+struct Put : Patient {
+  std::int32_t queue, priority;
+  Parcel<Value> item;
+
+  cuesim_status begin(cuesim_engine* engine) const {
+    const cuesim_message message = item.attached_to({});
+    return cuesim_queue_put(engine, queue, &message, priority, timeout);
+  }
+  void finish(cuesim_engine*, Frame&) { item.hand_over(); }
+};
+
+template <class Self>
+class Pools {
+ public:
+  std::int32_t add_pool(Text name, std::int64_t capacity) {
+    return ask<std::int32_t>(cuesim_pool_add, handle(this), name, capacity);
+  }
+
+  std::optional<std::int32_t> find_pool(Text name) const {
+    return find<std::int32_t>(cuesim_pool_find, handle(this), name);
+  }
+
+  /// Gives a `Held`. With `preempt`, the request may take the units of lower priorities.
+  Wait<Acquire> acquire(std::int32_t pool, std::int64_t units = 1, std::int32_t priority = 0,
+                        bool preempt = false) {
+    return {handle(this), {{}, until::units(pool, units, priority, preempt)}};
+  }
+
+  /// Gives back units that came from `any` or `all`. False if they had been pre-empted.
+  bool release(std::int32_t pool, std::int64_t units = 1) {
+    return succeeded(cuesim_pool_release(handle(this), pool, units), CUESIM_PREEMPTED);
+  }
+
+  Usage pool_usage(std::int32_t pool) const {
+    return ask<Usage>(cuesim_pool_usage, handle(this), pool);
+  }
+
+  std::int32_t add_queue(Text name, std::int64_t capacity = CUESIM_UNBOUNDED) {
+    return ask<std::int32_t>(cuesim_queue_add, handle(this), name, capacity);
+  }
+
+  std::optional<std::int32_t> find_queue(Text name) const {
+    return find<std::int32_t>(cuesim_queue_find, handle(this), name);
+  }
+
+  /// Waits for room for a value of any movable type. If it gets none, the value is destroyed.
+  template <class Value>
+  Wait<Put<Value>> put(std::int32_t queue, Value value, std::int32_t priority = 0) {
+    return {handle(this), {{}, queue, priority, Parcel<Value>(std::move(value))}};
+  }
+
+  /// Gives an `Event` whose time is when it was put. Its payload lasts until the next wait or take.
+  Wait<Take> take(std::int32_t queue, std::int32_t priority = 0) {
+    return {handle(this), {{}, queue, priority}};
+  }
+
+  /// As `put` without waiting, for handlers and the host. False if there is no room.
+  template <class Value>
+  [[nodiscard]] bool try_put(std::int32_t queue, Value value, std::int32_t priority = 0) {
+    require_no_process("try_put");
+    Put<Value> request{{{}, 0}, queue, priority, Parcel<Value>(std::move(value))};
+    if (!succeeded(request.begin(handle(this)), CUESIM_TIMED_OUT)) return false;
+    request.item.hand_over();
+    return true;
+  }
+
+  /// As `take` without waiting, for handlers and the host.
+  std::optional<Event> try_take(std::int32_t queue) {
+    require_no_process("try_take");
+    Event item{};
+    const cuesim_status status = cuesim_queue_take(handle(this), queue, 0, 0, &item);
+    return succeeded(status, CUESIM_TIMED_OUT) ? std::optional(item) : std::nullopt;
+  }
+
+  Usage queue_usage(std::int32_t queue) const {
+    return ask<Usage>(cuesim_queue_usage, handle(this), queue);
+  }
+
+  /// Starts the statistics of every pool and queue afresh, as after a warm-up.
+  void reset_usage() { check(cuesim_engine_reset_usage(handle(this))); }
+
+ private:
+  static bool succeeded(cuesim_status status, cuesim_status no_fault) {
+    if (status != no_fault) check(status);
+    return status == CUESIM_OK;
+  }
+
+  /// In a process even a timeout of 0 begins a wait, which only `co_await` can see through.
+  void require_no_process(const char* call) const {
+    if (self(this).current_process() == 0) return;
+    throw Error(CUESIM_ERROR_STATE,
+                std::string(call) + ": a process must co_await, with a timeout of 0");
+  }
+};
+
+}  // namespace detail
+}  // namespace cuesim

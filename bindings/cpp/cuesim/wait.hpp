@@ -1,0 +1,108 @@
+// Waits as values to `co_await`. They are templates, so this file needs only C++17.
+#pragma once
+
+#include "frame.hpp"
+
+namespace cuesim {
+
+/// Thrown by a wait that `Engine::interrupt` has ended.
+class Interrupted : public Error {
+ public:
+  explicit Interrupted(std::int64_t code)
+      : Error(CUESIM_INTERRUPTED, "the wait was interrupted"), code_(code) {}
+
+  std::int64_t code() const noexcept { return code_; }
+
+ private:
+  std::int64_t code_;
+};
+
+/// Thrown by one wait for each grant that its process has lost to a higher priority.
+class Preempted : public Error {
+ public:
+  explicit Preempted(std::int32_t pool)
+      : Error(CUESIM_PREEMPTED, "the process lost its units to pre-emption"), pool_(pool) {}
+
+  std::int32_t pool() const noexcept { return pool_; }
+
+ private:
+  std::int32_t pool_;
+};
+
+namespace detail {
+
+/// A wait that gives nothing. A request with a result hides `finish` with its own.
+struct Request {
+  static void finish(cuesim_engine*, Frame&) noexcept {}
+};
+
+/// A request that can be given a timeout.
+struct Patient : Request {
+  double timeout = CUESIM_FOREVER;
+};
+
+/// The event or item that the last wait's condition at `place` received.
+inline Event received(cuesim_engine* engine, std::int32_t place) {
+  return {ask<cuesim_event>(cuesim_wait_received, engine, place)};
+}
+
+}  // namespace detail
+
+/// What a process can `co_await`. A request's `begin` calls the library, and its `finish` gives the
+/// result. Unless it is met or times out, a wait throws `Interrupted`, `Preempted` or `Error`.
+template <class Request, bool timed = false>
+class [[nodiscard]] Wait {
+ public:
+  Wait(cuesim_engine* engine, Request request) : engine_(engine), request_(std::move(request)) {}
+
+  /// The same wait, which gives up after `seconds`. Its result is then optional, or a `bool`.
+  Wait<Request, true> timeout(double seconds) && {
+    request_.timeout = seconds;
+    return {engine_, std::move(request_)};
+  }
+
+  bool await_ready() const noexcept { return false; }
+
+  template <class Handle>
+  bool await_suspend(Handle handle) {
+    root_ = handle.promise().root;
+    const cuesim_status status = request_.begin(engine_);
+    cuesim_wakeup& wakeup = root_->owner->wakeup;
+    wakeup.status = status;
+    if (status == CUESIM_INTERRUPTED || status == CUESIM_PREEMPTED) {
+      check(cuesim_wait_result(engine_, &wakeup));
+    }
+    return detail::suspends(status);
+  }
+
+  auto await_resume() {
+    using Result = decltype(request_.finish(engine_, *root_));
+    [[maybe_unused]] const bool met = was_met();
+    if constexpr (!timed) {
+      return request_.finish(engine_, *root_);
+    } else if constexpr (std::is_void_v<Result>) {
+      if (met) request_.finish(engine_, *root_);
+      return met;
+    } else {
+      return met ? std::optional<Result>(request_.finish(engine_, *root_)) : std::nullopt;
+    }
+  }
+
+ private:
+  bool was_met() const {
+    const cuesim_wakeup wakeup = root_->owner->wakeup;
+    if (wakeup.status == CUESIM_INTERRUPTED) throw Interrupted(wakeup.code);
+    if (wakeup.status == CUESIM_PREEMPTED) {
+      root_->lose(static_cast<std::int32_t>(wakeup.code));
+      throw Preempted(static_cast<std::int32_t>(wakeup.code));
+    }
+    if (wakeup.status != CUESIM_TIMED_OUT) check(wakeup.status);
+    return wakeup.status == CUESIM_OK;
+  }
+
+  cuesim_engine* engine_;
+  detail::Frame* root_ = nullptr;
+  Request request_;
+};
+
+}  // namespace cuesim

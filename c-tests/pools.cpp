@@ -1,0 +1,39 @@
+// Pools and queues as C++17 sees them, with no coroutines.
+#include "check.hpp"
+
+namespace {
+
+void handlers_put_and_take_without_waiting() {
+  cuesim::Engine engine;
+  const auto queue = engine.add_queue("orders", 2);
+  const auto clerk = engine.add_component("clerk", [&](const cuesim::Event& event) {
+    const auto priority = static_cast<std::int32_t>(event.key);
+    CHECK_INT(engine.try_put(queue, event.payload<std::string>(), priority), event.key < 3);
+  });
+  for (int key : {1, 2, 3}) engine.emit({clerk, 0, key}, key, std::string(40, char('a' + key)));
+  engine.advance_to(4);
+  CHECK_DOUBLE(engine.queue_usage(*engine.find_queue("orders")).mean_level, 1.25);
+  CHECK_STRING(engine.try_take(queue)->payload<std::string>(), std::string(40, 'c'));
+  CHECK_DOUBLE(engine.try_take(queue)->time, 1);
+  CHECK(!engine.try_take(queue));
+  engine.reset_usage();
+  CHECK_INT(engine.queue_usage(queue).served, 0);
+  CHECK(engine.try_put(queue, std::string(40, 'z')));
+}
+
+void faults_are_exceptions() {
+  cuesim::Engine engine;
+  const auto pool = engine.add_pool("cranes", 2);
+  CHECK(engine.find_pool("cranes") == pool && !engine.find_pool("hoists"));
+  CHECK_INT(engine.pool_usage(pool).level, 0);
+  CHECK_THROWS(engine.add_pool("cranes", 1), CUESIM_ERROR_ARGUMENT, "already named");
+  CHECK_THROWS(engine.release(pool), CUESIM_ERROR_STATE, "only a process");
+  CHECK_THROWS(engine.try_take(7), CUESIM_ERROR_ARGUMENT, "no queue has the id 7");
+}
+
+}  // namespace
+
+int main() {
+  RUN(handlers_put_and_take_without_waiting);
+  RUN(faults_are_exceptions);
+}
