@@ -11,6 +11,10 @@ import sys
 
 from commands import ROOT, symbols
 
+# Each language has one kind of process. Fortran has no coroutines, and C++ code that blocks on a
+# stack while it handles an exception would be given those of other processes.
+LEFT_OUT = {"Fortran": {"cuesim_process_spawn_stackless"}, "C++": {"cuesim_process_spawn"}}
+
 if __name__ == "__main__":
     library, fortran, *cpp_tests = sys.argv[1:]
     functions = symbols(library, "--dynamic", "--defined-only")
@@ -23,7 +27,7 @@ if __name__ == "__main__":
     gaps = [
         f"{function} is missing from {place}"
         for place, names in covered.items()
-        for function in sorted(functions - names)
+        for function in sorted(functions - names - LEFT_OUT[place.split()[1]])
     ]
     if gaps or not functions:
         sys.exit("\n".join(gaps) or f"{library} exports nothing")
