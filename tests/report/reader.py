@@ -14,7 +14,8 @@ from pathlib import Path
 
 from browser import CONTROL, Browser, chromium
 
-WHITE, BLUE, SKY, ORANGE = [255, 255, 255], [0, 114, 178], [185, 220, 242], [230, 159, 0]
+WHITE, INK = [255, 255, 255], [27, 36, 48]
+BLUE, SKY, ORANGE = [0, 114, 178], [185, 220, 242], [230, 159, 0]
 
 
 def shows(browser: Browser, selector: str, *parts: str) -> None:
@@ -161,6 +162,9 @@ def large_run_keeps_every_task_and_both_peaks(browser: Browser) -> None:
     browser.value("scrollTo(0, document.body.scrollHeight)")
     point(browser, spot(browser, "volts", 12345.7, 10), "03:25:45.7", "Value 99")
     point(browser, spot(browser, "volts", 87654.3, 94), "1d 00:20:54.3", "Value \N{MINUS SIGN}77")
+    under_toolbar = browser.value("document.getElementById('toolbar').offsetHeight") + 6
+    x, _ = spot(browser, "volts", 87654.3)
+    assert colour(browser, x, under_toolbar) == INK, "the axis has scrolled away"
     find(browser, "t9999")
     start, length = in_view(browser)
     assert length < 5000

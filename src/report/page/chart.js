@@ -83,7 +83,21 @@ const chart = {
       row.drawLabel(pen, chart.topOf(row));
       rule(pen, COLOUR.rule, 0, chart.topOf(row) + row.height - 1, view.right, 1);
     }
+    // Past the last row the canvas slides under the toolbar, and the axis must not go with it.
+    pen.translate(0, Math.max(0, byId("toolbar").getBoundingClientRect().bottom - chart.canvas.getBoundingClientRect().top));
     chart.drawAxis(pen, times, step);
+    if (chart.pointer?.x > view.left) chart.drawReadout(pen, chart.pointer.x, step);
+  },
+
+  /** The time under the pointer, in seconds too, as the reasons and the scenario give it. */
+  drawReadout(pen, x, step) {
+    const grain = onClock ? Math.min(1, roundStep(step / 100)) : roundStep(step / 100);
+    const time = Math.round(view.time(x) / grain) * grain;
+    const text = onClock ? `${clock(time, grain)} = ${number(time, 12)} s` : moment(time);
+    const width = 16 + 6 * text.length;
+    const left = clamp(x - width / 2, 0, view.right - width);
+    rule(pen, COLOUR.ink, left, 4, width, 20);
+    write(pen, text, left + width / 2, 14.5, { colour: "white", size: 11, align: "center" });
   },
 
   drawPointer(pen, height) {
@@ -102,7 +116,7 @@ const chart = {
     rule(pen, "#b4bdc8", 0, AXIS_HEIGHT - 1, view.right, 1);
     const unit = onClock ? (step < MINUTE ? "h:m:s" : "h:m") : "s";
     const style = { colour: COLOUR.muted, size: 11 };
-    write(pen, `Time from epoch (${unit})`, INDENT, 14, { ...style, room: view.left - INDENT - 14 });
+    write(pen, `Time (${unit})`, INDENT, 14, { ...style, room: view.left - INDENT - 14 });
     for (const time of times) {
       const x = view.x(time);
       rule(pen, "#b4bdc8", x, AXIS_HEIGHT - 6, 1, 5);

@@ -9,7 +9,11 @@ const showsPlan = isUnfinished || data.tasks.some(hasDeparted);
 
 const statusOf = ({ fate }) => LOOK[fate]?.name.toLowerCase() ?? fate;
 
-const reasonOf = (task) => (task.fate === "dropped" ? lastNews(task) || task.reason : task.reason || lastNews(task));
+
+function reasonOf(task) {
+  const reason = task.fate === "dropped" ? lastNews(task) || task.reason : task.reason || lastNews(task);
+  return reason.replaceAll("; option ", ";\noption ");
+}
 
 function taskDetails(task) {
   const describe = (run) => {

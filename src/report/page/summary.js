@@ -67,7 +67,7 @@ function showTables() {
     ["Status", "brief", (task) => task.fate + (task.mandatory ? ", mandatory" : "")],
     ["Asks for", "brief number", (task) => duration(task.duration)],
     ["Priority", "brief number", (task) => number(task.priority)],
-    ["Reason", "", (task) => task.reason],
+    ["Reason, with times in seconds", "", reasonOf],
   ]);
   showTable("departures", "Departures from the plan", plural(departed.length, "task"), departed, [
     taskColumn,
