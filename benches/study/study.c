@@ -7,7 +7,7 @@
 
 #include "measure.h"
 
-enum { ROUNDS = 9, CUSTOMERS_IN_ALL = 5000000, ARRIVAL = 0, DEPARTURE = 1 };
+enum { ROUNDS = 9, CUSTOMERS_IN_ALL = 3000000, ARRIVAL = 0, DEPARTURE = 1 };
 enum way { ONE_THREAD, TWO_THREADS, ONE_RANK, TWO_RANKS, HALF_EACH, WAYS };
 static const double TARGET = 1.8;
 
