@@ -7,6 +7,7 @@ mod ffi;
 pub mod plan;
 mod process;
 pub mod random;
+mod replace;
 mod report;
 pub mod scenario;
 pub mod sim;

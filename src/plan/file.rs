@@ -7,7 +7,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use atomic_write_file::AtomicWriteFile;
 use csv::StringRecord;
 
 use super::bound::Bounds;
@@ -17,6 +16,7 @@ use super::model::Model;
 use super::reason::Reasons;
 use super::schedule::Schedule;
 use super::{Outcome, Placement, Plan, Status, Summary};
+use crate::replace::replacing;
 use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
 use crate::spreadsheet::{guard, unguard};
 
@@ -76,7 +76,7 @@ impl Plan {
     /// Writes the plan as CSV.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         let path = path.as_ref();
-        let saved = AtomicWriteFile::open(path).and_then(|mut file| {
+        let saved = replacing(path).and_then(|mut file| {
             self.write(&mut file)?;
             file.commit()
         });

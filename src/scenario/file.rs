@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::error::{Fault, ReadError, SaveError};
 use super::source::{check_size, read_text};
 use super::{Scenario, import, reader};
+use crate::replace::replacing;
 
 type Importer = fn(&str) -> Result<Scenario, Fault>;
 
@@ -63,7 +62,7 @@ impl Scenario {
         }
         let text = self.to_string();
         check_size(text.len())?;
-        let mut file = AtomicWriteFile::open(path)?;
+        let mut file = replacing(path)?;
         file.write_all(text.as_bytes())?;
         file.commit()
     }

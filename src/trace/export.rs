@@ -5,9 +5,8 @@ use std::{
     path::Path,
 };
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::{Error, Trace, chrome::Timeline, table};
+use crate::replace::replacing;
 
 /// What a timeline view needs to know besides the records.
 #[derive(Clone, Debug, Default)]
@@ -72,7 +71,7 @@ pub(crate) fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let failed = Error::writing(path);
-    let mut out = BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(path).map_err(&failed)?);
+    let mut out = BufWriter::with_capacity(1 << 16, replacing(path).map_err(&failed)?);
     write(&mut out)?;
     let file = out.into_inner().map_err(Error::writing(path))?;
     file.commit().map_err(failed)

@@ -1,0 +1,46 @@
+//! Replaces a file whole or not at all. Everything that the library saves is opened here.
+
+use std::{fs, io, path::Path};
+
+use atomic_write_file::AtomicWriteFile;
+
+/// A file that takes the place of the one at `path` once it is committed.
+///
+/// That is done by renaming, which would put it in place of a link, a pipe or a device too. So a
+/// link is followed, and the others are refused.
+pub(crate) fn replacing(path: &Path) -> io::Result<AtomicWriteFile> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_file() => AtomicWriteFile::open(fs::canonicalize(path)?),
+        Ok(_) => Err(io::Error::other("it is not a regular file")),
+        Err(_) => AtomicWriteFile::open(path),
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{io::Write, os::unix, process::Command};
+
+    use super::*;
+
+    #[test]
+    fn a_link_stays_and_its_file_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let (link, file) = (folder.path().join("link"), folder.path().join("file"));
+        fs::write(&file, "old").unwrap();
+        unix::fs::symlink(&file, &link).unwrap();
+        let mut new = replacing(&link).unwrap();
+        new.write_all(b"new").unwrap();
+        new.commit().unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(file).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_pipe_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("pipe");
+        Command::new("mkfifo").arg(&pipe).status().unwrap();
+        let refusal = replacing(&pipe).unwrap_err();
+        assert_eq!(refusal.to_string(), "it is not a regular file");
+    }
+}
