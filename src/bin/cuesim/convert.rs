@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use cuesim::scenario::Scenario;
 
 use crate::destination;
-use crate::failure::{Failure, Fallible};
+use crate::failure::Fallible;
 use crate::summary::Summary;
 
 #[derive(clap::Args)]
@@ -20,10 +20,9 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Fallible {
     let scenario = Scenario::load(&arguments.input)?;
-    let path = destination::checked(&arguments.output, &[Some(&arguments.input)])?;
-    scenario.save(&path).map_err(Failure::bad_input)?;
+    destination::check(&arguments.output, &[Some(&arguments.input)])?;
     let mut summary = Summary::of(&scenario);
     summary.contents(&scenario);
-    summary.row("wrote", path.display());
+    summary.wrote(&arguments.output, scenario.save(&arguments.output))?;
     summary.print()
 }

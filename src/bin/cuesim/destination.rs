@@ -6,32 +6,33 @@ use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, Fallible};
 
-/// The file to replace in order to write to `path`, which must be none of the `others`.
-pub fn checked(path: &Path, others: &[Option<&Path>]) -> Fallible<PathBuf> {
+/// `path` must be a file in a folder that exists, and none of the `others`.
+pub fn check(path: &Path, others: &[Option<&Path>]) -> Fallible {
     if path.exists() && !path.is_file() {
-        return Err(refusal(path, "it is not a regular file"));
+        return refuse(path, "it is not a regular file");
     }
-    let target = resolved(path).ok_or_else(|| refusal(path, "its folder does not exist"))?;
-    if others
-        .iter()
-        .flatten()
-        .any(|other| resolved(other).as_ref() == Some(&target))
-    {
-        return Err(refusal(
-            path,
-            "this command also uses that file for something else",
-        ));
+    let Some(target) = resolved(path) else {
+        return refuse(path, "its folder does not exist");
+    };
+    let mut others = others.iter().flatten().filter_map(|other| resolved(other));
+    if others.any(|other| other == target) {
+        return refuse(path, "this command also uses that file for something else");
     }
-    // Replacing a link would leave the file that it stands for unchanged.
-    Ok(if path.is_symlink() {
-        target
-    } else {
-        path.to_owned()
-    })
+    Ok(())
 }
 
-pub fn refusal(path: &Path, cause: &str) -> Failure {
-    Failure::bad_input(format_args!("cannot write {}: {cause}", path.display()))
+pub fn check_extension(path: &Path, allowed: [&str; 2]) -> Fallible {
+    let found = path.extension().unwrap_or_default();
+    if allowed.iter().any(|it| found.eq_ignore_ascii_case(it)) {
+        return Ok(());
+    }
+    let endings = allowed.join(" or .");
+    refuse(path, &format!("the name must end in .{endings}"))
+}
+
+fn refuse(path: &Path, cause: &str) -> Fallible {
+    let message = format!("cannot write {}: {cause}", path.display());
+    Err(Failure::BadInput(message))
 }
 
 /// One spelling for each file, whether or not it exists yet.

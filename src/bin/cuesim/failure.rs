@@ -16,6 +16,8 @@ pub enum Failure {
     /// The work is done, but this many mandatory tasks are unplaced.
     Unplaced(usize),
     InvalidPlan(PathBuf, Vec<Fault>),
+    /// Where they part has been printed.
+    TracesDiffer,
     BadText(PathBuf, Vec<Diagnostic>),
     BadInput(String),
 }
@@ -44,6 +46,7 @@ impl Failure {
                     1,
                 )
             }
+            Self::TracesDiffer => return ExitCode::from(1),
             Self::BadText(path, diagnostics) => {
                 for diagnostic in &diagnostics {
                     show(in_place(&path, diagnostic), "\n\n");

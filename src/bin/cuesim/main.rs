@@ -1,4 +1,4 @@
-//! The `cuesim` command: plans, runs, checks and converts scenarios.
+//! The `cuesim` command: plans, runs, checks and converts scenarios, and compares traces.
 //!
 //! Results go to standard output and complaints to standard error. Files are written before
 //! anything is printed, and a reader that closes the pipe early does not change the exit status.
@@ -6,9 +6,11 @@
 mod check;
 mod convert;
 mod destination;
+mod diff;
 mod failure;
 mod plan;
 mod progress;
+mod run;
 mod summary;
 
 use std::process::ExitCode;
@@ -21,23 +23,29 @@ use clap::Parser;
 enum Command {
     /// Plan a scenario
     Plan(plan::Arguments),
+    /// Plan a scenario and play it, for a trace or a report
+    Run(run::Arguments),
     /// Check a scenario, and a plan of it if one is given
     Check(check::Arguments),
     /// Write a scenario, or a PSPLIB or Patterson file, as scenario text
     Convert(convert::Arguments),
+    /// Show the first record at which two CSV traces part
+    Diff(diff::Arguments),
 }
 
 const EXIT_STATUS: &str = "\
 Exit status:
   0  done
-  1  a mandatory task is unplaced (files are still written), or a plan is invalid
+  1  a mandatory task is unplaced (files are still written), a plan is invalid, or traces differ
   2  bad input or usage";
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Plan(arguments) => plan::execute(&arguments),
+        Command::Run(arguments) => run::execute(&arguments),
         Command::Check(arguments) => check::execute(&arguments),
         Command::Convert(arguments) => convert::execute(&arguments),
+        Command::Diff(arguments) => diff::execute(&arguments),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -38,34 +38,40 @@ pub struct Search {
     threads: Option<NonZeroUsize>,
     /// Seed of the search
     #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    seed: u64,
     /// Start from this plan, and end with one that is no worse
     #[arg(long, value_name = "PLAN.csv")]
     pub start: Option<PathBuf>,
 }
 
 pub fn execute(arguments: &Arguments) -> Fallible {
-    let (plan, summary) = arguments.obtain(None)?;
+    let (plan, mut summary) = arguments.obtain(None)?;
+    arguments.save(&plan, &mut summary)?;
     summary.print_and_judge(&plan)
 }
 
 impl Arguments {
-    /// Loads the `given` plan or searches for one, and saves it if asked to.
+    /// Loads the `given` plan, or searches for one.
     pub fn obtain(&self, given: Option<&Path>) -> Fallible<(Plan, Summary)> {
         let scenario = Arc::new(Scenario::load(&self.scenario)?);
-        let checked = |path| destination::checked(path, &[Some(&self.scenario)]);
-        let output = self.output.as_deref().map(checked).transpose()?;
+        if let Some(path) = &self.output {
+            destination::check(path, &[Some(&self.scenario)])?;
+        }
         let plan = match given {
             Some(path) => Plan::load(scenario, path)?,
             None => progress::search(&self.search.planner(&scenario)?, scenario)?,
         };
         let mut summary = Summary::of(plan.scenario());
         summary.plan(&plan);
-        if let Some(path) = output {
-            plan.save(&path).map_err(Failure::bad_input)?;
-            summary.row("wrote", path.display());
-        }
         Ok((plan, summary))
+    }
+
+    /// Saves the plan, if that was asked for.
+    pub fn save(&self, plan: &Plan, summary: &mut Summary) -> Fallible {
+        match &self.output {
+            Some(path) => summary.wrote(path, plan.save(path)),
+            None => Ok(()),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use cuesim::plan::Plan;
 use cuesim::scenario::Scenario;
@@ -64,13 +65,15 @@ impl Summary {
         }
     }
 
+    /// Notes a file that was written, or fails because it was not.
+    pub fn wrote(&mut self, path: &Path, result: Result<(), impl Display>) -> Fallible {
+        result.map_err(Failure::bad_input)?;
+        self.row("wrote", path.display());
+        Ok(())
+    }
+
     pub fn print(self) -> Fallible {
-        match io::stdout().write_all(self.0.as_bytes()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::bad_input(
-                format_args!("cannot write to standard output: {error}"),
-            )),
-            _ => Ok(()),
-        }
+        print(&self.0)
     }
 
     /// Prints, and then fails if the plan leaves out a mandatory task.
@@ -80,6 +83,16 @@ impl Summary {
             0 => Ok(()),
             unplaced => Err(Failure::Unplaced(unplaced)),
         }
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+pub fn print(text: &str) -> Fallible {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::bad_input(
+            format_args!("cannot write to standard output: {error}"),
+        )),
+        _ => Ok(()),
     }
 }
 

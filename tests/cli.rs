@@ -1,0 +1,317 @@
+//! The `cuesim` command as a user meets it: what it prints and writes, and its exit status.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+/// Greedy placement takes `long` first and leaves no room for `early`; search places both.
+const PASS: &str = "\
+scenario pass
+epoch 1000
+resource dish capacity 1
+task long duration 5
+task_priority long 2
+task_window long 0 10
+require long dish 1
+task early duration 5
+task_window early 0 5
+require early dish 1
+";
+const PLAN: &str = "\
+task,status,option,start,end,reason
+long,placed,,5,10,
+early,placed,,0,5,
+";
+const TRACE: &str = "\
+time,kind,label,value
+1000,start,early,2
+1005,end,early,2
+1005,start,long,1
+1010,end,long,1
+";
+
+/// A working folder, which starts with `pass.scn`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("pass.scn", PASS);
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn file_count(&self) -> usize {
+        fs::read_dir(&self.0).unwrap().count()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cuesim"));
+        command.args(arguments.split_whitespace());
+        command.current_dir(&self.0);
+        command
+    }
+
+    /// The standard output and standard error of a command that must exit with `status`.
+    #[track_caller]
+    fn cuesim(&self, arguments: &str, status: i32) -> (String, String) {
+        printed(self.command(arguments).output().unwrap(), status)
+    }
+}
+
+#[track_caller]
+fn printed(output: Output, status: i32) -> (String, String) {
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{out}{err}");
+    (out, err)
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+/// Too crowded for any bound to end the search.
+fn crowded() -> String {
+    let task = |i| {
+        let (duration, start) = (7 + i % 5 * 2, i * 13 % 50);
+        format!(
+            "task t{i} duration {duration}\nrequire t{i} bus {}\ntask_window t{i} {start} {}\n",
+            2 + i % 3 * 2,
+            start + 25
+        )
+    };
+    (0..30).map(task).collect::<String>() + "resource bus capacity 7\n"
+}
+
+#[test]
+fn plan_searches_unless_the_effort_is_zero() {
+    let folder = Folder::new();
+    let (out, err) = folder.cuesim("plan pass.scn -o plan.csv", 0);
+    assert_has(&out, "2 of 2 placed");
+    assert_eq!((folder.read("plan.csv").as_str(), err.as_str()), (PLAN, ""));
+    let (out, _) = folder.cuesim("plan pass.scn --effort 0", 0);
+    assert_has(&out, "unplaced   early (deferred): ");
+    let (out, _) = folder.cuesim("plan pass.scn --effort 0 --start plan.csv -o plan.csv", 0);
+    assert_has(&out, "2 of 2 placed");
+}
+
+#[test]
+fn the_effort_that_a_timed_search_reports_gives_its_plan_on_any_threads() {
+    let folder = Folder::new();
+    folder.write("a.scn", &crowded());
+    let (out, _) = folder.cuesim("plan a.scn --seconds 0.2 --threads 2 --seed 7 -o a.csv", 0);
+    let effort = out.lines().find_map(|line| line.strip_prefix("effort"));
+    let again = format!("--effort {} --threads 1 --seed 7", effort.unwrap());
+    folder.cuesim(&format!("plan a.scn {again} -o b.csv"), 0);
+    assert_eq!(folder.read("a.csv"), folder.read("b.csv"));
+}
+
+#[test]
+fn run_writes_the_plan_the_trace_and_the_report() {
+    let folder = Folder::new();
+    let (out, _) = folder.cuesim("run pass.scn -o p.csv --trace t.csv --report r.html", 0);
+    assert_has(&out, "4 events, until the clock read 1010\n");
+    assert_eq!(folder.read("p.csv"), PLAN);
+    assert_eq!(folder.read("t.csv"), TRACE);
+    assert_has(&folder.read("r.html"), "<title>pass");
+    folder.cuesim("run pass.scn --trace t.JSON", 0);
+    let json: serde_json::Value = serde_json::from_str(&folder.read("t.JSON")).unwrap();
+    assert!(json["traceEvents"].is_array());
+}
+
+#[test]
+fn run_plays_a_given_plan_as_it_is() {
+    let folder = Folder::new();
+    folder.write("p.csv", "task,status,start,end\nlong,placed,2.5,7.5\n");
+    let (_, err) = folder.cuesim("run pass.scn --plan p.csv --trace t.csv", 0);
+    assert_eq!(err, "");
+    assert!((folder.read("t.csv")).ends_with("value\n1002.5,start,long,1\n1007.5,end,long,1\n"));
+    let (_, err) = folder.cuesim("run pass.scn --plan p.csv --effort 9", 0);
+    assert_has(&err, "warning: --plan is played as it is");
+}
+
+#[test]
+fn run_says_which_limit_held_events_back() {
+    let folder = Folder::new();
+    for (limit, ending) in [
+        ("time_limit 1007", "1005; time_limit held back 1 more\n"),
+        ("event_limit 1", "1000; event_limit held back 3 more\n"),
+        ("event_limit 4", "read 1010\n"),
+    ] {
+        folder.write("a.scn", &format!("{PASS}{limit}"));
+        assert_has(&folder.cuesim("run a.scn", 0).0, ending);
+    }
+}
+
+#[test]
+fn an_unplaced_mandatory_task_gives_status_1_and_all_the_files() {
+    let folder = Folder::new();
+    let extra = "task big duration 1\nrequire big dish 2\ntask_mandatory big true";
+    folder.write("a.scn", &format!("{PASS}{extra}"));
+    for command in [
+        "plan a.scn -o p.csv",
+        "check a.scn p.csv",
+        "run a.scn --plan p.csv --trace t.csv",
+    ] {
+        let (out, err) = folder.cuesim(command, 1);
+        assert_has(&out, "big (mandatory, infeasible): ");
+        assert_eq!(err, "error: the plan leaves out 1 mandatory task\n");
+    }
+    assert_eq!(folder.read("t.csv"), TRACE);
+}
+
+#[test]
+fn an_invalid_plan_gives_status_1_and_is_not_played() {
+    let folder = Folder::new();
+    folder.write("p.csv", PLAN);
+    assert_has(&folder.cuesim("check pass.scn p.csv", 0).0, "valid");
+    folder.write("p.csv", &PLAN.replace("5,10", "4,9"));
+    for command in [
+        "check pass.scn p.csv",
+        "run pass.scn --plan p.csv --trace t.csv",
+    ] {
+        let (_, err) = folder.cuesim(command, 1);
+        assert_has(&err, "dish");
+        assert_has(&err, "p.csv is not a valid plan");
+    }
+    assert_eq!(folder.file_count(), 2);
+}
+
+#[test]
+fn every_error_of_a_scenario_is_shown_in_place() {
+    let folder = Folder::new();
+    folder.write("a.scn", "tsak a duration 1\ntask b duration 1,5\n");
+    let expected = "\
+error: unknown statement `tsak`; did you mean `task`?
+ --> a.scn:1:1
+  |
+1 | tsak a duration 1
+  | ^^^^
+
+error: duration `1,5` has a decimal comma: write a point, and do not group thousands
+ --> a.scn:2:17
+  |
+2 | task b duration 1,5
+  |                 ^^^
+
+error: cannot load a.scn
+";
+    for command in ["check", "plan", "run", "convert -o b.scn"] {
+        let (out, err) = folder.cuesim(&format!("{command} a.scn"), 2);
+        assert_eq!((out.as_str(), err.as_str()), ("", expected));
+    }
+}
+
+#[test]
+fn bad_input_or_usage_gives_status_2_and_writes_nothing() {
+    let folder = Folder::new();
+    folder.write("t.csv", TRACE);
+    for (command, cause) in [
+        ("", "Usage"),
+        ("plan absent.scn", "cannot read absent.scn"),
+        ("plan pass.scn --effort -1", "--effort"),
+        ("plan pass.scn --threads 0", "--threads"),
+        ("plan pass.scn --seconds nan", "seconds"),
+        ("plan pass.scn --seconds -1", "seconds"),
+        ("plan pass.scn -o absent/p.csv", "folder does not exist"),
+        ("plan pass.scn -o .", "not a regular file"),
+        ("plan pass.scn -o ./pass.scn", "also uses that file"),
+        ("run pass.scn -o p.csv --trace p.csv", "also uses that file"),
+        ("run pass.scn --plan t.csv --trace t.csv", "also uses"),
+        ("run pass.scn -o p.csv --trace t.txt", ".csv or .json"),
+        ("run pass.scn --trace u.csv --report r.pdf", ".html"),
+        ("check pass.scn t.csv", "t.csv:1: "),
+        ("convert pass.scn -o pass.scn", "also uses that file"),
+        ("convert pass.scn -o a.sm", "only read"),
+        ("diff t.csv absent.csv", "cannot read absent.csv"),
+        ("diff t.csv pass.scn", "pass.scn:1: "),
+    ] {
+        assert_has(&folder.cuesim(command, 2).1, cause);
+    }
+    assert_eq!(folder.file_count(), 2);
+    assert_eq!(
+        [folder.read("pass.scn"), folder.read("t.csv")],
+        [PASS, TRACE]
+    );
+}
+
+#[test]
+fn convert_writes_scenario_text() {
+    let folder = Folder::new();
+    folder.write("a.rcp", "1 1\n4\n7 3 0\n");
+    folder.cuesim("convert a.rcp -o a.scn", 0);
+    assert_eq!(
+        folder.read("a.scn"),
+        "resource R1 capacity 4\n\ntask 1 duration 7\ntask_mandatory 1 true\nrequire 1 R1 3\n"
+    );
+}
+
+#[test]
+fn diff_shows_where_records_part_however_they_are_spelled() {
+    let folder = Folder::new();
+    folder.write("a.csv", TRACE);
+    folder.write("b.csv", &TRACE.replace("1000", "1e3").replace('\n', "\r\n"));
+    folder.cuesim("diff a.csv b.csv", 0);
+    folder.write("b.csv", "time,kind,label,value\n1000,start,early,2\n");
+    let expected = r#"the traces part after 1 equal record
+
+a.csv:3
+  1000 start "early" 2
+> 1005 end "early" 2
+  1005 start "long" 1
+  1010 end "long" 1
+
+b.csv
+  1000 start "early" 2
+> (the trace ends here)
+"#;
+    assert_eq!(folder.cuesim("diff a.csv b.csv", 1).0, expected);
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let folder = Folder::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = folder.command("plan pass.scn").stdout(writer).output();
+    assert_eq!(printed(output.unwrap(), 0).1, "");
+}
+
+/// `script` gives the command a terminal, and passes on what is typed.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_shows_progress_and_ctrl_c_writes_the_best_plan() {
+    use std::io::{BufRead, BufReader, Read, Write};
+    use std::process::Stdio;
+
+    let folder = Folder::new();
+    folder.write("a.scn", &crowded());
+    let command = r#"exec "$CUESIM" plan a.scn --seconds 60 -o p.csv"#;
+    let mut terminal = Command::new("script")
+        .args(["--quiet", "--return", "--command", command, "/dev/null"])
+        .envs([("CUESIM", env!("CARGO_BIN_EXE_cuesim")), ("TERM", "xterm")])
+        .env("SHELL", "/bin/sh")
+        .current_dir(&folder.0)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("util-linux's `script` is installed");
+    let mut screen = BufReader::new(terminal.stdout.take().unwrap());
+    screen.skip_until(b'%').unwrap();
+    let keyboard = terminal.stdin.as_mut().unwrap();
+    keyboard.write_all(b"\x03").unwrap();
+    let mut shown = String::new();
+    screen.read_to_string(&mut shown).unwrap();
+    assert!(terminal.wait().unwrap().success(), "{shown}");
+    assert_has(&shown, "interrupted: keeping the best plan so far");
+    folder.cuesim("check a.scn p.csv", 0);
+}
