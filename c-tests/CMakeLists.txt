@@ -16,6 +16,15 @@ set(in_empty_folder sh ${CMAKE_CURRENT_SOURCE_DIR}/support/in-empty-folder)
 set(valgrind valgrind --quiet --error-exitcode=1 --leak-check=full
   --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect)
 
+function(cuesim_add_checked_test name)
+  set(program $<TARGET_FILE:test.${name}>)
+  add_test(NAME test.${name} COMMAND ${in_empty_folder} ${program})
+  add_test(NAME memcheck.${name} COMMAND ${in_empty_folder} ${valgrind} ${program})
+  set_tests_properties(memcheck.${name} PROPERTIES LABELS memcheck)
+  set_tests_properties(test.${name} memcheck.${name} PROPERTIES
+    ENVIRONMENT TEST_LOCALES=${locales} TIMEOUT 300)
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${CUESIM_PROGRAM_PATTERNS})
 foreach(source IN LISTS sources)
   set(test test.${source})
@@ -25,9 +34,18 @@ foreach(source IN LISTS sources)
   elseif(source MATCHES "\\.cpp$")
     set_property(GLOBAL APPEND PROPERTY CUESIM_CPP_TESTS $<TARGET_FILE:${test}>)
   endif()
-  add_test(NAME ${test} COMMAND ${in_empty_folder} $<TARGET_FILE:${test}>)
-  add_test(NAME memcheck.${source} COMMAND ${in_empty_folder} ${valgrind} $<TARGET_FILE:${test}>)
-  set_tests_properties(memcheck.${source} PROPERTIES LABELS memcheck)
-  set_tests_properties(${test} memcheck.${source} PROPERTIES
-    ENVIRONMENT TEST_LOCALES=${locales} TIMEOUT 300)
+  cuesim_add_checked_test(${source})
 endforeach()
+
+# The cases of the misuse test follow from the header.
+set(header ${PROJECT_SOURCE_DIR}/include/cuesim.h)
+set(parser_dir ${PROJECT_SOURCE_DIR}/bindings/fortran)
+add_custom_command(OUTPUT misuse_cases.c
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${parser_dir}
+    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/misuse/cases.py ${header} misuse_cases.c
+  DEPENDS ${header} ${parser_dir}/generate.py misuse/cases.py misuse/arguments.py)
+cuesim_add_program(test.misuse misuse/misuse.c)
+target_sources(test.misuse PRIVATE misuse_cases.c)
+target_include_directories(test.misuse PRIVATE . misuse)
+target_compile_options(test.misuse PRIVATE -O0 -Wno-unused-parameter)
+cuesim_add_checked_test(misuse)

@@ -27,6 +27,7 @@ module cuesim_facade
 
   integer(int32), parameter :: no_option = 0
   real(real64), parameter :: zero = 0
+  integer(int64), parameter :: value_bytes = storage_size(zero)/8
 
   !> Assignment copies the handle, not the object. Free one of the copies, once.
   type, abstract :: object
@@ -86,6 +87,7 @@ contains
   include "facade/pools.inc"
   include "facade/tasks.inc"
   include "facade/disturbances.inc"
+  include "facade/checkpoints.inc"
   include "facade/trace.inc"
   include "facade/log.inc"
   include "facade/random.inc"

@@ -1,6 +1,7 @@
 // An engine: a clock, its pending events and its trace.
 #pragma once
 
+#include "checkpoints.hpp"
 #include "components.hpp"
 #include "disturbances.hpp"
 #include "events.hpp"
@@ -21,6 +22,7 @@ class Engine : public detail::Running<Engine>,
                public detail::Pools<Engine>,
                public detail::Tasks<Engine>,
                public detail::Disturbances<Engine>,
+               public detail::Checkpoints<Engine>,
                public detail::Tracing<Engine>,
                public detail::Logging<Engine>,
                public detail::Streams<Engine> {

@@ -144,6 +144,13 @@
     status = r%status
   end function read_bytes
 
+  !> The whole reals that these bytes hold.
+  pure function as_values(bytes) result(values)
+    integer(int8), intent(in) :: bytes(:)
+    real(real64), allocatable :: values(:)
+    values = transfer(bytes, zero, size(bytes, kind=int64)/value_bytes)
+  end function as_values
+
   !> An empty array has no address.
   type(c_ptr) function address_of(bytes)
     integer(int8), intent(in), target :: bytes(:)

@@ -116,4 +116,15 @@
     procedure :: replan => engine_replan
     procedure :: add_alarm => engine_add_alarm
     procedure :: remove_alarm => engine_remove_alarm
+
+    procedure :: save_checkpoint => engine_save_checkpoint
+    procedure :: load_checkpoint => engine_load_checkpoint
+    procedure :: pack => engine_pack
+    procedure :: unpack => engine_unpack
+    procedure :: clone => engine_clone
+    procedure :: rewind => engine_rewind
+    procedure :: digest => engine_digest
+    generic :: set_checkpoint_data => set_data_bytes, set_data_values
+    generic :: get_checkpoint_data => get_data_bytes, get_data_values
+    procedure, private :: set_data_bytes, set_data_values, get_data_bytes, get_data_values
   end type cuesim_engine

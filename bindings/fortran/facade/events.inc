@@ -102,10 +102,7 @@
   function cuesim_values(event) result(values)
     type(cuesim_event), intent(in) :: event
     real(real64), allocatable :: values(:)
-    integer(int64), parameter :: width = storage_size(0.0_real64)/8
-    integer(int64) :: count
-    count = merge(event%size/width, 0_int64, c_associated(event%data))
-    values = transfer(cuesim_payload(event), 0.0_real64, count)
+    values = as_values(cuesim_payload(event))
   end function cuesim_values
 
   !> With `was_pending`, an event that is no longer pending is no error.

@@ -13,8 +13,8 @@ typedef struct {
   cuesim_status (*call)(void);
   cuesim_status expected;
   Place place;
-  /* Whether the engine has a sleeping process, with which it could not be saved. */
-  int with_process;
+  /* Whether a process is asleep and a replication has failed, which some calls object to. */
+  int troubled;
 } Case;
 
 /* Ends with one that has no text. */
@@ -38,6 +38,7 @@ typedef struct {
 
 extern Handles live, freed;
 extern Packed packed_engine, packed_study;
+extern cuesim_engine *snapshot;
 extern int64_t pending_event;
 
 /* The memory for the output at this place among a call's arguments. */

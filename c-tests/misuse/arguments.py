@@ -96,6 +96,7 @@ RULES: dict[str, Values] = {
     **{rf"{kind}_free {kind}\* \w+": handle(kind).but(OK, "NULL") for kind in HANDLES},
     r"(plan_create|engine_replan) planner\* \w+": handle("planner").but(OK, "NULL"),
     r"(\w+_create|planner_set_start) plan\* \w+": handle("plan").but(OK, "NULL"),
+    r"\w+ engine\* snapshot": Values("snapshot", handle("engine").others),
     **{rf"\w+ {kind}\* \w+": handle(kind) for kind in HANDLES},
     # Text.
     r"scenario_(load|save) char\* path": path("world.scn"),
@@ -141,6 +142,7 @@ RULES: dict[str, Values] = {
     r"cancel int64_t id": Values("pending_event").but(
         "CUESIM_ERROR_NOT_PENDING", "0", "-1", "INT64_MIN", "INT64_MAX"
     ),
+    r"receive_keyed int64_t key": Values("0"),
     r"\w+ int64_t (seed|key|code)": Values("0").but(OK, "INT64_MIN"),
     r"\w+ int64_t low": refusing("1", "INT64_MAX").but(OK, "INT64_MIN"),
     r"\w+ int64_t high": refusing("2", "INT64_MIN").but(OK, "INT64_MAX"),
@@ -151,9 +153,11 @@ RULES: dict[str, Values] = {
     r"\w+ int64_t (count|events|rounds|options|size)": size("1"),
     r"(task_drop|plan_reason) int32_t task": Values("2", ID.others),
     r"\w+ int32_t after": Values("2", ID.others),
-    r"\w+ int32_t (task|resource|store|component|pool|queue|before|label|id|level|place)": ID,
-    r"\w+ int32_t (option|source|at|objective|order|cancel|on|keep|polled|mandatory)": choice("1"),
-    r"\w+ int32_t (stream|preempt)": choice("0"),
+    r"\w+ int32_t (task|resource|store|component|pool|queue|before|label|id|level)": ID,
+    r"\w+ int32_t (option|source|at|objective|order|cancel)": choice("1"),
+    r"\w+ int32_t (on|keep|polled|mandatory|preempt)": Values("0").but(OK, "-1", "INT32_MAX"),
+    r"\w+ int32_t place": Values("1").but("CUESIM_ERROR_NOT_FOUND", *ID.others),
+    r"\w+ int32_t stream": choice("0"),
     r"\w+ int32_t kind": choice("CUESIM_RECORD_STATE"),
     r"\w+ int32_t priority": Values("0").but(OK, "INT32_MIN", "INT32_MAX"),
     r"\w+ int32_t threads": refusing("1", "0", "-1"),

@@ -17,7 +17,7 @@ BUSY = "CUESIM_ERROR_BUSY"
 STATE = "CUESIM_ERROR_STATE"
 PLACES = "OUTSIDE", "IN_HANDLER", "IN_PROCESS", "IN_RELEASE", "IN_MODEL"
 RUNS = re.compile(r"engine_(run|run_\w+|step|advance_\w+|limit_step|free)")
-COPIES = re.compile(r"checkpoint_(save|pack)|engine_(clone|digest)")
+COPIES = re.compile(r"checkpoint_(save|pack)|engine_(clone|rewind)")
 WAITS = re.compile(r"sleep|yield|receive\w*|process_join|wait_\w+|pool_(acquire|release)")
 
 
@@ -32,6 +32,8 @@ def status_in(place: str, name: str, function: Function) -> str | None:
         return OK if place in ("OUTSIDE", "IN_HANDLER") else None
     if place == "IN_RELEASE":
         return BUSY
+    if name == "wait_received" and place != "IN_PROCESS":
+        return "CUESIM_ERROR_NOT_FOUND"
     if RUNS.fullmatch(name) or COPIES.fullmatch(name):
         return OK if place == "OUTSIDE" else BUSY
     return STATE if WAITS.fullmatch(name) and place != "IN_PROCESS" else OK
@@ -62,7 +64,7 @@ def table(header: str) -> str:
                 sys.exit(f"{name} takes arguments, but gives no status")
             continue
         short = name.removeprefix("cuesim_")
-        processes = int(not COPIES.fullmatch(short))
+        troubled = int(not COPIES.fullmatch(short) and not short.startswith("study_run"))
         for call, status in calls(name, function):
             body = f"call_{len(bodies)}"
             bodies.append(f"static cuesim_status {body}(void) {{ return {call}; }}")
@@ -70,8 +72,8 @@ def table(header: str) -> str:
                 usual = status_in(place, short, function)
                 if usual == OK or (usual and not status):
                     expected = status or usual
-                    row = f"{{{json.dumps(call)}, {body}, {expected}, {place}, {processes}}},"
-                    rows.append((place, processes, expected == OK, row))
+                    row = f"{{{json.dumps(call)}, {body}, {expected}, {place}, {troubled}}},"
+                    rows.append((place, troubled, expected == OK, row))
     return "\n".join(
         [
             '#include "world.h"',

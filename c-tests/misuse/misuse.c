@@ -5,6 +5,7 @@
 
 Handles live, freed;
 Packed packed_engine, packed_study;
+cuesim_engine *snapshot;
 int64_t pending_event;
 
 int32_t idle_handler(cuesim_engine *e, const cuesim_event *event, void *user) { return 0; }
@@ -80,7 +81,7 @@ static void run_cases(void) {
   const Case *const first = next;
   View before;
   look(&before);
-  while (next->text && next->place == first->place && next->with_process == first->with_process) {
+  while (next->text && next->place == first->place && next->troubled == first->troubled) {
     const Case *const tried = next++;
     for (int place = 0; place < OUTPUTS; ++place) memset(output(place), UNTOUCHED, WATCHED);
     const cuesim_status status = tried->call();
@@ -112,11 +113,11 @@ static int32_t in_process(cuesim_engine *engine, void *user) {
 
 static void in_release(void *data) { run_cases(); }
 
-/* Replication 1 succeeds, and 2 fails. */
+/* Replication 1 succeeds, and 2 fails in a troubled world. */
 static int32_t model(cuesim_study *study, int64_t number, cuesim_engine *engine, void *user) {
   if (number == RUNNING_REPLICATION) run_cases();
   if (number == 1) CHECK_OK(cuesim_study_record(study, number, "x", 1));
-  return number == 2;
+  return number == 2 && next->troubled;
 }
 
 static int32_t sleeper(cuesim_engine *engine, void *user) {
@@ -132,7 +133,7 @@ static void build_engine(cuesim_engine *engine) {
   CHECK_OK(cuesim_queue_add(engine, "x", 9, &id));
   for (int i = 0; i < 2; ++i) CHECK_OK(cuesim_queue_put(engine, 1, MESSAGE(.key = i), 0, 0));
   CHECK_OK(cuesim_alarm_add(engine, 1, 0, 100, 100, NULL));
-  CHECK_OK(cuesim_engine_set_time_limit(engine, 1000));
+  CHECK_OK(cuesim_engine_set_event_limit(engine, 50));
   CHECK_OK(cuesim_emit(engine, MESSAGE(.source = 1), 2, &pending_event));
   CHECK_OK(cuesim_checkpoint_set_data(engine, "x", 1));
   CHECK_OK(cuesim_engine_advance_to(engine, 1, NULL));
@@ -148,7 +149,7 @@ static Handles build(void) {
   CHECK_OK(cuesim_engine_create(made.plan, 0, &made.engine));
   CHECK_OK(cuesim_study_create(made.plan, 0, 4, &made.study));
   CHECK_STATUS(cuesim_study_run_range(made.study, 1, 2, 1, model, NULL, NULL),
-               CUESIM_ERROR_HANDLER);
+               next->troubled ? CUESIM_ERROR_HANDLER : CUESIM_OK);
   build_engine(made.engine);
   return made;
 }
@@ -168,7 +169,9 @@ static void visit(Place place) {
   if (place == OUTSIDE) run_cases();
   if (place == IN_HANDLER) CHECK_OK(cuesim_emit(live.engine, MESSAGE(.type = 1), 0, NULL));
   if (place == IN_PROCESS) CHECK_OK(cuesim_process_spawn(live.engine, 1, in_process, NULL, NULL));
-  if (place == IN_HANDLER || place == IN_PROCESS) CHECK_OK(cuesim_engine_run(live.engine, NULL));
+  if (place == IN_HANDLER || place == IN_PROCESS) {
+    CHECK_OK(cuesim_engine_advance_to(live.engine, 20, NULL));
+  }
   if (place == IN_RELEASE) {
     CHECK_OK(cuesim_emit(live.engine, MESSAGE(.data = &payload, .release = in_release), 1, &id));
     CHECK_OK(cuesim_cancel(live.engine, id));
@@ -183,12 +186,13 @@ int main(void) {
   CHECK_OK(cuesim_checkpoint_save(freed.engine, "world.checkpoint"));
   CHECK_OK(cuesim_checkpoint_pack(freed.engine, packed_engine.bytes, ROOM, &packed_engine.size));
   CHECK_OK(cuesim_study_pack(freed.study, packed_study.bytes, ROOM, &packed_study.size));
+  CHECK_OK(cuesim_engine_clone(freed.engine, &snapshot));
   destroy(&freed);
 
   while (next->text) {
     const Case *const first = next;
     live = build();
-    if (first->with_process) {
+    if (first->troubled) {
       CHECK_OK(cuesim_process_spawn(live.engine, 1, sleeper, NULL, NULL));
       CHECK_OK(cuesim_engine_advance_by(live.engine, 0, NULL));
     }
