@@ -19,7 +19,7 @@ static int32_t tick(cuesim_engine *engine, const cuesim_event *event, void *user
   double draw[5] = {0};
   int64_t timer = 0, size;
   CHECK_OK(cuesim_checkpoint_data(engine, &timer, sizeof timer, &size));
-  CHECK_OK(cuesim_random_uniform(engine, CUESIM_DEFAULT_STREAM, 1, 9, &draw[4]));
+  CHECK_OK(cuesim_random_uniform(engine, CUESIM_DEFAULT_STREAM, 1, 9, 1, &draw[4]));
   CHECK_OK(cuesim_trace_observe(engine, "draw", draw[4]));
   CHECK_OK(cuesim_trace_observe(engine, "id", (double)event->id));
   if (event->size) CHECK_OK(cuesim_trace_observe(engine, "sent", ((const double *)event->data)[4]));
@@ -126,7 +126,7 @@ static void digest_does_not_depend_on_steps_or_streaming(void) {
   }
   CHECK(digest_of(stepped) == digest_of(streamed));
   double draw;
-  CHECK_OK(cuesim_random_uniform(stepped, CUESIM_DEFAULT_STREAM, 0, 1, &draw));
+  CHECK_OK(cuesim_random_uniform(stepped, CUESIM_DEFAULT_STREAM, 0, 1, 1, &draw));
   CHECK(digest_of(stepped) != digest_of(streamed));
   CHECK_OK(cuesim_engine_free(stepped));
   CHECK_OK(cuesim_engine_free(streamed));

@@ -127,10 +127,22 @@ static void no_task_starts_inside_an_outage_whatever_its_digits(void) {
     cuesim_engine *engine = at(10.0 / 3, QUEUE);
     CHECK_OK(cuesim_resource_outage(engine, R, now_of(engine), end, NULL));
     const double start = standing_of(engine, B).start;
-    CHECK(start >= end && start < end + 1e-9);
+    CHECK(start >= end && start < end + 1.1e-9);
     CHECK_DOUBLE(standing_of(engine, A).end, 10.0 / 3);
     CHECK_OK(cuesim_engine_free(engine));
   }
+}
+
+static void rounding_in_a_hosts_sum_costs_no_task_its_place(void) {
+  cuesim_engine *engine = at(0, "resource r capacity 1\n task a duration 1\n require a r 1\n"
+                                "task b duration 0.5\n require b r 1\n task_window b 0 1.8");
+  CHECK_OK(cuesim_task_extend(engine, A, 0.1 + 0.2, NULL));
+  expect(engine, "-a@1.3 +b@1.3 -b@1.8", "a extended to 1.3,");
+
+  engine = at(4, QUEUE);
+  CHECK_OK(cuesim_task_extend(engine, A, 1 / 3.0, NULL));
+  CHECK_DOUBLE(standing_of(engine, B).start, standing_of(engine, A).end);
+  CHECK_OK(cuesim_engine_free(engine));
 }
 
 static void dropped_task_stays_out_of_a_replan(void) {
@@ -210,6 +222,7 @@ int main(void) {
   RUN(store_that_the_host_overfills_is_warned_of_once);
   RUN(outage_fails_what_runs_on_it_when_it_begins);
   RUN(no_task_starts_inside_an_outage_whatever_its_digits);
+  RUN(rounding_in_a_hosts_sum_costs_no_task_its_place);
   RUN(dropped_task_stays_out_of_a_replan);
   RUN(replan_places_deferred_tasks_in_this_engine_only);
   RUN(added_task_takes_free_room_or_waits_for_a_replan);

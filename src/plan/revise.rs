@@ -112,16 +112,30 @@ pub(crate) fn replan(
     Ok(part.tasks.iter().map(outcome).collect())
 }
 
-/// The least span on the grid of planning that holds this one, so that no rounding lets a task into
-/// it. `None` if it is so far away that the other times would be rounded off.
+/// The least span of whole nanoseconds, or of the scenario's finer steps, that holds a host's span.
+/// Later grids hold those too, so no rounding lets a task into it. `None` if it is so far away that
+/// the other times would be rounded off.
 pub(crate) fn enclose(scenario: &Scenario, from: Decimal, to: Option<Decimal>) -> Option<Window> {
+    const NANOSECONDS: i32 = 9;
+    let (from, to) = (without_noise(from), to.map(without_noise));
     let grids = Grids::of(scenario);
-    let (own, grid) = (grids.time, grids.holding(to.into_iter().chain([from])).time);
+    let (own, mut grid) = (grids.time, grids.holding(to.into_iter().chain([from])).time);
+    grid.places = grid.places.min(own.places.max(NANOSECONDS));
     let nearest = grid.nearest(from);
     is_as_fine(grid, own).then(|| Window {
         start: grid.decimal(nearest - i64::from(grid.decimal(nearest) > from)),
         end: to.map(|to| grid.decimal(grid.ceiling(to))),
     })
+}
+
+/// 0.3 for 0.30000000000000004: a short number, if a host's sum has missed one only by rounding.
+fn without_noise(time: Decimal) -> Decimal {
+    let rounded = |digits: i32| {
+        let places = digits - time.magnitude();
+        Some(Decimal::from_grid(time.to_grid(places)?, places))
+    };
+    let short = rounded(12).filter(|&short| Some(short) == rounded(15));
+    short.unwrap_or(time)
 }
 
 /// Whether what has been added to a scenario lets its times be planned as exactly as before.

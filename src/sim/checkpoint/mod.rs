@@ -6,6 +6,8 @@
 
 mod envelope;
 mod error;
+#[cfg(test)]
+mod tests;
 
 use std::{borrow::Cow, path::Path, sync::Arc};
 

@@ -3,6 +3,7 @@
 //! The state is borrowed for one operation at a time. No handler, future or payload of the model's
 //! runs or is dropped meanwhile, so all of them may call back in.
 
+mod checkpoint;
 mod context;
 mod error;
 mod event;
@@ -10,6 +11,7 @@ mod executor;
 mod pool;
 mod queue;
 mod random;
+mod timeline;
 mod wait;
 mod waker;
 

@@ -46,7 +46,12 @@ impl State {
         }
         let extra = Decimal::try_from(extra.seconds()).expect("a time is a decimal");
         let old = self.run_of(task);
-        let end = old.end.plus(extra);
+        // On the grid of planning, a task that it pushes starts at the very same time.
+        let span = revise::enclose(&self.timeline.scenario, old.end, Some(old.end.plus(extra)));
+        let end = span
+            .and_then(|span| span.end)
+            .ok_or(DisturbanceError::TooFar)?
+            .max(old.end);
         let time = self.check_extension(task, old, end)?;
         let timeline = &mut self.timeline;
         let overflows = timeline.overflows();
@@ -176,7 +181,6 @@ impl State {
         if cue.ending != Phase::Finished {
             return Err(DisturbanceError::Ending);
         }
-        revise::enclose(&timeline.scenario, end, None).ok_or(DisturbanceError::TooFar)?;
         if let Some((resource, outage)) = timeline.outage_ahead(task, old.end, end) {
             return Err(DisturbanceError::Outage {
                 resource: name(resource),

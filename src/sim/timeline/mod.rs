@@ -9,6 +9,8 @@ mod error;
 mod image;
 mod order;
 mod revision;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 use std::{cell::OnceCell, collections::BTreeSet, fmt, sync::Arc};

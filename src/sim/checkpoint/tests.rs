@@ -1,0 +1,152 @@
+//! The format, and files that are damaged in every place.
+
+use std::path::Path;
+
+use super::{CheckpointError, envelope::Envelope};
+use crate::{
+    event::{Event, Timed},
+    plan::Planner,
+    scenario::{Scenario, TaskId},
+    sim::{Message, Simulation},
+    trace::Kind,
+};
+
+/// What `sample` gave when the format was fixed. It must load for ever.
+const VERSION_1: &[u8] = include_bytes!("version-1.cue");
+
+/// A run half way, with something in every part of a checkpoint.
+fn sample() -> Simulation {
+    let text = "epoch 10\n time_limit 40\n resource r capacity 1\n store s capacity 9
+        task a duration 4\n require a r 1 teardown 1\n change a s 2 at start
+        task b duration 3\n option b o\n option_require b o r 1\n precedence a b
+        task c duration 1\n require c r 2";
+    let plan = Planner::default()
+        .effort(0)
+        .plan(Scenario::parse(text).unwrap());
+    let mut simulation = Simulation::with_plan(&plan.unwrap(), 7).unwrap();
+    let bell = simulation.add_component("bell").unwrap();
+    simulation.add_alarm(bell, 5, 0.0, 12.5).unwrap();
+    let cancelled = simulation.emit(Message::to(bell), 1.0).unwrap();
+    simulation.cancel(cancelled).unwrap();
+    simulation
+        .trace_mut()
+        .filter(Some(Kind::Warning), "no *", false);
+    simulation.next_step(2.0, 99.0).unwrap();
+    simulation.advance_to(12.0).unwrap();
+    simulation.extend_task(TaskId(0), 0.5, "slow").unwrap();
+    simulation.add_tasks("task d duration 2").unwrap();
+    simulation.set_checkpoint_data(b"the host's");
+    {
+        let state = &mut *simulation.state();
+        let (engine, processes) = (&mut state.engine, &mut state.processes);
+        let draw = state.streams.named("noise").unit();
+        state
+            .trace
+            .record(12.0, Kind::Observation, "draw", draw)
+            .unwrap();
+        engine.types.set_name(3, "ping").unwrap();
+        let mut event = || Event {
+            kind: 3,
+            target: bell,
+            payload: engine.buffers.copy(b"payload").unwrap(),
+            ..Event::default()
+        };
+        let (sent, item, time) = (event(), event(), engine.now());
+        let id = engine.schedule(time, sent).unwrap();
+        processes.add_pool(engine, "crew", 2).unwrap();
+        let queue = processes.add_queue(engine, "inbox", 4).unwrap();
+        processes.put(
+            engine,
+            queue,
+            1,
+            Timed {
+                time,
+                id,
+                event: item,
+            },
+        );
+    }
+    simulation
+}
+
+#[test]
+fn version_1_goes_on_as_it_always_did() {
+    let mut simulation = Simulation::unpack(VERSION_1).unwrap();
+    assert_eq!(&*simulation.checkpoint_data(), b"the host's");
+    let outcome = simulation.run().unwrap();
+    assert_eq!((outcome.time, outcome.executed), (37.5, 9));
+    let mut stream = crate::random::Streams::new(7).named("noise").clone();
+    stream.unit();
+    assert_eq!(simulation.state().streams.named("noise"), &stream);
+    let trace = simulation.trace();
+    let ends = trace.records().filter(|record| record.kind() == Kind::End);
+    let ends: Vec<_> = ends.map(|end| (end.label(), end.time())).collect();
+    assert_eq!(ends, [("d", 14.0), ("a", 14.5), ("b", 18.5)]);
+}
+
+/// If this fails, the format has changed: give it a new version, and keep a reader for this one.
+#[test]
+fn version_1_is_written_back_byte_for_byte() {
+    assert_eq!(
+        Simulation::unpack(VERSION_1).unwrap().pack().unwrap(),
+        VERSION_1
+    );
+}
+
+#[test]
+fn every_cut_and_every_flipped_bit_is_refused() {
+    let good = sample().pack().unwrap();
+    for place in 0..good.len() {
+        let cut = Simulation::unpack(&good[..place]);
+        assert!(matches!(cut, Err(CheckpointError::Cut)));
+        let mut flipped = good.clone();
+        flipped[place] ^= 1 << (place % 8);
+        assert!(Simulation::unpack(&flipped).is_err());
+    }
+}
+
+/// Does what a host might with a checkpoint that was accepted. Any of it may be refused.
+fn exercise(mut simulation: Simulation, folder: &Path) {
+    simulation.set_event_limit(simulation.executed() + 30);
+    for task in simulation.running_tasks() {
+        let _ = simulation.extend_task(task, 1.0, "");
+    }
+    let _ = simulation.replan(Planner::default().effort(0));
+    let _ = simulation.next_step(2.0, f64::INFINITY);
+    simulation.run().unwrap();
+    let _ = simulation.summary("draw");
+    simulation
+        .state()
+        .streams
+        .named("noise")
+        .integer(0, 2)
+        .unwrap();
+    simulation.plan().summary();
+    let _ = simulation.export_trace(folder.join("trace.json"));
+    let _ = simulation.write_report(folder.join("report.html"));
+    simulation.try_clone().unwrap();
+}
+
+#[test]
+fn forged_checksum_lets_nothing_harmful_in() {
+    // Nothing is written there, so the test does not wait for the disk.
+    let folder = tempfile::tempdir().unwrap().path().join("absent");
+    let good = sample().pack().unwrap();
+    let body = Envelope::open(&good).unwrap().body;
+    let huge = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f];
+    let (mut accepted, mut refused) = (0, 0);
+    for (place, &byte) in body.iter().enumerate() {
+        let forgeries: [&[u8]; 3] = [&[byte ^ 1], &[0x7f], &huge];
+        for forgery in forgeries.into_iter().filter(|it| **it != [byte]) {
+            let forged = [&body[..place], forgery, &body[place + 1..]].concat();
+            match Simulation::unpack(&Envelope::new(&forged, &[]).to_bytes()) {
+                Ok(simulation) => {
+                    exercise(simulation, &folder);
+                    accepted += 1;
+                }
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(accepted > 100 && refused > accepted);
+}
