@@ -168,7 +168,7 @@ static void bad_arguments_are_refused_by_name(void) {
   CHECK_OK(cuesim_study_create(NULL, 1, 2, &study));
   CHECK_FAILS(cuesim_study_run(study, 0, counting, NULL, NULL), bad, "`threads` is 0");
   CHECK_FAILS(cuesim_study_run(study, 1, NULL, NULL, NULL), bad, "`model` is null");
-  CHECK_FAILS(cuesim_study_run_range(study, 1, 3, 1, counting, NULL, NULL), bad, "no replication 3");
+  CHECK_FAILS(cuesim_study_run_range(study, 1, 3, 1, counting, NULL, NULL), bad, "replication 3");
   CHECK_FAILS(cuesim_study_record(study, 1, "status", 1), bad, "cannot be named \"status\"");
   CHECK_FAILS(cuesim_study_record(study, 1, "x", 1), CUESIM_ERROR_STATE, "1 is not running");
   CHECK_OK(cuesim_study_run(study, INT32_MAX, counting, NULL, NULL));

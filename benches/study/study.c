@@ -83,8 +83,8 @@ static int compare(int rank, int64_t customers) {
   const int missed = lesser(threads, ranks) < TARGET;
   if (rank == 0)
     printf("| %.0f of %.2f ms | %.2f | %.2f | %.2f | at least %g%s |\n", size,
-           best[ONE_THREAD] / size / 1e6, threads, ranks, best[ONE_THREAD] / best[HALF_EACH], TARGET,
-           missed ? ": missed" : "");
+           best[ONE_THREAD] / size / 1e6, threads, ranks, best[ONE_THREAD] / best[HALF_EACH],
+           TARGET, missed ? ": missed" : "");
   return rank == 0 && missed;
 }
 

@@ -70,7 +70,8 @@ static double run_events(int count) {
   return each;
 }
 
-static int missed(const char *what, double ours, const char *unit, const char *peer, double theirs) {
+static int missed(const char *what, double ours, const char *unit, const char *peer,
+                  double theirs) {
   printf("| %s | %.1f %s | %s | %.1f %s | %.2f%s |\n", what, ours, unit, peer, theirs, unit,
          ours / theirs, ours > theirs ? ": missed" : "");
   return ours > theirs;
@@ -101,7 +102,8 @@ int main(void) {
   const double bytes = (peak_bytes() - after_ten_million) / (4 * MILLION);
 
   puts("| Recording | Cost | No more than | Its cost | Ratio |\n|---|--:|---|--:|--:|");
-  int misses = missed("An observation in memory", observation, "ns", "an event, 10⁴ pending", event);
+  int misses = missed("An observation in memory", observation, "ns", "an event, 10⁴ pending",
+                      event);
   misses += missed("A record in memory", bytes, "bytes", "the target", 32);
   misses += missed("A streamed observation", streamed, "ns", "`fprintf` of its row", printed);
   misses += missed("Peak memory streaming 10⁷ records", after_ten_million / 1024, "KiB",

@@ -27,6 +27,12 @@ foreach(source ranks.c ranks.f90)
     add_mpi_test(${source}.on_${ranks} mpirun -n ${ranks} $<TARGET_FILE:mpi.${source}>)
   endforeach()
 endforeach()
+
+cuesim_add_program(mpi.ranks.cpp tests/ranks.cpp)
+target_compile_definitions(mpi.ranks.cpp PRIVATE OMPI_SKIP_MPICXX)
+target_link_libraries(mpi.ranks.cpp PRIVATE cuesim_mpi)
+add_mpi_test(ranks.cpp.on_2 mpirun -n 2 $<TARGET_FILE:mpi.ranks.cpp>)
+
 add_mpi_test(without_a_window
   mpirun -n 4 --mca osc ^sm,rdma,pt2pt,ucx $<TARGET_FILE:mpi.ranks.c> in-turn)
 

@@ -13,6 +13,7 @@ use crate::random::{Error, Stream, Weights};
 
 /// The stream that every engine has. Each draw takes a stream's id, and fills `count` values: the
 /// same ones as that many calls for one. No parameter may exceed 1e300 in size.
+#[expect(dead_code, reason = "it is for the header")]
 pub const CUESIM_DEFAULT_STREAM: i32 = 0;
 
 /// The id of the stream of that name, which begins at its first use. Its values depend only on the

@@ -19,12 +19,8 @@ type Point = (f64, f64);
 pub(super) struct Series<'a> {
     name: &'a str,
     is_state: bool,
-    count: u64,
-    minimum: f64,
-    maximum: f64,
-    mean: f64,
-    time_weighted_mean: f64,
-    deviation: f64,
+    #[serde(flatten)]
+    summary: Summary,
     /// From the epoch.
     times: Vec<f64>,
     values: Vec<f64>,
@@ -59,12 +55,7 @@ pub(super) fn of(trace: &Trace, epoch: f64, now: f64) -> Vec<Series<'_>> {
         Series {
             name,
             is_state: kind == Kind::State,
-            count: summary.count(),
-            minimum: summary.minimum(),
-            maximum: summary.maximum(),
-            mean: summary.mean(),
-            time_weighted_mean: summary.time_weighted_mean(),
-            deviation: summary.deviation(),
+            summary,
             times,
             values,
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, Error, Kind, Label, log::Log};
 
 /// Statistics of one label's values from the end of the warm-up on. With no values, all are 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Summary {
     count: u64,
     minimum: f64,

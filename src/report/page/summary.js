@@ -94,7 +94,7 @@ function showTables() {
     statistic("Mean", "mean"),
     statistic("Time-weighted mean", "time_weighted_mean"),
     statistic("Deviation", "deviation"),
-    ["Last", "number", ({ values }) => number(values.at(-1))],
+    statistic("Last", "last"),
   ]);
 }
 
