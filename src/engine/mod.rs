@@ -13,7 +13,7 @@ pub(crate) use components::Components;
 pub use error::EngineError;
 pub(crate) use image::{EngineImage, MOST_COUNTED};
 
-use crate::event::{Buffers, ComponentId, Event, EventId, Queue, Time, Timed};
+use crate::event::{Buffers, ComponentId, Event, EventId, Payload, Queue, Time, Timed};
 pub(crate) use stride::Step;
 use stride::Stride;
 
@@ -96,9 +96,12 @@ impl Engine {
     #[inline(always)]
     pub fn after(&self, delay: f64) -> Result<Time, EngineError> {
         let delay = Time::new(delay).map_err(EngineError::number("delay", delay))?;
-        self.now.after(delay).ok_or(EngineError::BeyondTime {
-            delay: delay.seconds(),
-        })
+        match self.now.after(delay) {
+            Some(time) => Ok(time),
+            None => Err(EngineError::BeyondTime {
+                delay: delay.seconds(),
+            }),
+        }
     }
 
     /// When a timeout runs out. One that passes the end of time never does.
@@ -171,30 +174,34 @@ impl Engine {
 
     #[inline(always)]
     fn reserve(&mut self) -> Result<(), EngineError> {
-        self.queue
-            .reserve()
-            .then_some(())
-            .ok_or(EngineError::OutOfMemory)
+        if self.queue.reserve() {
+            Ok(())
+        } else {
+            Err(EngineError::OutOfMemory)
+        }
     }
 
     /// Queues an event of the library's own.
-    #[inline]
+    #[inline(always)]
     pub fn schedule(&mut self, time: Time, event: Event) -> Result<EventId, EngineError> {
         self.reserve()?;
         Ok(self.queue.push(time, event))
     }
 
     /// Cancels a user's event.
-    #[inline]
+    #[inline(always)]
     pub fn cancel(&mut self, id: EventId) -> Result<Event, EngineError> {
         if self.queue.get(id).is_some_and(|event| event.kind < 0) {
             return Err(EngineError::NotCancellable(id.0));
         }
-        self.queue.cancel(id).ok_or(EngineError::NotPending(id.0))
+        match self.queue.cancel(id) {
+            Some(event) => Ok(event),
+            None => Err(EngineError::NotPending(id.0)),
+        }
     }
 
     /// Cancels the users' events that `select` picks, shown in the order of delivery.
-    pub fn cancel_if(&mut self, mut select: impl FnMut(&Timed<&Event>) -> bool) -> Vec<Event> {
+    pub fn cancel_if(&mut self, mut select: impl FnMut(&Timed<&Payload>) -> bool) -> Vec<Event> {
         let picked = self
             .queue
             .pending()

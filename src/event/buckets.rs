@@ -4,7 +4,7 @@
 //! is its own value of that digit. So lower buckets hold earlier times, equal times share a bucket,
 //! and each bucket keeps the order of arrival. There is no bucket width to tune.
 
-use super::{Entry, Time};
+use super::{Entry, EventId, Time};
 
 const DIGIT_BITS: u32 = 6;
 const WAYS: usize = 1 << DIGIT_BITS;
@@ -59,7 +59,11 @@ impl Buckets {
     pub fn push(&mut self, base: Time, entry: Entry) {
         let level = ((entry.time.bits() ^ base.bits()) | 1).ilog2() / DIGIT_BITS;
         let digit = (entry.time.bits() >> (level * DIGIT_BITS)) as usize % WAYS;
-        let index = level as usize * WAYS + digit;
+        self.append(level as usize * WAYS + digit, entry);
+    }
+
+    #[inline(always)]
+    fn append(&mut self, index: usize, entry: Entry) {
         if (self.buckets[index].len as usize).is_multiple_of(CHUNK) {
             self.add_chunk(index);
         }
@@ -94,8 +98,27 @@ impl Buckets {
         Some(level * WAYS + self.used.get(level)?.trailing_zeros() as usize)
     }
 
+    /// Keeps the entries whose ids pass the test, with no branch on it: it is hard to predict.
+    pub fn retain(&mut self, keep: impl Fn(EventId) -> bool) {
+        let mut kept = [Entry::default(); CHUNK];
+        for index in self.in_use() {
+            let mut rest = self.take(index);
+            while let Some(span) = self.advance(&mut rest) {
+                self.spare_chunks.push((span.start / CHUNK) as u32);
+                let mut count = 0;
+                for &entry in &self.pool[span] {
+                    kept[count % CHUNK] = entry;
+                    count += usize::from(keep(entry.id));
+                }
+                kept[..count]
+                    .iter()
+                    .for_each(|&entry| self.append(index, entry));
+            }
+        }
+    }
+
     /// Every bucket that is in use now, earliest first.
-    pub fn in_use(&self) -> impl Iterator<Item = usize> + use<> {
+    fn in_use(&self) -> impl Iterator<Item = usize> + use<> {
         self.used
             .into_iter()
             .enumerate()

@@ -44,6 +44,7 @@ impl Front {
         self.heap.pop();
     }
 
+    #[inline(always)]
     fn heap_leads(&self, time: Time) -> bool {
         self.run
             .get(self.head)
@@ -139,6 +140,7 @@ impl Front {
         run[run.len() - 1].time
     }
 
+    #[inline(always)]
     pub fn run(&self) -> &[Entry] {
         &self.run[self.head..]
     }

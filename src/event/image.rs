@@ -4,7 +4,8 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
-    Buffers, ComponentId, Entry, Event, EventId, Payload, Queue, Time, Timed, slots::Slots,
+    Buffers, ComponentId, Contents, Entry, Event, EventId, Payload, Queue, Time, Timed,
+    slots::Slots,
 };
 
 impl Serialize for Time {
@@ -33,7 +34,7 @@ pub(crate) struct EventImage<'a> {
 }
 
 impl<'a> EventImage<'a> {
-    pub fn of(time: Time, id: EventId, event: &'a Event) -> Self {
+    pub fn of(time: Time, id: EventId, event: Event<&'a Payload>) -> Self {
         let bytes = |words: &'a [u64], size| &bytemuck::cast_slice(words)[..size];
         Self {
             time,
@@ -43,11 +44,11 @@ impl<'a> EventImage<'a> {
             target: event.target.0,
             task: event.task,
             key: event.key,
-            payload: match &event.payload {
-                Payload::Empty => Some(&[]),
-                Payload::Inline { size, words } => Some(bytes(words, *size as usize)),
-                Payload::Buffered { size, words } => Some(bytes(words, *size)),
-                Payload::Handed(_) | Payload::Typed(_) => None,
+            payload: match event.payload.contents() {
+                None => Some(&[]),
+                Some(Contents::Inline { size, words }) => Some(bytes(words, *size as usize)),
+                Some(Contents::Buffered { size, words }) => Some(bytes(words, *size)),
+                Some(Contents::Handed(_) | Contents::Typed(_)) => None,
             },
         }
     }
@@ -94,10 +95,10 @@ impl<'a> QueueImage<'a> {
     pub fn restore(&self) -> Option<Queue> {
         self.events.is_sorted_by_key(|it| it.time).then_some(())?;
         let mut queue = Queue::default();
-        queue.slots = Slots::from_ledger(&self.generations, &self.free);
         let mut unclaimed = vec![true; self.generations.len()];
         let mut claim = |slot: u32| std::mem::take(unclaimed.get_mut(slot as usize)?).then_some(());
         self.free.iter().try_for_each(|&slot| claim(slot))?;
+        queue.slots = Slots::from_ledger(&self.generations, &self.free);
         for image in &self.events {
             let Timed { time, id, event } = image.restore()?;
             claim((id.0 as u32).wrapping_sub(1))?;

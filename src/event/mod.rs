@@ -14,7 +14,7 @@ mod tests;
 mod time;
 
 pub(crate) use image::{EventImage, QueueImage};
-pub(crate) use payload::{Buffers, Handover, Payload};
+pub(crate) use payload::{Buffers, Contents, Handover, Payload};
 pub(crate) use queue::Queue;
 pub(crate) use time::Time;
 pub use time::TimeError;
@@ -36,25 +36,39 @@ impl ComponentId {
     }
 }
 
-/// What an event says, apart from when.
+/// What an event says, apart from when. While it is pending, it only lends its payload.
 #[derive(Debug, Default)]
-pub(crate) struct Event {
+pub(crate) struct Event<P = Payload> {
     /// The event's type. Those below zero belong to the layers above the engine.
     pub kind: i32,
     pub source: ComponentId,
     pub target: ComponentId,
-    /// The task that starts or ends, from 1; else 0.
+    /// The task that starts or ends, from 1, and then there is no source or target; else 0.
     pub task: i32,
     pub key: i64,
-    pub payload: Payload,
+    pub payload: P,
 }
 
-/// An event with its time and id: owned once it has left the queue, borrowed while it is pending.
-#[derive(Debug)]
-pub(crate) struct Timed<E = Event> {
+impl Event {
+    #[inline(always)]
+    pub fn view(&self) -> Event<&Payload> {
+        Event {
+            kind: self.kind,
+            source: self.source,
+            target: self.target,
+            task: self.task,
+            key: self.key,
+            payload: &self.payload,
+        }
+    }
+}
+
+/// An event with its time and id.
+#[derive(Debug, Default)]
+pub(crate) struct Timed<P = Payload> {
     pub time: Time,
     pub id: EventId,
-    pub event: E,
+    pub event: Event<P>,
 }
 
 /// What the queue sorts: an event's time, and the way to the rest of it.

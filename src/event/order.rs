@@ -12,6 +12,8 @@ use super::{
 const SHORTEST_RUN: usize = 24;
 /// What starting afresh costs, in the front's measure of effort: a fixed part, and one per entry.
 const REBASE_EFFORT: (usize, usize) = (4096, 16);
+/// A queue this small lives in the front alone, until it has grown to that.
+const HANDFUL: (usize, usize) = (4, 16);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Order {
@@ -23,6 +25,7 @@ pub(super) struct Order {
 }
 
 impl Order {
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
     }
@@ -42,7 +45,8 @@ impl Order {
     #[inline(never)]
     fn push_near(&mut self, entry: Entry) {
         self.front.insert(entry);
-        if self.front.effort() > REBASE_EFFORT.0 + REBASE_EFFORT.1 * self.len {
+        let outgrown = self.base == Time::MAX && self.len > HANDFUL.1;
+        if outgrown || self.front.effort() > REBASE_EFFORT.0 + REBASE_EFFORT.1 * self.len {
             self.rebase();
         }
     }
@@ -74,6 +78,12 @@ impl Order {
     pub fn remove_first(&mut self) {
         self.len -= 1;
         self.front.remove_first();
+    }
+
+    /// Most of the earliest entries, in order.
+    #[inline(always)]
+    pub fn near(&self) -> &[Entry] {
+        self.front.run()
     }
 
     /// Moves the earliest entries to the empty front, and shows them. `None` if there are none.
@@ -110,20 +120,15 @@ impl Order {
         {
             self.buckets.drain_into(next, &mut self.scratch);
         }
-        self.base = self.front.load(&self.scratch);
+        let latest = self.front.load(&self.scratch);
+        let is_all = self.len == self.scratch.len() && self.len <= HANDFUL.0;
+        self.base = if is_all { Time::MAX } else { latest };
     }
 
     /// Keeps the `kept` entries whose ids pass the test.
     pub fn retain(&mut self, keep: impl Fn(EventId) -> bool, kept: usize) {
         self.front.retain(&keep);
-        let base = self.base;
-        for bucket in self.buckets.in_use() {
-            self.buckets.drain(bucket, |buckets, entry| {
-                if keep(entry.id) {
-                    buckets.push(base, entry);
-                }
-            });
-        }
+        self.buckets.retain(keep);
         self.len = kept;
     }
 

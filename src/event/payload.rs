@@ -6,11 +6,13 @@ const INLINE_WORDS: usize = 3;
 /// Copies of up to 2¹³ words (64 KiB) reuse their buffers.
 const SIZE_CLASSES: usize = 14;
 
-/// Copies are kept in words, so that they are aligned for a double.
+/// One pointer, so that an event is small, travels in registers, and leaves its bytes in place.
 #[derive(Debug, Default)]
-pub(crate) enum Payload {
-    #[default]
-    Empty,
+pub(crate) struct Payload(Option<Box<Contents>>);
+
+/// Copies are kept in words, so that they are aligned for a double.
+#[derive(Debug)]
+pub(crate) enum Contents {
     Inline {
         size: u32,
         words: [u64; INLINE_WORDS],
@@ -23,6 +25,11 @@ pub(crate) enum Payload {
     /// A Rust model's own value.
     Typed(Box<dyn Any>),
 }
+
+const BLANK: Contents = Contents::Inline {
+    size: 0,
+    words: [0; INLINE_WORDS],
+};
 
 /// The host's memory, which goes back to the host when this is dropped.
 #[derive(Debug)]
@@ -38,18 +45,37 @@ impl Drop for Handover {
     }
 }
 
+impl From<Contents> for Payload {
+    fn from(contents: Contents) -> Self {
+        Self(Some(Box::new(contents)))
+    }
+}
+
 impl Payload {
-    /// Whether it owns nothing outside itself.
     #[inline(always)]
-    pub fn is_inline(&self) -> bool {
-        matches!(self, Self::Empty | Self::Inline { .. })
+    pub fn contents(&self) -> Option<&Contents> {
+        self.0.as_deref()
     }
 
-    /// The address and size that a C host sees. The address holds until the payload moves.
-    #[inline]
+    pub fn into_contents(self) -> Option<Contents> {
+        self.0.map(|boxed| *boxed)
+    }
+
+    /// The address and size that a C host sees.
+    #[inline(always)]
     pub fn extent(&self) -> (*const c_void, usize) {
+        match self.contents() {
+            None => (std::ptr::null(), 0),
+            Some(contents) => contents.extent(),
+        }
+    }
+}
+
+impl Contents {
+    #[inline(never)]
+    fn extent(&self) -> (*const c_void, usize) {
         match self {
-            Self::Empty | Self::Typed(_) => (std::ptr::null(), 0),
+            Self::Typed(_) => (std::ptr::null(), 0),
             Self::Inline { size, words } => (words.as_ptr().cast(), *size as usize),
             Self::Buffered { size, words } => (words.as_ptr().cast(), *size),
             Self::Handed(handover) => (handover.address, handover.size),
@@ -57,55 +83,79 @@ impl Payload {
     }
 }
 
-/// Spare buffers by size class, so that a model in a steady state allocates nothing.
+/// Spare boxes, so that a model in a steady state allocates nothing.
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
-    spare: [Vec<Box<[u64]>>; SIZE_CLASSES],
+    /// By the size class of their buffer. Those of class 0 have none, and are inline.
+    spare: [Vec<Box<Contents>>; SIZE_CLASSES],
 }
 
 impl Buffers {
     /// A copy of `bytes`, or `None` if there is no memory for one.
-    #[inline]
     pub fn copy(&mut self, bytes: &[u8]) -> Option<Payload> {
-        let size = bytes.len();
-        if size == 0 {
-            return Some(Payload::Empty);
-        }
-        if size <= INLINE_WORDS * 8 {
-            let mut words = [0; INLINE_WORDS];
-            bytemuck::bytes_of_mut(&mut words)[..size].copy_from_slice(bytes);
-            return Some(Payload::Inline {
-                size: size as u32,
-                words,
-            });
-        }
-        let mut words = self.take(size.div_ceil(8))?;
-        bytemuck::cast_slice_mut(&mut words)[..size].copy_from_slice(bytes);
-        Some(Payload::Buffered { size, words })
+        let mut boxed = match bytes.len().div_ceil(8) {
+            0 => return Some(Payload(None)),
+            1..=INLINE_WORDS => self.small(),
+            count => self.large(count)?,
+        };
+        let words: &mut [u64] = match &mut *boxed {
+            Contents::Inline { size, words } => {
+                *size = bytes.len() as u32;
+                words
+            }
+            Contents::Buffered { size, words } => {
+                *size = bytes.len();
+                words
+            }
+            _ => unreachable!("only copies are kept as spares"),
+        };
+        bytemuck::cast_slice_mut(words)[..bytes.len()].copy_from_slice(bytes);
+        Some(Payload(Some(boxed)))
     }
 
-    /// Drops a payload, keeping its buffer if it has one worth keeping.
-    #[inline]
+    pub fn hand_over(&mut self, handover: Handover) -> Payload {
+        let mut boxed = self.small();
+        *boxed = Contents::Handed(handover);
+        Payload(Some(boxed))
+    }
+
+    /// Releases a payload, and keeps what is worth keeping of its memory.
+    #[inline(always)]
     pub fn recycle(&mut self, payload: Payload) {
-        if payload.is_inline() {
-            std::mem::forget(payload);
-        } else if let Payload::Buffered { words, .. } = payload
-            && let Some(spare) = self.spare.get_mut(size_class(words.len()))
-        {
-            spare.push(words);
+        if let Some(boxed) = payload.0 {
+            self.keep(boxed);
         }
     }
 
-    fn take(&mut self, count: usize) -> Option<Box<[u64]>> {
+    fn keep(&mut self, mut boxed: Box<Contents>) {
+        let class = match &*boxed {
+            Contents::Inline { .. } => 0,
+            Contents::Buffered { words, .. } => size_class(words.len()),
+            Contents::Handed(_) | Contents::Typed(_) => {
+                *boxed = BLANK;
+                0
+            }
+        };
+        if let Some(spare) = self.spare.get_mut(class) {
+            spare.push(boxed);
+        }
+    }
+
+    fn small(&mut self) -> Box<Contents> {
+        self.spare[0].pop().unwrap_or_else(|| Box::new(BLANK))
+    }
+
+    fn large(&mut self, count: usize) -> Option<Box<Contents>> {
         let count = match self.spare.get_mut(size_class(count)).map(Vec::pop) {
-            Some(Some(words)) => return Some(words),
+            Some(Some(boxed)) => return Some(boxed),
             Some(None) => count.next_power_of_two(),
             None => count,
         };
         let mut words = Vec::new();
         words.try_reserve_exact(count).ok()?;
         words.resize(count, 0);
-        Some(words.into())
+        let words = words.into();
+        Some(Box::new(Contents::Buffered { size: 0, words }))
     }
 }
 

@@ -3,7 +3,9 @@
 //! Cancelling frees an event's slot at once and leaves its entry behind. Such an entry is skipped
 //! when it comes first, and all are swept out once they are twice as many as the live ones.
 
-use super::{Entry, Event, EventId, Time, Timed, order::Order, slots::Slots};
+use super::{
+    Entry, Event, EventId, Payload, Time, Timed, front::LONGEST_RUN, order::Order, slots::Slots,
+};
 
 /// Keeps a small queue from sweeping at every other cancellation.
 const SWEEP_SLACK: usize = 256;
@@ -16,6 +18,7 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.order.len() - self.cancelled
     }
@@ -33,12 +36,13 @@ impl Queue {
         id
     }
 
-    pub fn get(&self, id: EventId) -> Option<&Event> {
+    #[inline(always)]
+    pub fn get(&self, id: EventId) -> Option<Event<&Payload>> {
         self.slots.get(id)
     }
 
     /// Takes an event out, if it is pending.
-    #[inline]
+    #[inline(always)]
     pub fn cancel(&mut self, id: EventId) -> Option<Event> {
         self.slots.get(id)?;
         let event = self.slots.remove(id);
@@ -77,7 +81,9 @@ impl Queue {
                 None => {
                     let run = self.order.refill()?;
                     if self.slots.are_many() {
-                        self.slots.warm(run.iter().map(|entry| entry.id));
+                        run.iter()
+                            .take(LONGEST_RUN)
+                            .for_each(|entry| self.slots.prefetch(entry.id));
                     }
                 }
             }
@@ -91,8 +97,14 @@ impl Queue {
         self.slots.remove(id)
     }
 
+    /// An event that is likely to have so many before it, if that is known at no cost.
+    #[inline(always)]
+    pub fn upcoming(&self, ahead: usize) -> Option<Event<&Payload>> {
+        self.get(self.order.near().get(ahead)?.id)
+    }
+
     /// The pending events, in the order of their delivery.
-    pub fn pending(&self) -> impl Iterator<Item = Timed<&Event>> {
+    pub fn pending(&self) -> impl Iterator<Item = Timed<&Payload>> {
         let entries = self.order.sorted().into_iter();
         entries.filter_map(|Entry { time, id }| {
             Some(Timed {

@@ -1,125 +1,176 @@
 //! Where pending events live. An id is a slot's number and its generation, so an old id never
 //! names the slot's next tenant.
 
-use std::{hint::black_box, mem};
+use std::{iter, mem};
 
-use super::{Event, EventId};
+use prefetch_index::prefetch_index;
+
+use super::{ComponentId, Event, EventId, Payload};
 
 /// Set in the generation of a slot that holds no event. No id has this bit, so none matches.
 const VACANT: u32 = 1 << 31;
 /// Leaves room for cancelled entries within the 32-bit positions of the buckets.
 const MOST_SLOTS: usize = 1 << 30;
 
+/// An event in half a cache line.
+#[derive(Debug, Default)]
+struct Slot {
+    generation: u32,
+    kind: i32,
+    target: ComponentId,
+    /// The source or, for an event with no target, the task.
+    origin: i32,
+    /// In a free slot, the number of the next.
+    key: i64,
+    payload: Payload,
+}
+
+impl Slot {
+    #[inline(always)]
+    fn event<P>(&self, payload: P) -> Event<P> {
+        let (source, task) = match self.target {
+            ComponentId::NONE => (0, self.origin),
+            _ => (self.origin, 0),
+        };
+        Event {
+            kind: self.kind,
+            source: ComponentId(source),
+            target: self.target,
+            task,
+            key: self.key,
+            payload,
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, event: Event) {
+        self.generation &= !VACANT;
+        (self.kind, self.target) = (event.kind, event.target);
+        (self.origin, self.key) = (event.source.0 | event.task, event.key);
+        // A vacant slot's payload is empty, so there is nothing to drop.
+        mem::forget(mem::replace(&mut self.payload, event.payload));
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Slots {
-    /// Apart from the events, so that sweeping out cancelled entries reads little memory.
-    generations: Vec<u32>,
-    events: Vec<Event>,
-    free: Vec<u32>,
+    slots: Vec<Slot>,
+    /// The number, from 1, of the free slot that is used next; or 0.
+    free: u32,
 }
 
 impl Slots {
     /// Makes sure that the next `insert` has a slot. False if memory has run out.
-    #[inline]
+    #[inline(always)]
     pub fn reserve(&mut self) -> bool {
-        !self.free.is_empty() || self.grow()
+        self.free != 0 || self.grow()
     }
 
     #[cold]
     fn grow(&mut self) -> bool {
-        let index = self.events.len();
-        if index == MOST_SLOTS || self.events.try_reserve(1).is_err() {
+        if self.slots.len() == MOST_SLOTS || self.slots.try_reserve(1).is_err() {
             return false;
         }
-        self.events.push(Event::default());
-        self.generations.push(VACANT);
-        self.free.push(index as u32);
+        self.slots.push(vacant(0));
+        self.free = self.slots.len() as u32;
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, event: Event) -> EventId {
-        let index = self.free.pop().expect("a slot is reserved first") as usize;
-        let generation = &mut self.generations[index];
-        *generation &= !VACANT;
-        let id = EventId(i64::from(*generation) << 32 | (index as i64 + 1));
-        // A vacant slot's payload is empty, so there is nothing to drop.
-        mem::forget(mem::replace(&mut self.events[index], event));
-        id
+        let number = self.free;
+        let slot = &mut self.slots[number.wrapping_sub(1) as usize];
+        self.free = slot.key as u32;
+        slot.fill(event);
+        EventId(i64::from(slot.generation) << 32 | i64::from(number))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, id: EventId) -> bool {
-        self.generations.get(index(id)) == Some(&((id.0 >> 32) as u32))
+        let slot = self.slots.get(index(id));
+        slot.is_some_and(|slot| slot.generation == (id.0 >> 32) as u32)
     }
 
     /// Looks up any number that a caller may pass as an id.
-    pub fn get(&self, id: EventId) -> Option<&Event> {
-        (id.0 > 0 && self.holds(id)).then(|| &self.events[index(id)])
+    #[inline(always)]
+    pub fn get(&self, id: EventId) -> Option<Event<&Payload>> {
+        let slot = self.slots.get(index(id))?;
+        (id.0 > 0 && self.holds(id)).then(|| slot.event(&slot.payload))
     }
 
     /// Takes out an event that is known to be held.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, id: EventId) -> Event {
-        let index = index(id);
+        let slot = &mut self.slots[index(id)];
+        let payload = mem::take(&mut slot.payload);
+        let event = slot.event(payload);
         let next = (id.0 >> 32) as u32 + 1;
-        self.generations[index] = next | VACANT;
+        slot.generation = next | VACANT;
         // A slot that has used up its generations retires.
         if next != VACANT {
-            self.free.push(index as u32);
+            slot.key = mem::replace(&mut self.free, id.0 as u32).into();
         }
-        let slot = &mut self.events[index];
-        Event {
-            payload: mem::take(&mut slot.payload),
-            ..*slot
-        }
+        event
     }
 
-    /// Reads the slots of events that are about to be due, so that their cache misses overlap.
-    #[inline]
-    pub fn warm(&self, ids: impl Iterator<Item = EventId>) {
-        let mut sum = 0;
-        for id in ids {
-            let event = &self.events[index(id)];
-            sum ^= self.generations[index(id)] as i32 ^ event.task;
-            sum ^= i32::from(matches!(event.payload, super::Payload::Empty));
-        }
-        black_box(sum);
+    /// Starts to fetch the slot of an event that is about to be due.
+    #[inline(always)]
+    pub fn prefetch(&self, id: EventId) {
+        prefetch_index(&self.slots, index(id));
+        // The allocator aligns the table to a quarter of a line, so a slot may straddle two.
+        prefetch_index(&self.slots, index(id) + 1);
     }
 
     /// Whether the slots have outgrown a core's own cache.
     pub fn are_many(&self) -> bool {
-        self.events.len() > 1 << 15
+        self.slots.len() > 1 << 15
     }
 
-    /// What decides future ids: each slot's generation, and the free slots.
+    /// What decides future ids: each slot's generation, and the free slots, the next last.
     pub fn ledger(&self) -> (Vec<u32>, Vec<u32>) {
-        let generations = self.generations.iter().map(|it| it & !VACANT);
-        (generations.collect(), self.free.clone())
+        let generations = self.slots.iter().map(|slot| slot.generation & !VACANT);
+        let after = |&index: &u32| (self.slots[index as usize].key as u32).checked_sub(1);
+        let mut free: Vec<_> = iter::successors(self.free.checked_sub(1), after).collect();
+        free.reverse();
+        (generations.collect(), free)
     }
 
-    /// Slots that are all vacant.
+    /// Slots that are all vacant. The free ones must exist, and be listed once each.
     pub fn from_ledger(generations: &[u32], free: &[u32]) -> Self {
-        Self {
-            generations: generations.iter().map(|it| it | VACANT).collect(),
-            events: generations.iter().map(|_| Event::default()).collect(),
-            free: free.to_vec(),
-        }
+        let mut slots: Vec<_> = generations.iter().copied().map(vacant).collect();
+        let free = free.iter().fold(0, |next: u32, &index| {
+            slots[index as usize].key = next.into();
+            index + 1
+        });
+        Self { slots, free }
     }
 
-    /// Puts an event back under its id. `None` if its slot is of another generation.
+    /// Puts an event back under its id. `None` if its slot is of another generation, or no event
+    /// is addressed like this.
     pub fn reinstate(&mut self, id: EventId, event: Event) -> Option<()> {
-        *self.generations.get_mut(index(id))? &= !VACANT;
-        self.events[index(id)] = event;
-        self.get(id).map(drop)
+        let origin = (event.source, event.task);
+        self.slots.get_mut(index(id))?.fill(event);
+        self.get(id)
+            .filter(|it| (it.source, it.task) == origin)
+            .map(drop)
     }
 
     #[cfg(test)]
     pub fn age_to_last_generation(&mut self) {
-        self.generations.fill(u32::MAX);
+        self.slots
+            .iter_mut()
+            .for_each(|slot| slot.generation = u32::MAX);
     }
 }
 
+fn vacant(generation: u32) -> Slot {
+    Slot {
+        generation: generation | VACANT,
+        ..Slot::default()
+    }
+}
+
+#[inline(always)]
 fn index(id: EventId) -> usize {
     (id.0 as u32).wrapping_sub(1) as usize
 }

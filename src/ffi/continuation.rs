@@ -13,21 +13,21 @@ use corosensei::{Coroutine, CoroutineResult, Yielder};
 
 use super::{
     engine::cuesim_engine,
-    guard::Inside,
+    guard::{Depth, Inside},
     hosted::{Callback, Hosted},
     platform,
     stack::{Stack, Stacks},
     status::*,
 };
 use crate::{
-    event::{Handover, Payload, Timed},
+    event::{Contents, Handover, Timed},
     process::{ProcessId, Resumption, Seat, Verdict, WaitId},
 };
 
 pub(super) type Body = Callback<extern "C" fn(*mut cuesim_engine, *mut c_void) -> i32>;
 
 pub(super) enum Continuation {
-    Stack(Coroutine<(), Pause, i32, Stack>),
+    Stack(Coroutine<Option<WaitId>, Pause, i32, Stack>),
     /// Dropping the handover releases the body's state.
     Call(
         Body,
@@ -49,7 +49,7 @@ enum Running {
     Stackless,
     /// A stackless process that is on its way out of its body.
     Paused(Pause),
-    OnStack(*const Yielder<(), Pause>),
+    OnStack(*const Yielder<Option<WaitId>, Pause>),
 }
 
 #[derive(Default)]
@@ -57,8 +57,8 @@ pub(super) struct Continuations {
     /// By seat. That of the running process is taken out meanwhile.
     suspended: RefCell<Vec<Option<Continuation>>>,
     running: Cell<Running>,
-    /// The thread's [`Inside::depth`] at which the running process is the innermost callback.
-    depth: Cell<u32>,
+    /// The depth of the running call, at which a process is the innermost callback.
+    depth: Cell<Option<Depth>>,
     /// How many stacks have been started and not finished, and on which thread.
     pinned: Cell<(usize, usize)>,
     pub stacks: RefCell<Stacks>,
@@ -76,6 +76,14 @@ impl Continuations {
         }
     }
 
+    /// Begins a call that may resume processes.
+    #[inline(always)]
+    pub fn enter(&self) -> Inside {
+        let inside = Inside::enter();
+        self.depth.set(Some(inside.depth()));
+        inside
+    }
+
     pub fn keep(&self, seat: Seat, continuation: Continuation) {
         let mut suspended = self.suspended.borrow_mut();
         if suspended.len() <= seat.index() {
@@ -84,29 +92,36 @@ impl Continuations {
         suspended[seat.index()] = Some(continuation);
     }
 
-    /// Fails unless the running process can be suspended from where it is.
+    /// Fails unless the running process, whose seat this is, can be suspended from where it is.
     #[inline(always)]
-    pub fn check_wait(&self) -> Fallible {
+    pub fn check_wait(&self, _: Seat) -> Fallible {
         let cause = match self.running.get() {
             Running::Paused(_) => "the process is already waiting: a stackless one must now return",
-            _ if Inside::depth() == self.depth.get() => return Ok(()),
+            // SAFETY: a process is running, so this thread is in the call that set the depth.
+            _ if self
+                .depth
+                .get()
+                .is_some_and(|depth| unsafe { depth.is_current() }) =>
+            {
+                return Ok(());
+            }
             _ => "a process cannot wait from within another callback",
         };
         Err(Failure::new(CUESIM_ERROR_STATE, cause))
     }
 
-    /// Suspends the running process until its wait is over. False if it has no stack, and so has
-    /// to return instead.
+    /// Suspends the running process until its wait is over, and gives that wait unless it was an
+    /// unbroken nap. `None` if the process has no stack, and so has to return instead.
     #[inline(always)]
-    pub fn suspend(&self, pause: Pause) -> bool {
+    pub fn suspend(&self, pause: Pause) -> Option<Option<WaitId>> {
         let Running::OnStack(yielder) = self.running.get() else {
             self.running.set(Running::Paused(pause));
-            return false;
+            return None;
         };
         // SAFETY: the yielder is that of the stack we are on, as `check_wait` has made sure.
-        unsafe { (*yielder).suspend(pause) };
+        let wait = unsafe { (*yielder).suspend(pause) };
         self.running.set(Running::OnStack(yielder));
-        true
+        Some(wait)
     }
 
     fn retire(&self, continuation: Continuation) {
@@ -137,7 +152,7 @@ impl Hosted {
         let hosted: *const Self = self;
         Ok(Continuation::Stack(Coroutine::with_stack(
             stack,
-            move |yielder, ()| {
+            move |yielder, _| {
                 // SAFETY: an engine never moves, and only the engine resumes its processes.
                 let Self {
                     continuations,
@@ -156,18 +171,16 @@ impl Hosted {
     /// Runs a process until it waits or returns. If it fails, this gives its id and its code.
     #[inline(always)]
     pub fn resume(&self, resumption: Resumption) -> Fallible<Option<(ProcessId, i32)>> {
-        let (Resumption::Start(seat) | Resumption::Continue(seat, _) | Resumption::Drop(seat)) =
-            resumption;
-        let Continuations {
-            suspended, depth, ..
-        } = &self.continuations;
+        let (seat, suspended) = (resumption.seat(), &self.continuations.suspended);
         let mut continuation = suspended.borrow_mut()[seat.index()]
             .take()
             .expect("it is suspended");
-        depth.set(Inside::depth());
         let progress = match (&mut continuation, resumption) {
             (_, Resumption::Drop(_)) => CoroutineResult::Return(0),
-            (Continuation::Stack(coroutine), _) => coroutine.resume(()),
+            (Continuation::Stack(coroutine), _) => coroutine.resume(match resumption {
+                Resumption::Continue(_, wait) => Some(wait),
+                _ => None,
+            }),
             (Continuation::Call(body, _), _) => self.call_again(*body, resumption)?,
         };
         match progress {
@@ -218,13 +231,12 @@ impl Hosted {
     }
 
     /// Closes a wait that is over. A payload that was not put stays the host's.
-    #[inline(always)]
     pub fn collect(&self, wait: WaitId) -> Fallible<Verdict> {
         let state = &mut *self.state()?;
         Ok(state
             .processes
             .collect(&mut state.engine, wait, |unsent: Timed| {
-                if let Payload::Handed(handover) = unsent.event.payload {
+                if let Some(Contents::Handed(handover)) = unsent.event.payload.into_contents() {
                     mem::forget(handover);
                 }
             }))
@@ -232,6 +244,7 @@ impl Hosted {
 
     /// Cancels each process in the order of ids, and lets it clean up.
     pub fn end_processes(&self) {
+        let _inside = self.continuations.enter();
         while let Ok(live @ [_, ..]) = self.state().map(|state| state.processes.live()).as_deref() {
             for &id in live {
                 let evicted = self.state().map(|mut state| {

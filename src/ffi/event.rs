@@ -45,11 +45,11 @@ pub struct cuesim_event {
     pub reserved: [i64; 2],
 }
 
-impl<E: Borrow<Event>> From<&Timed<E>> for cuesim_event {
+impl<P: Borrow<Payload>> From<&Timed<P>> for cuesim_event {
     #[inline(always)]
-    fn from(timed: &Timed<E>) -> Self {
-        let event = timed.event.borrow();
-        let (data, size) = event.payload.extent();
+    fn from(timed: &Timed<P>) -> Self {
+        let event = &timed.event;
+        let (data, size) = event.payload.borrow().extent();
         Self {
             time: timed.time.seconds(),
             id: timed.id.0,
@@ -67,9 +67,9 @@ impl<E: Borrow<Event>> From<&Timed<E>> for cuesim_event {
 
 impl cuesim_event {
     /// Has no address of the payload, which may move before the host reads it.
-    fn pending(state: &State, timed: &Timed<&Event>) -> Self {
+    fn pending<P: Borrow<Payload>>(state: &State, timed: &Timed<P>) -> Self {
         let key = match timed.event.kind {
-            CUESIM_PROCESS_WAKE => state.processes.woken(timed.event).0,
+            CUESIM_PROCESS_WAKE => state.processes.woken(&timed.event).0,
             _ => timed.event.key,
         };
         Self {
@@ -104,6 +104,14 @@ impl cuesim_message {
     /// Takes over the payload, so nothing that can fail may follow.
     #[inline(always)]
     pub(super) fn payload(&self, engine: &mut Engine) -> Fallible<Payload> {
+        match (self.reserved, self.size, self.release) {
+            (0, 0, None) => Ok(Payload::default()),
+            _ => self.contents(engine),
+        }
+    }
+
+    #[inline(never)]
+    fn contents(&self, engine: &mut Engine) -> Fallible<Payload> {
         if self.reserved != 0 {
             return Err(Failure::argument("the message's `reserved` is not zero"));
         }
@@ -111,7 +119,7 @@ impl cuesim_message {
         let bytes = unsafe { array(self.data.cast::<u8>(), count(self.size, "size")?, "data") }?;
         Ok(match self.release {
             None => engine.buffers.copy(bytes).ok_or(EngineError::OutOfMemory)?,
-            Some(release) => Payload::Handed(Handover {
+            Some(release) => engine.buffers.hand_over(Handover {
                 address: self.data.cast_mut(),
                 size: bytes.len(),
                 release,
@@ -215,10 +223,16 @@ pub extern "C" fn cuesim_engine_peek(
 ) -> cuesim_status {
     with_state("cuesim_engine_peek", engine, |state| {
         let (time, id) = state.engine.queue.peek().unwrap_or_default();
-        let none = Event::default();
-        let event = state.engine.queue.get(id).unwrap_or(&none);
+        let next = state
+            .engine
+            .queue
+            .get(id)
+            .map(|event| Timed { time, id, event });
         answer(out, || {
-            Ok(cuesim_event::pending(state, &Timed { time, id, event }))
+            Ok(match next {
+                Some(next) => cuesim_event::pending(state, &next),
+                None => (&<Timed>::default()).into(),
+            })
         })
     })
 }

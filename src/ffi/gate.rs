@@ -6,27 +6,35 @@
 use std::{
     ptr,
     sync::{
-        Mutex, OnceLock, PoisonError,
+        Mutex, PoisonError,
         atomic::{AtomicPtr, AtomicUsize, Ordering::*},
     },
 };
 
 use super::{
-    guard::Inside,
     handle::{Kind, Mint, Token},
     hosted::Hosted,
     platform,
     status::*,
 };
 
-const PAGE: usize = 1024;
+const MOST_ENGINES: usize = 1 << 18;
+/// Holders that are no thread.
 const NOBODY: usize = 0;
+const CLOSED: usize = 1;
 
-static PAGES: [OnceLock<Box<[Gate; PAGE]>>; PAGE] = [const { OnceLock::new() }; PAGE];
-static MINT: Mutex<Mint> = Mutex::new(Mint::new(Kind::Engine, PAGE * PAGE));
+/// It is all zeros, so only the gates that have been used take memory.
+static GATES: [Gate; MOST_ENGINES] = [const {
+    Gate {
+        token: AtomicUsize::new(0),
+        holder: AtomicUsize::new(NOBODY),
+        engine: AtomicPtr::new(ptr::null_mut()),
+    }
+}; MOST_ENGINES];
+static GATES_USED: AtomicUsize = AtomicUsize::new(0);
+static MINT: Mutex<Mint> = Mutex::new(Mint::new(Kind::Engine, MOST_ENGINES));
 
 /// A cache line each, so that engines on different threads do not slow one another.
-#[derive(Default)]
 #[repr(align(64))]
 struct Gate {
     /// 0 while there is no engine.
@@ -42,45 +50,37 @@ pub(super) fn install(make: impl FnOnce(Token) -> Hosted) -> Fallible<Token> {
         .lock()
         .unwrap_or_else(PoisonError::into_inner)
         .issue()?;
-    let page = PAGES[token.index() / PAGE]
-        .get_or_init(|| Box::new(std::array::from_fn(|_| Gate::default())));
-    let gate = &page[token.index() % PAGE];
+    let gate = &GATES[token.index()];
+    GATES_USED.fetch_max(token.index() + 1, Relaxed);
     gate.engine
         .store(Box::into_raw(Box::new(make(token))), Relaxed);
     gate.token.store(token.0, Release);
     Ok(token)
 }
 
+/// Whether this thread is in a call on any engine.
+pub(super) fn is_any_held() -> bool {
+    let used = &GATES[..GATES_USED.load(Relaxed)];
+    used.iter()
+        .any(|gate| gate.holder.load(Relaxed) == platform::thread())
+}
+
 /// A thread's leave to use an engine.
 pub(super) struct Pass {
     gate: &'static Gate,
-    /// Only the thread's outermost call on the engine has this, and gives up the gate.
-    outermost: Option<Inside>,
+    /// Whether this is the thread's outermost call on the engine, which gives up the gate.
+    outermost: bool,
 }
 
-impl Pass {
-    #[inline(always)]
-    pub fn take(token: Token) -> Fallible<Self> {
-        let gate = PAGES[token.index() / PAGE % PAGE]
-            .get()
-            .map(|page| &page[token.index() % PAGE]);
-        let Some(gate) = gate.filter(|gate| token.0 != 0 && gate.token.load(Acquire) == token.0)
-        else {
-            return Err(token.refusal(Kind::Engine));
-        };
-        let thread = platform::thread();
-        if gate.holder.load(Relaxed) == thread {
-            return Ok(Self {
-                gate,
-                outermost: None,
-            });
-        }
-        Self::lock(gate, token, thread)
-    }
-
+impl Gate {
     #[inline(never)]
-    fn lock(gate: &'static Gate, token: Token, thread: usize) -> Fallible<Self> {
-        if gate
+    fn lock(&self, token: Token) -> Fallible {
+        let is_named = || token.0 != 0 && self.token.load(Acquire) == token.0;
+        if !is_named() {
+            return Err(token.refusal(Kind::Engine));
+        }
+        let thread = platform::thread();
+        if self
             .holder
             .compare_exchange(NOBODY, thread, Acquire, Relaxed)
             .is_err()
@@ -90,14 +90,27 @@ impl Pass {
                 "another thread is using the engine",
             ));
         }
-        if gate.token.load(Acquire) != token.0 {
-            gate.holder.store(NOBODY, Release);
-            return Err(token.refusal(Kind::Engine));
+        let admitted = match is_named() {
+            // SAFETY: as in `Pass::engine`.
+            true => unsafe { &*self.engine.load(Relaxed) }
+                .continuations
+                .admit(thread),
+            false => Err(token.refusal(Kind::Engine)),
+        };
+        admitted.inspect_err(|_| self.holder.store(NOBODY, Release))
+    }
+}
+
+impl Pass {
+    #[inline(always)]
+    pub fn take(token: Token) -> Fallible<Self> {
+        let gate = &GATES[token.index() % MOST_ENGINES];
+        let outermost =
+            gate.holder.load(Relaxed) != platform::thread() || gate.token.load(Relaxed) != token.0;
+        if outermost {
+            gate.lock(token)?;
         }
-        let outermost = Some(Inside::enter());
-        let pass = Self { gate, outermost };
-        pass.engine().continuations.admit(thread)?;
-        Ok(pass)
+        Ok(Self { gate, outermost })
     }
 
     #[inline(always)]
@@ -112,16 +125,16 @@ impl Pass {
     pub fn require_outermost(&self) -> Fallible {
         let cause = "the engine is running: it cannot do this from one of its own callbacks";
         self.outermost
-            .as_ref()
-            .map(drop)
+            .then_some(())
             .ok_or_else(|| Failure::new(CUESIM_ERROR_BUSY, cause))
     }
 
-    /// Ends the engine's processes, then frees it with the gate held and its token already void.
+    /// Ends the engine's processes, then frees it with the gate closed and its token already void.
     pub fn remove(self) -> Fallible {
         self.require_outermost()?;
         self.engine().end_processes();
         let token = Token(self.gate.token.swap(0, Relaxed));
+        self.gate.holder.store(CLOSED, Relaxed);
         // SAFETY: the pointer is from `install`, and no other pass exists or can be taken.
         drop(unsafe { Box::from_raw(self.gate.engine.swap(ptr::null_mut(), Relaxed)) });
         drop(self);
@@ -135,7 +148,7 @@ impl Pass {
 impl Drop for Pass {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.outermost.is_some() {
+        if self.outermost {
             self.gate.holder.store(NOBODY, Release);
         }
     }

@@ -7,10 +7,10 @@ use std::{
     sync::Once,
 };
 
-use super::{platform::without_traps, status::*};
+use super::{gate, platform::without_traps, status::*};
 
 thread_local! {
-    /// How deep this thread is in calls of the C API, less those on an engine that it is already in.
+    /// How deep this thread is in calls of the C API, of those that may call the host back.
     static DEPTH: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -55,28 +55,53 @@ fn internal(panic: Box<dyn Any + Send>) -> Failure {
 fn silence_our_panics() {
     let hosts = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        if Inside::depth() == 0 {
+        if DEPTH.get() == 0 && !gate::is_any_held() {
             hosts(panic);
         }
     }));
 }
 
-/// Marks the thread as inside the library until it is dropped.
-pub(super) struct Inside(u32);
+/// Marks the thread as one call deeper inside the library, until it is dropped.
+pub(super) struct Inside(Depth);
+
+/// One depth of one thread. It can be tested without a shared library's slow way to thread-locals.
+#[derive(Clone, Copy)]
+pub(super) struct Depth {
+    counter: *const Cell<u32>,
+    value: u32,
+}
 
 impl Inside {
+    #[inline]
     pub fn enter() -> Self {
-        Self(DEPTH.replace(Self::depth() + 1))
+        DEPTH.with(|counter| {
+            counter.set(counter.get() + 1);
+            Self(Depth {
+                counter,
+                value: counter.get(),
+            })
+        })
     }
 
-    #[inline]
-    pub fn depth() -> u32 {
-        DEPTH.get()
+    pub fn depth(&self) -> Depth {
+        self.0
     }
 }
 
 impl Drop for Inside {
+    #[inline]
     fn drop(&mut self) {
-        DEPTH.set(self.0);
+        // SAFETY: this is still the counter's thread.
+        unsafe { &*self.0.counter }.set(self.0.value - 1);
+    }
+}
+
+impl Depth {
+    /// # Safety
+    /// The caller is on the thread that this came from.
+    #[inline(always)]
+    pub unsafe fn is_current(self) -> bool {
+        // SAFETY: a thread's counter lasts as long as the thread.
+        unsafe { &*self.counter }.get() == self.value
     }
 }

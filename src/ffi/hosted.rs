@@ -17,7 +17,7 @@ use super::{
     status::*,
 };
 use crate::{
-    event::{Payload, Timed},
+    event::Payload,
     sim::{Handlers, State},
 };
 
@@ -41,8 +41,8 @@ pub(super) struct Hosted {
     pub handle: *mut cuesim_engine,
     pub state: RefCell<State>,
     pub handlers: RefCell<Handlers<Handler>>,
-    /// The event that `step` last returned, whose payload the host may still be reading.
-    pub stepped: RefCell<Option<Timed>>,
+    /// That of the event that `step` last returned, which the host may still be reading.
+    pub stepped: Cell<Payload>,
     pub continuations: Continuations,
     poisoned: Cell<bool>,
 }
@@ -53,7 +53,7 @@ impl Hosted {
             handle: token.into_handle(),
             state: RefCell::new(state),
             handlers: RefCell::new(handlers),
-            stepped: RefCell::default(),
+            stepped: Cell::default(),
             continuations: Continuations::default(),
             poisoned: Cell::new(false),
         })?;
@@ -85,22 +85,9 @@ impl Hosted {
         std::mem::forget(self.state.try_borrow_mut());
     }
 
-    /// Calls the event's handler, and gives what it returns.
-    #[inline(always)]
-    pub fn call_handler(&self, delivery: &Timed) -> Fallible<i32> {
-        let handler = self.handlers.borrow().of(&delivery.event).copied();
-        let Some(Callback { function, user }) = handler else {
-            self.state()?.note_unhandled(&delivery.event);
-            return Ok(0);
-        };
-        Ok(function(self.handle, &cuesim_event::from(delivery), user))
-    }
-
     #[inline(always)]
     pub fn discard(&self, payload: Payload) -> Fallible {
-        if payload.is_inline() {
-            std::mem::forget(payload);
-        } else {
+        if payload.contents().is_some() {
             self.state()?.engine.buffers.recycle(payload);
         }
         Ok(())
@@ -127,9 +114,10 @@ pub(super) fn with_pass(
         Ok(pass) => pass,
         Err(failure) => return failure.report(call),
     };
-    match catch(|| body(&pass), || pass.engine().poison()) {
+    let hosted = pass.engine();
+    match catch(|| body(&pass), || hosted.poison()) {
         Ok(()) => CUESIM_OK,
-        Err(failure) => pass.engine().locate(failure).report(call),
+        Err(failure) => hosted.locate(failure).report(call),
     }
 }
 

@@ -5,11 +5,21 @@ use std::{ffi::c_int, io, ops::Range, ptr};
 #[cfg(not(all(unix, target_pointer_width = "64")))]
 compile_error!("cuesim needs a 64-bit Unix");
 
-/// Tells live threads apart, and is never 0. It is cheaper than a shared library's thread-locals.
+/// Tells live threads apart, and is never 0 or 1. It is cheaper than a shared library's thread-locals.
 #[inline(always)]
 pub(super) fn thread() -> usize {
+    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+    // SAFETY: the ABI keeps the thread pointer there. Reading it saves a call for each event.
+    unsafe {
+        let pointer;
+        std::arch::asm!("mov {}, fs:0", out(reg) pointer, options(nostack, pure, readonly, preserves_flags));
+        pointer
+    }
+    #[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
     // SAFETY: pthread_self has no preconditions.
-    unsafe { libc::pthread_self() as usize }
+    unsafe {
+        libc::pthread_self() as usize
+    }
 }
 
 /// Room for any platform's `fenv_t`.

@@ -6,11 +6,11 @@ use super::{
     arguments::{count, required, write_optional},
     engine::cuesim_engine,
     event::cuesim_event,
-    hosted::{Hosted, with_pass, with_state},
+    hosted::{Callback, Hosted, with_pass, with_state},
     status::*,
 };
 use crate::{
-    event::{Event, Timed},
+    event::{ComponentId, Event, Timed},
     process::{ProcessId, Resumption},
     sim::{self, Goal, Outcome, State, Stop},
 };
@@ -53,6 +53,7 @@ pub(super) struct Run<'a> {
     failure: Option<(i32, String)>,
     /// Whether the caller is shown the event afterwards.
     keeps_event: bool,
+    kept: Option<cuesim_event>,
 }
 
 impl sim::Host for Run<'_> {
@@ -65,62 +66,72 @@ impl sim::Host for Run<'_> {
 
     #[inline(always)]
     fn deliver(&mut self, delivery: Timed) -> Fallible<bool> {
-        if self.keeps_event {
-            return self.deliver_and_keep(delivery);
-        }
-        let go_on = self.call(&delivery);
-        self.hosted.discard(delivery.event.payload)?;
-        go_on
-    }
-
-    #[inline(always)]
-    fn resume(&mut self, delivery: Timed, process: Option<Resumption>) -> Fallible<bool> {
-        let component = delivery.event.target;
-        if self.keeps_event {
-            self.hosted.stepped.replace(Some(delivery));
-        }
-        let Some(process) = process else {
-            return Ok(true);
+        let (hosted, event) = (self.hosted, cuesim_event::from(&delivery));
+        let handler = hosted.handlers.borrow().of(&delivery.event).copied();
+        let code = match handler {
+            Some(Callback { function, user }) => function(hosted.handle, &event, user),
+            None => self.find_no_handler(&event)?,
         };
-        let Some((id, code)) = self.hosted.resume(process)? else {
-            return Ok(true);
-        };
-        let name = self
-            .hosted
-            .state()?
-            .engine
-            .components
-            .name(component)?
-            .to_owned();
-        self.failure = Some((code, format!("process {} of component {name:?}", id.0)));
-        Ok(false)
-    }
-}
-
-impl Run<'_> {
-    #[inline(always)]
-    fn call(&mut self, delivery: &Timed) -> Fallible<bool> {
-        let code = self.hosted.call_handler(delivery)?;
         if code != 0 {
-            self.blame_handler(&delivery.event, code)?;
+            self.blame_handler(&event, code)?;
+        }
+        if self.keeps_event {
+            self.kept = Some(event);
+            hosted.stepped.set(delivery.event.payload);
+        } else {
+            hosted.discard(delivery.event.payload)?;
         }
         Ok(code == 0)
     }
 
+    #[inline(always)]
+    fn resume(&mut self, mut delivery: Timed, process: Option<Resumption>) -> Fallible<bool> {
+        if self.keeps_event {
+            if let Some(Resumption::Awake(seat)) = process {
+                delivery.event.key = self.hosted.state()?.processes.id(seat).0;
+            }
+            self.kept = Some((&delivery).into());
+        }
+        let Some(process) = process else {
+            return Ok(true);
+        };
+        match self.hosted.resume(process)? {
+            Some(failure) => self.blame_process(failure, delivery.event.target),
+            None => Ok(true),
+        }
+    }
+}
+
+impl Run<'_> {
+    #[inline(never)]
+    fn find_no_handler(&self, event: &cuesim_event) -> Fallible<i32> {
+        let (kind, target, task) = (event.r#type, ComponentId(event.target), event.task);
+        self.hosted.state()?.note_unhandled(&Event {
+            kind,
+            target,
+            task,
+            ..Event::default()
+        });
+        Ok(0)
+    }
+
     #[cold]
-    fn blame_handler(&mut self, event: &Event, code: i32) -> Fallible {
-        let subject = self
-            .hosted
-            .state()?
-            .subject(event.kind, event.target, event.task);
+    fn blame_handler(&mut self, event: &cuesim_event, code: i32) -> Fallible {
+        let subject =
+            (self.hosted.state()?).subject(event.r#type, ComponentId(event.target), event.task);
         self.failure = Some((code, format!("the handler of {subject}")));
         Ok(())
     }
 
-    #[inline(never)]
-    fn deliver_and_keep(&mut self, delivery: Timed) -> Fallible<bool> {
-        let hosted = self.hosted;
-        self.call(hosted.stepped.borrow_mut().insert(delivery))
+    #[cold]
+    fn blame_process(
+        &mut self,
+        (id, code): (ProcessId, i32),
+        component: ComponentId,
+    ) -> Fallible<bool> {
+        let subject = self.hosted.state()?.subject(0, component, 0);
+        self.failure = Some((code, format!("process {} of {subject}", id.0)));
+        Ok(false)
     }
 
     /// Runs to `goal` and writes the outcome, even when a handler fails.
@@ -132,10 +143,7 @@ impl Run<'_> {
     }
 
     fn release_stepped(&self) -> Fallible {
-        self.hosted
-            .stepped
-            .take()
-            .map_or(Ok(()), |last| self.hosted.discard(last.event.payload))
+        self.hosted.discard(self.hosted.stepped.take())
     }
 
     fn describe(&self, outcome: Outcome) -> cuesim_outcome {
@@ -175,10 +183,12 @@ pub(super) fn with_run(
 ) -> cuesim_status {
     with_pass(call, engine, |pass| {
         pass.require_outermost()?;
+        let _inside = pass.engine().continuations.enter();
         body(&mut Run {
             hosted: pass.engine(),
             failure: None,
             keeps_event: false,
+            kept: None,
         })
     })
 }
@@ -207,8 +217,8 @@ pub extern "C" fn cuesim_engine_step(
     with_run("cuesim_engine_step", engine, |run| {
         run.keeps_event = true;
         let verdict = run.to(Goal::Events(1), outcome);
-        if let Some(delivery) = &*run.hosted.stepped.borrow() {
-            write_optional(event, delivery.into());
+        if let Some(kept) = run.kept {
+            write_optional(event, kept);
         }
         verdict
     })

@@ -122,12 +122,12 @@ impl Blocking<'_> {
     #[inline(always)]
     pub fn check(&self, conditions: &[Condition]) -> Fallible<Seat> {
         let seat = self.state.processes.check(&self.state.engine, conditions)?;
-        self.hosted.continuations.check_wait()?;
+        self.hosted.continuations.check_wait(seat)?;
         Ok(seat)
     }
 
     /// The conditions are dropped before any switch, since an abandoned stack frees nothing.
-    #[inline(always)]
+    #[inline(never)]
     pub fn wait(
         self,
         seat: Seat,
@@ -141,19 +141,27 @@ impl Blocking<'_> {
         } = &mut *state;
         let begun = processes.begin(engine, seat, (conditions.as_ref(), quorum), deadline, cargo);
         drop((state, conditions));
-        let over = match begun {
-            Begun::Over(wait) => Some(wait),
-            Begun::Waiting(wait) => hosted.continuations.suspend(Pause::Wait).then_some(wait),
-            Begun::Abandoned => {
-                hosted.continuations.suspend(Pause::ForGood);
-                None
-            }
-        };
-        over.map(|wait| hosted.collect(wait)).transpose()
+        match begun {
+            Begun::Over(wait) => hosted.collect(wait).map(Some),
+            Begun::Waiting(_) => suspend(hosted, Pause::Wait),
+            Begun::Abandoned => suspend(hosted, Pause::ForGood),
+        }
+    }
+
+    #[inline(always)]
+    fn sleep(mut self, delay: f64) -> Fallible<Ending> {
+        let (until, seat) = (self.state.engine.after(delay)?, self.check(&[])?);
+        let State {
+            engine, processes, ..
+        } = &mut *self.state;
+        if !processes.nap(engine, seat, until)? {
+            return self.wait(seat, ([], Quorum::Any), Some(until), None);
+        }
+        drop(self.state);
+        suspend(self.hosted, Pause::Wait)
     }
 
     /// Waits for one thing, and shows what it received.
-    #[inline(always)]
     pub fn until(
         self,
         condition: Condition,
@@ -199,6 +207,15 @@ impl Blocking<'_> {
             self.check(&conditions)?,
         );
         self.wait(seat, (conditions, quorum), deadline, None)
+    }
+}
+
+#[inline(always)]
+fn suspend(hosted: &Hosted, pause: Pause) -> Fallible<Ending> {
+    match hosted.continuations.suspend(pause) {
+        Some(Some(wait)) => hosted.collect(wait).map(Some),
+        Some(None) => Ok(Some(Verdict::Met(0))),
+        None => Ok(None),
     }
 }
 
@@ -249,10 +266,7 @@ pub(super) fn explain(verdict: Verdict) -> cuesim_status {
 /// later. Outside a process it gives `CUESIM_ERROR_STATE`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_sleep(engine: *mut cuesim_engine, delay: f64) -> cuesim_status {
-    with_wait("cuesim_sleep", engine, |call| {
-        let (deadline, seat) = (call.state.engine.after(delay)?, call.check(&[])?);
-        call.wait(seat, ([], Quorum::Any), Some(deadline), None)
-    })
+    with_wait("cuesim_sleep", engine, |call| call.sleep(delay))
 }
 
 /// Waits until nothing else is due at the present time, events that others add meanwhile included.

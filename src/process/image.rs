@@ -81,7 +81,7 @@ impl<'a> ProcessesImage<'a> {
             let items = queue.items.iter().map(|(ticket, item)| Item {
                 priority: ticket.priority(),
                 arrival: ticket.arrival,
-                event: EventImage::of(item.time, item.id, &item.event),
+                event: EventImage::of(item.time, item.id, item.event.view()),
             });
             let mut items: Vec<_> = items.collect();
             items.sort_by_key(|item| Ticket::new(item.priority, item.arrival));

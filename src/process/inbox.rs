@@ -12,7 +12,7 @@ pub(crate) struct Inbox {
 }
 
 impl Inbox {
-    #[inline]
+    #[inline(always)]
     pub fn reset(&mut self, buffers: &mut Buffers, verdict: Option<Verdict>) {
         self.verdict = verdict;
         while let Some((_, parcel)) = self.parcels.pop() {
@@ -20,14 +20,14 @@ impl Inbox {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, place: u32, parcel: Timed) -> &Timed {
         self.parcels.reserve_exact(1);
         self.parcels.push((place, parcel));
         &self.parcels[self.parcels.len() - 1].1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, place: u32) -> Option<&mut Timed> {
         let found = self.parcels.iter_mut().find(|(at, _)| *at == place);
         found.map(|(_, parcel)| parcel)

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use smallvec::SmallVec;
 
 use super::{
-    Inbox, PoolId, ProcessError, ProcessId, Processes, Verdict, WaitId, line::Ticket,
+    Inbox, PoolId, ProcessError, ProcessId, Processes, Verdict, WaitId, line::Ticket, nap::Nap,
     topics::Topic, wait::Stage,
 };
 use crate::{engine::Engine, event::ComponentId};
@@ -29,8 +29,19 @@ pub(crate) enum Resumption {
     Start(Seat),
     /// Resume it to collect this wait.
     Continue(Seat, WaitId),
+    /// Resume it from a nap, which leaves nothing to collect.
+    Awake(Seat),
     /// Drop it and call `finish`: it was ended before it could start.
     Drop(Seat),
+}
+
+impl Resumption {
+    #[inline(always)]
+    pub fn seat(self) -> Seat {
+        let (Self::Start(seat) | Self::Continue(seat, _) | Self::Awake(seat) | Self::Drop(seat)) =
+            self;
+        seat
+    }
 }
 
 #[derive(Debug)]
@@ -38,6 +49,7 @@ pub(super) struct Process {
     pub id: ProcessId,
     pub component: ComponentId,
     pub started: bool,
+    pub nap: Nap,
     /// Once it is cancelled, the waits that it may still try.
     grace: Option<u8>,
     /// Only a Rust future has more than one.
@@ -55,6 +67,7 @@ impl Default for Process {
             id: ProcessId(0),
             component: ComponentId::NONE,
             started: false,
+            nap: Nap::default(),
             grace: None,
             waits: SmallVec::new(),
             signals: VecDeque::new(),
@@ -65,10 +78,12 @@ impl Default for Process {
 }
 
 impl Process {
+    #[inline(always)]
     pub fn is_cancelled(&self) -> bool {
         self.grace.is_some()
     }
 
+    #[inline(always)]
     pub fn has_news(&self) -> bool {
         self.is_cancelled() || !self.signals.is_empty()
     }
@@ -160,6 +175,7 @@ impl Processes {
     }
 
     pub(super) fn signal(&mut self, engine: &mut Engine, seat: Seat, signal: Verdict) {
+        self.stir(engine, seat);
         let waits = &self.seats[seat.0].waits;
         match waits
             .iter()
@@ -200,6 +216,7 @@ impl Processes {
         else {
             return Ok(());
         };
+        self.stir(engine, seat);
         self.seats[seat.0].grace = Some(GRACE);
         for id in self.seats[seat.0].waits.clone() {
             let wait = &self.waits[id.0];
@@ -226,6 +243,7 @@ impl Processes {
     /// Removes a process that has returned or been dropped: gives back its units, and wakes those
     /// who wait for it. True if it had been cancelled, in which case it cannot have failed.
     pub fn finish(&mut self, engine: &mut Engine, seat: Seat) -> bool {
+        self.stir(engine, seat);
         while let Some(&wait) = self.seats[seat.0].waits.last() {
             self.discard(engine, wait);
         }

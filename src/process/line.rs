@@ -53,7 +53,7 @@ impl<T> Line<T> {
         self.len() == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn join(&mut self, ticket: Ticket, member: T) {
         if self.in_order.back().is_none_or(|(last, _)| *last < ticket) {
             self.in_order.push_back((ticket, member));
@@ -74,7 +74,7 @@ impl<T> Line<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<(Ticket, T)> {
         if self.deque_leads() {
             self.in_order.pop_front()
@@ -83,7 +83,7 @@ impl<T> Line<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn deque_leads(&self) -> bool {
         self.others.is_empty()
             || self

@@ -14,6 +14,7 @@ mod image;
 mod inbox;
 mod life;
 mod line;
+mod nap;
 mod pool;
 mod queue;
 mod report;
@@ -29,6 +30,7 @@ pub(crate) use futures::Grant;
 pub(crate) use image::ProcessesImage;
 pub(crate) use inbox::Inbox;
 pub(crate) use life::{Resumption, Seat};
+pub(crate) use nap::napper;
 pub use usage::Usage;
 pub(crate) use wait::{Begun, Quorum, WaitId};
 
@@ -83,6 +85,7 @@ pub(crate) struct Processes {
 }
 
 impl Processes {
+    #[inline(always)]
     fn ticket(&mut self, priority: i32) -> line::Ticket {
         self.arrivals += 1;
         line::Ticket::new(priority, self.arrivals)

@@ -57,7 +57,7 @@ impl Processes {
             .map(|place| QueueId(place as i32 + 1))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn named_queue(&self, id: QueueId) -> Result<(&str, &Queue), ProcessError> {
         let found = self
             .queues
@@ -82,12 +82,12 @@ impl Processes {
     }
 
     /// Whether `put` can be called. If not, a process has to wait for room.
-    #[inline]
+    #[inline(always)]
     pub fn has_room(&self, id: QueueId) -> Result<bool, ProcessError> {
         Ok(self.named_queue(id)?.1.has_room())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, engine: &mut Engine, id: QueueId, priority: i32, item: Timed) {
         let ticket = self.ticket(priority);
         self.queue(id).items.join(ticket, item);
@@ -96,7 +96,7 @@ impl Processes {
 
     /// Takes the first item, if there is one and no waiting is needed. A cancelled process gets
     /// none, so that its wait can tell it.
-    #[inline]
+    #[inline(always)]
     pub fn try_take(
         &mut self,
         engine: &mut Engine,
@@ -121,7 +121,7 @@ impl Processes {
         Ok(Some(item))
     }
 
-    #[inline]
+    #[inline(always)]
     fn after_change(&mut self, engine: &mut Engine, id: QueueId) {
         let queue = self.queue(id);
         if queue.takers.is_empty() && queue.putters.is_empty() {

@@ -6,6 +6,7 @@ use crate::engine::Engine;
 impl Processes {
     /// A line for each live process, in the order of ids. `milestone` names one of those.
     pub fn report(&self, engine: &Engine, milestone: &dyn Fn(i64) -> String) -> Vec<String> {
+        let slept = |since| format!("has slept since {since}");
         let describe = |id: ProcessId| {
             let process = &self.seats[self.live[&id].0];
             let component = engine
@@ -21,11 +22,17 @@ impl Processes {
                         .map(|it| self.words(engine, it.condition, milestone))
                         .collect();
                     match wanted.join(if wait.missing > 1 { " and " } else { " or " }) {
-                        wanted if wanted.is_empty() => format!("has slept since {}", wait.since),
+                        wanted if wanted.is_empty() => slept(wait.since),
                         wanted => format!("has waited since {} for {wanted}", wait.since),
                     }
                 });
-            let doing = waits.reduce(|all, next| format!("{all}; {next}"));
+            let nap = engine
+                .queue
+                .get(process.nap.event)
+                .map(|_| slept(process.nap.since));
+            let doing = waits
+                .chain(nap)
+                .reduce(|all, next| format!("{all}; {next}"));
             let doing = doing.as_deref().unwrap_or("is ready to run");
             format!("process {} of component {component:?} {doing}", id.0)
         };

@@ -51,7 +51,7 @@ impl Meter {
     }
 
     /// Notes the level and the length of the line from `now` on.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, now: Time, level: i64, waiting: usize) {
         let span = (now.seconds() - self.changed.seconds()) * SCALE;
         let sums = &mut self.sums;
@@ -62,7 +62,7 @@ impl Meter {
         self.changed = now;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn serve(&mut self, arrived: Time, now: Time) {
         let wait = now.seconds() - arrived.seconds();
         self.sums.served += 1;

@@ -68,7 +68,7 @@ pub(super) struct Wait {
     pub stage: Stage,
     pub verdict: Option<Verdict>,
     /// The timeout or, once due, the wake-up.
-    timer: EventId,
+    pub timer: EventId,
     pub since: Time,
     /// Conditions still to be met.
     pub missing: u32,

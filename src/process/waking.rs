@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{
-    ProcessId, Processes, Resumption, Verdict, WaitId,
+    ProcessId, Processes, Resumption, Seat, Verdict, WaitId, napper,
     topics::Topic,
     wait::{Stage, WHOLE, Waiter},
 };
@@ -14,19 +14,21 @@ use crate::{
 
 impl Processes {
     /// Whose wake-up a pending event is.
-    pub fn woken(&self, event: &Event) -> ProcessId {
-        self.id(self.waits[event.key as u32].seat)
+    pub fn woken<P>(&self, event: &Event<P>) -> ProcessId {
+        self.id(napper(event).unwrap_or_else(|| self.waits[event.key as u32].seat))
     }
 
     /// Takes a wake-up event, and says which process it resumes, if any does yet.
     #[inline]
-    pub fn ring(&mut self, engine: &mut Engine, event: &mut Event) -> Option<Resumption> {
+    pub fn ring(&mut self, engine: &mut Engine, event: &Event) -> Option<Resumption> {
+        if let Some(seat) = napper(event) {
+            return Some(self.awake(seat));
+        }
         let waiter = Waiter {
             wait: WaitId(event.key as u32),
             clause: (event.key >> 32) as u32,
         };
         let wait = &mut self.waits[waiter.wait.0];
-        event.key = self.seats[wait.seat.0].id.0;
         if waiter.clause != WHOLE {
             return self.meet_at_once(engine, waiter);
         }
@@ -39,6 +41,12 @@ impl Processes {
             self.waits[waiter.wait.0].verdict = Some(Verdict::TimedOut);
         }
         Some(self.resume(waiter.wait))
+    }
+
+    #[inline(always)]
+    pub fn awake(&mut self, seat: Seat) -> Resumption {
+        self.current = Some(seat);
+        Resumption::Awake(seat)
     }
 
     /// Gives a user's event to the wait that it is for. `None` if there is no such wait.
@@ -72,6 +80,7 @@ impl Processes {
         completes.then(|| self.resume(waiter.wait))
     }
 
+    #[inline(always)]
     pub fn has_receivers(&self) -> bool {
         self.topics.receivers > 0
     }

@@ -2,7 +2,7 @@
 
 use super::{Level, Phase, State, Stop, TASK_END, TASK_START};
 use crate::{
-    event::{ComponentId, Timed},
+    event::{ComponentId, Event, Timed},
     process::{Condition, ProcessError, Resumption, WAKE},
     scenario::TaskId,
 };
@@ -14,6 +14,12 @@ pub(super) enum Route {
 }
 
 impl State {
+    /// Whether nothing but its handler has anything to do with an event.
+    #[inline(always)]
+    pub(super) fn is_plain(&self, event: &Event) -> bool {
+        event.kind >= 0 && !self.processes.has_receivers() && !self.log.shows(Level::Delivery)
+    }
+
     /// Does the library's own part of a delivery, and says who does the rest.
     #[inline(always)]
     pub(super) fn route(&mut self, delivery: &mut Timed) -> Route {
@@ -21,12 +27,16 @@ impl State {
             self.log_delivery(&delivery.event);
         }
         match delivery.event.kind {
-            0.. if !self.processes.has_receivers() => Route::Handler,
             0.. => {
                 let received = self.processes.receive(&mut self.engine, delivery);
                 received.map_or(Route::Handler, Route::Wait)
             }
-            WAKE => Route::Wait(self.processes.ring(&mut self.engine, &mut delivery.event)),
+            WAKE => {
+                let process = self.processes.woken(&delivery.event);
+                let resumption = self.processes.ring(&mut self.engine, &delivery.event);
+                delivery.event.key = process.0;
+                Route::Wait(resumption)
+            }
             kind => {
                 self.take_note(delivery);
                 if matches!(kind, TASK_START | TASK_END) && self.processes.len() > 0 {

@@ -2,11 +2,11 @@
 
 use std::cell::RefMut;
 
-use super::{State, Stop, route::Route};
+use super::{Level, State, Stop, route::Route};
 use crate::{
     engine::Step,
     event::{ComponentId, Time, Timed},
-    process::{ProcessId, Resumption},
+    process::{ProcessId, Resumption, napper},
 };
 
 /// Whoever owns the handlers. The state is not borrowed while it delivers.
@@ -68,22 +68,30 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
             engine, processes, ..
         } = &mut *state;
         processes.close_instant(engine);
-        let mut delivery = match engine.next(horizon) {
+        let delivery = match engine.next(horizon) {
             Ok(delivery) => delivery,
             Err(reason) => break reason,
         };
         executed += 1;
-        let route = state.route(&mut delivery);
-        drop(state);
-        let go_on = match route {
-            Route::Handler => host.deliver(delivery)?,
-            Route::Wait(process) => {
-                let go_on = host.resume(delivery, process)?;
-                if matches!(goal, Goal::Process(id) if !host.state()?.processes.is_live(id)) {
-                    most = executed;
+        let go_on = if state.is_plain(&delivery.event) {
+            drop(state);
+            host.deliver(delivery)?
+        } else {
+            let go_on = match napper(&delivery.event) {
+                Some(seat) if !state.log.shows(Level::Delivery) => {
+                    let process = state.processes.awake(seat);
+                    drop(state);
+                    host.resume(delivery, Some(process))?
                 }
-                go_on
+                _ => {
+                    drop(state);
+                    route(host, delivery)?
+                }
+            };
+            if matches!(goal, Goal::Process(id) if !host.state()?.processes.is_live(id)) {
+                most = executed;
             }
+            go_on
         };
         if !go_on {
             break Stop::Failed;
@@ -103,6 +111,16 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
         pending: engine.queue.len(),
         reason,
     })
+}
+
+/// Delivers any event. The loop itself handles the two commonest kinds, and stays small.
+#[inline(never)]
+fn route<H: Host>(host: &mut H, mut delivery: Timed) -> Result<bool, H::Error> {
+    let route = host.state()?.route(&mut delivery);
+    match route {
+        Route::Handler => host.deliver(delivery),
+        Route::Wait(process) => host.resume(delivery, process),
+    }
 }
 
 /// Delivers the events due now, and gives the end of the host's next step.

@@ -5,7 +5,7 @@ use std::any::{Any, TypeId, type_name};
 use super::{Context, Error};
 use crate::{
     engine::Engine,
-    event::{self, ComponentId, EventId, Payload, Time, Timed},
+    event::{self, ComponentId, Contents, EventId, Payload, Time, Timed},
     process::{ProcessId, WAKE},
     scenario::TaskId,
     sim::{EngineError, TASK_END, TASK_START},
@@ -107,8 +107,8 @@ impl Event {
 
     #[inline]
     pub(super) fn delivered(mut timed: Timed) -> Self {
-        let payload = match std::mem::take(&mut timed.event.payload) {
-            Payload::Typed(value) => value,
+        let payload = match std::mem::take(&mut timed.event.payload).into_contents() {
+            Some(Contents::Typed(value)) => value,
             _ if timed.event.kind < 0 => Box::new(Notice::of(&timed.event)),
             _ => Box::new(()),
         };
@@ -117,7 +117,7 @@ impl Event {
 }
 
 impl<T> Event<T> {
-    fn new(time: Time, id: EventId, event: &event::Event, payload: T) -> Self {
+    fn new<P>(time: Time, id: EventId, event: &event::Event<P>, payload: T) -> Self {
         let known = |component| Some(component).filter(|&it| it != ComponentId::NONE);
         Self {
             time: time.seconds(),
@@ -131,7 +131,7 @@ impl<T> Event<T> {
 }
 
 impl Notice {
-    fn of(event: &event::Event) -> Self {
+    fn of<P>(event: &event::Event<P>) -> Self {
         let task = || TaskId(event.task as u32 - 1);
         match event.kind {
             TASK_START => Self::TaskStart(task()),
@@ -144,14 +144,14 @@ impl Notice {
 /// `()` travels as no payload at all, so that a checkpoint can hold it.
 pub(super) fn pack<T: Any>(value: T) -> Payload {
     if TypeId::of::<T>() == TypeId::of::<()>() {
-        return Payload::Empty;
+        return Payload::default();
     }
-    Payload::Typed(Box::new(value))
+    Contents::Typed(Box::new(value)).into()
 }
 
 fn view(payload: &Payload) -> &dyn Any {
-    match payload {
-        Payload::Typed(value) => &**value,
+    match payload.contents() {
+        Some(Contents::Typed(value)) => &**value,
         _ => &(),
     }
 }
@@ -239,8 +239,8 @@ impl Context {
     /// If `select` uses the simulation.
     pub fn cancel_if(&self, mut select: impl FnMut(Event<&dyn Any>) -> bool) -> Vec<Event> {
         let mut places = Vec::new();
-        let events = self.state().engine.cancel_if(|&Timed { time, id, event }| {
-            let picked = select(Event::new(time, id, event, view(&event.payload)));
+        let events = self.state().engine.cancel_if(|&Timed { time, id, ref event }| {
+            let picked = select(Event::new(time, id, event, view(event.payload)));
             places.extend(picked.then_some((time, id)));
             picked
         });
@@ -256,11 +256,11 @@ impl Context {
         let state = self.state();
         for Timed { time, id, event } in state.engine.queue.pending() {
             let (key, payload): (_, &dyn Any) = match event.kind {
-                0.. => (event.key, view(&event.payload)),
-                WAKE => (0, &Notice::Wake(state.processes.woken(event))),
-                _ => (event.key, &Notice::of(event)),
+                0.. => (event.key, view(event.payload)),
+                WAKE => (0, &Notice::Wake(state.processes.woken(&event))),
+                _ => (event.key, &Notice::of(&event)),
             };
-            let event = Event::new(time, id, event, payload);
+            let event = Event::new(time, id, &event, payload);
             visit(Event { key, ..event });
         }
     }

@@ -150,8 +150,7 @@ impl Context {
     /// Polls a process. If it fails, this gives its id and its error.
     #[inline]
     pub(in crate::sim) fn resume(&self, resumption: Resumption) -> Option<(ProcessId, Failure)> {
-        let (Resumption::Start(seat) | Resumption::Continue(seat, _) | Resumption::Drop(seat)) =
-            resumption;
+        let seat = resumption.seat();
         let Executor { bodies, wakers, .. } = &self.0.executor;
         let id = self.state().processes.id(seat);
         if let Resumption::Continue(_, wait) = resumption {

@@ -1,0 +1,74 @@
+//! The commonest wait, a plain sleep, at the cost of its event and no more.
+//!
+//! A nap is a wait that has not been opened yet. Whatever would end it early opens it first, with
+//! [`Processes::stir`], and from then on it is a wait like any other.
+
+use super::{Processes, Seat, Verdict, WAKE, wait::Stage};
+use crate::{
+    engine::{Engine, EngineError},
+    event::{Event, EventId, Time},
+};
+
+/// Marks the key of a nap's event, as a clause that no wait has.
+const NAP: i64 = 1 << 62;
+
+/// It lasts while its event is pending.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Nap {
+    pub event: EventId,
+    pub since: Time,
+}
+
+/// Whose nap the event ends, if it ends one.
+#[inline(always)]
+pub(crate) fn napper<P>(event: &Event<P>) -> Option<Seat> {
+    (event.kind == WAKE && event.key >= NAP).then_some(Seat(event.key as u32))
+}
+
+impl Processes {
+    /// Puts the running process to sleep. False if it has news, which only `begin` can break.
+    #[inline(always)]
+    pub fn nap(
+        &mut self,
+        engine: &mut Engine,
+        seat: Seat,
+        until: Time,
+    ) -> Result<bool, EngineError> {
+        let process = &mut self.seats[seat.0];
+        if process.has_news() {
+            return Ok(false);
+        }
+        let (source, target) = (process.component, process.component);
+        let event = Event {
+            kind: WAKE,
+            source,
+            target,
+            key: NAP | i64::from(seat.0),
+            ..Event::default()
+        };
+        process.nap = Nap {
+            event: engine.schedule(until, event)?,
+            since: engine.now(),
+        };
+        process
+            .inbox
+            .reset(&mut engine.buffers, Some(Verdict::Met(0)));
+        Ok(true)
+    }
+
+    /// Turns a process's nap, if it is in one, into a wait that the caller is about to end.
+    pub(super) fn stir(&mut self, engine: &Engine, seat: Seat) {
+        let Nap { event, since } = std::mem::take(&mut self.seats[seat.0].nap);
+        if engine.queue.get(event).is_some() {
+            let id = self.open(engine, seat);
+            let wait = &mut self.waits[id.0];
+            (wait.stage, wait.timer, wait.since) = (Stage::Waiting, event, since);
+        }
+    }
+
+    /// Starts to fetch a process that is about to wake.
+    #[inline(always)]
+    pub fn prefetch(&self, seat: Seat) {
+        self.seats.prefetch(seat.0);
+    }
+}
