@@ -19,7 +19,7 @@ BUILD_TOOLS := cc:gcc cmake:cmake
 PACKAGE_TOOLS := abidiff:abigail-tools flang-new-19:flang-19 git:git
 TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config python3:python3 \
 	/usr/share/i18n/locales/de_DE:locales chromium:chromium mpirun:openmpi-bin \
-	/usr/share/doc/libopenmpi-dev:libopenmpi-dev
+	/usr/share/doc/libopenmpi-dev:libopenmpi-dev /usr/include/cvode/cvode.h:libsundials-dev
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
@@ -44,10 +44,13 @@ dist:
 demo:
 	@.ci/require gfortran:gfortran
 	@$(MAKE) install PREFIX="$(CURDIR)/$(DEMO)"
-	gfortran -I$(DEMO)/lib/cuesim/fortran -J$(DEMO) examples/heater/heater.f90 -o $(DEMO)/heater \
-		-L$(DEMO)/lib -lcuesim_fortran -lcuesim -Wl,-rpath,"$(CURDIR)/$(DEMO)/lib"
-	$(DEMO)/heater examples/heater/orbit.scn $(DEMO)/orbit.json
-	@echo "The trace, which https://ui.perfetto.dev opens, is in $(DEMO)/orbit.json"
+	gfortran -I$(DEMO)/lib/cuesim/fortran -J$(DEMO) examples/satellite/satellite.f90 \
+		-o $(DEMO)/satellite -L$(DEMO)/lib -lcuesim_fortran -lcuesim -Wl,-rpath,"$(CURDIR)/$(DEMO)/lib"
+	cp examples/satellite/satellite.scn $(DEMO)
+	cd $(DEMO) && ./satellite
+	@echo
+	@echo "The report, which any browser opens, is $(DEMO)/satellite.html"
+	@echo "The trace is $(DEMO)/satellite.csv, and for https://ui.perfetto.dev $(DEMO)/satellite.json"
 
 test: test-rust test-hosts
 

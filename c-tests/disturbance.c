@@ -145,6 +145,14 @@ static void rounding_in_a_hosts_sum_costs_no_task_its_place(void) {
   CHECK_OK(cuesim_engine_free(engine));
 }
 
+static void task_that_can_start_at_once_starts_at_this_very_time(void) {
+  cuesim_engine *engine = at(10.0 / 3, QUEUE "precedence a b\n precedence b c\n");
+  CHECK_OK(cuesim_task_end_now(engine, A, NULL));
+  CHECK_OK(cuesim_engine_replan(engine, NULL));
+  CHECK_DOUBLE(standing_of(engine, B).start, 10.0 / 3);
+  expect(engine, "<a@3.33333 +b@3.33333 -b@13.3333 +c@13.3333 -c@23.3333", "replanned,2");
+}
+
 static void dropped_task_stays_out_of_a_replan(void) {
   cuesim_engine *engine = at(4, QUEUE);
   CHECK_OK(cuesim_task_drop(engine, B, "not wanted"));
@@ -223,6 +231,7 @@ int main(void) {
   RUN(outage_fails_what_runs_on_it_when_it_begins);
   RUN(no_task_starts_inside_an_outage_whatever_its_digits);
   RUN(rounding_in_a_hosts_sum_costs_no_task_its_place);
+  RUN(task_that_can_start_at_once_starts_at_this_very_time);
   RUN(dropped_task_stays_out_of_a_replan);
   RUN(replan_places_deferred_tasks_in_this_engine_only);
   RUN(added_task_takes_free_room_or_waits_for_a_replan);

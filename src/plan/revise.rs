@@ -40,6 +40,13 @@ impl Standing {
     }
 }
 
+/// New outcomes for some of the tasks that have not started.
+pub(crate) struct Revision {
+    /// The present, rounded up to the grid: a task that starts as soon as it can starts here.
+    pub now: Decimal,
+    pub outcomes: Vec<(TaskId, Outcome)>,
+}
+
 /// Moves planned tasks later as needed, each in its turn and with its option, and defers those that
 /// no longer fit. `standings` has an entry for each task. Those from the place `first_new`
 /// on then take what room is left. Returns their outcomes, and the others that changed.
@@ -48,7 +55,7 @@ pub(crate) fn repair(
     now: Decimal,
     standings: &[Standing],
     first_new: usize,
-) -> Vec<(TaskId, Outcome)> {
+) -> Revision {
     let chosen = |task: usize, option: usize| {
         let has_it = |run: Placement| run.option.map_or(0, OptionId::index) == option;
         task >= first_new || standings[task].placement().is_some_and(has_it)
@@ -71,7 +78,10 @@ pub(crate) fn repair(
         };
         (is_new || outcome.placement() != standings[task].placement()).then_some((id, outcome))
     };
-    scenario.task_ids().filter_map(change).collect()
+    Revision {
+        now: model.grids.time.decimal(run.now),
+        outcomes: scenario.task_ids().filter_map(change).collect(),
+    }
 }
 
 /// Searches over all that has not started, beginning with the repair, so never doing worse. The
@@ -81,7 +91,7 @@ pub(crate) fn replan(
     scenario: &Scenario,
     now: Decimal,
     standings: &[Standing],
-) -> Result<Vec<(TaskId, Outcome)>, PlanError> {
+) -> Result<Revision, PlanError> {
     let began = Instant::now();
     let model = Model::new(scenario, grids(scenario, now, standings));
     let mut run = Run::repaired(&model, now, standings);
@@ -109,7 +119,10 @@ pub(crate) fn replan(
     let bounds = Bounds::of(&model.problem);
     let reasons = Reasons::new(&model, &run.schedule).at(run.now, &run.failed);
     let outcome = |&task: &usize| (TaskId(task as u32), reasons.outcome(task, &bounds));
-    Ok(part.tasks.iter().map(outcome).collect())
+    Ok(Revision {
+        now: model.grids.time.decimal(run.now),
+        outcomes: part.tasks.iter().map(outcome).collect(),
+    })
 }
 
 /// The least span of whole nanoseconds, or of the scenario's finer steps, that holds a host's span.

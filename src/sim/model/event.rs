@@ -239,11 +239,17 @@ impl Context {
     /// If `select` uses the simulation.
     pub fn cancel_if(&self, mut select: impl FnMut(Event<&dyn Any>) -> bool) -> Vec<Event> {
         let mut places = Vec::new();
-        let events = self.state().engine.cancel_if(|&Timed { time, id, ref event }| {
-            let picked = select(Event::new(time, id, event, view(event.payload)));
-            places.extend(picked.then_some((time, id)));
-            picked
-        });
+        let events = self.state().engine.cancel_if(
+            |&Timed {
+                 time,
+                 id,
+                 ref event,
+             }| {
+                let picked = select(Event::new(time, id, event, view(event.payload)));
+                places.extend(picked.then_some((time, id)));
+                picked
+            },
+        );
         let timed = |((time, id), event)| Event::delivered(Timed { time, id, event });
         places.into_iter().zip(events).map(timed).collect()
     }

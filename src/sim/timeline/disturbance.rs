@@ -9,7 +9,10 @@ use super::{Cue, DisturbanceError, Phase, breach::Overflows};
 use crate::{
     engine::EngineError,
     event::Time,
-    plan::{Outcome, Placement, Planner, revise},
+    plan::{
+        Outcome, Placement, Planner,
+        revise::{self, Revision},
+    },
     scenario::{Decimal, Edge, ResourceId, TaskId},
     sim::State,
     trace::Kind,
@@ -73,7 +76,7 @@ impl State {
         let matters = self.timeline.end_matters(task, Phase::Dropped);
         let overflows = matters.then(|| self.timeline.overflows());
         let outcome = Outcome::Deferred(because("dropped by the host", cause).into());
-        self.timeline.assign(task, outcome, &mut self.engine);
+        self.timeline.assign(task, outcome, None, &mut self.engine);
         self.timeline.cues[task.index()].phase = Phase::Dropped;
         self.note(task, Kind::State, "dropped by the host", cause);
         overflows.map_or(Ok(()), |overflows| {
@@ -98,10 +101,10 @@ impl State {
         timeline.cues.resize(count, Cue::UNPLACED);
         (timeline.outcomes).resize(count, Outcome::Deferred(Box::default()));
         let (now, standings) = timeline.standings(self.engine.now());
-        let changes = revise::repair(&timeline.scenario, now, &standings, first);
+        let revision = revise::repair(&timeline.scenario, now, &standings, first);
         let added = || (first..count).map(|index| TaskId(index as u32));
         added().for_each(|task| self.note(task, Kind::State, "added", ""));
-        self.adopt(changes, Vec::new(), "a task was added", &overflows)?;
+        self.adopt(revision, Vec::new(), "a task was added", &overflows)?;
         for task in added() {
             if let Outcome::Deferred(reason) = self.timeline.outcomes[task.index()].clone() {
                 self.note(task, Kind::Warning, "deferred", &reason);
@@ -149,12 +152,17 @@ impl State {
     /// Searches afresh over all that has not started.
     pub fn replan(&mut self, planner: &Planner) -> Result {
         let (now, standings) = self.timeline.standings(self.engine.now());
-        let changes = revise::replan(planner, &self.timeline.scenario, now, &standings)?;
+        let revision = revise::replan(planner, &self.timeline.scenario, now, &standings)?;
         let differs =
             |(task, new): &&(_, Outcome)| self.timeline.placement(*task) != new.placement();
-        let count = changes.iter().filter(differs).count();
+        let count = revision.outcomes.iter().filter(differs).count();
         self.record(Kind::State, "replanned", count as f64);
-        self.adopt(changes, Vec::new(), "replanned", &self.timeline.overflows())
+        self.adopt(
+            revision,
+            Vec::new(),
+            "replanned",
+            &self.timeline.overflows(),
+        )
     }
 
     fn expect(&self, task: TaskId, wanted: Phase) -> Result {
@@ -210,19 +218,20 @@ impl State {
 
     fn repair(&mut self, changed: Vec<TaskId>, why: &str, known: &Overflows) -> Result {
         let (now, standings) = self.timeline.standings(self.engine.now());
-        let changes = revise::repair(&self.timeline.scenario, now, &standings, standings.len());
-        self.adopt(changes, changed, why, known)
+        let revision = revise::repair(&self.timeline.scenario, now, &standings, standings.len());
+        self.adopt(revision, changed, why, known)
     }
 
     /// Takes on new outcomes, queues their tasks with those `changed` before, and records it all.
     fn adopt(
         &mut self,
-        changes: Vec<(TaskId, Outcome)>,
+        revision: Revision,
         mut changed: Vec<TaskId>,
         why: &str,
         known: &Overflows,
     ) -> Result {
-        for (task, outcome) in changes {
+        let at_once = self.timeline.at_once(revision.now, self.engine.now());
+        for (task, outcome) in revision.outcomes {
             let old = self.timeline.placement(task);
             if old == outcome.placement() {
                 self.timeline.outcomes[task.index()] = outcome;
@@ -231,7 +240,8 @@ impl State {
             if let Outcome::Deferred(reason) | Outcome::Infeasible(reason) = &outcome {
                 self.note(task, Kind::Warning, "dropped", &format!("{why}; {reason}"));
             }
-            self.timeline.assign(task, outcome, &mut self.engine);
+            self.timeline
+                .assign(task, outcome, at_once, &mut self.engine);
             if let Some([start, end]) = self.timeline.times(task) {
                 let verb = if old.is_some() { "moved" } else { "placed" };
                 let what = format!("{verb} to run from {start} to {end}");

@@ -40,6 +40,13 @@ impl Timeline {
         (present, tasks.map(standing).collect())
     }
 
+    /// The grid's present, if it can count as the clock's because no edge is due in between. The
+    /// host then has no sliver of a step to take before a task that starts as soon as it can.
+    pub(super) fn at_once(&self, present: Decimal, now: Time) -> Option<Decimal> {
+        let mut later = self.pending_marks().filter(|mark| mark.time > now);
+        later.all(|mark| mark.exact > present).then_some(present)
+    }
+
     /// Moves the end of a running task. Its event is left for the caller to queue again.
     pub(super) fn set_end(&mut self, task: TaskId, end: Decimal, time: Time, ending: Phase) {
         if let Outcome::Placed(run) = &mut self.outcomes[task.index()] {
@@ -50,14 +57,24 @@ impl Timeline {
         self.forget_margins_of(task);
     }
 
-    /// Gives a task that has not started another outcome, and cancels its events.
-    pub(super) fn assign(&mut self, task: TaskId, outcome: Outcome, engine: &mut Engine) {
+    /// Gives a task that has not started another outcome, and cancels its events. An edge at the
+    /// time `at_once` is due now.
+    pub(super) fn assign(
+        &mut self,
+        task: TaskId,
+        outcome: Outcome,
+        at_once: Option<Decimal>,
+        engine: &mut Engine,
+    ) {
         for id in self.cues[task.index()].events {
             engine.queue.cancel(id);
         }
         let mut cue = Cue::UNPLACED;
         if let Some(run) = outcome.placement() {
-            let on_clock = |time| self.on_clock(time).unwrap_or(Time::MAX).max(engine.now());
+            let on_clock = |time| match Some(time) == at_once {
+                true => engine.now(),
+                false => self.on_clock(time).unwrap_or(Time::MAX).max(engine.now()),
+            };
             (cue.phase, cue.times) = (Phase::Waiting, [run.start, run.end].map(on_clock));
         }
         self.forget_margins_of(task);

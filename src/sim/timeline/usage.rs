@@ -71,8 +71,10 @@ impl Timeline {
         let holds = (self.running().filter(runs_on)).flat_map(|task| self.requirements(task));
         let demands = holds.filter(|hold| hold.resource == resource);
         let margins = self.margins.get_or_init(|| Margins::of(self));
+        // A task that started at once may be a step of the grid ahead of the clock.
+        let present = self.on_clock(self.latest).map_or(now, |it| it.max(now));
         (demands.map(|hold| hold.demand))
-            .chain(margins.at(resource, now))
+            .chain(margins.at(resource, present))
             .fold(Decimal::ZERO, Decimal::plus)
     }
 

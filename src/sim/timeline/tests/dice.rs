@@ -73,8 +73,8 @@ impl Dice {
             lines.push(format!("option_require {task} o{option} {}", self.hold()));
         }
         for edge in ["start", "end"] {
-            if self.one_in(4) {
-                let amount = self.below(9) as i64 - 4;
+            if self.one_in(2) {
+                let amount = self.below(7) as i64 - 3;
                 lines.push(format!("change {task} s {amount} at {edge}"));
             }
         }
