@@ -87,7 +87,7 @@ def chart_shows_the_plan_against_the_run(browser: Browser) -> None:
 
 def tables_say_what_went_wrong_and_why(browser: Browser) -> None:
     """The headline figures and the tables."""
-    shows(browser, "header", "night pass", "Tasks placed 7 of 8", "Left the plan 4")
+    shows(browser, "header", "night pass", "Tasks planned 7 of 8", "Left the plan 4")
     shows(browser, "#unplaced", "marathon infeasible", "dish is never available")
     shows(browser, "#departures", "trim dropped", "burn failed", "survey ran otherwise")
     shows(browser, "#warnings", "trim dropped: burn failed", "01:25:00 too cold 271")

@@ -73,9 +73,12 @@ function barsByResource() {
   return bars;
 }
 
-/** Gives each bar the first lane, from `first` on, where it fits. Returns the lane after the last. */
+/**
+ * Gives each bar the first lane, from `first` on, where it fits, and says when that lane is
+ * `next` taken. Returns the lane after the last.
+ */
 function deal(bars, first) {
-  const ends = [];
+  const [ends, lasts] = [[], []];
   // Times reach here as sums of rounded numbers: bars that touch may overlap by a hair.
   const hair = (whole.end - whole.start) * 1e-9 + Math.abs(data.epoch) * 1e-15;
   for (const bar of bars.sort((a, b) => a.from - b.from || a.to - b.to)) {
@@ -83,6 +86,8 @@ function deal(bars, first) {
     const lane = free < 0 ? ends.length : free;
     ends[lane] = bar.to > bar.from ? bar.to : bar.to + 2 * hair;
     bar.lane = first + lane;
+    if (lasts[lane]) lasts[lane].next = bar.from;
+    lasts[lane] = bar;
   }
   return first + ends.length;
 }

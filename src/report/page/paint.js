@@ -83,6 +83,18 @@ function write(pen, text, x, y, { colour = COLOUR.ink, size = 12, weight = 400, 
   pen.fillText(shown, x, y);
 }
 
+/** Names a bar: within it, or beside it if only there the whole name fits, or else cut short. */
+function caption(pen, text, look, within, beside, y) {
+  if (Math.max(within.width, beside.width) < 15) return;
+  pen.font = `11px ${FONT}`;
+  const needed = pen.measureText(text).width + 6;
+  if (needed <= within.width || needed + 4 > beside.width) {
+    write(pen, text, within.left + 4, y, { colour: look.text, size: 11, room: within.width - 6 });
+    return;
+  }
+  write(pen, text, beside.left + 2, y, { colour: look.edge ?? COLOUR.ink, size: 11 });
+}
+
 /** The visible stretch of time, and the pixels between which it is drawn. */
 const view = {
   start: 0,

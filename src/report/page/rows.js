@@ -72,6 +72,9 @@ class ResourceRow {
     this.height = lanes * this.pitch + 6;
     this.closed = complement(openings(resource?.windows ?? []));
     this.outages = spans(resource?.outages ?? []);
+    // A name written over an outage would seem to be the outage's.
+    const outageEnds = this.outages.map(({ end }) => end);
+    for (const bar of bars) bar.next = Math.min(bar.next ?? Infinity, this.outages[rank(outageEnds, bar.to)]?.start ?? Infinity);
     this.use = resource ? useOf(index) : null;
   }
 
@@ -97,7 +100,7 @@ class ResourceRow {
     pen.globalAlpha = 1;
   }
 
-  drawBar(pen, { task, run, look: key, from, to }, top, height) {
+  drawBar(pen, { task, run, look: key, from, to, next }, top, height) {
     const look = LOOK[key];
     if ((from < run.start || to > run.end) && key !== "left") {
       const [left, width] = view.extent(from, to);
@@ -108,8 +111,10 @@ class ResourceRow {
     const [middle, half] = [top + height / 2, height / 3];
     if (run.end > run.start) box(pen, look, left, top, width, height);
     else polygon(pen, look.edge ?? look.fill, [[left - half, middle], [left, middle - half], [left + half, middle], [left, middle + half]]);
-    if (width > 14 && height > 12) {
-      write(pen, (look.sign ?? "") + task.name, left + 4, middle + 0.5, { colour: look.text, size: 11, room: width - 6 });
+    if (height > 12) {
+      const after = Math.max(view.x(to), left + Math.max(width, half)) + 2;
+      const beside = { left: after, width: Math.min(view.x(next), view.right) - after };
+      caption(pen, (look.sign ?? "") + task.name, look, { left, width }, beside, middle + 0.5);
     }
     if (task === spotlight.task || task === spotlight.hovered) {
       Object.assign(pen, { strokeStyle: COLOUR.ink, lineWidth: 2 });

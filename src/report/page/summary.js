@@ -12,9 +12,9 @@ function showFigures() {
   const kept = data.tasks.filter((task) => task.fate === "kept").length;
   // Each is a name, a value, the id of the table that lists it, and whether it calls for attention.
   const ofTasks = [
-    ["Tasks placed", `${count(placed.length)} of ${count(data.tasks.length)}`],
-    ["Time placed", duration(time)],
-    ["Unplaced", count(unplaced.length), "unplaced"],
+    ["Tasks planned", `${count(placed.length)} of ${count(data.tasks.length)}`],
+    ["Time planned", duration(time)],
+    ["Never placed", count(unplaced.length), "unplaced"],
     mandatory && ["Mandatory, unplaced", count(mandatory), "unplaced", true],
     ["Ran as planned", count(kept)],
     ["Left the plan", count(departed.length), "departures", departed.length],
