@@ -18,11 +18,13 @@ use super::schedule::Schedule;
 use super::{Outcome, Placement, Plan, Status, Summary};
 use crate::replace::replacing;
 use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
-use crate::spreadsheet::{guard, unguard};
+use crate::spreadsheet::{DELIMITERS, guard, unguard};
 
 const COLUMNS: [&str; 6] = ["task", "status", "option", "start", "end", "reason"];
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 const STATUSES: [Status; 3] = [Status::Placed, Status::Deferred, Status::Infeasible];
+
+/// Reading stops after this many faulty rows: the file is not meant for this scenario.
+const MOST_FAULTS: usize = 1000;
 
 /// Looking for a likely name reads every name, so it is done for this many faults only.
 const MOST_SUGGESTIONS: usize = 10;
@@ -51,7 +53,7 @@ pub enum LoadError {
     Invalid {
         /// The file.
         path: PathBuf,
-        /// Every fault, in the order of the file's lines.
+        /// The faults, in the order of the file's lines. Reading stops at 1,000 faulty rows.
         faults: Vec<Fault>,
     },
 }
@@ -121,7 +123,9 @@ impl Plan {
             let path = path.into();
             LoadError::Malformed { path, line, cause }
         })?;
-        for mut fault in check::faults(&scenario, &sheet.placements) {
+        let read_whole = sheet.faults.len() < MOST_FAULTS;
+        let broken = read_whole.then(|| check::faults(&scenario, &sheet.placements));
+        for mut fault in broken.into_iter().flatten() {
             fault.line = fault.task.and_then(|task| sheet.lines[task.index()]);
             sheet.faults.push(fault);
         }
@@ -167,6 +171,9 @@ impl<'a> Sheet<'a> {
             let cells = columns.map(|column| column.and_then(|c| row.get(c)).unwrap_or_default());
             let decimal_comma = delimiter != b',';
             (sheet.row(line, cells, decimal_comma)).map_err(|cause| (line, cause))?;
+            if sheet.faults.len() == MOST_FAULTS {
+                break;
+            }
         }
         Ok(sheet)
     }

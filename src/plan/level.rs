@@ -136,6 +136,17 @@ impl Level {
         self.first_outside(Band { low, high }, DAWN)
     }
 
+    /// How much in all would spill over or be lacking, if the level stopped at its limits.
+    pub fn spill(&self) -> Amount {
+        let (mut lost, mut total) = (0, 0_i64);
+        self.steps_from(DAWN).for_each(|step| {
+            let level = step.value - lost;
+            let excess = level - level.clamp(0, self.capacity);
+            (lost, total) = (lost + excess, total.saturating_add(excess.abs()));
+        });
+        total
+    }
+
     /// The time from which the level stays in `band` up to and including `horizon`. It is past the
     /// horizon if the level is outside the band there, and `FOREVER` if that lasts.
     pub fn settles(&self, band: Band, horizon: Ticks) -> Ticks {

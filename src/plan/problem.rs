@@ -258,6 +258,11 @@ impl Problem {
         reach.unwrap_or(Span::new(0, 0))
     }
 
+    /// How many windows the modes have, and how many steps the resources.
+    pub fn breakpoints(&self) -> usize {
+        self.windows.all().len() + self.resources.iter().map(Profile::steps).sum::<usize>()
+    }
+
     /// The mean length of a run, and at least 1.
     pub fn typical_length(&self) -> Ticks {
         let total: i128 = self.modes.iter().map(|m| i128::from(m.longest)).sum();

@@ -122,6 +122,10 @@ impl Profile {
         Self { chunks, seams }
     }
 
+    pub fn steps(&self) -> usize {
+        self.chunks.iter().map(Vec::len).sum()
+    }
+
     fn chunk_at(&self, time: Ticks) -> usize {
         self.seams.partition_point(|&seam| seam <= time)
     }
@@ -150,6 +154,21 @@ impl Profile {
     pub fn area(&self, span: Span) -> i128 {
         let area = |(piece, free): (Span, Amount)| piece.length() as i128 * free.max(0) as i128;
         self.pieces(span).map(area).sum()
+    }
+
+    /// For how long within `span` less than `level` is free.
+    pub fn shortage(&self, level: Amount, span: Span) -> Ticks {
+        let (mut total, mut until) = (0, span.to);
+        for steps in self.chunks[..=self.chunk_at(span.to)].iter().rev() {
+            for step in steps[..=step_at(steps, until)].iter().rev() {
+                total += Ticks::from(step.value < level) * (until - step.time.max(span.from));
+                if step.time <= span.from {
+                    return total;
+                }
+                until = step.time;
+            }
+        }
+        total
     }
 
     /// The first stretch as wanted throughout which `level` is free.

@@ -29,6 +29,7 @@ pub(super) struct Claims {
     all: Vec<Vec<Claim>>,
     /// By store, the tasks that change it.
     pub changes: Vec<Vec<(usize, Change)>>,
+    pub typical_changes: Vec<f64>,
 }
 
 impl Claims {
@@ -65,7 +66,17 @@ impl Claims {
                 claim.latest = latest;
             }
         }
-        Self { all, changes }
+        let typical = |changes: &Vec<(usize, Change)>| {
+            let sizes = changes
+                .iter()
+                .map(|(_, c)| c.at_start.abs().max(c.at_end.abs()) as f64);
+            (sizes.sum::<f64>() / changes.len().max(1) as f64).max(1.0)
+        };
+        Self {
+            all,
+            typical_changes: changes.iter().map(typical).collect(),
+            changes,
+        }
     }
 
     /// The claims on a resource that reach into `span`.

@@ -3,11 +3,11 @@
 
 use std::cmp::Reverse;
 
-use crate::plan::greedy;
+use crate::plan::greedy::Filler;
 use crate::plan::problem::{Problem, Score, Slot, Ticks};
 use crate::plan::schedule::{Extent, Schedule};
 
-/// Pushing a task to the end looks at all that follows it, which is too slow for more than this.
+/// Pushing a task looks at all that it could pass, which is too slow for more than this.
 const MOST_PUSHED: usize = 2000;
 
 pub(super) trait Decoder {
@@ -33,11 +33,18 @@ impl Decoder for Serial<'_> {
         let schedule = &mut self.0;
         schedule.clear();
         let problem = schedule.problem;
+        let mut filler = Filler::default();
         // A task that a store held up may fit once the others are placed.
-        for _ in 0..if problem.stores.is_empty() { 1 } else { 2 } {
+        for _ in 0..if problem.changes.all().is_empty() {
+            1
+        } else {
+            2
+        } {
             for batch in list.chunks(256) {
                 in_time()?;
-                greedy::fill(schedule, batch.iter().map(|&task| task as usize));
+                for &task in batch {
+                    filler.place(schedule, task as usize);
+                }
             }
         }
         if list.len() <= MOST_PUSHED {
@@ -48,8 +55,8 @@ impl Decoder for Serial<'_> {
                 push(schedule, task as usize, Some(finish));
             }
             list.reverse();
+            push_early(schedule, list);
         }
-        compact(schedule, list);
         // An unplaced task goes where it could have started, so that it gets another chance.
         let mut times = vec![0; list.len()];
         for &task in list.iter() {
@@ -76,8 +83,16 @@ fn time(schedule: &Schedule, task: u32, edge: impl Fn(Slot) -> Ticks) -> Ticks {
     schedule.slots[task as usize].map_or(Ticks::MAX, edge)
 }
 
+/// Moves tasks earlier where nothing else has to change for that, unless they are too many.
+pub(super) fn close_gaps(schedule: &mut Schedule) {
+    if schedule.slots.len() <= MOST_PUSHED {
+        let mut list: Vec<u32> = (0..schedule.slots.len() as u32).collect();
+        push_early(schedule, &mut list);
+    }
+}
+
 /// Sorts `list` by start, and moves each task in turn as early as the others let it.
-pub(super) fn compact(schedule: &mut Schedule, list: &mut [u32]) {
+fn push_early(schedule: &mut Schedule, list: &mut [u32]) {
     list.sort_by_key(|&task| time(schedule, task, |slot| slot.run.from));
     for &task in list.iter() {
         push(schedule, task as usize, None);

@@ -14,6 +14,7 @@ pub(super) struct Prices {
     /// Tasks that end after this cost `lateness` for each tick.
     pub due: Ticks,
     pub lateness: f64,
+    pub rent: f64,
 }
 
 pub(super) struct Draft<'p> {
@@ -21,6 +22,8 @@ pub(super) struct Draft<'p> {
     pub prices: Prices,
     /// By task, the price at full length and the cost of each tick short of it.
     tariffs: Vec<(f64, f64)>,
+    /// By mode, the charge for its setup and teardown.
+    rents: Vec<f64>,
     /// Each change since the last `keep` or `undo`, as the task and the slot that it had.
     pub journal: Vec<(usize, Option<Slot>)>,
     /// What those changes are worth.
@@ -37,6 +40,16 @@ impl<'p> Draft<'p> {
             schedule: Schedule::with(problem, slots),
             prices,
             tariffs: tariffs.collect(),
+            rents: (0..problem.modes.len())
+                .map(|mode| {
+                    prices.rent
+                        * problem.needs[mode]
+                            .iter()
+                            .filter(|n| n.amount > 0)
+                            .map(|n| (n.setup + n.teardown) as f64)
+                            .sum::<f64>()
+                })
+                .collect(),
             journal: Vec::new(),
             gain: 0.0,
         }
@@ -46,12 +59,17 @@ impl<'p> Draft<'p> {
         self.tariffs[task].0
     }
 
+    /// The most that a task can add to what it earns now.
+    pub fn hope(&self, task: usize) -> f64 {
+        self.full_price(task) - self.price(task, self.schedule.slots[task])
+    }
+
     pub fn price(&self, task: usize, slot: Option<Slot>) -> f64 {
         slot.map_or(0.0, |Slot { mode, run }| {
             let (full, rate) = self.tariffs[task];
             let short_by = self.schedule.problem.modes[mode].longest - run.length();
             let late_by = (run.to - self.prices.due).max(0);
-            full - rate * short_by as f64 - self.prices.lateness * late_by as f64
+            full - self.rents[mode] - rate * short_by as f64 - self.prices.lateness * late_by as f64
         })
     }
 

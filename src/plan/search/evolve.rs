@@ -110,11 +110,14 @@ impl<'p> Evolution<'p> {
         let (mut found, mut born) = (None, 0);
         while born <= children {
             let size = (libm::sqrt(self.era as f64) * 0.4) as usize;
-            let each = ((size as f64 * 1.0) as usize)
+            let each = ((size as f64 * 0.5) as usize)
                 .min(children)
                 .div_ceil(JOBS)
                 .max(1);
-            let (stock, founding) = (&self.stock, self.born < size);
+            let (stock, founding) = (
+                &self.stock,
+                self.born < size && (1.0 < 100.0 || self.spread == 0.0),
+            );
             let jobs = decoders.iter_mut().map(|d| (d, dice.fork())).collect();
             let broods = crew.map(jobs, |(decoder, mut dice)| {
                 let (mut brood, mut record, mut found) = (Vec::new(), record, None);
@@ -186,7 +189,7 @@ impl Stock<'_> {
         let start = |task| {
             decoder
                 .slot(task)
-                .map_or(0, |slot| slot.run.from >> self.blur)
+                .map_or(0, |slot| slot.run.to >> self.blur)
         };
         let starts = (0..list.len()).map(|task| start(task).min(i16::MAX.into()) as i16);
         Member {
@@ -210,12 +213,12 @@ impl Stock<'_> {
         let size = self.members.len();
         let first = dice
             .below(size)
-            .max(dice.below((size as f64 * 0.0) as usize));
+            .max(dice.below((size as f64 * 1.0) as usize));
         let second = (first + 1 + dice.below(size - 1)) % size;
         let (father, mother) = (&self.members[first], &self.members[second]);
         let count = father.list.len();
-        let length = (count as f64 * (0.25 + 0.5 * dice.unit())) as usize;
-        let from = match dice.chance(0.7) {
+        let length = (count as f64 * (0.1 + 0.5 * dice.unit())) as usize;
+        let from = match dice.chance(0.0) {
             true => self.busiest(father, length),
             false => dice.below(count - length + 1),
         };
@@ -230,13 +233,13 @@ impl Stock<'_> {
             list[*place] = task;
             *place += 1;
         }
-        if dice.chance(0.0) {
+        if dice.chance(0.6) {
             list[..from].copy_from_slice(&father.list[..from]);
             list[from + length..].copy_from_slice(&father.list[from + length..]);
         } else {
             list[from..][..length].copy_from_slice(&father.list[from..][..length]);
         }
-        for _ in 0..dice.below(4 + 1) {
+        for _ in 0..dice.below(3 + 1) {
             self.shift(&mut list, dice);
         }
         list

@@ -5,6 +5,8 @@
 //! each unit of time, and 16 of those are compared at once. The schedules are those that the
 //! general decoder gives.
 
+use std::hint::select_unpredictable;
+
 use wide::u8x16;
 
 use super::decode::Decoder;
@@ -170,7 +172,8 @@ impl<'p> Lanes<'p> {
             let (task, mut ready) = (task as usize, 0);
             for bundle in &links[task] {
                 for (&other, lag) in bundle.tasks.iter().zip(bundle.lags) {
-                    ready = ready.max(usize::from(ends[usize::from(other)] + lag));
+                    let after = usize::from(ends[usize::from(other)] + lag);
+                    ready = select_unpredictable(after > ready, after, ready);
                 }
             }
             let shape = &plain.shapes[task];
@@ -209,9 +212,8 @@ impl<'p> Lanes<'p> {
     }
 
     /// A stable counting sort by a time up to the finish.
-    fn sort(&mut self, list: &mut Vec<u32>, time: impl Fn(usize, usize) -> usize) {
-        let (ends, shapes) = (&self.ends, &self.plain.shapes);
-        let time = |task: usize| time(usize::from(ends[task]), shapes[task].length);
+    fn sort(&mut self, list: &mut Vec<u32>, time: impl Fn(usize) -> usize) {
+        let time = |task: usize| time(usize::from(self.ends[task]));
         self.counts.clear();
         self.counts.resize(self.finish + 1, 0);
         for task in 0..list.len() {
@@ -269,14 +271,13 @@ fn hold(table: &mut [Group], demands: &[Group], offset: usize, length: usize) {
 
 impl Decoder for Lanes<'_> {
     fn decode(&mut self, list: &mut Vec<u32>, _: &dyn Fn() -> Option<()>) -> Option<Score> {
+        list.reverse();
+        self.pass(list, true);
+        let finish = self.finish;
+        list.reverse();
+        self.sort(list, |end| finish - end);
         self.pass(list, false);
-        for backward in [true, false] {
-            let finish = self.finish;
-            list.reverse();
-            self.sort(list, |end, _| finish - end);
-            self.pass(list, backward);
-        }
-        self.sort(list, |end, length| end - length);
+        self.sort(list, |end| end);
         let finish = (self.finish as Ticks * self.plain.unit).max(self.plain.problem.floor);
         Some(Score {
             tally: self.plain.tally,

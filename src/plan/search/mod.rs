@@ -14,29 +14,36 @@ mod lanes;
 mod mover;
 mod recreate;
 mod ruin;
+mod walk;
 mod zones;
 
 pub(super) use crew::Crew;
+pub(super) use dice::Dice;
 
 use super::bound::Bounds;
 use super::problem::Score;
 use super::schedule::Schedule;
 use anneal::Annealing;
-use dice::Dice;
 use evolve::Evolution;
+
+const BREAKPOINTS_PER_TASK: usize = 64;
 
 pub(super) struct Search<'p> {
     best: Schedule<'p>,
     bounds: &'p Bounds,
     dice: Dice,
     rounds: usize,
+    /// Where copying the windows is most of the work, one search counts as this many rounds.
+    stride: usize,
     annealing: Option<Annealing<'p>>,
     evolution: Option<Evolution<'p>>,
 }
 
 impl<'p> Search<'p> {
     pub fn new(best: Schedule<'p>, bounds: &'p Bounds, seed: u64) -> Self {
+        let affordable = BREAKPOINTS_PER_TASK * best.slots.len().max(1000);
         Self {
+            stride: 1 + best.problem.breakpoints() / affordable,
             best,
             bounds,
             dice: Dice::new(seed),
@@ -55,6 +62,11 @@ impl<'p> Search<'p> {
         let Self { best, dice, .. } = self;
         let (problem, round) = (best.problem, self.rounds);
         self.rounds += 1;
+        crew.in_time()?;
+        if round % self.stride != 0 {
+            return Some(());
+        }
+        let round = round / self.stride;
         // Order decides most where everything fits, or most tasks wait for others.
         let count = problem.tasks.len();
         if best.tally == self.bounds.complete || problem.predecessors.all().len() >= count {

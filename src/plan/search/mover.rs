@@ -36,7 +36,11 @@ pub(super) struct Mover<'p> {
     pub foresight: Option<Ticks>,
     /// In this move, whether elastic tasks begin short and grow once all are placed.
     pub sparing: bool,
-    pub noise: f64,
+    /// In this move, whether forced tasks stay just where they were aimed, and nothing grows.
+    /// That seldom pays, but puts every plan within reach.
+    pub exact: bool,
+    /// How far the stores are out of range, in typical changes.
+    spill: f64,
     /// By task, the last move in which it got a turn.
     pub enlisted: Vec<u64>,
     pub turns: Vec<Turn>,
@@ -63,7 +67,8 @@ impl<'p> Mover<'p> {
             horizon: horizon.max(draft.schedule.finish()).min(draft.prices.due),
             foresight: None,
             sparing: false,
-            noise: 0.0,
+            exact: false,
+            spill: 0.0,
             enlisted: vec![0; problem.tasks.len()],
             turns: Vec::new(),
             freed: Vec::new(),
@@ -74,12 +79,17 @@ impl<'p> Mover<'p> {
         }
     }
 
-    /// Makes a move, and keeps it if it gains at least `least`, which may be negative.
-    pub fn step(&mut self, least: f64) -> bool {
+    /// Makes a move, and keeps it if it gains at least `least`, which may be negative, after
+    /// paying `toll` on what spills from stores.
+    pub fn step(&mut self, least: f64, toll: f64) -> bool {
         (self.moves, self.work) = (self.moves + 1, self.work + 1);
         self.sparing = self.dice.chance(0.5);
-        self.noise = 1.0;
-        let kept = self.attempt(least).is_some() && self.draft.gain >= least;
+        self.exact = self.dice.chance(0.03);
+        let least = least - toll * self.spill;
+        let spill = self.attempt(least).map(|()| self.spill());
+        let spill = spill.filter(|spill| self.draft.gain - toll * spill >= least);
+        let kept = spill.is_some();
+        self.spill = spill.unwrap_or(self.spill);
         self.work += self.draft.journal.len() as u64;
         match kept {
             true => self.draft.keep(),
@@ -102,14 +112,26 @@ impl<'p> Mover<'p> {
         for _ in 0..3 {
             self.recreate(least)?;
             self.drop_stranded()?;
-            if self.draft.schedule.stores_are_in_range() {
+            (self.draft.gain >= least).then_some(())?;
+            if self.dice.chance(0.6) || self.draft.schedule.stores_are_in_range() {
                 return Some(());
             }
-            (self.draft.gain >= least).then_some(())?;
             self.foresight = Some(FOREVER);
             self.relieve_store()?;
         }
         None
+    }
+
+    fn spill(&self) -> f64 {
+        let stores = self.draft.schedule.stores.iter();
+        let spills = stores.zip(&self.claims.typical_changes);
+        spills
+            .map(|(store, unit)| store.spill() as f64 / unit)
+            .sum()
+    }
+
+    pub fn is_spilling(&self) -> bool {
+        self.spill > 0.0
     }
 
     pub fn slot(&self, task: usize) -> Option<Slot> {
@@ -142,11 +164,11 @@ impl<'p> Mover<'p> {
             return;
         }
         let price = self.draft.full_price(task);
-        let urgency = price * (1.0 - self.noise + self.noise * self.dice.unit());
+        let urgency = price * self.dice.unit();
         self.turns.push(Turn {
             task,
             scope,
-            hope: price - self.draft.price(task, self.slot(task)),
+            hope: self.draft.hope(task),
             // Positive doubles sort as their bits do.
             rank: (!urgency.to_bits(), task),
         });

@@ -14,6 +14,10 @@ const MOST_NEWCOMERS: usize = 48;
 impl Mover<'_> {
     /// `None` as soon as the move cannot gain `least`.
     pub(super) fn recreate(&mut self, least: f64) -> Option<()> {
+        // What was forced in since it got its turn has little more to add.
+        for turn in &mut self.turns {
+            turn.hope = self.draft.hope(turn.task);
+        }
         self.invite();
         let mut hope: f64 = self.turns.iter().map(|turn| turn.hope).sum();
         self.turns.sort_unstable_by_key(|turn| turn.rank);
@@ -35,7 +39,9 @@ impl Mover<'_> {
             }
             self.turns = waiting;
         }
-        self.regrow();
+        if !self.exact {
+            self.regrow();
+        }
         Some(())
     }
 
@@ -117,7 +123,7 @@ impl Mover<'_> {
                 let unused = unused.min(self.typical_length as f64 * 1.0);
                 let noise = dice.unit() * self.typical_length as f64 * 0.3;
                 let price = draft.price(task, Some(opening.earliest(opening.longest)));
-                let merit = price - (unused + noise) * rate * 0.1;
+                let merit = price - (unused + noise) * rate * 0.03;
                 if best.is_none_or(|(most, _)| merit > most) {
                     best = Some((merit, opening));
                 }
@@ -149,8 +155,9 @@ impl Mover<'_> {
             }
             self.draft.set(task, None);
             let schedule = &self.draft.schedule;
-            let limits = schedule.beside_placed(task).touching(slot.run);
-            let longer = schedule.longest(task, slot.mode, limits, FOREVER);
+            let limits = self.limits(task).map(|limits| limits.touching(slot.run));
+            let longer =
+                limits.and_then(|limits| schedule.longest(task, slot.mode, limits, FOREVER));
             let price = |slot| self.draft.price(task, Some(slot));
             let longer = longer.filter(|&longer| price(longer) > price(slot));
             self.draft.set(task, longer.or(Some(slot)));

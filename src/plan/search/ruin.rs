@@ -16,7 +16,7 @@ impl Mover<'_> {
         let problem = self.problem;
         let target = self.target();
         if let Some(slot) = self.lift(target)
-            && self.dice.chance(0.3)
+            && self.dice.chance(0.15)
         {
             self.clear(slot, true);
             return Some(());
@@ -49,7 +49,7 @@ impl Mover<'_> {
     fn target(&mut self) -> usize {
         let count = self.problem.tasks.len();
         let mut task = self.dice.below(count);
-        for _ in 0..3 {
+        for _ in 0..1 {
             if (self.slot(task)).is_some_and(|slot| slot.run.to <= self.draft.prices.due) {
                 task = self.dice.below(count);
             }
@@ -59,8 +59,20 @@ impl Mover<'_> {
 
     fn force(&mut self, task: usize) -> Option<()> {
         let problem = self.problem;
-        let aim = self.aim(task)?;
-        let widely = self.dice.chance(0.3);
+        let mut aim = self.aim(task)?;
+        if 2.0 > 0.0 {
+            let mut least = self.crowding(aim);
+            for _ in 0..self.dice.below(0 + 1) {
+                let Some(other) = self.aim(task) else {
+                    continue;
+                };
+                let crowding = self.crowding(other);
+                if crowding < least {
+                    (least, aim) = (crowding, other);
+                }
+            }
+        }
+        let widely = self.dice.chance(0.15);
         self.clear(aim, widely);
         for link in &problem.predecessors[task] {
             if (self.slot(link.task)).is_some_and(|before| !link.allows(before.run, aim.run)) {
@@ -74,7 +86,7 @@ impl Mover<'_> {
         }
         // Mostly it slides until it touches something, which leaves the room in one piece.
         let mut limits = self.draft.schedule.beside_placed(task);
-        if self.dice.chance(0.1) {
+        if self.exact {
             limits = limits.within(aim.run);
         }
         let slot = self.best_fit(task, aim.mode..aim.mode + 1, limits.touching(aim.run))?;
@@ -91,6 +103,7 @@ impl Mover<'_> {
         let mode = modes.start + self.dice.below(modes.len());
         let shape = self.problem.modes[mode];
         let length = match self.dice.chance(0.5) {
+            _ if self.exact => self.dice.within(Span::new(shape.shortest, shape.longest)),
             true => shape.shortest,
             false => shape.longest,
         };
@@ -147,6 +160,15 @@ impl Mover<'_> {
                 }
             }
         }
+    }
+
+    /// The share of a slot's holds for which there is no room.
+    fn crowding(&self, slot: Slot) -> f64 {
+        let lack = |need: &Need| {
+            self.draft.schedule.resources[need.resource].shortage(need.level, need.hold(slot.run))
+                as f64
+        };
+        self.problem.needs[slot.mode].iter().map(lack).sum::<f64>() / (slot.run.length() + 1) as f64
     }
 
     fn has_room(&self, need: &Need, span: Span) -> bool {

@@ -9,10 +9,29 @@ use crate::plan::part::Zone;
 use crate::plan::problem::{FOREVER, Span, Ticks};
 use crate::plan::schedule::Schedule;
 
+/// About this many tasks make a share.
+pub(super) const SHARE: usize = 100;
+/// Moves slow down as a piece grows, so a larger one frees only this many of its tasks.
+const LARGEST_PIECE: usize = 4 * SHARE;
+
 pub(super) struct Piece {
     pub zone: Zone,
     /// The free tasks, rising.
     pub tasks: Vec<usize>,
+}
+
+impl Piece {
+    /// Keeps two runs of tasks, since neighbours in a file tend to be related.
+    fn trim(&mut self, dice: &mut Dice) {
+        if self.tasks.len() > LARGEST_PIECE {
+            let (count, half) = (self.tasks.len(), LARGEST_PIECE / 2);
+            self.tasks.rotate_left(dice.below(count));
+            self.tasks
+                .drain(half..half + dice.below(count - LARGEST_PIECE));
+            self.tasks.truncate(LARGEST_PIECE);
+            self.tasks.sort_unstable();
+        }
+    }
 }
 
 /// Shares of about equal size. The cuts go round like the hands of a clock, so one share has both
@@ -37,6 +56,7 @@ pub(super) fn shares(
             let mut pieces = pieces(schedule, &extents, &cuts.collect::<Vec<_>>());
             let sizes = pieces.iter().map(|piece| piece.tasks.len());
             if 2 * sizes.sum::<usize>() >= times.len() {
+                pieces.iter_mut().for_each(|piece| piece.trim(dice));
                 let last = pieces.pop();
                 let mut shares: Vec<_> = pieces.into_iter().map(|piece| vec![piece]).collect();
                 shares[0].extend(last);
@@ -46,7 +66,9 @@ pub(super) fn shares(
         }
     }
     let (zone, tasks) = (Zone::ALWAYS, possible.collect());
-    vec![vec![Piece { zone, tasks }]]
+    let mut whole = Piece { zone, tasks };
+    whole.trim(dice);
+    vec![vec![whole]]
 }
 
 /// The time that a task takes up with all its holds, or an instant at which it might be placed.

@@ -1,0 +1,155 @@
+//! What holds for every scenario, tried on seeded random ones.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+
+use super::toy::Toy;
+use super::twin::{PARTS, Rank, Run, runs_of};
+use super::{csv, planned, scenario, with_effort};
+use crate::plan::search::Dice;
+use crate::plan::{Planner, Progress, Status, check};
+
+/// `PLAN_SEEDS=100` tries a hundred times as many scenarios.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("PLAN_SEEDS").map_or(1, |times| times.parse().unwrap())
+}
+
+fn rank(progress: &Progress) -> Rank {
+    let value = (progress.value * PARTS as f64).round() as i64;
+    let finish = std::cmp::Reverse(progress.makespan.to_f64() as i64);
+    (
+        progress.mandatory_placed,
+        value,
+        progress.tasks_placed,
+        finish,
+    )
+}
+
+/// Compares the search, its statuses and its bounds with every valid plan.
+fn compare_with_brute_force(toy: &Toy) {
+    let (mut ranks, mut ever_placed) = (Vec::new(), vec![false; toy.tasks.len()]);
+    toy.every_plan(|runs| {
+        ranks.push(toy.rank(runs));
+        for (ever, run) in ever_placed.iter_mut().zip(runs) {
+            *ever |= run.is_some();
+        }
+    });
+    let best = *ranks.iter().max().unwrap();
+    let until_best = |progress: &Progress| match rank(progress) == best {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    };
+    let mut planner = Planner::default();
+    let plan = (planner.effort(3000)).plan_with(scenario(&toy.to_string()), until_best);
+    let plan = plan.unwrap();
+    assert!(toy.allows(&runs_of(&plan)), "{toy}");
+    assert_eq!(toy.rank(&runs_of(&plan)), best, "{toy}");
+    for (task, ever) in plan.scenario().task_ids().zip(ever_placed) {
+        assert!(!ever || plan.status(task) != Status::Infeasible, "{toy}");
+    }
+    let summary = plan.summary();
+    let most_value = ranks.iter().map(|rank| rank.1).max().unwrap();
+    assert!(
+        (summary.value_bound * PARTS as f64).round() as i64 >= most_value,
+        "{toy}"
+    );
+    assert!(
+        summary
+            .makespan_bound
+            .is_none_or(|bound| bound <= summary.makespan),
+        "{toy}"
+    );
+}
+
+#[test]
+fn tiny_scenarios_get_the_best_plan_and_true_bounds() {
+    for seed in seeds(400) {
+        compare_with_brute_force(&Toy::mixed(seed, 4));
+    }
+}
+
+#[test]
+fn tiny_projects_get_the_best_plan_and_true_bounds() {
+    for seed in seeds(20) {
+        compare_with_brute_force(&Toy::project(seed, 4, 2));
+    }
+}
+
+#[test]
+fn the_greedy_plan_is_that_of_its_obvious_twin() {
+    for seed in seeds(150) {
+        for toy in [Toy::mixed(seed, 12), Toy::project(seed, 6, 4)] {
+            let plan = with_effort(0, &toy.to_string());
+            assert_eq!(runs_of(&plan), toy.greedy(), "{toy}");
+        }
+    }
+}
+
+#[test]
+fn the_checker_accepts_exactly_the_valid_plans() {
+    let mut verdicts = [0; 2];
+    for seed in seeds(100) {
+        let (toy, mut dice) = (Toy::mixed(seed, 8), Dice::new(seed));
+        let (scenario, greedy) = (scenario(&toy.to_string()), toy.greedy());
+        for _ in 0..20 {
+            let (mut runs, task) = (greedy.clone(), dice.below(greedy.len()));
+            let mut nudge = || [-1, 0, 0, 0, 0, 1][dice.below(6)];
+            let (early, late) = (nudge(), nudge());
+            runs[task] = dice.pick(&toy.runs(task)).map(|run| Run {
+                start: run.start + early,
+                end: run.end + late,
+                ..*run
+            });
+            let placements: Vec<_> = runs.iter().map(|run| run.map(Run::placement)).collect();
+            let accepted = check::faults(&scenario, &placements).is_empty();
+            assert_eq!(accepted, toy.allows(&runs), "{toy}{runs:?}");
+            verdicts[usize::from(accepted)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+}
+
+#[test]
+fn each_round_leaves_a_valid_plan_that_is_no_worse() {
+    let mut improved = 0;
+    for seed in seeds(12) {
+        let longest = [5, 30, 60][seed as usize % 3];
+        for toy in [Toy::mixed(seed, 20), Toy::project(seed, 14, longest)] {
+            let mut ranks = Vec::new();
+            let plan =
+                (Planner::default().effort(6)).plan_with(scenario(&toy.to_string()), |now| {
+                    ranks.push(rank(now));
+                    ControlFlow::Continue(())
+                });
+            let runs = runs_of(&plan.unwrap());
+            assert!(toy.allows(&runs), "{toy}");
+            assert!(ranks.is_sorted(), "{toy}");
+            assert_eq!(ranks[0], toy.rank(&toy.greedy()), "{toy}");
+            assert_eq!(ranks.last(), Some(&toy.rank(&runs)), "{toy}");
+            improved += usize::from(ranks[0] < toy.rank(&runs));
+        }
+    }
+    assert!(improved >= 12, "only {improved} plans improved");
+}
+
+#[test]
+fn threads_change_nothing() {
+    for seed in seeds(1) {
+        // Large enough to be cut into pieces; two chains; and the two decoders.
+        let (cut, whole) = (Toy::mixed(seed, 400), Toy::mixed(seed, 30));
+        for toy in [
+            cut,
+            whole,
+            Toy::project(seed, 30, 9),
+            Toy::project(seed, 30, 99),
+        ] {
+            let [one, three] = [1, 3].map(|threads| {
+                let mut planner = Planner::default();
+                planner.threads(NonZeroUsize::new(threads).unwrap());
+                planned(planner.effort(3).seed(seed), &toy.to_string())
+            });
+            assert_eq!(csv(&one), csv(&three));
+            assert_ne!(csv(&one), csv(&with_effort(0, &toy.to_string())));
+        }
+    }
+}
