@@ -47,6 +47,24 @@ static void pool_serves_by_priority_then_arrival(void) {
   EXPECT("a:ok@0 e:timeout@7 d:ok@10 b:ok@20 c:ok@30 ");
 }
 
+PROCESS(tidy_holder) {
+  CHECK_OK(cuesim_pool_acquire(e, pool, 1, 0, 0, CUESIM_FOREVER));
+  note("%s", word(cuesim_sleep(e, 9)));
+  note("%s", word(cuesim_pool_release(e, pool, 1)));
+}
+
+PROCESS(usurper) {
+  CHECK_OK(cuesim_pool_acquire(e, pool, 1, 1, 1, CUESIM_FOREVER));
+  CHECK_OK(cuesim_process_cancel(e, 1));
+}
+
+static void cancellation_does_not_hide_a_preemption(void) {
+  begin_pool(1, NULL, 0);
+  spawn(tidy_holder, NULL);
+  spawn(usurper, NULL);
+  EXPECT("cancel@0 preempt@0 ");
+}
+
 static void preemption_takes_the_lowest_and_latest(void) {
   const Customer customers[] = {{"a", 0, 10, 1, 1, 0, 0}, {"b", 1, 10, 1, 1, 0, 0},
                                 {"c", 2, 10, 1, 3, 0, 0}, {"d", 3, 10, 1, 2, 1, 0},
@@ -241,6 +259,7 @@ int main(void) {
   RUN(pool_serves_by_priority_then_arrival);
   RUN(preemption_takes_the_lowest_and_latest);
   RUN(interrupt_and_preemption_at_one_instant_are_each_seen_once);
+  RUN(cancellation_does_not_hide_a_preemption);
   RUN(ended_process_releases_each_pool_once);
   RUN(take_that_timed_out_takes_nothing_later);
   RUN(full_queue_makes_a_put_wait);

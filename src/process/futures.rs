@@ -34,9 +34,9 @@ impl Processes {
         waits.find(|wait| self.waits[wait.0].stage == Stage::Due)
     }
 
-    /// Whether a wake-up of the process is queued for now.
+    /// Whether the start or a wake-up of the process is queued for now.
     pub fn is_due(&self, seat: Seat) -> bool {
-        self.due(seat).is_some()
+        !self.seats[seat.0].started || self.due(seat).is_some()
     }
 
     /// Resumes a process that is due, without an event.
@@ -82,10 +82,7 @@ impl Processes {
         };
         let process = &mut self.seats[seat.0];
         if !process.holds.contains(&(grant.pool, grant.ticket)) {
-            let news = Verdict::Preempted(grant.pool);
-            if let Some(place) = process.signals.iter().position(|it| *it == news) {
-                process.signals.remove(place);
-            }
+            process.signals.take_loss(grant.pool);
             return false;
         }
         self.take_back(seat, grant.pool, grant.ticket);

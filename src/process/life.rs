@@ -1,12 +1,10 @@
 //! A process's life: spawned, resumed, interrupted, cancelled and finished.
 
-use std::collections::VecDeque;
-
 use smallvec::SmallVec;
 
 use super::{
     Inbox, PoolId, ProcessError, ProcessId, Processes, Verdict, WaitId, line::Ticket, nap::Nap,
-    topics::Topic, wait::Stage,
+    signals::Signals, topics::Topic, wait::Stage,
 };
 use crate::{engine::Engine, event::ComponentId};
 
@@ -54,8 +52,7 @@ pub(super) struct Process {
     grace: Option<u8>,
     /// Only a Rust future has more than one.
     pub waits: SmallVec<[WaitId; 4]>,
-    /// Interrupts and pre-emptions that found no wait to end.
-    pub signals: VecDeque<Verdict>,
+    pub signals: Signals,
     pub inbox: Inbox,
     /// Its holdings, oldest first.
     pub holds: Vec<(PoolId, Ticket)>,
@@ -70,7 +67,7 @@ impl Default for Process {
             nap: Nap::default(),
             grace: None,
             waits: SmallVec::new(),
-            signals: VecDeque::new(),
+            signals: Signals::default(),
             inbox: Inbox::default(),
             holds: Vec::new(),
         }
@@ -98,9 +95,7 @@ impl Processes {
         (process.id, process.component) = (id, component);
         (process.started, process.grace) = (false, None);
         self.live.insert(id, seat);
-        let start = self.open(engine, seat);
-        self.waits[start.0].verdict = Some(Verdict::Met(0));
-        self.wake_now(engine, start);
+        self.queue_start(engine, seat);
         (id, seat)
     }
 
@@ -148,17 +143,17 @@ impl Processes {
     pub(super) fn resume(&mut self, wait: WaitId) -> Resumption {
         let seat = self.waits[wait.0].seat;
         self.current = Some(seat);
-        let process = &mut self.seats[seat.0];
-        if std::mem::replace(&mut process.started, true) {
+        if self.seats[seat.0].started {
             return Resumption::Continue(seat, wait);
         }
-        let cancelled = process.is_cancelled();
+        // Only its cancellation opens a wait before a process's start.
         self.close(wait);
-        if cancelled {
-            Resumption::Drop(seat)
-        } else {
-            Resumption::Start(seat)
-        }
+        Resumption::Drop(seat)
+    }
+
+    pub(super) fn start(&mut self, seat: Seat) -> Resumption {
+        (self.current, self.seats[seat.0].started) = (Some(seat), true);
+        Resumption::Start(seat)
     }
 
     /// Ends one wait of a process: the one it is in, or else the next that would block.
@@ -175,14 +170,16 @@ impl Processes {
     }
 
     pub(super) fn signal(&mut self, engine: &mut Engine, seat: Seat, signal: Verdict) {
-        self.stir(engine, seat);
+        if self.seats[seat.0].started {
+            self.stir(engine, seat);
+        }
         let waits = &self.seats[seat.0].waits;
         match waits
             .iter()
             .find(|id| self.waits[id.0].stage == Stage::Waiting)
         {
             Some(&wait) => self.decide(engine, wait, signal),
-            None => self.seats[seat.0].signals.push_back(signal),
+            None => self.seats[seat.0].signals.push(signal),
         }
     }
 
@@ -199,7 +196,7 @@ impl Processes {
                 Some(Verdict::Cancelled)
             }
             None if wait.stage == Stage::Over => None,
-            None => process.signals.pop_front(),
+            None => process.signals.pop(),
         };
         if let Some(verdict) = news {
             self.decide(engine, id, verdict);
@@ -221,6 +218,10 @@ impl Processes {
         for id in self.seats[seat.0].waits.clone() {
             let wait = &self.waits[id.0];
             if wait.stage != Stage::Over && !wait.has_put() {
+                // The news that this overrules is kept for the release of those units.
+                if let Some(loss @ Verdict::Preempted(_)) = wait.verdict {
+                    self.seats[seat.0].signals.push(loss);
+                }
                 self.waits[id.0].stage = Stage::Waiting;
                 self.decide(engine, id, Verdict::Cancelled);
             }
@@ -252,7 +253,7 @@ impl Processes {
         }
         self.settle(engine);
         let process = &mut self.seats[seat.0];
-        process.signals.clear();
+        process.signals = Signals::default();
         process.inbox.reset(&mut engine.buffers, None);
         let (id, cancelled) = (process.id, process.is_cancelled());
         self.live.remove(&id);

@@ -18,6 +18,7 @@ mod nap;
 mod pool;
 mod queue;
 mod report;
+mod signals;
 mod slab;
 mod topics;
 mod usage;

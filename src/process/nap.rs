@@ -1,9 +1,10 @@
 //! The commonest wait, a plain sleep, at the cost of its event and no more.
 //!
 //! A nap is a wait that has not been opened yet. Whatever would end it early opens it first, with
-//! [`Processes::stir`], and from then on it is a wait like any other.
+//! [`Processes::stir`], and from then on it is a wait like any other. A process waits for its
+//! start in the same way.
 
-use super::{Processes, Seat, Verdict, WAKE, wait::Stage};
+use super::{Processes, Seat, Verdict, WAKE, life::Process, wait::Stage};
 use crate::{
     engine::{Engine, EngineError},
     event::{Event, EventId, Time},
@@ -11,6 +12,8 @@ use crate::{
 
 /// Marks the key of a nap's event, as a clause that no wait has.
 const NAP: i64 = 1 << 62;
+/// The same for the event of a start.
+const START: i64 = 1 << 61;
 
 /// It lasts while its event is pending.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +28,36 @@ pub(crate) fn napper<P>(event: &Event<P>) -> Option<Seat> {
     (event.kind == WAKE && event.key >= NAP).then_some(Seat(event.key as u32))
 }
 
+/// Whom a wake-up event starts, if it is a start.
+#[inline(always)]
+pub(super) fn starter<P>(event: &Event<P>) -> Option<Seat> {
+    (event.key >> 32 == START >> 32).then_some(Seat(event.key as u32))
+}
+
+impl Process {
+    #[inline(always)]
+    fn doze(&mut self, engine: &mut Engine, key: i64, until: Time) -> Result<(), EngineError> {
+        let event = Event {
+            kind: WAKE,
+            source: self.component,
+            target: self.component,
+            key,
+            ..Event::default()
+        };
+        self.nap = Nap {
+            event: engine.schedule(until, event)?,
+            since: engine.now(),
+        };
+        Ok(())
+    }
+}
+
 impl Processes {
+    pub(super) fn queue_start(&mut self, engine: &mut Engine, seat: Seat) {
+        let queued = self.seats[seat.0].doze(engine, START | i64::from(seat.0), engine.now());
+        queued.expect("there is memory for a start");
+    }
+
     /// Puts the running process to sleep. False if it has news, which only `begin` can break.
     #[inline(always)]
     pub fn nap(
@@ -38,18 +70,7 @@ impl Processes {
         if process.has_news() {
             return Ok(false);
         }
-        let (source, target) = (process.component, process.component);
-        let event = Event {
-            kind: WAKE,
-            source,
-            target,
-            key: NAP | i64::from(seat.0),
-            ..Event::default()
-        };
-        process.nap = Nap {
-            event: engine.schedule(until, event)?,
-            since: engine.now(),
-        };
+        process.doze(engine, NAP | i64::from(seat.0), until)?;
         process
             .inbox
             .reset(&mut engine.buffers, Some(Verdict::Met(0)));

@@ -113,18 +113,14 @@ impl Processes {
             .map(|it| it.1)
             .sum();
         if held < units {
-            let untold = process
-                .signals
-                .iter()
-                .position(|it| *it == Verdict::Preempted(id));
-            return match untold.and_then(|place| process.signals.remove(place)) {
-                Some(_) => Ok(false),
-                None => Err(ProcessError::NotHeld {
-                    units,
-                    pool: self.named_pool(id)?.0.into(),
-                    held,
-                }),
-            };
+            if process.signals.take_loss(id) {
+                return Ok(false);
+            }
+            return Err(ProcessError::NotHeld {
+                units,
+                pool: self.named_pool(id)?.0.into(),
+                held,
+            });
         }
         let mut owed = units;
         while owed > 0 {

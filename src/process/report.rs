@@ -29,11 +29,17 @@ impl Processes {
             let nap = engine
                 .queue
                 .get(process.nap.event)
+                .filter(|_| process.started)
                 .map(|_| slept(process.nap.since));
             let doing = waits
                 .chain(nap)
                 .reduce(|all, next| format!("{all}; {next}"));
-            let doing = doing.as_deref().unwrap_or("is ready to run");
+            let seat = self.live[&id];
+            let doing = match doing.as_deref() {
+                Some(waits) => waits,
+                None if self.is_due(seat) || self.current == Some(seat) => "is ready to run",
+                None => "awaits a future of the model's own",
+            };
             format!("process {} of component {component:?} {doing}", id.0)
         };
         self.live().into_iter().map(describe).collect()

@@ -3,7 +3,9 @@
 use std::mem;
 
 use super::{
-    ProcessId, Processes, Resumption, Seat, Verdict, WaitId, napper,
+    ProcessId, Processes, Resumption, Seat, Verdict, WaitId,
+    nap::starter,
+    napper,
     topics::Topic,
     wait::{Stage, WHOLE, Waiter},
 };
@@ -15,7 +17,8 @@ use crate::{
 impl Processes {
     /// Whose wake-up a pending event is.
     pub fn woken<P>(&self, event: &Event<P>) -> ProcessId {
-        self.id(napper(event).unwrap_or_else(|| self.waits[event.key as u32].seat))
+        let unopened = napper(event).or_else(|| starter(event));
+        self.id(unopened.unwrap_or_else(|| self.waits[event.key as u32].seat))
     }
 
     /// Takes a wake-up event, and says which process it resumes, if any does yet.
@@ -23,6 +26,9 @@ impl Processes {
     pub fn ring(&mut self, engine: &mut Engine, event: &Event) -> Option<Resumption> {
         if let Some(seat) = napper(event) {
             return Some(self.awake(seat));
+        }
+        if let Some(seat) = starter(event) {
+            return Some(self.start(seat));
         }
         let waiter = Waiter {
             wait: WaitId(event.key as u32),

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::State;
-use crate::event::Event;
+use crate::event::{Contents, Event};
 
 /// How much a log shows. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,8 +69,11 @@ impl State {
                     .components
                     .name(event.source)
                     .unwrap_or("the host");
-                let (key, size) = (event.key, event.payload.extent().1);
-                format!("type {kind} from {source}, key {key}, {size} bytes")
+                let line = format!("type {kind} from {source}, key {}", event.key);
+                match event.payload.contents() {
+                    Some(Contents::Typed(_)) => line,
+                    _ => format!("{line}, {} bytes", event.payload.extent().1),
+                }
             }
         };
         self.log(Level::Delivery, text);
