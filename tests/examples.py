@@ -1,5 +1,7 @@
 """Runs the programs of one example: each prints expected.txt, and all write the same files.
 
+Where the folder has an expected.NAME.EXT, the NAME.EXT that they write must equal it.
+
 Usage: examples.py FOLDER PROGRAM...
 """
 
@@ -17,6 +19,10 @@ def files_after(example: Path, program: str | Path) -> dict[str, bytes]:
         copy = Path(shutil.copytree(example, Path(scratch, example.name)))
         expected = (example / "expected.txt").read_text(encoding="utf-8")
         expect_equal(run([program], copy), expected, f"the output of {program}")
+        for kept in example.glob("expected.*.*"):
+            name = kept.name.removeprefix("expected.")
+            written = (copy / name).read_text(encoding="utf-8")
+            expect_equal(written, kept.read_text(encoding="utf-8"), f"{name} from {program}")
         return {path.name: path.read_bytes() for path in copy.iterdir() if path.is_file()}
 
 
