@@ -82,7 +82,8 @@ static void task_of_no_length_cannot_grow_into_a_running_one(void) {
 }
 
 static void failure_drops_successors_and_makes_no_change_at_its_end(void) {
-  cuesim_engine *engine = at(4, QUEUE "precedence a b\n store s capacity 9\n change a s 5 at end\n");
+  cuesim_engine *engine =
+      at(4, QUEUE "precedence a b\n store s capacity 9\n change a s 5 at end\n");
   CHECK_OK(cuesim_task_fail(engine, A, "too cold"));
   CHECK_TEXT(play(engine), "!a@4 +c@20 -c@30");
   double level;

@@ -44,8 +44,8 @@ pub extern "C" fn cuesim_task_fail(
     disturb("cuesim_task_fail", engine, task, cause, State::fail_task)
 }
 
-/// Puts off a running task's end by `seconds`. Overrunning a window is a warning in the trace.
-/// Running into an outage is refused with `CUESIM_ERROR_STATE`.
+/// Puts off a running task's end by `seconds`, rounded up to a nanosecond. Overrunning a window is
+/// a warning in the trace. Running into an outage is refused with `CUESIM_ERROR_STATE`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_task_extend(
     engine: *mut cuesim_engine,

@@ -98,7 +98,7 @@ impl State {
         })
     }
 
-    /// What loading a checkpoint would give, but sharing the scenario, the plan and the past records.
+    /// What loading a checkpoint would give, but sharing the scenario and the past records.
     pub fn try_clone(&self) -> Result<Self> {
         let images = (
             EngineImage::of(&self.engine),

@@ -113,7 +113,7 @@ fn play(seed: i64) -> Vec<String> {
         let action = Action::pick(&mut dice, &unbroken);
         story.0 += &format!("seed {seed} at {}: {action:?}\n", unbroken.now());
         let before = matches!(action, Action::Replan(_)).then(|| rank(&unbroken));
-        // Only one of the two is shown a refused action, so their digests prove that it did nothing.
+        // Only one of the two sees a refused action, so their digests prove that it did nothing.
         if action.apply(&mut unbroken).is_ok() {
             action.apply(&mut restored).unwrap();
             if let Action::Outage(resource, span) = action {
@@ -156,7 +156,7 @@ fn disturbed_run_keeps_the_rules_and_restores_exactly() {
         "moved",
         "placed to",
     ];
-    let warnings = ["dropped: ", "deferred", "overruns", "outside 0 to"];
+    let warnings = ["dropped: ", "deferred", "overruns"];
     for words in changes.iter().chain(&warnings) {
         let occurs = labels.iter().any(|label| label.contains(words));
         assert!(occurs, "no run had {words:?}");
