@@ -1092,8 +1092,8 @@ cuesim_status cuesim_task_end_now(cuesim_engine *engine, int32_t task, const cha
 cuesim_status cuesim_task_fail(cuesim_engine *engine, int32_t task, const char *cause);
 
 /**
- * Puts off a running task's end by `seconds`. Overrunning a window is a warning in the trace.
- * Running into an outage is refused with `CUESIM_ERROR_STATE`.
+ * Puts off a running task's end by `seconds`, rounded up to a nanosecond. Overrunning a window is
+ * a warning in the trace. Running into an outage is refused with `CUESIM_ERROR_STATE`.
  */
 cuesim_status cuesim_task_extend(cuesim_engine *engine, int32_t task, double seconds,
                                  const char *cause);
