@@ -14,7 +14,8 @@ add_custom_target(german_locale ALL DEPENDS ${locales}/de_DE.UTF-8/LC_NUMERIC)
 
 set(in_empty_folder sh ${CMAKE_CURRENT_SOURCE_DIR}/support/in-empty-folder)
 set(valgrind valgrind --quiet --error-exitcode=1 --leak-check=full
-  --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect)
+  --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect
+  --suppressions=${PROJECT_SOURCE_DIR}/bindings/valgrind.supp)
 
 function(cuesim_add_checked_test name)
   set(program $<TARGET_FILE:test.${name}>)
