@@ -11,8 +11,8 @@ BUILD := build/$(PROFILE)
 DEMO := build/demo
 # The tools of .ci/requirements.txt.
 VENV := build/tools
-CONFIGURE := cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_INSTALL_MESSAGE=NEVER -DCMAKE_INSTALL_LIBDIR=lib \
-	-DCUESIM_CARGO_PROFILE=$(PROFILE)
+CONFIGURE := cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_INSTALL_MESSAGE=NEVER \
+	-DCMAKE_INSTALL_LIBDIR=lib -DCUESIM_CARGO_PROFILE=$(PROFILE)
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
 CTEST := ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 BUILD_TOOLS := cc:gcc cmake:cmake
@@ -24,7 +24,7 @@ TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config pyt
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all install dist demo test test-rust test-hosts memcheck test-packages test-programs \
-	compare-hosts lint generate abi-baseline clean
+	compare-hosts tools lint generate abi-baseline clean
 
 all:
 	@.ci/require $(BUILD_TOOLS)
@@ -81,6 +81,10 @@ compare-hosts:
 	@.ci/require $(TEST_TOOLS)
 	@$(MAKE) install PREFIX="$(CURDIR)/$(DEMO)"
 	python3 -B tests/hosts.py $(DEMO) "$(or $(SCENARIO),examples/heater/orbit.scn)"
+
+# All that the tests and the linters need, at once.
+tools: $(VENV)/ready
+	@.ci/require $(TEST_TOOLS) $(PACKAGE_TOOLS) valgrind:valgrind
 
 $(VENV)/ready: .ci/requirements.txt
 	@.ci/require python3:python3
