@@ -45,8 +45,8 @@ impl<'p> Filler<'p> {
     /// Gives a task its turn, unless it is placed.
     pub fn place(&mut self, schedule: &mut Schedule<'p>, task: usize) {
         let problem = schedule.problem;
-        let Some(limits) = (schedule.limits(task)).filter(|_| schedule.slots[task].is_none())
-        else {
+        let unplaced = schedule.slots[task].is_none();
+        let Some(limits) = unplaced.then(|| schedule.limits(task)).flatten() else {
             return;
         };
         let in_mode = |mode: usize| {

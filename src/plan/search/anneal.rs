@@ -4,7 +4,6 @@
 //! last. A cycle is a number of sweeps, and a sweep searches every piece of the schedule once.
 
 use super::crew::{Crew, MOST_JOBS};
-use super::decode;
 use super::dice::Dice;
 use super::draft::Prices;
 use super::walk::{Climate, walk};
@@ -13,6 +12,20 @@ use crate::plan::bound::Bounds;
 use crate::plan::part::Part;
 use crate::plan::problem::{FOREVER, Slot, Tally};
 use crate::plan::schedule::Schedule;
+
+/// Each cycle is this many times as long as the last.
+const GROWTH: f64 = 1.7;
+/// A cycle's first temperature, in mean weights, and its last, in light weights.
+const HOT: f64 = 0.07;
+const COLD: f64 = 0.05;
+/// How much warmer it is for the roving chain, and where stores make good plans lie far apart.
+const ROVING_WARMTH: f64 = 2.0;
+const STOCKED_WARMTH: f64 = 3.0;
+/// The least toll on a store, in mean weights.
+const TOLL: f64 = 1.2;
+/// The price of a tick of setup or teardown at full heat, and of lateness, against that of a run.
+const RENT: f64 = 0.8;
+const LATENESS: f64 = 0.5;
 
 /// What a job found for its share of a chain.
 #[derive(Default)]
@@ -25,7 +38,7 @@ struct Patches {
 pub(super) struct Annealing<'p> {
     bounds: &'p Bounds,
     /// The schedules that wander. A problem that is too small to cut up has two, of which the first
-    /// begins each cycle at the best plan.
+    /// begins each cycle at the best plan, and the second roves.
     chains: Vec<Schedule<'p>>,
     /// Into how many shares each chain is cut.
     shares: usize,
@@ -36,8 +49,8 @@ pub(super) struct Annealing<'p> {
     cycle: u64,
     /// The best tally when this cycle began.
     opening_tally: Tally,
-    /// Whether this is an extra sweep, between cycles, for an earlier finish.
-    interlude: bool,
+    /// Whether the last cycle gained nothing, so that this one also tries for an earlier finish.
+    stalled: bool,
     mean_weight: f64,
     /// A quarter of the tasks weigh less than this.
     light_weight: f64,
@@ -62,7 +75,7 @@ impl<'p> Annealing<'p> {
             sweep: 0,
             cycle: 1,
             opening_tally: best.tally,
-            interlude: false,
+            stalled: false,
             mean_weight,
             light_weight: weights.get(count / 4).copied().unwrap_or(1.0),
             rate: mean_weight / best.problem.typical_length() as f64,
@@ -88,7 +101,6 @@ impl<'p> Annealing<'p> {
             }
             if chain.tally >= best.tally && chain.score() > best.score() {
                 best.adopt(&chain.slots);
-                decode::close_gaps(best);
             }
             for &(task, slot) in patches.iter().flat_map(|patches| &patches.last) {
                 chain.set(task, slot);
@@ -100,9 +112,9 @@ impl<'p> Annealing<'p> {
 
     fn begin_sweep(&mut self, best: &Schedule, dice: &mut Dice) {
         if self.sweep == self.cycle {
-            self.interlude = !self.interlude && best.tally == self.opening_tally;
+            self.stalled = !self.stalled && best.tally == self.opening_tally;
             self.opening_tally = best.tally;
-            self.cycle = (self.cycle as f64 * 1.3) as u64 + 1;
+            self.cycle = (self.cycle as f64 * GROWTH) as u64 + 1;
             self.sweep = 0;
         }
         if self.sweep == 0 {
@@ -137,24 +149,24 @@ impl<'p> Annealing<'p> {
 
     fn climate(&self, chain: usize, best: &Schedule) -> Climate {
         let heat = 1.0 - (self.sweep + 1) as f64 / self.cycle as f64;
-        let boost = if chain > 0 { 3.0 } else { 1.0 };
-        let stores = if best.stores.is_empty() { 1.0 } else { 2.0 };
-        let hot = 0.1 * self.mean_weight * boost * stores;
-        let cold = 0.05 * self.light_weight * boost;
-        let small = self.chains.len() > 1;
-        let hurried = best.tally == self.bounds.complete || (self.interlude && small && chain == 0);
-        let everything = self.mean_weight * best.slots.len() as f64;
+        let (roving, stocked) = (chain > 0, !best.problem.changes.all().is_empty());
+        let factor = |applies: bool, factor: f64| if applies { factor } else { 1.0 };
+        let warmth = factor(roving, ROVING_WARMTH) * factor(stocked, STOCKED_WARMTH);
+        let (hot, cold) = (HOT * self.mean_weight, COLD * self.light_weight);
+        let polishing = self.stalled && self.chains.len() > 1 && !roving;
+        let hurried = polishing || best.tally == self.bounds.complete;
         Climate {
-            temperature: cold + (hot - cold) * libm::pow(heat, 1.0),
-            toll: 1.2 * self.mean_weight,
+            temperature: warmth * (cold + (hot - cold) * heat),
+            toll: TOLL * self.mean_weight,
             prices: Prices {
-                mandatory: match heat > 0.7 && chain > 0 {
+                // At first the roving chain may trade mandatory tasks; otherwise they outweigh all.
+                mandatory: match roving && heat > 0.7 {
                     true => 2.0 * self.mean_weight,
-                    false => 2.0 * everything,
+                    false => 2.0 * self.mean_weight * best.slots.len() as f64,
                 },
-                rent: 0.8 * heat * self.rate,
+                rent: RENT * heat * self.rate,
                 due: if hurried { best.finish() - 1 } else { FOREVER },
-                lateness: 0.5 * self.rate,
+                lateness: LATENESS * self.rate,
             },
         }
     }

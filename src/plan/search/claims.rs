@@ -29,6 +29,7 @@ pub(super) struct Claims {
     all: Vec<Vec<Claim>>,
     /// By store, the tasks that change it.
     pub changes: Vec<Vec<(usize, Change)>>,
+    /// By store, the mean size of those changes, and at least 1.
     pub typical_changes: Vec<f64>,
 }
 

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use super::crew::Crew;
 use crate::plan::greedy::Filler;
 use crate::plan::problem::{Problem, Score, Slot, Ticks};
 use crate::plan::schedule::{Extent, Schedule};
@@ -11,9 +12,9 @@ use crate::plan::schedule::{Extent, Schedule};
 const MOST_PUSHED: usize = 2000;
 
 pub(super) trait Decoder {
-    /// `list` has every task after its predecessors, and is left in the order of their starts.
-    /// `None` once `in_time` gives that.
-    fn decode(&mut self, list: &mut Vec<u32>, in_time: &dyn Fn() -> Option<()>) -> Option<Score>;
+    /// `list` has every task after its predecessors, and is left in the order of time.
+    /// `None` if time ran out.
+    fn decode(&mut self, list: &mut Vec<u32>, crew: &Crew) -> Option<Score>;
 
     /// A slot of the last schedule.
     fn slot(&self, task: usize) -> Option<Slot>;
@@ -29,7 +30,7 @@ impl<'p> Serial<'p> {
 }
 
 impl Decoder for Serial<'_> {
-    fn decode(&mut self, list: &mut Vec<u32>, in_time: &dyn Fn() -> Option<()>) -> Option<Score> {
+    fn decode(&mut self, list: &mut Vec<u32>, crew: &Crew) -> Option<Score> {
         let schedule = &mut self.0;
         schedule.clear();
         let problem = schedule.problem;
@@ -41,7 +42,7 @@ impl Decoder for Serial<'_> {
             2
         } {
             for batch in list.chunks(256) {
-                in_time()?;
+                crew.in_time()?;
                 for &task in batch {
                     filler.place(schedule, task as usize);
                 }

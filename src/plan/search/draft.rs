@@ -14,6 +14,8 @@ pub(super) struct Prices {
     /// Tasks that end after this cost `lateness` for each tick.
     pub due: Ticks,
     pub lateness: f64,
+    /// For each tick of setup and teardown. Heat favours short tasks, which have more places to go;
+    /// this makes up for the room that they waste.
     pub rent: f64,
 }
 
@@ -36,25 +38,21 @@ impl<'p> Draft<'p> {
             let premium = prices.mandatory * f64::from(task.mandatory) + PRESENCE;
             (task.weight as f64 + premium, task.rate as f64)
         });
+        let rent = |mode: usize| {
+            let held = problem.needs[mode].iter().filter(|need| need.amount > 0);
+            prices.rent * held.map(|n| (n.setup + n.teardown) as f64).sum::<f64>()
+        };
         Self {
             schedule: Schedule::with(problem, slots),
             prices,
             tariffs: tariffs.collect(),
-            rents: (0..problem.modes.len())
-                .map(|mode| {
-                    prices.rent
-                        * problem.needs[mode]
-                            .iter()
-                            .filter(|n| n.amount > 0)
-                            .map(|n| (n.setup + n.teardown) as f64)
-                            .sum::<f64>()
-                })
-                .collect(),
+            rents: (0..problem.modes.len()).map(rent).collect(),
             journal: Vec::new(),
             gain: 0.0,
         }
     }
 
+    /// What a task earns at best.
     pub fn full_price(&self, task: usize) -> f64 {
         self.tariffs[task].0
     }

@@ -2,13 +2,14 @@
 //! and resources of constant capacity.
 //!
 //! Where times and amounts are small multiples of some unit, free capacity is kept as a byte for
-//! each unit of time, and 16 of those are compared at once. The schedules are those that the
-//! general decoder gives.
+//! each unit of time, and 16 of those are compared at once. A list is placed backward from the
+//! finish, and then forward in the order that this gave.
 
 use std::hint::select_unpredictable;
 
 use wide::u8x16;
 
+use super::crew::Crew;
 use super::decode::Decoder;
 use crate::plan::model::common_divisor;
 use crate::plan::problem::{FOREVER, Link, Lists, Problem, Score, Slot, Span, Tally, Ticks};
@@ -43,6 +44,7 @@ pub(super) struct Plain<'p> {
     problem: &'p Problem,
     unit: Ticks,
     horizon: usize,
+    /// Every schedule places every task.
     tally: Tally,
     shapes: Vec<Shape>,
     capacities: Vec<Group>,
@@ -270,7 +272,7 @@ fn hold(table: &mut [Group], demands: &[Group], offset: usize, length: usize) {
 }
 
 impl Decoder for Lanes<'_> {
-    fn decode(&mut self, list: &mut Vec<u32>, _: &dyn Fn() -> Option<()>) -> Option<Score> {
+    fn decode(&mut self, list: &mut Vec<u32>, _: &Crew) -> Option<Score> {
         list.reverse();
         self.pass(list, true);
         let finish = self.finish;

@@ -1,12 +1,18 @@
 //! Ruin and recreate: the one move of the annealing search.
 //!
-//! A move either leaves a valid schedule that gained enough, or changes nothing.
+//! A move either gains enough or changes nothing. It keeps every rule but the ranges of stores.
 
 use super::claims::Claims;
 use super::dice::Dice;
 use super::draft::Draft;
 use crate::plan::problem::{FOREVER, Problem, Slot, Span, Ticks};
 use crate::plan::schedule::Schedule;
+
+/// The share of moves that are exact, and of those that leave a store out of range unmended.
+const EXACT_MOVES: f64 = 0.03;
+const SPILLING_MOVES: f64 = 0.6;
+/// How often one move tries to mend the stores.
+const MOST_MENDINGS: usize = 3;
 
 /// A task's place in the queue for freed room.
 #[derive(Clone, Copy)]
@@ -24,6 +30,7 @@ pub(super) struct Mover<'p> {
     pub problem: &'p Problem,
     pub claims: &'p Claims,
     pub draft: Draft<'p>,
+    /// With no task placed.
     pub empty: Schedule<'p>,
     pub dice: Dice,
     /// A count of searches for room, which stands in for time.
@@ -46,6 +53,7 @@ pub(super) struct Mover<'p> {
     pub turns: Vec<Turn>,
     /// Resources, and when they were given back.
     pub freed: Vec<(usize, Span)>,
+    /// These three are only kept to save allocations.
     pub forced: Vec<usize>,
     pub holders: Vec<(usize, Span)>,
     pub growers: Vec<usize>,
@@ -84,7 +92,7 @@ impl<'p> Mover<'p> {
     pub fn step(&mut self, least: f64, toll: f64) -> bool {
         (self.moves, self.work) = (self.moves + 1, self.work + 1);
         self.sparing = self.dice.chance(0.5);
-        self.exact = self.dice.chance(0.03);
+        self.exact = self.dice.chance(EXACT_MOVES);
         let least = least - toll * self.spill;
         let spill = self.attempt(least).map(|()| self.spill());
         let spill = spill.filter(|spill| self.draft.gain - toll * spill >= least);
@@ -104,16 +112,13 @@ impl<'p> Mover<'p> {
     fn attempt(&mut self, least: f64) -> Option<()> {
         self.ruin()?;
         let ruined = self.freed.iter().map(|(_, span)| span.to).max();
-        self.foresight = match self.dice.unit() {
-            draw if draw < 0.3 => None,
-            draw if draw < 0.6 => ruined,
-            _ => Some(FOREVER),
-        };
-        for _ in 0..3 {
+        let sights = [None, ruined, Some(FOREVER)];
+        self.foresight = sights[self.dice.below(sights.len())];
+        for _ in 0..MOST_MENDINGS {
             self.recreate(least)?;
             self.drop_stranded()?;
             (self.draft.gain >= least).then_some(())?;
-            if self.dice.chance(0.6) || self.draft.schedule.stores_are_in_range() {
+            if self.dice.chance(SPILLING_MOVES) || self.draft.schedule.stores_are_in_range() {
                 return Some(());
             }
             self.foresight = Some(FOREVER);

@@ -10,6 +10,10 @@ use crate::plan::schedule::{Extent, Limits, Opening};
 const MOST_OPENINGS: usize = 12;
 /// No more unplaced tasks than this are tried in one move.
 const MOST_NEWCOMERS: usize = 48;
+/// What a typical length of unused room counts against an opening, as a share of the task's price.
+const TIGHTNESS: f64 = 0.03;
+/// The noise on that room, in typical lengths.
+const FIT_NOISE: f64 = 0.3;
 
 impl Mover<'_> {
     /// `None` as soon as the move cannot gain `least`.
@@ -23,21 +27,15 @@ impl Mover<'_> {
         self.turns.sort_unstable_by_key(|turn| turn.rank);
         // Tasks that waited for a predecessor or a store get a second turn.
         for last_call in [false, true] {
-            let mut waiting = std::mem::take(&mut self.turns);
             let mut place = 0;
-            while let Some(&turn) = waiting.get(place) {
-                if self.draft.gain + hope < least {
-                    self.turns = waiting;
-                    return None;
-                }
-                place += 1;
+            while let Some(&turn) = self.turns.get(place) {
+                (self.draft.gain + hope >= least).then_some(())?;
                 if self.take_turn(turn) || last_call || !self.may_wait(turn.task) {
-                    hope -= turn.hope;
-                    place -= 1;
-                    waiting.remove(place);
+                    hope -= self.turns.remove(place).hope;
+                } else {
+                    place += 1;
                 }
             }
-            self.turns = waiting;
         }
         if !self.exact {
             self.regrow();
@@ -114,16 +112,15 @@ impl Mover<'_> {
     ) -> Option<Slot> {
         let (draft, dice) = (&self.draft, &mut self.dice);
         let mut best: Option<(f64, Opening)> = None;
-        let rate = draft.full_price(task) / self.typical_length as f64;
+        let typical = self.typical_length as f64;
+        let rate = TIGHTNESS * draft.full_price(task) / typical;
         for mode in modes {
             let mut left = MOST_OPENINGS;
             self.work += self.problem.windows[mode].len().min(MOST_OPENINGS) as u64;
             (draft.schedule).openings(task, mode, limits, Extent::Whole, |opening| {
-                let unused = (opening.span.length() - opening.longest) as f64;
-                let unused = unused.min(self.typical_length as f64 * 1.0);
-                let noise = dice.unit() * self.typical_length as f64 * 0.3;
+                let unused = ((opening.span.length() - opening.longest) as f64).min(typical);
                 let price = draft.price(task, Some(opening.earliest(opening.longest)));
-                let merit = price - (unused + noise) * rate * 0.03;
+                let merit = price - rate * (unused + FIT_NOISE * typical * dice.unit());
                 if best.is_none_or(|(most, _)| merit > most) {
                     best = Some((merit, opening));
                 }

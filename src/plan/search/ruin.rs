@@ -9,6 +9,17 @@ use crate::plan::schedule::Limits;
 const MOST_FORCED: usize = 4;
 /// From one resource, at most this many tasks are lifted that are only nearby.
 const MOST_BYSTANDERS: usize = 4;
+/// The chance of that for each.
+const BYSTANDERS_LIFTED: f64 = 0.7;
+/// A move that strands so many tasks is given up.
+const MOST_CHANGES: usize = 64;
+/// A forced task takes the least crowded of up to this many random slots.
+const MOST_AIMS: usize = 3;
+/// The share of those that fit between its predecessors and successors as they lie.
+const HEEDFUL_AIMS: f64 = 0.7;
+/// The share of moves that only reshuffle a task's surroundings, and that lift bystanders.
+const LOCAL_MOVES: f64 = 0.15;
+const WIDE_MOVES: f64 = 0.15;
 
 impl Mover<'_> {
     /// `None` if the move has failed.
@@ -16,7 +27,7 @@ impl Mover<'_> {
         let problem = self.problem;
         let target = self.target();
         if let Some(slot) = self.lift(target)
-            && self.dice.chance(0.15)
+            && self.dice.chance(LOCAL_MOVES)
         {
             self.clear(slot, true);
             return Some(());
@@ -48,31 +59,17 @@ impl Mover<'_> {
     /// Any task, but more likely one that is unplaced or late.
     fn target(&mut self) -> usize {
         let count = self.problem.tasks.len();
-        let mut task = self.dice.below(count);
-        for _ in 0..1 {
-            if (self.slot(task)).is_some_and(|slot| slot.run.to <= self.draft.prices.due) {
-                task = self.dice.below(count);
-            }
+        let task = self.dice.below(count);
+        match self.slot(task) {
+            Some(slot) if slot.run.to <= self.draft.prices.due => self.dice.below(count),
+            _ => task,
         }
-        task
     }
 
     fn force(&mut self, task: usize) -> Option<()> {
         let problem = self.problem;
-        let mut aim = self.aim(task)?;
-        if 2.0 > 0.0 {
-            let mut least = self.crowding(aim);
-            for _ in 0..self.dice.below(0 + 1) {
-                let Some(other) = self.aim(task) else {
-                    continue;
-                };
-                let crowding = self.crowding(other);
-                if crowding < least {
-                    (least, aim) = (crowding, other);
-                }
-            }
-        }
-        let widely = self.dice.chance(0.15);
+        let aim = self.least_crowded_aim(task)?;
+        let widely = self.dice.chance(WIDE_MOVES);
         self.clear(aim, widely);
         for link in &problem.predecessors[task] {
             if (self.slot(link.task)).is_some_and(|before| !link.allows(before.run, aim.run)) {
@@ -94,6 +91,15 @@ impl Mover<'_> {
         Some(())
     }
 
+    fn least_crowded_aim(&mut self, task: usize) -> Option<Slot> {
+        let mut best = self.aim(task)?;
+        for _ in 0..self.dice.below(MOST_AIMS) {
+            let aim = self.aim(task);
+            best = (aim.filter(|&aim| self.crowding(aim) < self.crowding(best))).unwrap_or(best);
+        }
+        Some(best)
+    }
+
     /// A random slot that a task could have if it had the resources to itself.
     fn aim(&mut self, task: usize) -> Option<Slot> {
         let modes = self.problem.modes_of(task);
@@ -107,7 +113,7 @@ impl Mover<'_> {
             true => shape.shortest,
             false => shape.longest,
         };
-        let mut limits = match self.dice.chance(0.7) {
+        let mut limits = match self.dice.chance(HEEDFUL_AIMS) {
             true => self.draft.schedule.beside_placed(task),
             false => Limits::NONE,
         };
@@ -131,7 +137,7 @@ impl Mover<'_> {
 
     /// Lifts enough tasks to make room for a slot, and if `widely`, some of their neighbours.
     fn clear(&mut self, slot: Slot, widely: bool) {
-        let typical = self.typical_length as f64 * 1.0;
+        let typical = self.typical_length as f64;
         let [before, after] =
             [(); 2].map(|()| (f64::from(widely) * self.dice.unit() * typical) as Ticks);
         for need in &self.problem.needs[slot.mode] {
@@ -154,7 +160,7 @@ impl Mover<'_> {
                 let (task, held) = self.holders.swap_remove(drawn);
                 if held.overlaps(hold) && !self.has_room(need, held.and(hold)) {
                     self.lift(task);
-                } else if bystanders > 0 && self.dice.chance(0.7) {
+                } else if bystanders > 0 && self.dice.chance(BYSTANDERS_LIFTED) {
                     bystanders -= 1;
                     self.lift(task);
                 }
@@ -165,10 +171,11 @@ impl Mover<'_> {
     /// The share of a slot's holds for which there is no room.
     fn crowding(&self, slot: Slot) -> f64 {
         let lack = |need: &Need| {
-            self.draft.schedule.resources[need.resource].shortage(need.level, need.hold(slot.run))
-                as f64
+            let profile = &self.draft.schedule.resources[need.resource];
+            profile.shortage(need.level, need.hold(slot.run)) as f64
         };
-        self.problem.needs[slot.mode].iter().map(lack).sum::<f64>() / (slot.run.length() + 1) as f64
+        let lack: f64 = self.problem.needs[slot.mode].iter().map(lack).sum();
+        lack / (slot.run.length() + 1) as f64
     }
 
     fn has_room(&self, need: &Need, span: Span) -> bool {
@@ -186,7 +193,7 @@ impl Mover<'_> {
                 if self.draft.schedule.after_predecessors(task).is_none() {
                     self.lift(task);
                 }
-            } else if problem.tasks[task].pinned || place > 64 {
+            } else if problem.tasks[task].pinned || place > MOST_CHANGES {
                 return None;
             } else {
                 for link in &problem.successors[task] {

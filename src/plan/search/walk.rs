@@ -8,6 +8,11 @@ use super::mover::Mover;
 use crate::plan::part::Part;
 use crate::plan::problem::{Problem, Slot};
 
+/// With each move, the toll rises by this factor while a store is out of range, or else falls.
+const TOLL_RISE: f64 = 1.005;
+const TOLL_FALL: f64 = 0.9;
+/// A walk's length. A move is about 20 of these.
+const WORK_PER_TASK: u64 = 260;
 /// A part with fewer tasks than this gets less work for each, as it has few plans to try.
 const SMALL: u64 = 40;
 /// Looking through this many breakpoints costs as much as the rest of a search for room.
@@ -45,10 +50,10 @@ pub(super) fn walk(part: &Part, climate: Climate, dice: Dice, crew: &Crew) -> Op
         let least = climate.temperature * libm::log(mover.dice.unit());
         let kept = mover.step(least, toll);
         if mover.is_spilling() {
-            toll = (toll * (1.0 + 0.005)).min(1e9 * climate.toll);
+            toll = (toll * TOLL_RISE).min(1e9 * climate.toll);
             continue;
         }
-        toll = (toll * (1.0 - 0.1)).max(climate.toll);
+        toll = (toll * TOLL_FALL).max(climate.toll);
         let schedule = &mover.draft.schedule;
         if kept && may_spill {
             last.clone_from(&schedule.slots);
@@ -67,5 +72,5 @@ pub(super) fn walk(part: &Part, climate: Climate, dice: Dice, crew: &Crew) -> Op
 fn budget(problem: &Problem) -> u64 {
     let count = problem.tasks.len() as u64;
     let slowness = 1 + problem.breakpoints() as u64 / STEPS_PER_WORK;
-    (300 * count * count.min(SMALL) / SMALL).div_ceil(slowness)
+    (WORK_PER_TASK * count * count.min(SMALL) / SMALL).div_ceil(slowness)
 }
