@@ -29,8 +29,13 @@ impl Components {
     }
 
     #[inline(always)]
+    pub fn contains(&self, id: ComponentId) -> bool {
+        id.index() < self.len()
+    }
+
+    #[inline(always)]
     pub fn check(&self, id: ComponentId) -> Result<ComponentId, EngineError> {
-        if id.index() < self.len() {
+        if self.contains(id) {
             Ok(id)
         } else {
             Err(EngineError::NoComponent(id.0))

@@ -95,6 +95,14 @@ impl Engine {
     /// The time that is `delay` seconds from now.
     #[inline(always)]
     pub fn after(&self, delay: f64) -> Result<Time, EngineError> {
+        match self.now.after_plain(delay) {
+            Some(time) => Ok(time),
+            None => self.after_unusual(delay),
+        }
+    }
+
+    #[cold]
+    fn after_unusual(&self, delay: f64) -> Result<Time, EngineError> {
         let delay = Time::new(delay).map_err(EngineError::number("delay", delay))?;
         match self.now.after(delay) {
             Some(time) => Ok(time),

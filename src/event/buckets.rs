@@ -4,36 +4,52 @@
 //! is its own value of that digit. So lower buckets hold earlier times, equal times share a bucket,
 //! and each bucket keeps the order of arrival. There is no bucket width to tune.
 
+use std::ops::Range;
+
+use prefetch_index::prefetch_index;
+
 use super::{Entry, EventId, Time};
 
-const DIGIT_BITS: u32 = 6;
+const DIGIT_BITS: usize = 6;
 const WAYS: usize = 1 << DIGIT_BITS;
 const LEVELS: usize = 11;
 /// Entries in a chunk. Buckets are lists of chunks from one pool, so none hoards memory.
 const CHUNK: usize = 32;
+/// Entries in a cache line.
+const LINE: usize = 4;
 
+/// The level of each bit of a time.
+const LEVEL_OF_BIT: [u8; 64] = {
+    let (mut levels, mut bit) = ([0; 64], 0);
+    while bit < 64 {
+        levels[bit] = (bit / DIGIT_BITS) as u8;
+        bit += 1;
+    }
+    levels
+};
+
+/// Once used, a bucket always has a last chunk with room in it, so that filing seldom branches.
 #[derive(Clone, Copy, Debug, Default)]
 struct Bucket {
     first_chunk: u32,
-    /// The position in the pool after the last entry.
+    /// The position in the pool of the next entry. Chunk 0 is left unused, so 0 is for none.
     end: u32,
-    len: u32,
+    full_chunks: u32,
 }
 
 /// The chunks of a bucket that are still to be read.
 #[derive(Clone, Copy, Debug)]
-struct Batch {
-    chunk: u32,
-    len: u32,
+struct Rest {
+    chunk: usize,
+    len: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Buckets {
-    buckets: Box<[Bucket; LEVELS * WAYS]>,
-    /// For each level, a bit for each bucket in use.
+    buckets: Box<[[Bucket; WAYS]; LEVELS]>,
+    /// For each level, a bit for each bucket that is not empty.
     used: [u64; LEVELS],
-    /// A bit for each level in use.
-    used_levels: u32,
+    len: usize,
     pool: Vec<Entry>,
     /// For each chunk, the next of its bucket.
     links: Vec<u32>,
@@ -43,160 +59,216 @@ pub(super) struct Buckets {
 impl Default for Buckets {
     fn default() -> Self {
         Self {
-            buckets: Box::new([Bucket::default(); LEVELS * WAYS]),
+            buckets: Box::new([[Bucket::default(); WAYS]; LEVELS]),
             used: [0; LEVELS],
-            used_levels: 0,
-            pool: Vec::new(),
-            links: Vec::new(),
+            len: 0,
+            pool: vec![Entry::default(); CHUNK],
+            links: vec![0],
             spare_chunks: Vec::new(),
         }
     }
 }
 
+/// A level and a digit.
+pub(super) type Place = (usize, usize);
+
+#[inline(always)]
+fn place(base: Time, time: Time) -> Place {
+    let level = usize::from(LEVEL_OF_BIT[((time.bits() ^ base.bits()) | 1).ilog2() as usize]);
+    (level, (time.bits() >> (level * DIGIT_BITS)) as usize % WAYS)
+}
+
 impl Buckets {
-    /// Files an entry that is later than `base`.
-    #[inline(always)]
-    pub fn push(&mut self, base: Time, entry: Entry) {
-        let level = ((entry.time.bits() ^ base.bits()) | 1).ilog2() / DIGIT_BITS;
-        let digit = (entry.time.bits() >> (level * DIGIT_BITS)) as usize % WAYS;
-        self.append(level as usize * WAYS + digit, entry);
+    pub fn len(&self) -> usize {
+        self.len
     }
 
-    #[inline(always)]
-    fn append(&mut self, index: usize, entry: Entry) {
-        if (self.buckets[index].len as usize).is_multiple_of(CHUNK) {
-            self.add_chunk(index);
+    /// Files entries that are later than `base`.
+    #[inline]
+    pub fn file(&mut self, base: Time, entries: &[Entry]) {
+        self.len += entries.len();
+        for &entry in entries {
+            self.append(place(base, entry.time), entry);
         }
-        let bucket = &mut self.buckets[index];
-        self.pool[bucket.end as usize] = entry;
-        bucket.end += 1;
-        bucket.len += 1;
     }
 
+    #[inline(always)]
+    fn append(&mut self, (level, digit): Place, entry: Entry) {
+        self.used[level] |= 1 << digit;
+        let end = self.buckets[level][digit].end as usize;
+        self.pool[end] = entry;
+        self.buckets[level][digit].end += 1;
+        if end % CHUNK == CHUNK - 1 || end == 0 {
+            self.add_chunk((level, digit));
+        }
+    }
+
+    /// Follows a full chunk with another, or moves a bucket's first entry ever out of chunk 0.
     #[inline(never)]
-    fn add_chunk(&mut self, index: usize) {
+    fn add_chunk(&mut self, (level, digit): Place) {
         let chunk = self.spare_chunks.pop().unwrap_or_else(|| {
             self.pool.extend([Entry::default(); CHUNK]);
             self.links.push(0);
             self.links.len() as u32 - 1
         });
-        let bucket = &mut self.buckets[index];
-        if bucket.len == 0 {
-            bucket.first_chunk = chunk;
-            self.used[index / WAYS] |= 1 << (index % WAYS);
-            self.used_levels |= 1 << (index / WAYS);
-        } else {
-            self.links[(bucket.end as usize - 1) / CHUNK] = chunk;
-        }
+        let bucket = &mut self.buckets[level][digit];
+        let last = (bucket.end as usize - 1) / CHUNK;
         bucket.end = chunk * CHUNK as u32;
+        if last == 0 {
+            self.pool[bucket.end as usize] = self.pool[0];
+            (bucket.first_chunk, bucket.end) = (chunk, bucket.end + 1);
+        } else {
+            self.links[last] = chunk;
+            bucket.full_chunks += 1;
+        }
     }
 
     /// The bucket with the earliest times.
     #[inline]
-    pub fn first(&self) -> Option<usize> {
-        let level = self.used_levels.trailing_zeros() as usize;
-        Some(level * WAYS + self.used.get(level)?.trailing_zeros() as usize)
+    pub fn first(&self) -> Option<Place> {
+        let level = self.used.iter().position(|&bits| bits != 0)?;
+        Some((level, self.used[level].trailing_zeros() as usize))
+    }
+
+    /// The next bucket of the same level.
+    #[inline]
+    pub fn first_of_level(&self, level: usize) -> Option<Place> {
+        let bits = self.used[level];
+        (bits != 0).then_some((level, bits.trailing_zeros() as usize))
+    }
+
+    #[inline]
+    pub fn len_of(&self, (level, digit): Place) -> usize {
+        let bucket = &self.buckets[level][digit];
+        bucket.full_chunks as usize * CHUNK + bucket.end as usize % CHUNK
+    }
+
+    /// The earliest time that a bucket can hold, if its first few entries are spread widely in it.
+    pub fn floor_if_spread(&self, bucket: Place) -> Option<Time> {
+        let sample = self.chunks(bucket).next()?;
+        let (first, width) = (sample[0].time, bucket.0 * DIGIT_BITS);
+        let differences = sample
+            .iter()
+            .fold(0, |bits, it| bits | it.time.bits() ^ first.bits());
+        (differences >> width.saturating_sub(DIGIT_BITS) != 0).then(|| first.floor(width))
+    }
+
+    /// A bucket's entries in order of arrival, a chunk at a time.
+    pub fn chunks(&self, bucket: Place) -> impl Iterator<Item = &[Entry]> {
+        let mut rest = self.rest(bucket);
+        std::iter::from_fn(move || self.advance(&mut rest).map(|span| &self.pool[span]))
+    }
+
+    /// Empties a bucket onto the end of `entries`, in order of arrival.
+    #[inline(always)]
+    pub fn drain_into(&mut self, bucket: Place, entries: &mut Vec<Entry>) {
+        self.drain(bucket, |buckets, span| {
+            if span.len() <= LINE {
+                // A copy of fixed length has no branch to mispredict.
+                let len = entries.len() + span.len();
+                entries.extend_from_slice(&buckets.pool[span.start..][..LINE]);
+                entries.truncate(len);
+            } else {
+                entries.extend_from_slice(&buckets.pool[span]);
+            }
+        });
+    }
+
+    /// Files a bucket's entries under a base within it. Those at that very time go to `due`.
+    pub fn split(&mut self, bucket: Place, base: Time, due: &mut Vec<Entry>) {
+        self.drain(bucket, |buckets, span| {
+            buckets.len += span.len();
+            for position in span {
+                let entry = buckets.pool[position];
+                if entry.time == base {
+                    due.push(entry);
+                    buckets.len -= 1;
+                } else {
+                    buckets.append(place(base, entry.time), entry);
+                }
+            }
+        });
     }
 
     /// Keeps the entries whose ids pass the test, with no branch on it: it is hard to predict.
     pub fn retain(&mut self, keep: impl Fn(EventId) -> bool) {
-        let mut kept = [Entry::default(); CHUNK];
-        for index in self.in_use() {
-            let mut rest = self.take(index);
-            while let Some(span) = self.advance(&mut rest) {
-                self.spare_chunks.push((span.start / CHUNK) as u32);
-                let mut count = 0;
-                for &entry in &self.pool[span] {
-                    kept[count % CHUNK] = entry;
-                    count += usize::from(keep(entry.id));
+        for level in 0..LEVELS {
+            let used = self.used[level];
+            for digit in (0..WAYS).filter(|digit| used >> digit & 1 != 0) {
+                self.compact((level, digit), &keep);
+            }
+        }
+    }
+
+    fn compact(&mut self, (level, digit): Place, keep: impl Fn(EventId) -> bool) {
+        let mut rest = self.rest((level, digit));
+        let (last, before) = (self.buckets[level][digit].end as usize / CHUNK, rest.len);
+        let (mut end, mut full_chunks) = (rest.chunk * CHUNK, 0);
+        while let Some(span) = self.advance(&mut rest) {
+            for position in span {
+                let entry = self.pool[position];
+                self.pool[end] = entry;
+                let next = end + usize::from(keep(entry.id));
+                if next / CHUNK == end / CHUNK {
+                    end = next;
+                } else {
+                    (end, full_chunks) =
+                        (self.links[end / CHUNK] as usize * CHUNK, full_chunks + 1);
                 }
-                kept[..count]
-                    .iter()
-                    .for_each(|&entry| self.append(index, entry));
             }
         }
-    }
-
-    /// Every bucket that is in use now, earliest first.
-    fn in_use(&self) -> impl Iterator<Item = usize> + use<> {
-        self.used
-            .into_iter()
-            .enumerate()
-            .flat_map(|(level, mut bits)| {
-                std::iter::from_fn(move || {
-                    let digit = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
-                    bits &= bits - 1;
-                    Some(level * WAYS + digit)
-                })
-            })
-    }
-
-    pub fn len_of(&self, index: usize) -> usize {
-        self.buckets[index].len as usize
-    }
-
-    pub fn same_level(a: usize, b: usize) -> bool {
-        a / WAYS == b / WAYS
-    }
-
-    /// A bucket's entries in order of arrival, a chunk at a time.
-    pub fn chunks(&self, index: usize) -> impl Iterator<Item = &[Entry]> {
-        let mut rest = self.batch(index);
-        std::iter::from_fn(move || self.advance(&mut rest).map(|span| &self.pool[span]))
-    }
-
-    /// Empties a bucket into `visit`, in order of arrival. `visit` may file entries anew.
-    #[inline]
-    pub fn drain(&mut self, index: usize, mut visit: impl FnMut(&mut Self, Entry)) {
-        let mut rest = self.take(index);
-        while let Some(span) = self.advance(&mut rest) {
-            for position in span.clone() {
-                visit(self, self.pool[position]);
-            }
-            self.spare_chunks.push((span.start / CHUNK) as u32);
+        let mut chunk = end / CHUNK;
+        while chunk != last {
+            chunk = self.links[chunk] as usize;
+            self.spare_chunks.push(chunk as u32);
         }
+        let bucket = &mut self.buckets[level][digit];
+        (bucket.end, bucket.full_chunks) = (end as u32, full_chunks);
+        let after = self.len_of((level, digit));
+        self.len -= before - after;
+        self.used[level] &= !(u64::from(after == 0) << digit);
     }
 
-    /// Empties a bucket onto the end of `entries`, in order of arrival.
-    #[inline]
-    pub fn drain_into(&mut self, index: usize, entries: &mut Vec<Entry>) {
-        let mut rest = self.take(index);
-        while let Some(span) = self.advance(&mut rest) {
-            self.spare_chunks.push((span.start / CHUNK) as u32);
-            entries.extend_from_slice(&self.pool[span]);
-        }
-    }
-
-    fn batch(&self, index: usize) -> Batch {
-        let Bucket {
-            first_chunk, len, ..
-        } = self.buckets[index];
-        Batch {
-            chunk: first_chunk,
-            len,
-        }
-    }
-
-    fn take(&mut self, index: usize) -> Batch {
-        let batch = self.batch(index);
-        self.buckets[index].len = 0;
-        let used = &mut self.used[index / WAYS];
-        *used &= !(1 << (index % WAYS));
-        self.used_levels &= !(u32::from(*used == 0) << (index / WAYS));
-        batch
-    }
-
-    /// The positions in the pool of the batch's next chunk.
-    fn advance(&self, rest: &mut Batch) -> Option<std::ops::Range<usize>> {
-        let count = rest.len.min(CHUNK as u32);
-        if count == 0 {
-            return None;
-        }
-        let start = rest.chunk as usize * CHUNK;
-        *rest = Batch {
-            chunk: self.links[rest.chunk as usize],
-            len: rest.len - count,
+    /// Shows `visit` each chunk of a bucket, which is empty from the start and has to stay so.
+    #[inline(always)]
+    fn drain(&mut self, (level, digit): Place, mut visit: impl FnMut(&mut Self, Range<usize>)) {
+        let mut rest = self.rest((level, digit));
+        let bucket = &mut self.buckets[level][digit];
+        let last = bucket.end / CHUNK as u32;
+        *bucket = Bucket {
+            first_chunk: last,
+            end: last * CHUNK as u32,
+            full_chunks: 0,
         };
-        Some(start..start + count as usize)
+        self.used[level] &= !(1 << digit);
+        self.len -= rest.len;
+        while let Some(span) = self.advance(&mut rest) {
+            visit(self, span.clone());
+            if span.len() == CHUNK {
+                self.spare_chunks.push((span.start / CHUNK) as u32);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rest(&self, (level, digit): Place) -> Rest {
+        Rest {
+            chunk: self.buckets[level][digit].first_chunk as usize,
+            len: self.len_of((level, digit)),
+        }
+    }
+
+    /// The positions in the pool of the next chunk's entries.
+    #[inline(always)]
+    fn advance(&self, rest: &mut Rest) -> Option<Range<usize>> {
+        let (start, count) = (rest.chunk * CHUNK, rest.len.min(CHUNK));
+        rest.len = rest.len.checked_sub(count.max(1))?;
+        if rest.len > 0 {
+            rest.chunk = self.links[rest.chunk] as usize;
+            for position in (0..CHUNK).step_by(LINE) {
+                prefetch_index(&self.pool, rest.chunk * CHUNK + position);
+            }
+        }
+        Some(start..start + count)
     }
 }

@@ -24,39 +24,68 @@ pub(super) struct Front {
 
 impl Front {
     #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.run.len() - self.head + self.heap.len()
+    }
+
+    /// The earliest entry, unless that is in the heap.
+    #[inline(always)]
     pub fn first(&self) -> Option<Entry> {
-        match self.heap.peek() {
-            Some(&Reverse((time, _, id))) if self.heap_leads(time) => Some(Entry { time, id }),
-            _ => self.run.get(self.head).copied(),
-        }
+        let entry = *self.run.get(self.head)?;
+        let leads = self
+            .heap
+            .peek()
+            .is_none_or(|&Reverse((time, ..))| entry.time <= time);
+        leads.then_some(entry)
     }
 
     #[inline(always)]
     pub fn remove_first(&mut self) {
-        match self.heap.peek() {
-            Some(&Reverse((time, ..))) if self.heap_leads(time) => self.pop_heap(),
-            _ => self.head += 1,
+        self.head += 1;
+    }
+
+    /// Once `first` has failed, moves the earliest entry from the heap to the run, if there is one.
+    #[inline]
+    pub fn promote(&mut self) -> bool {
+        let Some(Reverse((time, _, id))) = self.heap.pop() else {
+            return false;
+        };
+        self.make_room();
+        self.run[self.head] = Entry { time, id };
+        true
+    }
+
+    pub fn pop(&mut self) -> Option<Entry> {
+        let entry = self
+            .first()
+            .or_else(|| self.promote().then(|| self.run[self.head]))?;
+        self.remove_first();
+        Some(entry)
+    }
+
+    /// Steps back into the room that delivered entries have left.
+    #[inline(always)]
+    fn make_room(&mut self) {
+        if self.head == 0 {
+            self.widen();
         }
+        self.head -= 1;
     }
 
     #[cold]
-    fn pop_heap(&mut self) {
-        self.heap.pop();
+    fn widen(&mut self) {
+        self.head = 16.max(self.run.len() / 2);
+        self.run
+            .splice(..0, std::iter::repeat_n(Entry::default(), self.head));
     }
 
     #[inline(always)]
-    fn heap_leads(&self, time: Time) -> bool {
-        self.run
-            .get(self.head)
-            .is_none_or(|entry| time < entry.time)
-    }
-
     pub fn effort(&self) -> usize {
         self.effort
     }
 
     /// Puts an entry behind all that are not later.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, entry: Entry) {
         let waiting = &self.run[self.head..];
         if !self.heap.is_empty() {
@@ -70,6 +99,7 @@ impl Front {
         }
     }
 
+    #[inline(always)]
     fn append(&mut self, entry: Entry) {
         if self.run.len() == self.run.capacity() && self.head >= self.run.len() / 2 {
             self.run.drain(..self.head);
@@ -78,13 +108,10 @@ impl Front {
         self.run.push(entry);
     }
 
-    /// Moves the earlier entries into the room that delivered ones have left.
+    /// Moves the earlier entries back by one.
+    #[inline(always)]
     fn shift_in(&mut self, entry: Entry) {
-        if self.head == 0 {
-            self.head = 16;
-            self.run.splice(..0, [Entry::default(); 16]);
-        }
-        self.head -= 1;
+        self.make_room();
         let run = &mut self.run[self.head..];
         let mut place = 0;
         while let Some(&next) = run.get(place + 1)
@@ -153,6 +180,7 @@ impl Front {
     }
 }
 
+#[inline]
 pub(super) fn time_range<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> (Time, Time) {
     entries
         .into_iter()

@@ -4,71 +4,114 @@
 
 use super::{
     Entry, EventId, Time,
-    buckets::Buckets,
+    buckets::{Buckets, Place},
     front::{Front, LONGEST_RUN, time_range},
 };
 
-/// Small buckets are gathered into a run of at least this many, to share the cost of sorting.
-const SHORTEST_RUN: usize = 24;
+/// Entries for the buckets are filed in batches of up to this many. One by one, each mispredicted
+/// branch of the filing would have to wait for the host's arithmetic on the delay.
+const BATCH: usize = 128;
 /// What starting afresh costs, in the front's measure of effort: a fixed part, and one per entry.
 const REBASE_EFFORT: (usize, usize) = (4096, 16);
 /// A queue this small lives in the front alone, until it has grown to that.
 const HANDFUL: (usize, usize) = (4, 16);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Order {
     front: Front,
     base: Time,
     buckets: Buckets,
-    len: usize,
+    /// The first `unfiled` of these are later than the base, and have yet to go to the buckets.
+    batch: Box<[Entry; BATCH]>,
+    unfiled: usize,
     scratch: Vec<Entry>,
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Self {
+            front: Front::default(),
+            base: Time::ZERO,
+            buckets: Buckets::default(),
+            batch: Box::new([Entry::default(); BATCH]),
+            unfiled: 0,
+            scratch: Vec::new(),
+        }
+    }
 }
 
 impl Order {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.len
+        self.front.len() + self.buckets.len() + self.unfiled
+    }
+
+    /// Adds an entry if it can join the batch, and `id` gives one.
+    #[inline(always)]
+    pub fn push_at_once(
+        &mut self,
+        time: Time,
+        id: impl FnOnce() -> Option<EventId>,
+    ) -> Option<EventId> {
+        let unfiled = self.unfiled;
+        let place = self.batch.get_mut(unfiled).filter(|_| time > self.base)?;
+        let id = id()?;
+        (*place, self.unfiled) = (Entry { time, id }, unfiled + 1);
+        Some(id)
     }
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry) {
-        self.len += 1;
-        if entry.time > self.base {
-            self.buckets.push(self.base, entry);
-        } else {
-            self.push_near(entry);
+        if self.push_at_once(entry.time, || Some(entry.id)).is_none() {
+            self.push_slowly(entry);
         }
     }
 
     /// A peek at a far event moves the base out there, and all that follows lands in the front.
     /// Once that has cost as much as starting afresh would, it starts afresh.
     #[inline(never)]
-    fn push_near(&mut self, entry: Entry) {
+    fn push_slowly(&mut self, entry: Entry) {
+        if entry.time > self.base {
+            self.file_batch();
+            (self.batch[0], self.unfiled) = (entry, 1);
+            return;
+        }
         self.front.insert(entry);
-        let outgrown = self.base == Time::MAX && self.len > HANDFUL.1;
-        if outgrown || self.front.effort() > REBASE_EFFORT.0 + REBASE_EFFORT.1 * self.len {
+        let outgrown =
+            self.front.len() > HANDFUL.1 && self.base == Time::MAX && entry.time < Time::MAX;
+        let effort = self.front.effort();
+        if outgrown || effort > REBASE_EFFORT.0 && effort > REBASE_EFFORT.1 * self.len() {
             self.rebase();
         }
     }
 
+    #[inline(never)]
+    fn file_batch(&mut self) {
+        let unfiled = std::mem::take(&mut self.unfiled);
+        self.buckets.file(self.base, &self.batch[..unfiled]);
+    }
+
     #[cold]
     fn rebase(&mut self) {
+        self.file_batch();
         self.scratch.clear();
-        while let Some(entry) = self.front.first() {
-            self.front.remove_first();
+        while let Some(entry) = self.front.pop() {
             self.scratch.push(entry);
         }
         self.base = self.scratch[0].time;
         while let Some(bucket) = self.buckets.first() {
             self.buckets.drain_into(bucket, &mut self.scratch);
         }
-        let run = self.front.restart();
-        for &entry in &self.scratch {
-            file(entry, self.base, run, &mut self.buckets);
-        }
+        let due = self
+            .scratch
+            .iter()
+            .take_while(|entry| entry.time == self.base)
+            .count();
+        self.front.restart().extend_from_slice(&self.scratch[..due]);
+        self.buckets.file(self.base, &self.scratch[due..]);
     }
 
-    /// The earliest entry of the front. With `None`, it is time to `refill`.
+    /// The earliest entry, if it is at hand. With `None`, it is time to `refill`.
     #[inline(always)]
     pub fn first(&self) -> Option<Entry> {
         self.front.first()
@@ -76,7 +119,6 @@ impl Order {
 
     #[inline(always)]
     pub fn remove_first(&mut self) {
-        self.len -= 1;
         self.front.remove_first();
     }
 
@@ -86,72 +128,70 @@ impl Order {
         self.front.run()
     }
 
-    /// Moves the earliest entries to the empty front, and shows them. `None` if there are none.
+    /// Brings the earliest entries to hand, or nearer to it, and shows those that are new to the
+    /// front. `None` if there are no entries.
     pub fn refill(&mut self) -> Option<&[Entry]> {
+        if self.front.promote() {
+            return Some(&[]);
+        }
+        self.file_batch();
         let bucket = self.buckets.first()?;
-        if self.buckets.len_of(bucket) > LONGEST_RUN {
+        // An arrival within the run costs more than one beyond it, so a small queue has short runs.
+        let longest = (self.buckets.len() / 4).clamp(HANDFUL.1, LONGEST_RUN);
+        if self.buckets.len_of(bucket) > longest {
             self.split(bucket);
         } else {
-            self.gather(bucket);
+            self.gather(bucket, longest);
         }
         Some(self.front.run())
     }
 
-    /// Moves the base to a large bucket's earliest time, which spreads the rest over lower levels.
-    fn split(&mut self, bucket: usize) {
-        let (earliest, latest) = time_range(self.buckets.chunks(bucket).flatten());
-        self.base = earliest;
+    /// Moves the base up to a large bucket, which spreads its entries over lower levels.
+    fn split(&mut self, bucket: Place) {
         let run = self.front.restart();
+        // Only a bucket that looks crowded into a corner is worth reading twice.
+        let (earliest, latest) = match self.buckets.floor_if_spread(bucket) {
+            Some(floor) => (floor, Time::MAX),
+            None => time_range(self.buckets.chunks(bucket).flatten()),
+        };
+        self.base = earliest;
         if earliest == latest {
             self.buckets.drain_into(bucket, run);
         } else {
-            self.buckets
-                .drain(bucket, |buckets, entry| file(entry, earliest, run, buckets));
+            self.buckets.split(bucket, earliest, run);
         }
     }
 
-    fn gather(&mut self, bucket: usize) {
+    /// Sorts a bucket, with the next few if they are small, to share the cost of sorting.
+    fn gather(&mut self, bucket: Place, longest: usize) {
         self.scratch.clear();
         self.buckets.drain_into(bucket, &mut self.scratch);
-        while self.scratch.len() < SHORTEST_RUN
-            && let Some(next) = self.buckets.first()
-            && Buckets::same_level(bucket, next)
-            && self.scratch.len() + self.buckets.len_of(next) <= LONGEST_RUN
+        while self.scratch.len() < (longest / 2).min(LONGEST_RUN / 4)
+            && let Some(next) = self.buckets.first_of_level(bucket.0)
+            && self.scratch.len() + self.buckets.len_of(next) <= longest
         {
             self.buckets.drain_into(next, &mut self.scratch);
         }
         let latest = self.front.load(&self.scratch);
-        let is_all = self.len == self.scratch.len() && self.len <= HANDFUL.0;
+        let is_all = self.buckets.len() == 0 && self.scratch.len() <= HANDFUL.0;
         self.base = if is_all { Time::MAX } else { latest };
     }
 
-    /// Keeps the `kept` entries whose ids pass the test.
-    pub fn retain(&mut self, keep: impl Fn(EventId) -> bool, kept: usize) {
+    /// Keeps the entries whose ids pass the test.
+    pub fn retain(&mut self, keep: impl Fn(EventId) -> bool) {
+        self.file_batch();
         self.front.retain(&keep);
         self.buckets.retain(keep);
-        self.len = kept;
     }
 
     /// Every entry, in the order in which they would leave.
     pub fn sorted(&self) -> Vec<Entry> {
         let mut rest = self.clone();
-        let mut entries = Vec::with_capacity(self.len);
-        while let Some(entry) = rest.first() {
-            rest.remove_first();
-            entries.push(entry);
-        }
+        let mut entries = Vec::with_capacity(self.len());
+        entries.extend(std::iter::from_fn(|| rest.front.pop()));
         while let Some(run) = rest.refill() {
             entries.extend_from_slice(run);
         }
         entries
-    }
-}
-
-#[inline(always)]
-fn file(entry: Entry, base: Time, run: &mut Vec<Entry>, buckets: &mut Buckets) {
-    if entry.time == base {
-        run.push(entry)
-    } else {
-        buckets.push(base, entry)
     }
 }

@@ -36,6 +36,13 @@ impl Queue {
         id
     }
 
+    /// As `reserve` and `push`, if that takes no more than a few stores. It cannot panic.
+    #[inline(always)]
+    pub fn push_at_once(&mut self, time: Time, event: impl FnOnce() -> Event) -> Option<EventId> {
+        self.order
+            .push_at_once(time, || self.slots.insert_at_once(event))
+    }
+
     #[inline(always)]
     pub fn get(&self, id: EventId) -> Option<Event<&Payload>> {
         self.slots.get(id)
@@ -55,25 +62,27 @@ impl Queue {
 
     #[cold]
     fn sweep(&mut self) {
-        let (slots, live) = (&self.slots, self.len());
-        self.order.retain(|id| slots.holds(id), live);
+        self.order.retain(|id| self.slots.holds(id));
         self.cancelled = 0;
     }
 
     /// The time and id of the event that is next.
     #[inline(always)]
     pub fn peek(&mut self) -> Option<(Time, EventId)> {
-        match self.order.first() {
-            Some(Entry { time, id }) if self.slots.holds(id) => Some((time, id)),
-            _ => self.seek(),
-        }
-    }
-
-    #[inline(never)]
-    fn seek(&mut self) -> Option<(Time, EventId)> {
         loop {
             match self.order.first() {
                 Some(Entry { time, id }) if self.slots.holds(id) => return Some((time, id)),
+                _ => self.seek()?,
+            }
+        }
+    }
+
+    /// Brings the next event to the front. `None` if there is none.
+    #[inline(never)]
+    fn seek(&mut self) -> Option<()> {
+        loop {
+            match self.order.first() {
+                Some(entry) if self.slots.holds(entry.id) => return Some(()),
                 Some(_) => {
                     self.order.remove_first();
                     self.cancelled -= 1;

@@ -14,6 +14,7 @@ const MOST_SLOTS: usize = 1 << 30;
 
 /// An event in half a cache line.
 #[derive(Debug, Default)]
+#[repr(align(32))]
 struct Slot {
     generation: u32,
     kind: i32,
@@ -78,11 +79,20 @@ impl Slots {
 
     #[inline(always)]
     pub fn insert(&mut self, event: Event) -> EventId {
+        self.insert_at_once(|| event)
+            .expect("a slot is reserved first")
+    }
+
+    /// `None` if no slot is free.
+    #[inline(always)]
+    pub fn insert_at_once(&mut self, event: impl FnOnce() -> Event) -> Option<EventId> {
         let number = self.free;
-        let slot = &mut self.slots[number.wrapping_sub(1) as usize];
+        let slot = self.slots.get_mut(number.wrapping_sub(1) as usize)?;
         self.free = slot.key as u32;
-        slot.fill(event);
-        EventId(i64::from(slot.generation) << 32 | i64::from(number))
+        slot.fill(event());
+        Some(EventId(
+            i64::from(slot.generation) << 32 | i64::from(number),
+        ))
     }
 
     #[inline(always)]
@@ -117,13 +127,11 @@ impl Slots {
     #[inline(always)]
     pub fn prefetch(&self, id: EventId) {
         prefetch_index(&self.slots, index(id));
-        // The allocator aligns the table to a quarter of a line, so a slot may straddle two.
-        prefetch_index(&self.slots, index(id) + 1);
     }
 
-    /// Whether the slots have outgrown a core's own cache.
+    /// Whether the slots have outgrown a core's nearest cache.
     pub fn are_many(&self) -> bool {
-        self.slots.len() > 1 << 15
+        self.slots.len() > 1 << 10
     }
 
     /// What decides future ids: each slot's generation, and the free slots, the next last.

@@ -67,10 +67,24 @@ impl Time {
         self.0
     }
 
+    /// This time with so many of its lowest bits cleared.
+    pub fn floor(self, bits: usize) -> Self {
+        Self(self.0 >> bits << bits)
+    }
+
     /// This time plus a delay, unless that passes [`Time::MAX`].
     #[inline]
     pub fn after(self, delay: Self) -> Option<Self> {
-        let sum = Self((self.seconds() + delay.seconds()).to_bits());
+        self.after_plain(delay.seconds())
+    }
+
+    /// The same for a number not yet checked. `None` also for any that `new` does not take as it is.
+    #[inline(always)]
+    pub fn after_plain(self, delay: f64) -> Option<Self> {
+        if delay.to_bits() > Self::MAX.0 {
+            return None;
+        }
+        let sum = Self((self.seconds() + delay).to_bits());
         (sum <= Self::MAX).then_some(sum)
     }
 }

@@ -9,10 +9,11 @@ use std::{
     mem,
 };
 
-use corosensei::{Coroutine, CoroutineResult, Yielder};
+use prefetch_index::prefetch_index;
 
 use super::{
     engine::cuesim_engine,
+    fiber::{Fiber, Link, Progress},
     guard::{Depth, Inside},
     hosted::{Callback, Hosted},
     platform,
@@ -21,42 +22,48 @@ use super::{
 };
 use crate::{
     event::{Contents, Handover, Timed},
-    process::{ProcessId, Resumption, Seat, Verdict, WaitId},
+    process::{ProcessId, Resumption, Seat, Verdict, WaitId, napper},
 };
+
+/// With more processes than this, their stacks no longer stay in the cache between wake-ups.
+const CROWD: usize = 256;
+/// How many events ahead a process's own entries are fetched, and its stack.
+const LOOKAHEAD: (usize, usize) = (8, 4);
 
 pub(super) type Body = Callback<extern "C" fn(*mut cuesim_engine, *mut c_void) -> i32>;
 
+#[derive(Clone, Copy)]
 pub(super) enum Continuation {
-    Stack(Coroutine<Option<WaitId>, Pause, i32, Stack>),
-    /// Dropping the handover releases the body's state.
-    Call(
-        Body,
-        #[expect(dead_code, reason = "held for its drop")] Option<Handover>,
-    ),
+    Stack(Fiber),
+    Call(Body),
 }
 
-/// Why a process gives up control without returning.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pause {
-    Wait,
-    ForGood,
+/// What a process has until it ends.
+pub(super) enum Belongings {
+    Stack(Stack),
+    /// Dropping this releases a stackless body's state.
+    State(#[expect(dead_code, reason = "held for its drop")] Option<Handover>),
 }
 
 /// How the running process can be suspended.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Running {
     #[default]
+    OnStack,
     Stackless,
     /// A stackless process that is on its way out of its body.
-    Paused(Pause),
-    OnStack(*const Yielder<Option<WaitId>, Pause>),
+    Leaving(Progress),
 }
 
 #[derive(Default)]
 pub(super) struct Continuations {
-    /// By seat. That of the running process is taken out meanwhile.
-    suspended: RefCell<Vec<Option<Continuation>>>,
+    /// By seat, as are `belongings`. A vacant seat has no belongings, and a stale entry here.
+    entries: RefCell<Vec<Continuation>>,
+    belongings: RefCell<Vec<Option<Belongings>>>,
+    link: Link,
     running: Cell<Running>,
+    /// The wait for which the running fiber was resumed, unless that was an unbroken nap.
+    over: Cell<Option<WaitId>>,
     /// The depth of the running call, at which a process is the innermost callback.
     depth: Cell<Option<Depth>>,
     /// How many stacks have been started and not finished, and on which thread.
@@ -66,6 +73,7 @@ pub(super) struct Continuations {
 
 impl Continuations {
     /// A suspended stack may hold addresses of its thread's own variables.
+    #[inline(always)]
     pub fn admit(&self, thread: usize) -> Fallible {
         match self.pinned.get() {
             (1.., owner) if owner != thread => Err(Failure::new(
@@ -84,19 +92,24 @@ impl Continuations {
         inside
     }
 
-    pub fn keep(&self, seat: Seat, continuation: Continuation) {
-        let mut suspended = self.suspended.borrow_mut();
-        if suspended.len() <= seat.index() {
-            suspended.resize_with(seat.index() + 1, || None);
+    /// Takes on a new process. Seats are first used in their order.
+    pub fn keep(&self, seat: Seat, (entry, owned): (Continuation, Belongings)) {
+        let (mut entries, mut belongings) =
+            (self.entries.borrow_mut(), self.belongings.borrow_mut());
+        if seat.index() == entries.len() {
+            entries.push(entry);
+            belongings.push(None);
         }
-        suspended[seat.index()] = Some(continuation);
+        (entries[seat.index()], belongings[seat.index()]) = (entry, Some(owned));
     }
 
     /// Fails unless the running process, whose seat this is, can be suspended from where it is.
     #[inline(always)]
     pub fn check_wait(&self, _: Seat) -> Fallible {
         let cause = match self.running.get() {
-            Running::Paused(_) => "the process is already waiting: a stackless one must now return",
+            Running::Leaving(_) => {
+                "the process is already waiting: a stackless one must now return"
+            }
             // SAFETY: a process is running, so this thread is in the call that set the depth.
             _ if self
                 .depth
@@ -113,116 +126,123 @@ impl Continuations {
     /// Suspends the running process until its wait is over, and gives that wait unless it was an
     /// unbroken nap. `None` if the process has no stack, and so has to return instead.
     #[inline(always)]
-    pub fn suspend(&self, pause: Pause) -> Option<Option<WaitId>> {
-        let Running::OnStack(yielder) = self.running.get() else {
-            self.running.set(Running::Paused(pause));
+    pub fn suspend(&self, progress: Progress) -> Option<Option<WaitId>> {
+        if self.running.get() != Running::OnStack {
+            self.running.set(Running::Leaving(progress));
             return None;
-        };
-        // SAFETY: the yielder is that of the stack we are on, as `check_wait` has made sure.
-        let wait = unsafe { (*yielder).suspend(pause) };
-        self.running.set(Running::OnStack(yielder));
-        Some(wait)
+        }
+        // SAFETY: we are on the running fiber's stack, as `check_wait` has made sure.
+        unsafe { self.link.suspend(progress) };
+        Some(self.over.get())
     }
 
-    fn retire(&self, continuation: Continuation) {
-        if let Continuation::Stack(mut coroutine) = continuation {
-            if coroutine.started() {
-                self.pinned.update(|(count, thread)| (count - 1, thread));
-            }
-            // SAFETY: our frames on an abandoned stack own nothing. The host's are its own affair.
-            unsafe { coroutine.force_reset() };
-            self.stacks.borrow_mut().give_back(coroutine.into_stack());
+    fn retire(&self, seat: usize) {
+        let (entry, owned) = (
+            self.entries.borrow()[seat],
+            self.belongings.borrow_mut()[seat].take(),
+        );
+        if let (Continuation::Stack(fiber), Some(Belongings::Stack(stack))) = (entry, owned) {
+            // SAFETY: the process has returned or been abandoned, and its seat is now vacant.
+            unsafe { fiber.forget() };
+            self.stacks.borrow_mut().give_back(stack);
         }
     }
 }
 
 impl Drop for Continuations {
     fn drop(&mut self) {
-        self.suspended
-            .take()
-            .into_iter()
-            .flatten()
-            .for_each(|left| self.retire(left));
+        (0..self.entries.get_mut().len()).for_each(|seat| self.retire(seat));
     }
 }
 
 impl Hosted {
-    pub fn on_stack(&self, Body { function, user }: Body) -> Fallible<Continuation> {
+    pub fn on_stack(&self, body: Body) -> Fallible<(Continuation, Belongings)> {
         let stack = self.continuations.stacks.borrow_mut().take()?;
-        let hosted: *const Self = self;
-        Ok(Continuation::Stack(Coroutine::with_stack(
-            stack,
-            move |yielder, _| {
-                // SAFETY: an engine never moves, and only the engine resumes its processes.
-                let Self {
-                    continuations,
-                    handle,
-                    ..
-                } = unsafe { &*hosted };
-                continuations
-                    .pinned
-                    .update(|(count, _)| (count + 1, platform::thread()));
-                continuations.running.set(Running::OnStack(yielder));
-                function(*handle, user)
-            },
-        )))
+        // SAFETY: an engine never moves, and the process keeps the stack until it is retired.
+        let fiber = unsafe { Fiber::new(&stack, &self.continuations.link, body, self.handle) };
+        Ok((Continuation::Stack(fiber), Belongings::Stack(stack)))
     }
 
     /// Runs a process until it waits or returns. If it fails, this gives its id and its code.
     #[inline(always)]
     pub fn resume(&self, resumption: Resumption) -> Fallible<Option<(ProcessId, i32)>> {
-        let (seat, suspended) = (resumption.seat(), &self.continuations.suspended);
-        let mut continuation = suspended.borrow_mut()[seat.index()]
-            .take()
-            .expect("it is suspended");
-        let progress = match (&mut continuation, resumption) {
-            (_, Resumption::Drop(_)) => CoroutineResult::Return(0),
-            (Continuation::Stack(coroutine), _) => coroutine.resume(match resumption {
-                Resumption::Continue(_, wait) => Some(wait),
-                _ => None,
-            }),
-            (Continuation::Call(body, _), _) => self.call_again(*body, resumption)?,
+        let Continuations {
+            entries,
+            link,
+            over,
+            pinned,
+            ..
+        } = &self.continuations;
+        let seat = resumption.seat();
+        if entries.borrow().len() > CROWD {
+            self.prefetch()?;
+        }
+        over.set(match resumption {
+            Resumption::Continue(_, wait) => Some(wait),
+            Resumption::Drop(_) => return self.finish(seat, 0),
+            Resumption::Start(_) | Resumption::Awake(_) => None,
+        });
+        let entry = entries.borrow()[seat.index()];
+        let progress = match entry {
+            Continuation::Call(body) => self.call_again(body)?,
+            Continuation::Stack(fiber) => {
+                if let Resumption::Start(_) = resumption {
+                    pinned.update(|(count, _)| (count + 1, platform::thread()));
+                }
+                // SAFETY: the process is live, and its entry is from its last wait.
+                let (fiber, progress) = unsafe { fiber.resume(link) };
+                entries.borrow_mut()[seat.index()] = Continuation::Stack(fiber);
+                if progress != Progress::Waiting {
+                    pinned.update(|(count, thread)| (count - 1, thread));
+                }
+                progress
+            }
         };
         match progress {
-            CoroutineResult::Yield(Pause::Wait) => {
-                suspended.borrow_mut()[seat.index()] = Some(continuation);
-                self.state()?.processes.current = None;
-                Ok(None)
-            }
-            _ => self.finish(seat, continuation, progress.as_return().unwrap_or(0)),
+            Progress::Waiting => self.state()?.processes.current = None,
+            Progress::Abandoned => return self.finish(seat, 0),
+            Progress::Returned(code) => return self.finish(seat, code),
         }
+        Ok(None)
     }
 
-    fn call_again(
-        &self,
-        body: Body,
-        resumption: Resumption,
-    ) -> Fallible<CoroutineResult<Pause, i32>> {
-        if let Resumption::Continue(_, wait) = resumption {
-            self.collect(wait)?;
+    /// Hides the cache misses of the processes that wake next.
+    #[inline(never)]
+    fn prefetch(&self) -> Fallible {
+        let (state, entries) = (self.state()?, self.continuations.entries.borrow());
+        let sleeper = |ahead| napper(&state.engine.queue.upcoming(ahead)?);
+        if let Some(seat) = sleeper(LOOKAHEAD.0) {
+            state.processes.prefetch(seat);
+            prefetch_index(&*entries, seat.index());
         }
-        let running = &self.continuations.running;
+        if let Some(Continuation::Stack(fiber)) =
+            sleeper(LOOKAHEAD.1).map(|seat| entries[seat.index()])
+        {
+            fiber.prefetch();
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn call_again(&self, body: Body) -> Fallible<Progress> {
+        let Continuations { running, over, .. } = &self.continuations;
+        over.get().map(|wait| self.collect(wait)).transpose()?;
         running.set(Running::Stackless);
         Ok(
             match ((body.function)(self.handle, body.user), running.take()) {
-                (0, Running::Paused(pause)) => CoroutineResult::Yield(pause),
-                (code, _) => CoroutineResult::Return(code),
+                (0, Running::Leaving(progress)) => progress,
+                (code, _) => Progress::Returned(code),
             },
         )
     }
 
     #[inline(never)]
-    fn finish(
-        &self,
-        seat: Seat,
-        continuation: Continuation,
-        code: i32,
-    ) -> Fallible<Option<(ProcessId, i32)>> {
+    fn finish(&self, seat: Seat, code: i32) -> Fallible<Option<(ProcessId, i32)>> {
         // What a stackless process releases may give back units in its name, but cannot wait.
-        self.continuations
-            .running
-            .set(Running::Paused(Pause::ForGood));
-        self.continuations.retire(continuation);
+        let running = &self.continuations.running;
+        running.set(Running::Leaving(Progress::Abandoned));
+        self.continuations.retire(seat.index());
+        running.take();
         let state = &mut *self.state()?;
         let id = state.processes.id(seat);
         let cancelled = state.processes.finish(&mut state.engine, seat);

@@ -6,7 +6,7 @@ use super::{
     arguments::{answer, array, count, required, write_array, write_optional},
     engine::cuesim_engine,
     guard::Inside,
-    hosted::with_state,
+    hosted::{at_once, with_state},
     status::*,
 };
 use crate::{
@@ -104,19 +104,30 @@ impl cuesim_message {
     /// Takes over the payload, so nothing that can fail may follow.
     #[inline(always)]
     pub(super) fn payload(&self, engine: &mut Engine) -> Fallible<Payload> {
-        match (self.reserved, self.size, self.release) {
-            (0, 0, None) => Ok(Payload::default()),
-            _ => self.contents(engine),
+        if self.is_bare() {
+            Ok(Payload::default())
+        } else {
+            self.contents(engine)
         }
     }
 
-    #[inline(never)]
-    fn contents(&self, engine: &mut Engine) -> Fallible<Payload> {
+    #[inline(always)]
+    fn is_bare(&self) -> bool {
+        matches!((self.reserved, self.size, self.release), (0, 0, None))
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> Fallible<&[u8]> {
         if self.reserved != 0 {
             return Err(Failure::argument("the message's `reserved` is not zero"));
         }
         // SAFETY: the host passes `size` bytes at `data`.
-        let bytes = unsafe { array(self.data.cast::<u8>(), count(self.size, "size")?, "data") }?;
+        unsafe { array(self.data.cast::<u8>(), count(self.size, "size")?, "data") }
+    }
+
+    #[inline(never)]
+    fn contents(&self, engine: &mut Engine) -> Fallible<Payload> {
+        let bytes = self.bytes()?;
         Ok(match self.release {
             None => engine.buffers.copy(bytes).ok_or(EngineError::OutOfMemory)?,
             Some(release) => engine.buffers.hand_over(Handover {
@@ -129,10 +140,33 @@ impl cuesim_message {
 
     #[inline(always)]
     fn send(&self, engine: &mut Engine, time: Time) -> Fallible<i64> {
+        self.bytes()?;
         let (source, target) = (ComponentId(self.source), ComponentId(self.target));
         let event = engine.admit(source, target, self.r#type, self.key)?;
         let payload = self.payload(engine)?;
         Ok(engine.queue.push(time, Event { payload, ..event }).0)
+    }
+
+    /// Sends a message that is valid and has no payload, if the queue has room at hand.
+    #[inline(always)]
+    fn send_at_once(&self, engine: &mut Engine, delay: f64) -> Option<i64> {
+        let (source, target) = (ComponentId(self.source), ComponentId(self.target));
+        let (kind, key, time) = (self.r#type, self.key, engine.now().after_plain(delay)?);
+        let known = |component| engine.components.contains(component);
+        let source = if source == ComponentId::NONE {
+            engine.running
+        } else {
+            known(source).then_some(source)?
+        };
+        (self.is_bare() && kind >= 0 && known(target)).then_some(())?;
+        let event = || Event {
+            kind,
+            source,
+            target,
+            key,
+            ..Event::default()
+        };
+        Some(engine.queue.push_at_once(time, event)?.0)
     }
 }
 
@@ -146,6 +180,23 @@ pub type cuesim_handler = Option<
 /// NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_emit(
+    engine: *mut cuesim_engine,
+    message: Option<&cuesim_message>,
+    delay: f64,
+    id: Option<&mut MaybeUninit<i64>>,
+) -> cuesim_status {
+    match at_once(engine, |state| {
+        message?.send_at_once(&mut state.engine, delay)
+    }) {
+        Some(sent) => write_optional(id, sent),
+        None => return emit(engine, message, delay, id),
+    }
+    CUESIM_OK
+}
+
+/// Apart from `cuesim_emit`, so that the usual case there needs no stack frame.
+#[inline(never)]
+extern "C" fn emit(
     engine: *mut cuesim_engine,
     message: Option<&cuesim_message>,
     delay: f64,

@@ -102,15 +102,29 @@ impl Gate {
 }
 
 impl Pass {
+    /// A pass for a thread that is in a call on this engine already.
+    #[inline(always)]
+    pub fn held(token: Token) -> Option<Self> {
+        let gate = &GATES[token.index() % MOST_ENGINES];
+        let is_ours =
+            gate.holder.load(Relaxed) == platform::thread() && gate.token.load(Relaxed) == token.0;
+        is_ours.then(|| Self {
+            gate,
+            outermost: false,
+        })
+    }
+
     #[inline(always)]
     pub fn take(token: Token) -> Fallible<Self> {
-        let gate = &GATES[token.index() % MOST_ENGINES];
-        let outermost =
-            gate.holder.load(Relaxed) != platform::thread() || gate.token.load(Relaxed) != token.0;
-        if outermost {
-            gate.lock(token)?;
+        if let Some(pass) = Self::held(token) {
+            return Ok(pass);
         }
-        Ok(Self { gate, outermost })
+        let gate = &GATES[token.index() % MOST_ENGINES];
+        gate.lock(token)?;
+        Ok(Self {
+            gate,
+            outermost: true,
+        })
     }
 
     #[inline(always)]

@@ -143,3 +143,14 @@ pub(super) fn with_state(
 ) -> cuesim_status {
     with_pass(call, engine, |pass| body(&mut *pass.engine().state()?))
 }
+
+/// Tries the usual case of a call from a handler, with no guard: `body` must not panic or call the
+/// host. With `None` it has changed nothing, and the call is to be made in full.
+#[inline(always)]
+pub(super) fn at_once<T>(
+    engine: *const cuesim_engine,
+    body: impl FnOnce(&mut State) -> Option<T>,
+) -> Option<T> {
+    let pass = Pass::held(Token(engine.addr()))?;
+    body(&mut *pass.engine().state.try_borrow_mut().ok()?)
+}

@@ -8,6 +8,7 @@
 
 mod arguments;
 mod continuation;
+mod fiber;
 mod gate;
 mod guard;
 mod handle;

@@ -4,7 +4,7 @@ use std::{ffi::c_void, mem::MaybeUninit};
 
 use super::{
     arguments::{TextBuffer, answer, count, required, write_optional},
-    continuation::{Body, Continuation},
+    continuation::{Belongings, Body, Continuation},
     engine::cuesim_engine,
     hosted::{Hosted, with_engine, with_state},
     status::*,
@@ -58,7 +58,10 @@ pub extern "C" fn cuesim_process_spawn_stackless(
                 size: 0,
                 release,
             });
-            Ok(Continuation::Call(Body { function, user }, state))
+            Ok((
+                Continuation::Call(Body { function, user }),
+                Belongings::State(state),
+            ))
         })
     })
 }
@@ -67,7 +70,7 @@ fn spawn(
     hosted: &Hosted,
     component: i32,
     id: Option<&mut MaybeUninit<i64>>,
-    continuation: impl FnOnce() -> Fallible<Continuation>,
+    continuation: impl FnOnce() -> Fallible<(Continuation, Belongings)>,
 ) -> Fallible {
     let state = &mut *hosted.state()?;
     let component = state.engine.components.check(ComponentId(component))?;

@@ -16,15 +16,20 @@ const LARGEST_MAPPING: usize = 256 << 20;
 const STAGGER: (usize, usize) = (64, 32);
 
 pub(super) struct Stack {
-    top: StackPointer,
+    pub extent: Extent,
+    _valgrind: ValgrindStackRegistration,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub top: StackPointer,
     /// The far side of the guard.
     limit: StackPointer,
-    _valgrind: ValgrindStackRegistration,
 }
 
 // SAFETY: `top` is aligned, and below it are at least `GRAIN` bytes of stack less the stagger, and
 // then the guard. The mappings last as long as the engine, and so as long as any process runs.
-unsafe impl corosensei::stack::Stack for Stack {
+unsafe impl corosensei::stack::Stack for Extent {
     fn base(&self) -> StackPointer {
         self.top
     }
@@ -86,7 +91,7 @@ impl Stacks {
     }
 
     pub fn give_back(&mut self, stack: Stack) {
-        let span = (stack.top.get() - stack.limit.get()).next_multiple_of(GRAIN);
+        let span = (stack.extent.top.get() - stack.extent.limit.get()).next_multiple_of(GRAIN);
         self.spare.entry(span).or_default().push(stack);
     }
 
@@ -105,8 +110,10 @@ impl Stacks {
         let pointer =
             |at: *mut u8| StackPointer::new(at.expose_provenance()).expect("it is mapped");
         Ok(Stack {
-            top: pointer(top),
-            limit: pointer(limit),
+            extent: Extent {
+                top: pointer(top),
+                limit: pointer(limit),
+            },
             _valgrind: ValgrindStackRegistration::new(limit, self.span),
         })
     }
@@ -121,11 +128,11 @@ fn stack_is_guarded_and_reused() {
     let mut stacks = Stacks::default();
     for _ in 0..100 {
         let stack = stacks.take().unwrap();
-        let (top, floor) = (stack.top.get(), stack.limit.get() + GRAIN);
+        let (top, floor) = (stack.extent.top.get(), stack.extent.limit.get() + GRAIN);
         assert!(top - floor > 250 << 10);
         assert!(readable(top - 1) && readable(floor));
         assert!(!readable(floor - 1) && !readable(floor - GRAIN));
         stacks.give_back(stack);
-        assert_eq!(stacks.take().unwrap().top.get(), top);
+        assert_eq!(stacks.take().unwrap().extent.top.get(), top);
     }
 }

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::{
     arguments::{answer, array, count, write_optional},
-    continuation::Pause,
     engine::cuesim_engine,
     event::{CUESIM_TASK_END, CUESIM_TASK_START, cuesim_event},
+    fiber::Progress,
     hosted::{Hosted, with_pass, with_state},
     status::*,
 };
@@ -143,8 +143,8 @@ impl Blocking<'_> {
         drop((state, conditions));
         match begun {
             Begun::Over(wait) => hosted.collect(wait).map(Some),
-            Begun::Waiting(_) => suspend(hosted, Pause::Wait),
-            Begun::Abandoned => suspend(hosted, Pause::ForGood),
+            Begun::Waiting(_) => suspend(hosted, Progress::Waiting),
+            Begun::Abandoned => suspend(hosted, Progress::Abandoned),
         }
     }
 
@@ -158,7 +158,7 @@ impl Blocking<'_> {
             return self.wait(seat, ([], Quorum::Any), Some(until), None);
         }
         drop(self.state);
-        suspend(self.hosted, Pause::Wait)
+        suspend(self.hosted, Progress::Waiting)
     }
 
     /// Waits for one thing, and shows what it received.
@@ -211,8 +211,8 @@ impl Blocking<'_> {
 }
 
 #[inline(always)]
-fn suspend(hosted: &Hosted, pause: Pause) -> Fallible<Ending> {
-    match hosted.continuations.suspend(pause) {
+fn suspend(hosted: &Hosted, progress: Progress) -> Fallible<Ending> {
+    match hosted.continuations.suspend(progress) {
         Some(Some(wait)) => hosted.collect(wait).map(Some),
         Some(None) => Ok(Some(Verdict::Met(0))),
         None => Ok(None),
