@@ -1,6 +1,6 @@
 //! The near part of the queue: a sorted run, and a heap for late arrivals that fall deep inside it.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, hint::select_unpredictable};
 
 use super::{Entry, EventId, Time};
 
@@ -37,6 +37,11 @@ impl Front {
             .peek()
             .is_none_or(|&Reverse((time, ..))| entry.time <= time);
         leads.then_some(entry)
+    }
+
+    #[inline(always)]
+    pub fn ahead(&self, count: usize) -> Option<&Entry> {
+        self.run.get(self.head + count)
     }
 
     #[inline(always)]
@@ -90,6 +95,9 @@ impl Front {
         let waiting = &self.run[self.head..];
         if !self.heap.is_empty() {
             self.insert_in_heap(entry);
+        } else if waiting.len() < FEW {
+            self.append(entry);
+            sink_last(&mut self.run[self.head..]);
         } else if waiting.last().is_none_or(|last| last.time <= entry.time) {
             self.append(entry);
         } else if waiting.len() > LONGEST_RUN {
@@ -102,10 +110,17 @@ impl Front {
     #[inline(always)]
     fn append(&mut self, entry: Entry) {
         if self.run.len() == self.run.capacity() && self.head >= self.run.len() / 2 {
-            self.run.drain(..self.head);
-            self.head = 0;
+            self.close_up();
         }
         self.run.push(entry);
+    }
+
+    /// Drops the delivered entries, and leaves room enough that this is seldom needed.
+    #[cold]
+    fn close_up(&mut self) {
+        self.run.drain(..self.head);
+        self.head = 0;
+        self.run.reserve(LONGEST_RUN);
     }
 
     /// Moves the earlier entries back by one.
@@ -173,8 +188,7 @@ impl Front {
     }
 
     pub fn retain(&mut self, keep: impl Fn(EventId) -> bool) {
-        self.run.drain(..self.head);
-        self.head = 0;
+        self.close_up();
         self.run.retain(|entry| keep(entry.id));
         self.heap.retain(|&Reverse((.., id))| keep(id));
     }
@@ -187,6 +201,20 @@ pub(super) fn time_range<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> (T
         .fold((Time::MAX, Time::ZERO), |(earliest, latest), entry| {
             (earliest.min(entry.time), latest.max(entry.time))
         })
+}
+
+/// Sorts the last entry in, with no branch on the times: in a short run that is a coin toss.
+#[inline(always)]
+fn sink_last(run: &mut [Entry]) {
+    for place in (1..run.len()).rev() {
+        let (before, after) = (run[place - 1], run[place]);
+        let swap = after.time < before.time;
+        let pick = |a: Entry, b: Entry| Entry {
+            time: select_unpredictable(swap, b.time, a.time),
+            id: select_unpredictable(swap, b.id, a.id),
+        };
+        (run[place - 1], run[place]) = (pick(before, after), pick(after, before));
+    }
 }
 
 fn insertion_sort(run: &mut [Entry]) {

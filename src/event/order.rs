@@ -122,10 +122,10 @@ impl Order {
         self.front.remove_first();
     }
 
-    /// Most of the earliest entries, in order.
+    /// An entry that is likely to have so many before it, if one is at hand.
     #[inline(always)]
-    pub fn near(&self) -> &[Entry] {
-        self.front.run()
+    pub fn ahead(&self, count: usize) -> Option<&Entry> {
+        self.front.ahead(count)
     }
 
     /// Brings the earliest entries to hand, or nearer to it, and shows those that are new to the

@@ -3,12 +3,12 @@
 //! Cancelling frees an event's slot at once and leaves its entry behind. Such an entry is skipped
 //! when it comes first, and all are swept out once they are twice as many as the live ones.
 
-use super::{
-    Entry, Event, EventId, Payload, Time, Timed, front::LONGEST_RUN, order::Order, slots::Slots,
-};
+use super::{Entry, Event, EventId, Payload, Time, Timed, order::Order, slots::Slots};
 
 /// Keeps a small queue from sweeping at every other cancellation.
 const SWEEP_SLACK: usize = 256;
+/// How many events ahead a slot is fetched into the cache.
+const LOOKAHEAD: usize = 12;
 
 #[derive(Debug, Default)]
 pub(crate) struct Queue {
@@ -89,11 +89,9 @@ impl Queue {
                 }
                 None => {
                     let run = self.order.refill()?;
-                    if self.slots.are_many() {
-                        run.iter()
-                            .take(LONGEST_RUN)
-                            .for_each(|entry| self.slots.prefetch(entry.id));
-                    }
+                    run.iter()
+                        .take(LOOKAHEAD)
+                        .for_each(|entry| self.slots.prefetch(entry.id));
                 }
             }
         }
@@ -102,6 +100,9 @@ impl Queue {
     /// Takes out the event that `peek` has just shown.
     #[inline(always)]
     pub fn take_peeked(&mut self, id: EventId) -> Event {
+        if let Some(entry) = self.order.ahead(LOOKAHEAD) {
+            self.slots.prefetch(entry.id);
+        }
         self.order.remove_first();
         self.slots.remove(id)
     }
@@ -109,7 +110,7 @@ impl Queue {
     /// An event that is likely to have so many before it, if that is known at no cost.
     #[inline(always)]
     pub fn upcoming(&self, ahead: usize) -> Option<Event<&Payload>> {
-        self.get(self.order.near().get(ahead)?.id)
+        self.get(self.order.ahead(ahead)?.id)
     }
 
     /// The pending events, in the order of their delivery.

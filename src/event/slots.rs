@@ -129,11 +129,6 @@ impl Slots {
         prefetch_index(&self.slots, index(id));
     }
 
-    /// Whether the slots have outgrown a core's nearest cache.
-    pub fn are_many(&self) -> bool {
-        self.slots.len() > 1 << 10
-    }
-
     /// What decides future ids: each slot's generation, and the free slots, the next last.
     pub fn ledger(&self) -> (Vec<u32>, Vec<u32>) {
         let generations = self.slots.iter().map(|slot| slot.generation & !VACANT);

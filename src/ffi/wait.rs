@@ -226,25 +226,25 @@ pub(super) fn with_wait(
     engine: *mut cuesim_engine,
     body: impl FnOnce(Blocking) -> Fallible<Ending>,
 ) -> cuesim_status {
-    let mut ending = None;
+    let mut ended = CUESIM_OK;
     let status = with_pass(call, engine, |pass| {
         let hosted = pass.engine();
-        ending = body(Blocking {
+        match body(Blocking {
             hosted,
             state: hosted.state()?,
-        })?;
+        })? {
+            Some(Verdict::Met(_)) => {}
+            Some(verdict) => ended = explain(verdict),
+            None => ended = CUESIM_SUSPENDED,
+        }
         Ok(())
     });
-    match (status, ending) {
-        (CUESIM_OK, Some(Verdict::Met(_))) => CUESIM_OK,
-        (CUESIM_OK, Some(verdict)) => explain(verdict),
-        (CUESIM_OK, None) => CUESIM_SUSPENDED,
-        _ => status,
-    }
+    status | ended
 }
 
 /// The status of a verdict. Any but success also becomes the last error, at no cost in formatting.
-pub(super) fn explain(verdict: Verdict) -> cuesim_status {
+#[inline(never)]
+fn explain(verdict: Verdict) -> cuesim_status {
     let (status, message) = match verdict {
         Verdict::Met(_) => return CUESIM_OK,
         Verdict::TimedOut => (CUESIM_TIMED_OUT, c"the wait timed out"),

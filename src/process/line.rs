@@ -76,10 +76,16 @@ impl<T> Line<T> {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Ticket, T)> {
-        if self.deque_leads() {
-            self.in_order.pop_front()
-        } else {
-            self.others.pop_first()
+        if !self.deque_leads() {
+            self.promote();
+        }
+        self.in_order.pop_front()
+    }
+
+    #[inline(never)]
+    fn promote(&mut self) {
+        if let Some(first) = self.others.pop_first() {
+            self.in_order.push_front(first);
         }
     }
 

@@ -111,6 +111,7 @@ impl Processes {
         }
         if self.queue(id).items.is_empty() {
             self.admit_putter(engine, id);
+            self.settle(engine);
         }
         let queue = self.queue(id);
         let Some((_, item)) = queue.items.pop() else {
@@ -128,8 +129,8 @@ impl Processes {
             queue.meter.set(engine.now(), queue.items.len() as i64, 0);
         } else {
             self.serve_queue(engine, id);
+            self.settle(engine);
         }
-        self.settle(engine);
     }
 
     /// Lets the first who waits for room put its item. False if nobody waits.
