@@ -1,0 +1,83 @@
+//! What the fuzz targets share.
+
+use std::ffi::{CString, c_char};
+use std::fs;
+use std::num::NonZeroUsize;
+use std::os::unix::ffi::OsStrExt;
+
+use cuesim::plan::{Plan, Planner};
+use cuesim::scenario::Scenario;
+use cuesim::sim::Simulation;
+use tempfile::{NamedTempFile, TempDir};
+
+/// A scenario with every kind of statement.
+pub const SCENARIO: &str = include_str!("../seeds/scenario/night.scn");
+
+/// A temporary file that holds `bytes`, and whose name has this ending.
+pub fn file(ending: &str, bytes: &[u8]) -> NamedTempFile {
+    let file = NamedTempFile::with_suffix(ending).unwrap();
+    fs::write(&file, bytes).unwrap();
+    file
+}
+
+/// Whatever loads must read back unchanged, and have a plan that passes the checker.
+pub fn try_scenario(ending: &str, bytes: &[u8]) {
+    let scenario = match Scenario::load(file(ending, bytes)) {
+        Ok(scenario) => scenario,
+        Err(error) => return assert!(!error.to_string().is_empty()),
+    };
+    let text = scenario.to_string();
+    let again = Scenario::parse(&text).unwrap();
+    assert_eq!((&again, again.to_string()), (&scenario, text));
+    // Search is slow beside reading, so few inputs get it.
+    let effort = u64::from(bytes.len().is_multiple_of(16));
+    let mut planner = Planner::default();
+    planner.effort(effort).threads(NonZeroUsize::MIN);
+    try_plan(&planner.plan(scenario).unwrap());
+}
+
+/// A plan must load again as it was saved, and play.
+pub fn try_plan(plan: &Plan) {
+    let mut text = Vec::new();
+    plan.write(&mut text).unwrap();
+    let again = Plan::load(plan.scenario().clone(), file(".csv", &text)).unwrap();
+    for task in plan.scenario().task_ids() {
+        assert_eq!(again.placement(task), plan.placement(task));
+    }
+    assert!(!plan.summary().to_string().is_empty());
+    // A plan that ends after the last possible time is refused.
+    if let Ok(mut simulation) = Simulation::with_plan(plan, 0) {
+        let outcome = simulation.run().unwrap();
+        let events = outcome.executed as usize + outcome.pending;
+        assert_eq!(events, 2 * plan.summary().tasks_placed);
+    }
+}
+
+/// Makes the C calls that `script` spells, on an engine from `checkpoint` or, if that is empty,
+/// from [`SCENARIO`].
+pub fn call_as_host(script: &[u8], checkpoint: &[u8]) {
+    unsafe extern "C" {
+        fn host(
+            script: *const u8,
+            script_size: usize,
+            checkpoint: *const u8,
+            checkpoint_size: usize,
+            scenario: *const c_char,
+            folder: *const c_char,
+        );
+    }
+    let folder = TempDir::new().unwrap();
+    let path = CString::new(folder.path().as_os_str().as_bytes()).unwrap();
+    let scenario = CString::new(SCENARIO).unwrap();
+    // SAFETY: each pointer has its size or a closing zero, and outlives the call.
+    unsafe {
+        host(
+            script.as_ptr(),
+            script.len(),
+            checkpoint.as_ptr(),
+            checkpoint.len(),
+            scenario.as_ptr(),
+            path.as_ptr(),
+        );
+    }
+}
