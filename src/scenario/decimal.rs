@@ -209,6 +209,10 @@ impl FromStr for Decimal {
     type Err = DecimalError;
 
     fn from_str(text: &str) -> Result<Self, DecimalError> {
+        // Most numbers are small and whole.
+        if let Ok(whole) = text.parse::<i64>() {
+            return Ok(whole.into());
+        }
         let Some(spelling) = Spelling::of(text) else {
             let word = split_sign(text).1.to_ascii_lowercase();
             return Err(if matches!(word.as_str(), "inf" | "infinity" | "nan") {

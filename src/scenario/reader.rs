@@ -4,8 +4,9 @@
 //! whose definition is faulty still counts as defined.
 
 use std::cell::Cell;
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::error::{Fault, likely, shown, suggestion};
 use super::source::lines;
@@ -21,7 +22,8 @@ type Result<T = ()> = std::result::Result<T, Fault>;
 /// How many names are compared, over a whole file, in search of likely words.
 const SUGGESTION_BUDGET: usize = 1_000_000;
 
-/// Statements are taken stage by stage, so that a line may name what a later one defines.
+/// From the first line that names something undefined, statements are taken stage by stage, since
+/// a later line may define it.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Definitions,
@@ -89,13 +91,22 @@ pub(super) fn read_on(scenario: Scenario, text: &str) -> std::result::Result<Sce
         scenario,
         ..Reader::default()
     };
-    let mut faults = Vec::new();
+    let (mut faults, mut rest) = (Vec::new(), text.len());
+    // Most files define each name before they use it, and are read in this one pass.
+    for (offset, line) in lines(text) {
+        let result = reader.line(None, offset, line);
+        if reader.met_unknown_word.get() || faults.len() > limits::ERRORS {
+            rest = offset;
+            break;
+        }
+        faults.extend(result.err());
+    }
     for stage in [Stage::Definitions, Stage::Options, Stage::Details] {
-        for (offset, line) in lines(text) {
-            faults.extend(reader.line(stage, offset, line).err());
+        for (offset, line) in lines(&text[rest..]) {
             if faults.len() > limits::ERRORS {
                 return Err(faults);
             }
+            faults.extend(reader.line(Some(stage), rest + offset, line).err());
         }
     }
     faults.extend(cycle_faults(&reader.scenario, &reader.precedence_spans));
@@ -123,11 +134,14 @@ struct Reader {
     said: HashSet<(&'static str, Option<TaskId>)>,
     precedence_spans: Vec<Range<usize>>,
     names_compared: Cell<usize>,
+    /// Set by a line that had an unknown keyword or name, and so has changed nothing.
+    met_unknown_word: Cell<bool>,
 }
 
 impl Reader {
-    /// Takes the line if it belongs to this stage. One that is no statement fails in the first.
-    fn line(&mut self, stage: Stage, offset: usize, line: &str) -> Result {
+    /// Takes the line, unless it belongs to another stage. One that is no statement fails in the
+    /// first.
+    fn line(&mut self, stage: Option<Stage>, offset: usize, line: &str) -> Result {
         let mut words = Words::new(offset, line);
         let keyword = if line.len() > limits::LINE_BYTES {
             let message = format!(
@@ -140,11 +154,11 @@ impl Reader {
         };
         let keyword = match keyword {
             Ok(Some(keyword)) => keyword,
-            Err(fault) if stage == Stage::Definitions => return Err(fault),
+            Err(fault) if matches!(stage, None | Some(Stage::Definitions)) => return Err(fault),
             _ => return Ok(()),
         };
         match Statement::named(&keyword.text) {
-            Some(statement) if statement.stage == stage => {
+            Some(statement) if stage.is_none_or(|stage| stage == statement.stage) => {
                 (statement.read)(self, &mut words)?;
                 words.end()
             }
@@ -153,7 +167,9 @@ impl Reader {
         }
     }
 
-    fn unknown(&mut self, stage: Stage, keyword: &Word, words: &mut Words) -> Result {
+    fn unknown(&mut self, stage: Option<Stage>, keyword: &Word, words: &mut Words) -> Result {
+        self.met_unknown_word.set(true);
+        let Some(stage) = stage else { return Ok(()) };
         let meant = likely(
             &keyword.text,
             STATEMENTS.iter().map(|statement| statement.keyword),
@@ -178,6 +194,7 @@ impl Reader {
     fn find<T: Named>(&self, table: &Table<T>, words: &mut Words) -> Result<T::Id> {
         let word = words.word(T::NOUN)?;
         table.find(&word.text).ok_or_else(|| {
+            self.met_unknown_word.set(true);
             let compared = self.names_compared.get();
             self.names_compared
                 .set(compared.saturating_add(table.len()));

@@ -1,9 +1,10 @@
 //! Named things in the order they were added, found by id or by name in constant time.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::{Deref, Index, IndexMut};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 /// Most tables hold a task's few options or attributes; up to this many need no hash map.
 const SCAN_LIMIT: usize = 16;

@@ -21,6 +21,25 @@ fn ends_word(character: char) -> bool {
     is_space(character) || character == '#'
 }
 
+/// `text` without its leading white space. Single spaces are passed with no decoding.
+fn skip_space(text: &str) -> &str {
+    let text = text.strip_prefix(' ').unwrap_or(text);
+    match text.as_bytes().first() {
+        Some(byte) if !byte.is_ascii_graphic() => text.trim_start_matches(is_space),
+        _ => text,
+    }
+}
+
+/// The length of the bare word that begins `text`. ASCII is passed with no decoding.
+fn word_length(text: &str) -> usize {
+    let is_plain = |byte: &u8| (b'$'..=b'~').contains(byte);
+    let plain = text.bytes().take_while(is_plain).count();
+    match text.as_bytes().get(plain) {
+        None | Some(b' ') => plain,
+        _ => text.find(ends_word).unwrap_or(text.len()),
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Word<'a> {
     pub(super) text: Cow<'a, str>,
@@ -87,7 +106,7 @@ pub(super) struct Words<'a> {
 impl<'a> Words<'a> {
     /// The words of `line`, which begins `offset` bytes into the whole text.
     pub(super) fn new(offset: usize, line: &'a str) -> Self {
-        let rest = line.trim_start_matches(is_space);
+        let rest = skip_space(line);
         let start = offset + line.len() - rest.len();
         Self {
             rest,
@@ -103,7 +122,7 @@ impl<'a> Words<'a> {
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Word<'a>>, Fault> {
-        let rest = self.rest.trim_start_matches(is_space);
+        let rest = skip_space(self.rest);
         if rest.is_empty() || rest.starts_with('#') {
             return Ok(None);
         }
@@ -112,7 +131,7 @@ impl<'a> Words<'a> {
         let (text, length) = if quoted {
             unquote(rest, start)?
         } else {
-            let length = rest.find(ends_word).unwrap_or(rest.len());
+            let length = word_length(rest);
             (Cow::Borrowed(&rest[..length]), length)
         };
         (self.rest, self.offset) = (&rest[length..], start + length);
