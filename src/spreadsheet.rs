@@ -8,6 +8,10 @@ use std::borrow::Cow;
 /// What spreadsheets put between cells. With any but the first, numbers may have decimal commas.
 pub(crate) const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
+/// The longest row that is read, so that a file which is no table cannot fill the memory.
+pub(crate) const ROW_BYTES: usize = 1 << 20;
+pub(crate) const ROW_TOO_LONG: &str = "the row is longer than the limit of 1 MiB";
+
 const NEEDS_GUARD: [char; 7] = ['=', '+', '-', '@', '\'', '\t', '\r'];
 
 /// The cell to write for `text`.

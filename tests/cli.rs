@@ -278,6 +278,30 @@ b.csv
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn endless_input_is_refused_under_a_cap_on_memory() {
+    let folder = Folder::new();
+    folder.write("wide.csv", &format!("{PLAN}{}", ",".repeat(20 << 20)));
+    for (command, cause) in [
+        ("$0 check /dev/zero", "not text"),
+        ("$0 check pass.scn /dev/zero", "not text"),
+        (
+            "$0 check pass.scn wide.csv",
+            "wide.csv:4: the row is longer",
+        ),
+        ("$0 diff /dev/zero /dev/zero", "limit of 1 MiB"),
+        ("yes '' | $0 diff /dev/stdin wide.csv", "limit of 1 MiB"),
+        ("yes | $0 check /dev/stdin", "limit of 256 MiB"),
+    ] {
+        let capped = format!("ulimit -v 800000; {command}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &capped, env!("CARGO_BIN_EXE_cuesim")]);
+        let output = shell.current_dir(&folder.0).output().unwrap();
+        assert_has(&printed(output, 2).1, cause);
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_failure() {
     let folder = Folder::new();
     let (reader, writer) = std::io::pipe().unwrap();

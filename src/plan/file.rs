@@ -18,7 +18,7 @@ use super::schedule::Schedule;
 use super::{Outcome, Placement, Plan, Status, Summary};
 use crate::replace::replacing;
 use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
-use crate::spreadsheet::{DELIMITERS, guard, unguard};
+use crate::spreadsheet::{self, DELIMITERS, guard, unguard};
 
 const COLUMNS: [&str; 6] = ["task", "status", "option", "start", "end", "reason"];
 const STATUSES: [Status; 3] = [Status::Placed, Status::Deferred, Status::Infeasible];
@@ -151,6 +151,11 @@ struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     /// On failure, gives the line and the cause.
     fn read(scenario: &'a Scenario, text: &str) -> Result<Self, (u64, String)> {
+        if let Some(at) =
+            scenario::lines(text).position(|(_, it)| it.len() > spreadsheet::ROW_BYTES)
+        {
+            return Err((at as u64 + 1, spreadsheet::ROW_TOO_LONG.into()));
+        }
         let count = scenario.tasks.len();
         let mut sheet = Self {
             scenario,

@@ -11,7 +11,7 @@ use foldhash::HashSet;
 use super::error::{Fault, likely, shown, suggestion};
 use super::source::lines;
 use super::table::{Named, Table};
-use super::words::{Word, Words};
+use super::words::{Word, Words, is_keyword};
 use super::{
     Decimal, DecimalError, Edge, Objective, OptionId, Precedence, Requirement, Scenario, TaskId,
     Value, limits,
@@ -41,7 +41,7 @@ impl Statement {
     fn named(keyword: &str) -> Option<&'static Self> {
         STATEMENTS
             .iter()
-            .find(|statement| statement.keyword.eq_ignore_ascii_case(keyword))
+            .find(|statement| is_keyword(keyword, statement.keyword))
     }
 }
 

@@ -17,27 +17,13 @@ fn is_space(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
 
+/// Keywords may be in any case, but seldom are.
+pub(super) fn is_keyword(text: &str, keyword: &str) -> bool {
+    text == keyword || text.eq_ignore_ascii_case(keyword)
+}
+
 fn ends_word(character: char) -> bool {
     is_space(character) || character == '#'
-}
-
-/// `text` without its leading white space. Single spaces are passed with no decoding.
-fn skip_space(text: &str) -> &str {
-    let text = text.strip_prefix(' ').unwrap_or(text);
-    match text.as_bytes().first() {
-        Some(byte) if !byte.is_ascii_graphic() => text.trim_start_matches(is_space),
-        _ => text,
-    }
-}
-
-/// The length of the bare word that begins `text`. ASCII is passed with no decoding.
-fn word_length(text: &str) -> usize {
-    let is_plain = |byte: &u8| (b'$'..=b'~').contains(byte);
-    let plain = text.bytes().take_while(is_plain).count();
-    match text.as_bytes().get(plain) {
-        None | Some(b' ') => plain,
-        _ => text.find(ends_word).unwrap_or(text.len()),
-    }
 }
 
 #[derive(Clone)]
@@ -54,7 +40,7 @@ impl Word<'_> {
     }
 
     pub(super) fn is(&self, keyword: &str) -> bool {
-        self.text.eq_ignore_ascii_case(keyword)
+        is_keyword(&self.text, keyword)
     }
 
     /// Which of the keywords this is, in any case.
@@ -106,7 +92,7 @@ pub(super) struct Words<'a> {
 impl<'a> Words<'a> {
     /// The words of `line`, which begins `offset` bytes into the whole text.
     pub(super) fn new(offset: usize, line: &'a str) -> Self {
-        let rest = skip_space(line);
+        let rest = line.trim_start_matches(is_space);
         let start = offset + line.len() - rest.len();
         Self {
             rest,
@@ -121,29 +107,45 @@ impl<'a> Words<'a> {
         self.start..self.offset
     }
 
+    #[inline(always)]
     pub(super) fn next(&mut self) -> Result<Option<Word<'a>>, Fault> {
-        let rest = skip_space(self.rest);
+        // Most words are ASCII, between single spaces.
+        let rest = self.rest.strip_prefix(' ').unwrap_or(self.rest);
+        let length = rest.bytes().take_while(|it| (b'$'..=b'~').contains(it)).count();
+        match rest.as_bytes().get(length) {
+            None if length == 0 => Ok(None),
+            None | Some(b' ') if length > 0 => Ok(Some(self.take(rest, length, None))),
+            _ => self.next_of_any_kind(),
+        }
+    }
+
+    fn next_of_any_kind(&mut self) -> Result<Option<Word<'a>>, Fault> {
+        let rest = self.rest.trim_start_matches(is_space);
         if rest.is_empty() || rest.starts_with('#') {
             return Ok(None);
         }
-        let start = self.offset + self.rest.len() - rest.len();
-        let quoted = rest.starts_with('"');
-        let (text, length) = if quoted {
-            unquote(rest, start)?
-        } else {
-            let length = word_length(rest);
-            (Cow::Borrowed(&rest[..length]), length)
-        };
-        (self.rest, self.offset) = (&rest[length..], start + length);
-        let word = Word {
-            text,
-            quoted,
-            span: start..self.offset,
-        };
+        if rest.starts_with('"') {
+            let (text, length) = unquote(rest, self.offset + self.rest.len() - rest.len())?;
+            return Ok(Some(self.take(rest, length, Some(text))));
+        }
+        let word = self.take(rest, rest.find(ends_word).unwrap_or(rest.len()), None);
         if rest.starts_with(CURLY_QUOTES) {
             return Err(word.fault("these are curly quotes: write plain ones (\")"));
         }
         Ok(Some(word))
+    }
+
+    /// Moves past the word in the first `length` bytes of `rest`, which is a tail of the line.
+    #[inline(always)]
+    fn take(&mut self, rest: &'a str, length: usize, unquoted: Option<String>) -> Word<'a> {
+        let start = self.offset + self.rest.len() - rest.len();
+        let (spelled, rest) = rest.split_at(length);
+        (self.rest, self.offset) = (rest, start + length);
+        Word {
+            quoted: unquoted.is_some(),
+            text: unquoted.map_or(Cow::Borrowed(spelled), Cow::Owned),
+            span: start..self.offset,
+        }
     }
 
     /// The next word, which is the value of `field`.
@@ -236,14 +238,14 @@ impl<'a> Words<'a> {
 }
 
 /// The text and the length of the quoted word that begins `rest`, at byte `start` of the text.
-fn unquote(rest: &str, start: usize) -> Result<(Cow<'_, str>, usize), Fault> {
+fn unquote(rest: &str, start: usize) -> Result<(String, usize), Fault> {
     let mut text = String::new();
     let mut characters = rest.char_indices().skip(1);
     while let Some((at, character)) = characters.next() {
         let fault = |message| Err(Fault::new(start + at..start + at + 1, message));
         match character {
             '"' if rest[at + 1..].chars().next().is_none_or(ends_word) => {
-                return Ok((text.into(), at + 1));
+                return Ok((text, at + 1));
             }
             '"' => {
                 return fault(

@@ -1,4 +1,4 @@
-//! The CSV form of a trace. Whatever is written reads back as the very same records.
+//! The CSV form of a trace. Rows of up to 1 MiB read back as the very same records.
 
 use std::{
     fmt::Write as _,
@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Error, Kind, Record, is_finite, record::Number};
-use crate::spreadsheet::{DELIMITERS, guard, unguard};
+use crate::spreadsheet::{DELIMITERS, ROW_BYTES, ROW_TOO_LONG, guard, unguard};
 
 pub(super) const HEADER: &str = "time,kind,label,value";
 
@@ -62,7 +62,7 @@ impl Row {
 /// Cells may be parted by commas, semicolons or tabs, whichever the header has.
 pub struct Reader {
     path: PathBuf,
-    csv: csv::Reader<Box<dyn Read + Send>>,
+    csv: csv::Reader<io::Take<Box<dyn Read + Send>>>,
     cells: csv::StringRecord,
     columns: usize,
     delimiter: u8,
@@ -82,9 +82,10 @@ impl Reader {
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(delimiter);
         builder.has_headers(false).flexible(true);
+        let bytes: Box<dyn Read + Send> = Box::new(bytes);
         let mut reader = Self {
             path: path.to_owned(),
-            csv: builder.from_reader(Box::new(bytes)),
+            csv: builder.from_reader(bytes.take(0)),
             cells: csv::StringRecord::new(),
             columns: 0,
             delimiter,
@@ -102,8 +103,14 @@ impl Reader {
 
     /// Moves to the next row that is not empty, and says whether there is one.
     fn advance(&mut self) -> Result<bool, Error> {
+        // Twice the limit leaves room for quotes, and for reading ahead.
+        self.csv.get_mut().set_limit(2 * ROW_BYTES as u64);
         loop {
-            match self.csv.read_record(&mut self.cells) {
+            let read = self.csv.read_record(&mut self.cells);
+            if self.csv.get_ref().limit() == 0 || self.cells.as_slice().len() > ROW_BYTES {
+                return Err(self.malformed(ROW_TOO_LONG.to_owned()));
+            }
+            match read {
                 Ok(true) if self.cells.iter().all(|cell| cell.trim().is_empty()) => {}
                 Ok(found) => return Ok(found),
                 Err(error) if error.is_io_error() => return Err(Error::reading(&self.path)(error)),

@@ -1,0 +1,1 @@
+../../../src/sim/checkpoint/version-1.cue
