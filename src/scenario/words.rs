@@ -149,6 +149,7 @@ impl<'a> Words<'a> {
     }
 
     /// The next word, which is the value of `field`.
+    #[inline(always)]
     pub(super) fn word(&mut self, field: &'static str) -> Result<Word<'a>, Fault> {
         let word = self
             .next()?
