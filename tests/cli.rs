@@ -218,8 +218,8 @@ fn bad_input_or_usage_gives_status_2_and_writes_nothing() {
     for (command, cause) in [
         ("", "Usage"),
         ("plan absent.scn", "cannot read absent.scn"),
-        ("plan pass.scn --effort -1", "--effort"),
-        ("plan pass.scn --threads 0", "--threads"),
+        ("plan pass.scn --effort -1", "a whole number, 0 or more"),
+        ("plan pass.scn --threads 0", "a whole number above 0"),
         ("plan pass.scn --seconds nan", "seconds"),
         ("plan pass.scn --seconds -1", "seconds"),
         ("plan pass.scn -o absent/p.csv", "folder does not exist"),

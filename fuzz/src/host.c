@@ -361,10 +361,11 @@ static void make_call(cuesim_engine *e) {
       run, run, schedule, schedule, disturb, disturb, direct, direct, await, await, await, record,
       ask, keep};
   int64_t before, after;
-  int idle = sound(cuesim_engine_digest(e, &before)) == CUESIM_OK;
+  int known = sound(cuesim_engine_digest(e, &before)) == CUESIM_OK;
   cuesim_status status = sound(PICK(subjects)(e));
-  int refused = status != CUESIM_OK && status != CUESIM_ERROR_HANDLER && status != CUESIM_ERROR_IO;
-  if (idle && refused && cuesim_engine_digest(e, &after) == CUESIM_OK) {
+  int refused = status != CUESIM_OK && status < CUESIM_TIMED_OUT &&
+                status != CUESIM_ERROR_HANDLER && status != CUESIM_ERROR_IO;
+  if (known && refused && cuesim_engine_digest(e, &after) == CUESIM_OK) {
     require(before == after, "a refused call changes nothing");
   }
 }

@@ -22,6 +22,11 @@ type Result<T = ()> = std::result::Result<T, Fault>;
 /// How many names are compared, over a whole file, in search of likely words.
 const SUGGESTION_BUDGET: usize = 1_000_000;
 
+/// So many faulty lines and no statement mean a file of another kind, which gets one error.
+const FOREIGN_LINES: usize = 5;
+const FOREIGN: &str =
+    "this is not scenario text, and only a file named `.sm` or `.rcp` is imported";
+
 /// From the first line that names something undefined, statements are taken stage by stage, since
 /// a later line may define it.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,10 +109,14 @@ pub(super) fn read_on(scenario: Scenario, text: &str) -> std::result::Result<Sce
     for stage in [Stage::Definitions, Stage::Options, Stage::Details] {
         for (offset, line) in lines(&text[rest..]) {
             if faults.len() > limits::ERRORS {
-                return Err(faults);
+                break;
             }
             faults.extend(reader.line(Some(stage), rest + offset, line).err());
         }
+    }
+    if faults.len() >= FOREIGN_LINES && !reader.met_statement {
+        faults.truncate(1);
+        faults[0].message = FOREIGN.into();
     }
     faults.extend(cycle_faults(&reader.scenario, &reader.precedence_spans));
     if faults.is_empty() {
@@ -136,6 +145,7 @@ struct Reader {
     names_compared: Cell<usize>,
     /// Set by a line that had an unknown keyword or name, and so has changed nothing.
     met_unknown_word: Cell<bool>,
+    met_statement: bool,
 }
 
 impl Reader {
@@ -157,7 +167,9 @@ impl Reader {
             Err(fault) if matches!(stage, None | Some(Stage::Definitions)) => return Err(fault),
             _ => return Ok(()),
         };
-        match Statement::named(&keyword.text) {
+        let statement = Statement::named(&keyword.text);
+        self.met_statement |= statement.is_some();
+        match statement {
             Some(statement) if stage.is_none_or(|stage| stage == statement.stage) => {
                 (statement.read)(self, &mut words)?;
                 words.end()

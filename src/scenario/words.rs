@@ -111,7 +111,10 @@ impl<'a> Words<'a> {
     pub(super) fn next(&mut self) -> Result<Option<Word<'a>>, Fault> {
         // Most words are ASCII, between single spaces.
         let rest = self.rest.strip_prefix(' ').unwrap_or(self.rest);
-        let length = rest.bytes().take_while(|it| (b'$'..=b'~').contains(it)).count();
+        let length = rest
+            .bytes()
+            .take_while(|it| (b'$'..=b'~').contains(it))
+            .count();
         match rest.as_bytes().get(length) {
             None if length == 0 => Ok(None),
             None | Some(b' ') if length > 0 => Ok(Some(self.take(rest, length, None))),

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 
 use cuesim::plan::{Plan, Planner};
@@ -26,22 +27,27 @@ pub struct Arguments {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(allow_negative_numbers = true)]
 pub struct Search {
-    #[arg(long, value_name = "N", help = format!(
+    #[arg(long, value_name = "N", value_parser = parser::<u64>("a whole number, 0 or more"), help = format!(
         "Rounds of search; 0 gives the greedy plan [default: {}]", Planner::DEFAULT_EFFORT
     ))]
     effort: Option<u64>,
     /// Stop after this long; without --effort, search for this long
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "S", value_parser = parser::<f64>("a number, such as 1.5"))]
     seconds: Option<f64>,
     /// Threads to use, which changes only the time taken [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parser::<NonZeroUsize>("a whole number above 0"))]
     threads: Option<NonZeroUsize>,
     /// Seed of the search
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = parser::<u64>("a whole number, 0 or more"))]
     seed: u64,
     /// Start from this plan, and end with one that is no worse
     #[arg(long, value_name = "PLAN.csv")]
     pub start: Option<PathBuf>,
+}
+
+/// Says what is wanted, where the standard parsers would speak of digits and literals.
+fn parser<T: FromStr>(wanted: &'static str) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| text.parse().map_err(|_| format!("it must be {wanted}"))
 }
 
 pub fn execute(arguments: &Arguments) -> Fallible {

@@ -122,6 +122,13 @@ fn jobs_become_mandatory_tasks() {
 }
 
 #[test]
+fn a_file_of_another_kind_gives_one_error() {
+    let found = errors(load("a.txt", PSPLIB));
+    assert_eq!(found.len(), 1);
+    assert!(found[0].starts_with("1:1: this is not scenario text"));
+}
+
+#[test]
 fn what_an_import_would_lose_or_misread_is_refused() {
     for (name, text, from, to, expected) in [
         (
