@@ -1,10 +1,9 @@
-//! The precedences as a graph: neighbours, an order that respects them, and cycles.
+//! The precedences as a graph: neighbours, paths and cycles.
 //!
 //! Nothing here recurses, so a chain may be of any length.
 
-use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
-use std::collections::{BinaryHeap, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use super::{Precedence, Scenario, TaskId};
 
@@ -23,27 +22,6 @@ impl Scenario {
             .outgoing
             .iter()
             .map(|&place| &self.precedences[place as usize])
-    }
-
-    /// Every task after its predecessors; of those that could come next, the first defined.
-    pub(crate) fn topological_order(&self) -> Vec<TaskId> {
-        if !self.has_backward_precedence {
-            return self.tasks.ids().collect();
-        }
-        let mut waiting: Vec<usize> = self.tasks.iter().map(|task| task.incoming.len()).collect();
-        let sources = self.tasks.ids().filter(|task| waiting[task.index()] == 0);
-        let mut ready: BinaryHeap<_> = sources.map(Reverse).collect();
-        let mut order = Vec::with_capacity(waiting.len());
-        while let Some(Reverse(task)) = ready.pop() {
-            order.push(task);
-            for &Precedence { after, .. } in self.outgoing(task) {
-                waiting[after.index()] -= 1;
-                if waiting[after.index()] == 0 {
-                    ready.push(Reverse(after));
-                }
-            }
-        }
-        order
     }
 
     /// Adds a checked precedence. The caller sees to it that no cycle remains.

@@ -32,6 +32,10 @@ fn another_encoding_is_refused_with_its_line() {
         errors(load("a.scn", b"epoch 1\ntask caf\xe9 duration 1")),
         ["2:9: this is not UTF-8 text; save the file as UTF-8"]
     );
+    assert_eq!(
+        errors(load("a.scn", b"\xff\xfea\0\0\xd8b\0")),
+        ["1:2: this is not UTF-16LE text; save the file as UTF-8"]
+    );
     assert!(
         errors(load("a.scn", utf16("epoch 1", u16::to_le_bytes)))[0]
             .contains("UTF-16 with no byte-order mark")

@@ -68,8 +68,13 @@ fn a_line_may_name_what_a_later_one_defines() {
         "option a o",
         "option_require a o r 1",
     ];
-    let backward: Vec<_> = lines.into_iter().rev().collect();
-    assert_eq!(parse(&backward.join("\n")), parse(&lines.join("\n")));
+    let clean = parse(&lines.join("\n"));
+    // Reading changes its method at the first line that looks ahead, wherever that is.
+    for in_order in 0..lines.len() {
+        let mut lines = lines;
+        lines[in_order..].reverse();
+        assert_eq!(parse(&lines.join("\n")), clean);
+    }
 }
 
 #[test]
@@ -288,7 +293,7 @@ fn input_past_a_limit_is_refused() {
         first(format!("task {} duration 1", long(limits::NAME_BYTES))),
         "1:6: the name is longer than the limit of 1024 bytes"
     );
-    let many = errors(Scenario::parse(&"nonsense\n".repeat(5000)));
+    let many = errors(Scenario::parse(&"task\n".repeat(5000)));
     assert_eq!(
         many[1000..],
         ["1001:1: more than 1000 errors: the rest are not listed"]
@@ -300,8 +305,7 @@ fn a_long_chain_needs_no_deep_stack() {
     const TASKS: usize = 50_000;
     let link = |task| format!("task {task} duration 1\nprecedence {} {task}\n", task + 1);
     let chain = (0..TASKS).map(link).collect::<String>() + &format!("task {TASKS} duration 1\n");
-    let order = parse(&chain).topological_order();
-    assert!(order.iter().map(|task| task.index()).eq((0..=TASKS).rev()));
+    assert_eq!(parse(&chain).precedences.len(), TASKS);
     let cycle = errors(Scenario::parse(&format!("{chain}precedence 0 {TASKS}")));
     assert_eq!(cycle[0].matches(" -> ").count(), TASKS + 1);
 }
