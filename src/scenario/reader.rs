@@ -22,7 +22,7 @@ type Result<T = ()> = std::result::Result<T, Fault>;
 /// How many names are compared, over a whole file, in search of likely words.
 const SUGGESTION_BUDGET: usize = 1_000_000;
 
-/// So many faulty lines and no statement mean a file of another kind, which gets one error.
+/// So many unknown statements and no definition mean a file of another kind, which gets one error.
 const FOREIGN_LINES: usize = 5;
 const FOREIGN: &str =
     "this is not scenario text, and only a file named `.sm` or `.rcp` is imported";
@@ -114,7 +114,8 @@ pub(super) fn read_on(scenario: Scenario, text: &str) -> std::result::Result<Sce
             faults.extend(reader.line(Some(stage), rest + offset, line).err());
         }
     }
-    if faults.len() >= FOREIGN_LINES && !reader.met_statement {
+    let defines_nothing = reader.scenario.tasks.is_empty() && reader.scenario.resources.is_empty();
+    if defines_nothing && reader.unknown_statements >= FOREIGN_LINES {
         faults.truncate(1);
         faults[0].message = FOREIGN.into();
     }
@@ -145,7 +146,7 @@ struct Reader {
     names_compared: Cell<usize>,
     /// Set by a line that had an unknown keyword or name, and so has changed nothing.
     met_unknown_word: Cell<bool>,
-    met_statement: bool,
+    unknown_statements: usize,
 }
 
 impl Reader {
@@ -167,9 +168,7 @@ impl Reader {
             Err(fault) if matches!(stage, None | Some(Stage::Definitions)) => return Err(fault),
             _ => return Ok(()),
         };
-        let statement = Statement::named(&keyword.text);
-        self.met_statement |= statement.is_some();
-        match statement {
+        match Statement::named(&keyword.text) {
             Some(statement) if stage.is_none_or(|stage| stage == statement.stage) => {
                 (statement.read)(self, &mut words)?;
                 words.end()
@@ -196,6 +195,7 @@ impl Reader {
         if stage != Stage::Definitions {
             return Ok(());
         }
+        self.unknown_statements += 1;
         Err(keyword.fault(format!(
             "unknown statement {}{}",
             shown(&keyword.text),

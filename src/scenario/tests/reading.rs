@@ -296,7 +296,7 @@ fn input_past_a_limit_is_refused() {
     let many = errors(Scenario::parse(&"task\n".repeat(5000)));
     assert_eq!(
         many[1000..],
-        ["1001:1: more than 1000 errors: the rest are not listed"]
+        ["1001:5: more than 1000 errors: the rest are not listed"]
     );
 }
 
