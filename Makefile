@@ -24,7 +24,7 @@ TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config pyt
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all install dist demo test test-rust test-hosts memcheck test-packages test-programs \
-	compare-hosts tools lint generate abi-baseline clean
+	compare-hosts bench tools lint generate abi-baseline clean
 
 all:
 	@.ci/require $(BUILD_TOOLS)
@@ -82,6 +82,13 @@ compare-hosts:
 	@$(MAKE) install PREFIX="$(CURDIR)/$(DEMO)"
 	python3 -B tests/hosts.py $(DEMO) "$(or $(SCENARIO),examples/heater/orbit.scn)"
 
+# Speed and memory, as Markdown. It needs the machine to itself. docs/planning.md has the planner's.
+bench: $(VENV)/ready
+	@.ci/require $(TEST_TOOLS) /usr/include/systemc.h:libsystemc-dev
+	@status=0; for part in engine processes timeline trace study; do \
+		PYTHON="$(CURDIR)/$(VENV)/bin/python" benches/$$part/run || status=1; echo; \
+	done; exit $$status
+
 # All that the tests and the linters need, at once.
 tools: $(VENV)/ready
 	@.ci/require $(TEST_TOOLS) $(PACKAGE_TOOLS) valgrind:valgrind
@@ -95,6 +102,7 @@ $(VENV)/ready: .ci/requirements.txt
 
 lint: $(VENV)/ready
 	cargo fmt --check
+	cargo fmt --check --manifest-path benches/engine/simcore/Cargo.toml
 	cargo clippy --locked --all-targets -- -D warnings
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check

@@ -160,3 +160,10 @@ pub(super) fn too_small(capacity: usize, needed: usize) -> Failure {
     let cause = format!("the capacity is {capacity}, and {needed} is needed");
     Failure::new(CUESIM_ERROR_BUFFER, cause)
 }
+
+#[cfg(test)]
+impl From<&'static CStr> for Text {
+    fn from(text: &'static CStr) -> Self {
+        Self(text.as_ptr())
+    }
+}

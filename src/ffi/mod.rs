@@ -15,6 +15,8 @@ mod handle;
 mod hosted;
 mod platform;
 mod stack;
+#[cfg(test)]
+mod tests;
 
 // The header follows this order, and the blank lines keep rustfmt from sorting it.
 mod status;

@@ -1,19 +1,25 @@
-//! Hold, with an event that has no fields and so needs no allocation.
+//! Hold. As on the other engines, an event carries the number of its entity.
 
 use std::{cell::RefCell, rc::Rc};
 
-use simcore::{Event, EventHandler, Simulation, SimulationContext};
+use simcore::{Event, EventHandler, Simulation, SimulationContext, cast};
 
 use crate::exponential;
 
 #[derive(Clone, serde::Serialize)]
-struct Tick;
+struct Tick {
+    entity: u64,
+}
 
 struct Holder(SimulationContext);
 
 impl EventHandler for Holder {
-    fn on(&mut self, _: Event) {
-        self.0.emit_self(Tick, exponential(&self.0));
+    fn on(&mut self, event: Event) {
+        cast!(match event.data {
+            Tick { entity } => {
+                self.0.emit_self(Tick { entity }, exponential(&self.0));
+            }
+        })
     }
 }
 
@@ -21,8 +27,8 @@ impl EventHandler for Holder {
 pub fn build(simulation: &mut Simulation, workload: &str, size: u64, count: u64) -> u64 {
     assert_eq!(workload, "hold");
     let context = simulation.create_context("model");
-    for _ in 0..size {
-        context.emit_self(Tick, exponential(&context));
+    for entity in 0..size {
+        context.emit_self(Tick { entity }, exponential(&context));
     }
     simulation.add_handler("model", Rc::new(RefCell::new(Holder(context))));
     count
