@@ -154,6 +154,21 @@ static void task_that_can_start_at_once_starts_at_this_very_time(void) {
   expect(engine, "<a@3.33333 +b@3.33333 -b@13.3333 +c@13.3333 -c@23.3333", "replanned,2");
 }
 
+static void task_that_started_at_once_never_ends_before_its_start(void) {
+  cuesim_engine *engine = at(10.0 / 3, "task a duration 10");
+  CHECK_OK(cuesim_task_add(engine, "task b duration 10", NULL));
+  CHECK_OK(cuesim_task_fail(engine, A, NULL));
+  CHECK_OK(cuesim_engine_advance_by(engine, 0, NULL));
+  CHECK_OK(cuesim_task_fail(engine, B, NULL));
+  cuesim_plan *executed;
+  cuesim_placement run;
+  CHECK_OK(cuesim_engine_plan(engine, &executed));
+  CHECK_OK(cuesim_plan_placement(executed, B, &run));
+  CHECK_DOUBLE(run.end, run.start);
+  CHECK_OK(cuesim_plan_free(executed));
+  CHECK_OK(cuesim_engine_free(engine));
+}
+
 static void dropped_task_stays_out_of_a_replan(void) {
   cuesim_engine *engine = at(4, QUEUE);
   CHECK_OK(cuesim_task_drop(engine, B, "not wanted"));
@@ -233,6 +248,7 @@ int main(void) {
   RUN(no_task_starts_inside_an_outage_whatever_its_digits);
   RUN(rounding_in_a_hosts_sum_costs_no_task_its_place);
   RUN(task_that_can_start_at_once_starts_at_this_very_time);
+  RUN(task_that_started_at_once_never_ends_before_its_start);
   RUN(dropped_task_stays_out_of_a_replan);
   RUN(replan_places_deferred_tasks_in_this_engine_only);
   RUN(added_task_takes_free_room_or_waits_for_a_replan);

@@ -92,7 +92,7 @@ pub(crate) struct Timeline {
     outcomes: Vec<Outcome>,
     cues: Vec<Cue>,
     running: BTreeSet<TaskId>,
-    /// The exact time of the latest edge delivered.
+    /// The latest exact time of any edge delivered. Those of one instant may differ a little.
     latest: Decimal,
     /// By store.
     levels: Vec<Decimal>,
@@ -188,7 +188,7 @@ impl Timeline {
             }
         }
         if let Some(run) = self.placement(task) {
-            self.latest = [run.start, run.end][edge as usize];
+            self.latest = self.latest.max([run.start, run.end][edge as usize]);
         }
         self.change_levels(task, edge);
     }
