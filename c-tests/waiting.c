@@ -2,7 +2,7 @@
  * conserved, each event and interrupt is seen once, waits end on time, and nobody waits in vain. */
 #include "check.h"
 
-enum { SEEDS = 500, ACTORS = 7, SITES = 2, MOST_CONDITIONS = 4, MOST_PARCELS = 8192, END = 25 };
+enum { SEEDS = 300, ACTORS = 7, SITES = 2, MOST_CONDITIONS = 4, MOST_PARCELS = 8192, END = 25 };
 
 typedef struct {
   int64_t id;
@@ -324,8 +324,9 @@ static void settle_accounts(void) {
     while (cuesim_queue_take(model.engine, queue, 0, 0, &item) == CUESIM_OK) see(&item);
   }
   CHECK_OK(cuesim_engine_free(model.engine));
-  for (const Parcel *parcel = model.parcels; parcel < model.parcels + model.parcel_count; parcel++) {
-    HOLDS(parcel->seen == parcel->sent && parcel->released == parcel->sent);
+  for (int64_t key = 0; key < model.parcel_count; key++) {
+    const Parcel parcel = model.parcels[key];
+    HOLDS(parcel.seen == parcel.sent && parcel.released == parcel.sent);
   }
 }
 

@@ -14,7 +14,8 @@ struct Acquire : Patient {
 
   cuesim_status begin(cuesim_engine* engine) const {
     const auto pool = static_cast<std::int32_t>(wanted.id);
-    return cuesim_pool_acquire(engine, pool, wanted.units, wanted.priority, wanted.preempt, timeout);
+    return cuesim_pool_acquire(engine, pool, wanted.units, wanted.priority, wanted.preempt,
+                               timeout);
   }
   Held finish(cuesim_engine* engine, Frame& root) const { return {root, engine, wanted}; }
 };
@@ -75,9 +76,15 @@ class Pools {
   }
 
   /// Waits for room for a value of any movable type. If it gets none, the value is destroyed.
-  template <class Value>
-  Wait<Put<Value>> put(std::int32_t queue, Value value, std::int32_t priority = 0) {
-    return {handle(this), {{}, queue, priority, Parcel<Value>(std::move(value))}};
+  template <class Given, class Value = std::decay_t<Given>>
+  Wait<Put<Value>> put(std::int32_t queue, Given&& value, std::int32_t priority = 0) {
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+    static_assert(std::is_lvalue_reference_v<Given> || !std::is_aggregate_v<Value> ||
+                      std::is_trivially_destructible_v<Value>,
+                  "this GCC destroys a temporary aggregate within co_await twice: pass a variable, "
+                  "or give the type a constructor");
+#endif
+    return {handle(this), {{}, queue, priority, Parcel<Value>(std::forward<Given>(value))}};
   }
 
   /// Gives an `Event` whose time is when it was put. Its payload lasts until the next wait or take.

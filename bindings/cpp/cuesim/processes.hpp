@@ -115,7 +115,7 @@ template <class Self>
 class Processes {
  public:
   /// Queues the start of a process for now, and gives its id. `body` is a `Process` (C++20), or is
-  /// callable as `Process(Engine&)`, in which case it lasts as long as the process, captures and all.
+  /// callable as `Process(Engine&)`, and then lasts as long as the process, captures and all.
   template <class Body>
   std::int64_t spawn(std::int32_t component, Body body) {
     if constexpr (std::is_invocable_v<Body&, Self&>) {
