@@ -87,6 +87,7 @@ impl Contents {
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
     /// By the size class of their buffer. Those of class 0 have none, and are inline.
+    #[expect(clippy::vec_box, reason = "the boxes are what is reused")]
     spare: [Vec<Box<Contents>>; SIZE_CLASSES],
 }
 

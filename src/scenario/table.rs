@@ -64,7 +64,7 @@ ids! {
 #[derive(Clone)]
 pub(crate) struct Table<T> {
     items: Vec<T>,
-    #[expect(clippy::box_collection, reason = "keeps the many small tables small")]
+    /// Boxed, to keep the many small tables small.
     places: Option<Box<HashMap<Arc<str>, u32>>>,
 }
 
