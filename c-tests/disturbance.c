@@ -211,6 +211,20 @@ static void added_task_takes_free_room_or_waits_for_a_replan(void) {
   expect(engine, "+only@0.25 -only@1.25", "only added,1");
 }
 
+static void forever_is_as_good_as_infinity(void) {
+  const double ends[] = {CUESIM_FOREVER, INFINITY};
+  int64_t digests[2];
+  for (int i = 0; i < 2; i++) {
+    cuesim_engine *engine = at(4, QUEUE);
+    CHECK_OK(cuesim_engine_set_time_limit(engine, ends[i]));
+    CHECK_OK(cuesim_resource_outage(engine, R, 15, ends[i], NULL));
+    CHECK_CONTAINS(trace_of(engine), "r is out from 15 on");
+    CHECK_OK(cuesim_engine_digest(engine, &digests[i]));
+    CHECK_OK(cuesim_engine_free(engine));
+  }
+  CHECK_INT(digests[0], digests[1]);
+}
+
 static void refused_disturbance_changes_nothing(void) {
   cuesim_engine *engine = at(4, QUEUE);
   CHECK_FAILS(cuesim_task_fail(engine, B, NULL), CUESIM_ERROR_STATE, "waiting, not running");
@@ -252,6 +266,7 @@ int main(void) {
   RUN(dropped_task_stays_out_of_a_replan);
   RUN(replan_places_deferred_tasks_in_this_engine_only);
   RUN(added_task_takes_free_room_or_waits_for_a_replan);
+  RUN(forever_is_as_good_as_infinity);
   RUN(refused_disturbance_changes_nothing);
   return 0;
 }

@@ -99,7 +99,7 @@ static void planner_starts_from_a_plan_and_stops_when_told(void) {
   CHECK_OK(cuesim_plan_load(scenario, "both.csv", &start));
   CHECK_OK(cuesim_planner_create(&planner));
   CHECK_FAILS(cuesim_planner_set_effort(planner, -1), CUESIM_ERROR_ARGUMENT, "negative");
-  CHECK_FAILS(cuesim_planner_set_threads(planner, 0), CUESIM_ERROR_ARGUMENT, "threads");
+  CHECK_FAILS(cuesim_planner_set_threads(planner, 0), CUESIM_ERROR_ARGUMENT, "at least 1");
   CHECK_FAILS(cuesim_planner_set_seconds(planner, -1), CUESIM_ERROR_ARGUMENT, "seconds");
   CHECK_OK(cuesim_planner_set_threads(planner, 2));
   CHECK_OK(cuesim_planner_set_seed(planner, -7));

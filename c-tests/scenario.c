@@ -82,7 +82,7 @@ static void the_builder_makes_what_the_reader_does(void) {
   CHECK_OK(cuesim_scenario_add_option(s, send, "fast", 20, &fast));
   CHECK_OK(cuesim_scenario_add_requirement(s, send, fast, dish, 1, 3, 2));
   CHECK_OK(cuesim_scenario_add_task_window(s, send, fast, 900, 1000));
-  CHECK_OK(cuesim_scenario_add_precedence(s, survey, send, 0.5, INFINITY));
+  CHECK_OK(cuesim_scenario_add_precedence(s, survey, send, 0.5, CUESIM_FOREVER));
   CHECK(dish == DISH && bus == BUS && disk == DISK && send == SEND && fast == FAST);
   check_text_and_free(s);
 }

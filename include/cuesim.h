@@ -13,8 +13,9 @@
  * Ids of tasks, resources, components and events are integers from 1; 0 means none.
  *
  * Text goes in as NUL-terminated UTF-8, and is copied. It comes out through `buffer`, `capacity`
- * and `length`: the length does not count the NUL, so the capacity must be above it. Arrays come
- * out in the same way. A NULL buffer or array with a capacity of 0 asks only for the length.
+ * and `length`, which may be NULL. The length does not count the NUL, so the capacity must be
+ * above it. Arrays and bytes come out in the same way, but need their `length`. A NULL buffer or
+ * array with a capacity of 0 asks only for the length.
  *
  * Handlers may make any call but to run or free their own engine. Neither an exception nor
  * longjmp may leave one.
@@ -142,7 +143,10 @@
 /** The type of an alarm's ring. */
 #define CUESIM_ALARM -4
 
-/** A timeout that never runs out. So is any larger one, and infinity. */
+/**
+ * As a timeout, a time limit, a maximum lag or the end of a span: none. Anything larger means the
+ * same, such as infinity or Fortran's `huge`.
+ */
 #define CUESIM_FOREVER 1e300
 
 /** In place of a type, matches every user's event. */
@@ -475,7 +479,7 @@ typedef int32_t (*cuesim_model)(cuesim_study *study, int64_t replication, cuesim
                                 void *user);
 
 /** Hears how many replications have finished, and returns 0 to go on. Anything else cancels. */
-typedef int32_t (*cuesim_study_progress)(int64_t finished, int64_t total, void *user);
+typedef int32_t (*cuesim_study_progress_fn)(int64_t finished, int64_t total, void *user);
 
 /** How far a study has come. */
 typedef struct cuesim_study_totals {
@@ -608,12 +612,11 @@ cuesim_status cuesim_scenario_set_name(cuesim_scenario *scenario, const char *na
  * Sets where the clock starts; 0 by default.
  *
  * Here and in the calls below, a double stands for the shortest decimal that gives it, so 0.1 is
- * exactly one tenth. Only a limit, the end of a span and a maximum lag may be infinite;
- * there, `DBL_MAX` (Fortran's `huge`) means infinity too.
+ * exactly one tenth. Only a limit, the end of a span and a maximum lag may be `CUESIM_FOREVER`.
  */
 cuesim_status cuesim_scenario_set_epoch(cuesim_scenario *scenario, double epoch);
 
-/** Sets the time limit that engines begin with. It is absolute, and infinite by default. */
+/** Sets the time limit that engines begin with. It is absolute. By default there is none. */
 cuesim_status cuesim_scenario_set_time_limit(cuesim_scenario *scenario, double time);
 
 /** Sets the event limit that engines begin with. The default, `INT64_MAX`, is no limit. */
@@ -902,7 +905,7 @@ cuesim_status cuesim_engine_on_task_end(cuesim_engine *engine, cuesim_handler ha
 
 /**
  * Sets the absolute time after which nothing runs. An event at the limit runs; a later one stays
- * queued. Infinity lifts the limit.
+ * queued. `CUESIM_FOREVER` lifts the limit.
  */
 cuesim_status cuesim_engine_set_time_limit(cuesim_engine *engine, double time);
 
@@ -1111,7 +1114,7 @@ cuesim_status cuesim_task_add(cuesim_engine *engine, const char *text, int32_t *
 
 /**
  * Takes a resource out from the absolute time `start`, now or later, until `end`, which may be
- * infinite. A task that is running on it now fails at `start`, unless it has ended by then.
+ * `CUESIM_FOREVER`. A task that is running on it now fails at `start`, unless it ends sooner.
  */
 cuesim_status cuesim_resource_outage(cuesim_engine *engine, int32_t resource, double start,
                                      double end, const char *cause);
@@ -1550,7 +1553,7 @@ cuesim_status cuesim_study_free(cuesim_study *study);
  * have run all the same, and their results are kept. Being cancelled is not an error.
  */
 cuesim_status cuesim_study_run(cuesim_study *study, int32_t threads, cuesim_model model,
-                               cuesim_study_progress progress, void *user);
+                               cuesim_study_progress_fn progress, void *user);
 
 /**
  * As `cuesim_study_run`, for the replications from `first` to `last` only: to look into one that
@@ -1558,7 +1561,7 @@ cuesim_status cuesim_study_run(cuesim_study *study, int32_t threads, cuesim_mode
  */
 cuesim_status cuesim_study_run_range(cuesim_study *study, int64_t first, int64_t last,
                                      int32_t threads, cuesim_model model,
-                                     cuesim_study_progress progress, void *user);
+                                     cuesim_study_progress_fn progress, void *user);
 
 /**
  * Lets the replications under way finish, and starts no more, now or in any later run. Any thread

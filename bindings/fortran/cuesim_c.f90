@@ -297,14 +297,14 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_model
     end function cuesim_model
 
-    function cuesim_study_progress(finished, total, user) bind(c)
+    function cuesim_study_progress_fn(finished, total, user) bind(c)
       import
       implicit none
       integer(c_int64_t), value :: finished
       integer(c_int64_t), value :: total
       type(c_ptr), value :: user
-      integer(c_int32_t) :: cuesim_study_progress
-    end function cuesim_study_progress
+      integer(c_int32_t) :: cuesim_study_progress_fn
+    end function cuesim_study_progress_fn
   end interface
 
   interface

@@ -144,7 +144,7 @@ cuesim_status cuesim_mpi_end(cuesim_mpi_share *share) {
 }
 
 cuesim_status cuesim_mpi_run(cuesim_study *study, MPI_Comm communicator, cuesim_model model,
-                             cuesim_study_progress progress, void *user) {
+                             cuesim_study_progress_fn progress, void *user) {
   cuesim_mpi_share *share;
   if (!model) return cuesim_study_run(study, 1, model, progress, user);
   cuesim_status status = cuesim_mpi_begin(study, communicator, &share);

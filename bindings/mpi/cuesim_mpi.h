@@ -23,7 +23,7 @@ extern "C" {
  * rank cancels its study, all do.
  */
 cuesim_status cuesim_mpi_run(cuesim_study *study, MPI_Comm communicator, cuesim_model model,
-                             cuesim_study_progress progress, void *user);
+                             cuesim_study_progress_fn progress, void *user);
 
 /** One rank's part in a run, for a host that runs each replication itself, as with a C++ lambda. */
 typedef struct cuesim_mpi_share cuesim_mpi_share;

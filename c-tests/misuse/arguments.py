@@ -57,7 +57,7 @@ def amount(right: str) -> Values:
 
 def limit(right: str) -> Values:
     """An amount that may be infinite."""
-    return amount(right).but(OK, "INFINITY")
+    return amount(right).but(OK, "CUESIM_FOREVER", "1e308", "INFINITY")
 
 
 def size(right: str) -> Values:
@@ -128,7 +128,7 @@ RULES: dict[str, Values] = {
     r"\w+ void\* user": Values("NULL"),
     r"\w+ callback release": Values("NULL"),
     r"\w+ (predicate|process_fn|model) \w+": refusing("idle_{type}", "NULL"),
-    r"\w+ (handler|logger|progress_fn|study_progress) \w+": Values("idle_{type}").but(OK, "NULL"),
+    r"\w+ (handler|logger|\w*progress_fn) \w+": Values("idle_{type}").but(OK, "NULL"),
     # Outputs.
     r"(trace_read|plan_placements|study_column) \w+\* \w+s": Values(OUTPUT).but(OK, "NULL"),
     r"\w+ \w+\* (id|first|cancelled|which|outcome|event|item|shortest|longest|held|share)": Values(

@@ -13,7 +13,7 @@ int32_t idle_predicate(const cuesim_event *event, void *user) { return 0; }
 int32_t idle_process_fn(cuesim_engine *e, void *user) { return 0; }
 int32_t idle_model(cuesim_study *s, int64_t number, cuesim_engine *e, void *user) { return 0; }
 int32_t idle_progress_fn(const cuesim_progress *progress, void *user) { return 0; }
-int32_t idle_study_progress(int64_t finished, int64_t total, void *user) { return 0; }
+int32_t idle_study_progress_fn(int64_t finished, int64_t total, void *user) { return 0; }
 void idle_logger(int32_t level, const char *line, void *user) {}
 
 /* The first task is running at time 1, and the second is waiting. */

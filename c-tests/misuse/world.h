@@ -53,7 +53,7 @@ int32_t idle_predicate(const cuesim_event *, void *);
 int32_t idle_process_fn(cuesim_engine *, void *);
 int32_t idle_model(cuesim_study *, int64_t, cuesim_engine *, void *);
 int32_t idle_progress_fn(const cuesim_progress *, void *);
-int32_t idle_study_progress(int64_t, int64_t, void *);
+int32_t idle_study_progress_fn(int64_t, int64_t, void *);
 void idle_logger(int32_t, const char *, void *);
 
 #endif

@@ -7,6 +7,7 @@
 use std::{
     ffi::{CStr, OsStr, c_char},
     mem::MaybeUninit,
+    num::NonZeroUsize,
     os::unix::ffi::OsStrExt,
     path::Path,
     slice,
@@ -104,6 +105,12 @@ pub(super) fn write_optional<T>(out: Option<&mut MaybeUninit<T>>, value: T) {
 pub(super) fn count(number: i64, name: &str) -> Fallible<usize> {
     usize::try_from(number)
         .map_err(|_| Failure::argument(format_args!("`{name}` is negative: {number}")))
+}
+
+/// Fails unless there is a thread to work on.
+pub(super) fn thread_count(threads: i32) -> Fallible<NonZeroUsize> {
+    NonZeroUsize::new(count(threads.into(), "threads")?)
+        .ok_or_else(|| Failure::argument("`threads` is 0: at least 1 is needed"))
 }
 
 /// The caller's array, which may be NULL when it is empty.

@@ -85,7 +85,7 @@ pub extern "C" fn cuesim_task_add(
 }
 
 /// Takes a resource out from the absolute time `start`, now or later, until `end`, which may be
-/// infinite. A task that is running on it now fails at `start`, unless it has ended by then.
+/// `CUESIM_FOREVER`. A task that is running on it now fails at `start`, unless it ends sooner.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_resource_outage(
     engine: *mut cuesim_engine,

@@ -72,7 +72,7 @@ pub extern "C" fn cuesim_engine_on_task_end(
 }
 
 /// Sets the absolute time after which nothing runs. An event at the limit runs; a later one stays
-/// queued. Infinity lifts the limit.
+/// queued. `CUESIM_FOREVER` lifts the limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_set_time_limit(
     engine: *mut cuesim_engine,

@@ -1,9 +1,9 @@
 //! The settings of planning.
 
-use std::{ffi::c_void, mem::MaybeUninit, num::NonZeroUsize, ops::ControlFlow, ptr};
+use std::{ffi::c_void, mem::MaybeUninit, ops::ControlFlow, ptr};
 
 use super::{
-    arguments::{answer, count},
+    arguments::{answer, count, thread_count},
     guard::guard,
     handle::{Kind, Registry},
     plan::{PLANS, cuesim_plan},
@@ -117,8 +117,7 @@ pub extern "C" fn cuesim_planner_set_threads(
     threads: i32,
 ) -> cuesim_status {
     set("cuesim_planner_set_threads", planner, |planner| {
-        let threads = NonZeroUsize::new(count(threads.into(), "threads")?);
-        Ok(planner.threads(threads.ok_or_else(|| Failure::argument("`threads` is 0"))?))
+        Ok(planner.threads(thread_count(threads)?))
     })
 }
 

@@ -1,9 +1,9 @@
 //! Studies: replications of a model on threads, and their results.
 
-use std::{ffi::c_void, mem::MaybeUninit, num::NonZeroUsize, ops::ControlFlow, sync::Arc};
+use std::{ffi::c_void, mem::MaybeUninit, ops::ControlFlow, sync::Arc};
 
 use super::{
-    arguments::{Text, TextBuffer, answer, array, count, required, write_array},
+    arguments::{Text, TextBuffer, answer, array, count, required, thread_count, write_array},
     engine::cuesim_engine,
     gate::Pass,
     guard::{Inside, guard, guard_keeping_traps},
@@ -36,7 +36,7 @@ pub type cuesim_model = Option<
 >;
 
 /// Hears how many replications have finished, and returns 0 to go on. Anything else cancels.
-pub type cuesim_study_progress =
+pub type cuesim_study_progress_fn =
     Option<extern "C" fn(finished: i64, total: i64, user: *mut c_void) -> i32>;
 
 /// Makes a study of from 1 to 10,000,000 replications. Each gets an engine on the plan, which may
@@ -79,7 +79,7 @@ pub extern "C" fn cuesim_study_run(
     study: *mut cuesim_study,
     threads: i32,
     model: cuesim_model,
-    progress: cuesim_study_progress,
+    progress: cuesim_study_progress_fn,
     user: *mut c_void,
 ) -> cuesim_status {
     guard_keeping_traps("cuesim_study_run", || {
@@ -97,7 +97,7 @@ pub extern "C" fn cuesim_study_run_range(
     last: i64,
     threads: i32,
     model: cuesim_model,
-    progress: cuesim_study_progress,
+    progress: cuesim_study_progress_fn,
     user: *mut c_void,
 ) -> cuesim_status {
     guard_keeping_traps("cuesim_study_run_range", || {
@@ -112,13 +112,12 @@ fn run(
     [first, last]: [i64; 2],
     threads: i32,
     model: cuesim_model,
-    progress: cuesim_study_progress,
+    progress: cuesim_study_progress_fn,
     user: *mut c_void,
 ) -> Fallible {
     let (study, model) = (STUDIES.cloned(handle)?, required(model, "model")?);
     let numbers = count(first, "first")? as u64..=count(last, "last")? as u64;
-    let threads = NonZeroUsize::new(count(threads.into(), "threads")?)
-        .ok_or_else(|| Failure::argument("`threads` is 0: a study needs at least 1"))?;
+    let threads = thread_count(threads)?;
     let (token, address) = (Token(handle.addr()), user.expose_provenance());
     let replicate = |number: u64| {
         let _inside = Inside::enter();

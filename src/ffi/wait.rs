@@ -18,7 +18,8 @@ use crate::{
     sim::State,
 };
 
-/// A timeout that never runs out. So is any larger one, and infinity.
+/// As a timeout, a time limit, a maximum lag or the end of a span: none. Anything larger means the
+/// same, such as infinity or Fortran's `huge`.
 pub const CUESIM_FOREVER: f64 = 1e300;
 /// In place of a type, matches every user's event.
 pub const CUESIM_ANY_TYPE: i32 = -100;

@@ -1,4 +1,4 @@
-  ! Building a scenario from the host's own arrays. `huge(1.0_real64)` stands for no end or limit.
+  ! Building a scenario from the host's own arrays. `CUESIM_FOREVER` stands for no end or limit.
 
   subroutine scenario_set_name(self, name, stat, errmsg)
     class(cuesim_scenario), intent(in) :: self
@@ -200,5 +200,5 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(cuesim_scenario_add_precedence(self%handle, before, after, given(lag, zero), &
-                                              given(max_lag, huge(zero))), stat, errmsg)
+                                              given(max_lag, CUESIM_FOREVER)), stat, errmsg)
   end subroutine scenario_add_precedence

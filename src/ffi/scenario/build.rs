@@ -7,6 +7,7 @@ use crate::ffi::{
     arguments::{Text, count, write_optional},
     guard::guard,
     status::*,
+    wait::CUESIM_FOREVER,
 };
 use crate::scenario::{
     Decimal, Edge, Id, Objective, Requirement, ResourceId, Scenario, TaskId, Value,
@@ -39,8 +40,7 @@ pub extern "C" fn cuesim_scenario_set_name(
 /// Sets where the clock starts; 0 by default.
 ///
 /// Here and in the calls below, a double stands for the shortest decimal that gives it, so 0.1 is
-/// exactly one tenth. Only a limit, the end of a span and a maximum lag may be infinite;
-/// there, `DBL_MAX` (Fortran's `huge`) means infinity too.
+/// exactly one tenth. Only a limit, the end of a span and a maximum lag may be `CUESIM_FOREVER`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_set_epoch(
     scenario: *mut cuesim_scenario,
@@ -51,7 +51,7 @@ pub extern "C" fn cuesim_scenario_set_epoch(
     })
 }
 
-/// Sets the time limit that engines begin with. It is absolute, and infinite by default.
+/// Sets the time limit that engines begin with. It is absolute. By default there is none.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_set_time_limit(
     scenario: *mut cuesim_scenario,
@@ -442,11 +442,9 @@ fn finite(number: f64, name: &str) -> Fallible<Decimal> {
         .map_err(|cause| Failure::argument(format_args!("`{name}` {cause}")))
 }
 
-/// `None` for infinity, and for the largest double, which older Fortran has in its place.
+/// `None` from `CUESIM_FOREVER` to infinity. Only bits are compared, since a NaN may trap.
 fn bound(number: f64, name: &str) -> Fallible<Option<Decimal>> {
-    let open = [f64::INFINITY, f64::MAX]
-        .map(f64::to_bits)
-        .contains(&number.to_bits());
+    let open = (CUESIM_FOREVER.to_bits()..=f64::INFINITY.to_bits()).contains(&number.to_bits());
     (!open).then(|| finite(number, name)).transpose()
 }
 
