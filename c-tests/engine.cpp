@@ -112,7 +112,7 @@ static void every_way_to_run_keeps_the_limits() {
   CHECK_INT(engine.run().reason, CUESIM_STOP_REQUESTED);
   engine.set_time_limit(5);
   CHECK_INT(engine.run().reason, CUESIM_STOP_TIME_LIMIT);
-  engine.set_time_limit(cuesim::forever);
+  engine.set_time_limit(CUESIM_FOREVER);
   engine.set_event_limit(7);
   CHECK_INT(engine.advance_to(20).reason, CUESIM_STOP_EVENT_LIMIT);
   CHECK(!engine.step() && engine.counts().pending == 2);

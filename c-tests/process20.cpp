@@ -230,6 +230,28 @@ void ending_a_process_destroys_its_frames() {
   CHECK_STRING(s.story, "itself@0 inner@5 outer@5 freed@5 ");
 }
 
+void a_payload_is_refused_after_the_next_wait() {
+  Stage s;
+  s.spawn([&](Engine& engine) -> Process {
+    co_await engine.put(s.queue, std::string("soup"));
+    const cuesim::Event item = co_await engine.take(s.queue);
+    s.tell(item.payload<std::string>());
+    engine.emit({s.site}, 1, 2.5);
+    const cuesim::Event event = co_await engine.receive();
+    CHECK_THROWS(item.payload<std::string>(), CUESIM_ERROR_STATE, "copy it before");
+    CHECK_DOUBLE(event.payload<double>(), 2.5);
+    engine.emit({s.site}, 1, 4.0);
+    co_await engine.any(until::event());
+    const cuesim::Event chosen = *engine.received(1);
+    CHECK_THROWS(event.payload<double>(), CUESIM_ERROR_STATE, "copy it before");
+    CHECK_DOUBLE(chosen.payload<double>(), 4.0);
+    co_await engine.sleep(1);
+    CHECK_THROWS(chosen.payload<double>(), CUESIM_ERROR_STATE, "copy it before");
+    s.tell("done");
+  });
+  CHECK_STRING(s.play(), "soup@0 done@3 ");
+}
+
 }  // namespace
 
 int main() {
@@ -240,4 +262,5 @@ int main() {
   RUN(processes_wait_for_tasks);
   RUN(preempted_units_are_not_released_again);
   RUN(ending_a_process_destroys_its_frames);
+  RUN(a_payload_is_refused_after_the_next_wait);
 }

@@ -35,7 +35,7 @@ static void builder_gives_what_the_text_gives() {
   built.set_event_limit(50);
   built.set_objective(CUESIM_OBJECTIVE_TASKS);
   const auto antenna = built.add_resource("antenna", 2);
-  built.add_resource_window(antenna, 10, cuesim::forever);
+  built.add_resource_window(antenna, 10, CUESIM_FOREVER);
   built.add_outage(antenna, 20, 30);
   const auto disk = built.add_store("disk", 64, 4);
   const auto image = built.add_task(std::string("image"), 60);
@@ -47,10 +47,10 @@ static void builder_gives_what_the_text_gives() {
   built.set_attribute(image, "band", "x-ray");
   built.add_change(image, disk, 12, CUESIM_AT_END);
   const auto link = built.add_task("link", 300, 120);
-  built.add_requirement(link, {antenna, 0.5});
+  built.add_requirement(link, antenna, 0.5);
   const auto main = built.add_option(link, "main");
   built.add_task_window(link, 5, 700, main);
-  built.add_requirement(link, {antenna, 1, 3, 2}, main);
+  built.add_requirement(link, antenna, 1, 3, 2, main);
   built.add_precedence(image, link, 10);
 
   CHECK_STRING(built.text(), Scenario::parse(pass).text());

@@ -100,18 +100,19 @@ class Owner {
   /// The handle, for calls to the C API. It is null once this object has been moved from.
   Handle* get() const noexcept { return handle_.get(); }
 
-  /// The handle, for a call in which null would stand for none or for the defaults.
-  Handle* held() const {
-    if (!handle_) throw Error(CUESIM_ERROR_HANDLE, "an argument has been moved from");
-    return get();
-  }
-
  protected:
   explicit Owner(Handle* handle) noexcept : handle_(handle) {}
 
  private:
   Unique<Handle, free_handle> handle_;
 };
+
+/// An owner's handle, for a call in which null would stand for none or for the defaults.
+template <class Object>
+auto held(const Object& owner) {
+  if (!owner.get()) throw Error(CUESIM_ERROR_HANDLE, "an argument has been moved from");
+  return owner.get();
+}
 
 /// A subject is a class template that holds some methods of the class that derives from it, so
 /// that each subject has a file of its own. This is the whole object, seen from one of them.

@@ -25,6 +25,16 @@ class Callbacks {
   cuesim_wakeup wakeup{};
   bool passed = false;
   std::exception_ptr passing;
+  /// How many waits have begun.
+  std::uint64_t waits = 0;
+
+  /// An event that a wait has received, whose payload ends with the next wait.
+  Event lend(const cuesim_event& received) const noexcept {
+    Event event(received);
+    event.waits_ = &waits;
+    event.waits_then_ = waits;
+    return event;
+  }
 
   /// Makes `function` a handler. `attach` passes it to the library as (handler, user) and returns
   /// its slot: a component's id, or the type of a task's start or end. `nullptr` is no handler.

@@ -30,7 +30,7 @@ class Disturbances {
   }
 
   void replan() { check(cuesim_engine_replan(handle(this), nullptr)); }
-  void replan(const Planner& planner) { check(cuesim_engine_replan(handle(this), planner.held())); }
+  void replan(const Planner& planner) { check(cuesim_engine_replan(handle(this), held(planner))); }
 
   /// Sends a component `CUESIM_ALARM` at each `anchor + k * period` that is now or later.
   std::int32_t add_alarm(std::int32_t component, double anchor, double period,

@@ -33,7 +33,8 @@ class Engine : public detail::Running<Engine>,
 
   /// An engine with the plan's starts and ends queued. It does not need the plan afterwards.
   explicit Engine(const Plan& plan, std::int64_t seed = 0)
-      : Engine(adopt, detail::ask<cuesim_engine*>(cuesim_engine_create, plan.held(), seed)) {}
+      : Engine(adopt,
+               detail::ask<cuesim_engine*>(cuesim_engine_create, detail::held(plan), seed)) {}
 
   Engine(Adopt, cuesim_engine* handle) : handle_(handle) {
     callbacks_ = std::make_unique<detail::Callbacks>();

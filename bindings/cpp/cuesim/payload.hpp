@@ -11,6 +11,8 @@
 namespace cuesim {
 namespace detail {
 
+class Callbacks;
+
 /// A plain value travels as its bytes, which C and Fortran can read too.
 template <class Value>
 constexpr bool is_plain = std::is_trivially_copyable_v<Value> && alignof(Value) <= alignof(double);
@@ -95,15 +97,30 @@ const Value* payload_as(const void* data, std::int64_t size) noexcept {
 }  // namespace detail
 
 /// An event as it is delivered: the fields of `cuesim_event`, and its payload as a value.
-struct Event : cuesim_event {
+class Event : public cuesim_event {
+ public:
+  Event() = default;
+  explicit Event(const cuesim_event& event) noexcept : cuesim_event(event) {}
+
   /// The payload, which lasts as long as `data` does. Throws if it is not a `Value`; between two
   /// trivially copyable types, only a difference in size can be seen.
   template <class Value>
   const Value& payload() const {
+    if (waits_ && *waits_ != waits_then_) {
+      throw Error(CUESIM_ERROR_STATE,
+                  "a payload lasts only until its process waits again: copy it before that");
+    }
     if (const Value* value = detail::payload_as<Value>(data, size)) return *value;
     throw Error(CUESIM_ERROR_ARGUMENT,
                 "the payload of event " + std::to_string(id) + " is not of the type asked for");
   }
+
+ private:
+  friend class detail::Callbacks;
+
+  /// If a wait gave this event: the engine's count of waits begun, and what that was at the time.
+  const std::uint64_t* waits_ = nullptr;
+  std::uint64_t waits_then_ = 0;
 };
 
 }  // namespace cuesim

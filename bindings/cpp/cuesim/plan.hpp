@@ -73,7 +73,7 @@ class Plan : public detail::Owner<cuesim_plan, cuesim_plan_free> {
 };
 
 inline Planner& Planner::set_start(const Plan& plan) {
-  return set(cuesim_planner_set_start, plan.held());
+  return set(cuesim_planner_set_start, detail::held(plan));
 }
 
 }  // namespace cuesim

@@ -33,16 +33,17 @@ class Planner : public detail::Owner<cuesim_planner, cuesim_planner_free> {
     return *this;
   }
 
+ private:
+  friend class Plan;
+  using Watcher = std::function<bool(const Progress&)>;
+
   /// Calls `search` with the handle, and throws what the callback threw meanwhile.
   template <class Search>
   void consult(Search search) const {
     const auto kept = watcher_;  // The callback may replace itself.
-    search(held());
+    search(detail::held(*this));
     if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
   }
-
- private:
-  using Watcher = std::function<bool(const Progress&)>;
 
   template <class Setter, class... Values>
   Planner& set(Setter setter, Values... values) {

@@ -26,7 +26,7 @@ struct Take : Patient {
   cuesim_status begin(cuesim_engine* engine) const {
     return cuesim_queue_take(engine, queue, priority, timeout, nullptr);
   }
-  static Event finish(cuesim_engine* engine, Frame&) { return received(engine, 1); }
+  static Event finish(cuesim_engine* engine, Frame& root) { return received(engine, root); }
 };
 
 template <class Value>

@@ -9,25 +9,29 @@ namespace cuesim {
 
 using Condition = cuesim_condition;
 
+namespace detail {
+
+inline Condition condition(std::int32_t kind, std::int64_t id = 0) noexcept {
+  Condition made{};
+  made.kind = kind;
+  made.id = id;
+  return made;
+}
+
+}  // namespace detail
+
 /// The conditions of `Engine::any` and `Engine::all`.
 namespace until {
 
-inline Condition of(std::int32_t kind, std::int64_t id = 0) noexcept {
-  Condition condition{};
-  condition.kind = kind;
-  condition.id = id;
-  return condition;
-}
-
 inline Condition delay(double seconds) noexcept {
-  Condition condition = of(CUESIM_FOR_DELAY);
+  Condition condition = detail::condition(CUESIM_FOR_DELAY);
   condition.delay = seconds;
   return condition;
 }
 
 inline Condition event(std::int32_t type = CUESIM_ANY_TYPE, std::int32_t source = 0,
                        std::optional<std::int64_t> key = std::nullopt) noexcept {
-  Condition condition = of(key ? CUESIM_FOR_KEYED_EVENT : CUESIM_FOR_EVENT);
+  Condition condition = detail::condition(key ? CUESIM_FOR_KEYED_EVENT : CUESIM_FOR_EVENT);
   condition.type = type;
   condition.source = source;
   condition.key = key.value_or(0);
@@ -35,7 +39,7 @@ inline Condition event(std::int32_t type = CUESIM_ANY_TYPE, std::int32_t source 
 }
 
 inline Condition item(std::int32_t queue, std::int32_t priority = 0) noexcept {
-  Condition condition = of(CUESIM_FOR_ITEM, queue);
+  Condition condition = detail::condition(CUESIM_FOR_ITEM, queue);
   condition.priority = priority;
   return condition;
 }
@@ -43,19 +47,23 @@ inline Condition item(std::int32_t queue, std::int32_t priority = 0) noexcept {
 /// Units gained in this way have no `Held`: `Engine::release` gives them back.
 inline Condition units(std::int32_t pool, std::int64_t count = 1, std::int32_t priority = 0,
                        bool preempt = false) noexcept {
-  Condition condition = of(CUESIM_FOR_UNITS, pool);
+  Condition condition = detail::condition(CUESIM_FOR_UNITS, pool);
   condition.units = count;
   condition.priority = priority;
   condition.preempt = preempt;
   return condition;
 }
 
-inline Condition instant_end() noexcept { return of(CUESIM_FOR_INSTANT_END); }
+inline Condition instant_end() noexcept { return detail::condition(CUESIM_FOR_INSTANT_END); }
 inline Condition process_end(std::int64_t process) noexcept {
-  return of(CUESIM_FOR_PROCESS, process);
+  return detail::condition(CUESIM_FOR_PROCESS, process);
 }
-inline Condition task_start(std::int32_t task) noexcept { return of(CUESIM_FOR_TASK_START, task); }
-inline Condition task_end(std::int32_t task) noexcept { return of(CUESIM_FOR_TASK_END, task); }
+inline Condition task_start(std::int32_t task) noexcept {
+  return detail::condition(CUESIM_FOR_TASK_START, task);
+}
+inline Condition task_end(std::int32_t task) noexcept {
+  return detail::condition(CUESIM_FOR_TASK_END, task);
+}
 
 }  // namespace until
 
@@ -78,7 +86,7 @@ struct Receive : Patient {
     if (key) return cuesim_receive_keyed(engine, type, source, *key, timeout, nullptr);
     return cuesim_receive(engine, type, source, timeout, nullptr);
   }
-  static Event finish(cuesim_engine* engine, Frame&) { return received(engine, 1); }
+  static Event finish(cuesim_engine* engine, Frame& root) { return received(engine, root); }
 };
 
 struct Join : Patient {
@@ -179,7 +187,7 @@ class Processes {
   /// The event or item that the last wait's condition at `place` received, if it did.
   std::optional<Event> received(std::int32_t place) {
     const auto event = find<cuesim_event>(cuesim_wait_received, handle(this), place);
-    return event ? std::optional(Event{*event}) : std::nullopt;
+    return event ? std::optional(callbacks(this).lend(*event)) : std::nullopt;
   }
 };
 

@@ -1,24 +1,9 @@
 // Building a scenario from the host's own data.
 #pragma once
 
-#include <limits>
-
 #include "call.hpp"
 
-namespace cuesim {
-
-/// As a limit, a maximum lag or the end of a span: none.
-inline constexpr double forever = std::numeric_limits<double>::infinity();
-
-/// Units of a resource, held from `setup` before a task's start to `teardown` after its end.
-struct Requirement {
-  std::int32_t resource = 0;
-  double demand = 1;
-  double setup = 0;
-  double teardown = 0;
-};
-
-namespace detail {
+namespace cuesim::detail {
 
 /// An `option` of 0 means the task itself, under any of its options.
 template <class Self>
@@ -69,19 +54,19 @@ class ScenarioBuilding {
   void add_task_window(std::int32_t task, double start, double end, std::int32_t option = 0) {
     check(cuesim_scenario_add_task_window(handle(this), task, option, start, end));
   }
-  void add_requirement(std::int32_t task, const Requirement& need, std::int32_t option = 0) {
-    check(cuesim_scenario_add_requirement(handle(this), task, option, need.resource, need.demand,
-                                          need.setup, need.teardown));
+  void add_requirement(std::int32_t task, std::int32_t resource, double demand, double setup = 0,
+                       double teardown = 0, std::int32_t option = 0) {
+    check(cuesim_scenario_add_requirement(handle(this), task, option, resource, demand, setup,
+                                          teardown));
   }
   /// `at` is one of `CUESIM_AT_*`.
   void add_change(std::int32_t task, std::int32_t store, double amount, std::int32_t at) {
     check(cuesim_scenario_add_change(handle(this), task, store, amount, at));
   }
   void add_precedence(std::int32_t before, std::int32_t after, double lag = 0,
-                      double max_lag = forever) {
+                      double max_lag = CUESIM_FOREVER) {
     check(cuesim_scenario_add_precedence(handle(this), before, after, lag, max_lag));
   }
 };
 
-}  // namespace detail
-}  // namespace cuesim
+}  // namespace cuesim::detail

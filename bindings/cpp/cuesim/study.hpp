@@ -49,7 +49,8 @@ class Study : public detail::Owner<cuesim_study, cuesim_study_free> {
       : Owner(detail::ask<cuesim_study*>(cuesim_study_create, nullptr, seed, replications)) {}
 
   Study(const Plan& plan, std::int64_t replications, std::int64_t seed = 0)
-      : Owner(detail::ask<cuesim_study*>(cuesim_study_create, plan.held(), seed, replications)) {}
+      : Owner(detail::ask<cuesim_study*>(cuesim_study_create, detail::held(plan), seed,
+                                         replications)) {}
 
   Study(Adopt, cuesim_study* handle) noexcept : Owner(handle) {}
 

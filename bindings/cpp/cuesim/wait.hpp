@@ -41,9 +41,9 @@ struct Patient : Request {
   double timeout = CUESIM_FOREVER;
 };
 
-/// The event or item that the last wait's condition at `place` received.
-inline Event received(cuesim_engine* engine, std::int32_t place) {
-  return {ask<cuesim_event>(cuesim_wait_received, engine, place)};
+/// The event or item that the last wait's only condition received.
+inline Event received(cuesim_engine* engine, const Frame& root) {
+  return root.owner->lend(ask<cuesim_event>(cuesim_wait_received, engine, 1));
 }
 
 }  // namespace detail
@@ -66,6 +66,7 @@ class [[nodiscard]] Wait {
   template <class Handle>
   bool await_suspend(Handle handle) {
     root_ = handle.promise().root;
+    ++root_->owner->waits;
     const cuesim_status status = request_.begin(engine_);
     cuesim_wakeup& wakeup = root_->owner->wakeup;
     wakeup.status = status;
