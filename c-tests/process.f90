@@ -27,7 +27,7 @@ contains
     story = ""
     call main%create()
     call main%add_component("site", site)
-    call main%add_pool("pool", pool, 1_int64)
+    call main%add_pool("pool", 1_int64, pool)
     call main%add_queue("queue", queue, 1_int64)
   end subroutine begin
 

@@ -120,7 +120,7 @@ program shop
 
   call engine%create(seed=1_int64)
   call engine%add_component("shop", component)
-  call engine%add_pool("repairer", repairer, 1_int64)
+  call engine%add_pool("repairer", 1_int64, repairer)
   do machine = 1, size(names)
     call engine%spawn(component, maker(machine), process)
     call engine%spawn(component, wear(machine, process))

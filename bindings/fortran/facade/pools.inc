@@ -1,11 +1,11 @@
   ! Pools of units and queues of items. `acquire`, `put` and `take` are waits. Unless given, units
   ! are 1 and priorities 0. Outside a process, `put` and `take` need a timeout of 0.
 
-  subroutine engine_add_pool(self, name, id, capacity, stat, errmsg)
+  subroutine engine_add_pool(self, name, capacity, id, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     character(*), intent(in) :: name
-    integer(int32), intent(out) :: id
     integer(int64), intent(in) :: capacity
+    integer(int32), intent(out) :: id
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     id = 0
