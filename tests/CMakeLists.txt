@@ -14,6 +14,7 @@ set_tests_properties(installed.setup PROPERTIES FIXTURES_SETUP installed)
 
 foreach(check
     command_runs
+    files_of_every_release_open
     exports_only_the_api
     pkg_config_links_shared
     pkg_config_links_static

@@ -35,6 +35,16 @@ def command_runs(prefix: Path, folder: Path) -> None:
     hosts.check_command(prefix, folder)
 
 
+def files_of_every_release_open(prefix: Path, folder: Path) -> None:
+    host = compile_host(ROOT / "c-tests/releases/host.c", folder, "-Wl,--no-as-needed", "-lm")
+    releases = list(ROOT.glob("c-tests/releases/*/"))
+    expect(releases, "no release has left its files")
+    for release in releases:
+        run(["cuesim", "run", "scenario.scn", "--plan", "plan.csv"], release)
+        run([host, "resume", folder / "resumed.csv"], release)
+        run(["cuesim", "diff", "trace.csv", folder / "resumed.csv"], release)
+
+
 def exports_only_the_api(prefix: Path, folder: Path) -> None:
     library = prefix / "lib/libcuesim.so"
     header = (prefix / "include/cuesim.h").read_text(encoding="utf-8")
