@@ -20,7 +20,7 @@ def least(rig: Rig, scenario: Path, *flags: object) -> Cost:
 
 def checked_value(rig: Rig, scenario: Path) -> float:
     """By cuesim's own checker: the other's time grows with the square of these inputs."""
-    command = [rig.cuesim, "check", scenario, rig.latest]
+    command: list[str | Path] = [rig.cuesim, "check", scenario, rig.latest]
     result = subprocess.run(command, capture_output=True, text=True)
     values = [line.split()[1] for line in result.stdout.splitlines() if line.startswith("value ")]
     if not values:
