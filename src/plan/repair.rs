@@ -81,7 +81,7 @@ impl Repair<'_, '_> {
         for (place, &task) in order.iter().enumerate() {
             rank[task] = place;
         }
-        while let Some((store, breach)) = self.first_breach() {
+        while let Some((store, breach)) = self.schedule.first_breach() {
             let fills = breach.value > 0;
             let pushes = (store, fills, 0, 0)..=(store, fills, breach.time.max(0), usize::MAX);
             let last = shifts.range(pushes).next_back();
@@ -111,12 +111,6 @@ impl Repair<'_, '_> {
                 }
             }
         }
-    }
-
-    fn first_breach(&self) -> Option<(usize, Step)> {
-        let stores = self.schedule.stores.iter().enumerate();
-        let breaches = stores.filter_map(|(index, store)| Some((index, store.first_breach()?)));
-        breaches.min_by_key(|(_, step)| step.time)
     }
 
     /// Limits that put a lifted task's offending change where the store next has room for it.
