@@ -18,7 +18,7 @@ use super::schedule::Schedule;
 use super::{Outcome, Placement, Plan, Status, Summary};
 use crate::replace::replacing;
 use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
-use crate::spreadsheet::{self, DELIMITERS, guard, unguard};
+use crate::spreadsheet::{DELIMITERS, Rows, guard, unguard};
 
 const COLUMNS: [&str; 6] = ["task", "status", "option", "start", "end", "reason"];
 const STATUSES: [Status; 3] = [Status::Placed, Status::Deferred, Status::Infeasible];
@@ -151,11 +151,6 @@ struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     /// On failure, gives the line and the cause.
     fn read(scenario: &'a Scenario, text: &str) -> Result<Self, (u64, String)> {
-        if let Some(at) =
-            scenario::lines(text).position(|(_, it)| it.len() > spreadsheet::ROW_BYTES)
-        {
-            return Err((at as u64 + 1, spreadsheet::ROW_TOO_LONG.into()));
-        }
         let count = scenario.tasks.len();
         let mut sheet = Self {
             scenario,
@@ -165,17 +160,26 @@ impl<'a> Sheet<'a> {
             faults: Vec::new(),
         };
         let header = |delimiter| {
-            let (_, first) = rows(text, delimiter).next()?;
-            Some((delimiter, columns(&first)?))
+            let mut rows = Rows::new(text.as_bytes(), delimiter);
+            let columns = rows.advance().ok().and_then(|_| columns(&rows.cells))?;
+            Some((rows, columns, delimiter != b','))
         };
-        let Some((delimiter, columns)) = DELIMITERS.into_iter().find_map(header) else {
+        let Some((mut rows, columns, decimal_comma)) = DELIMITERS.into_iter().find_map(header)
+        else {
             let cause = "the first row must name the columns task, status, start and end";
             return Err((1, cause.into()));
         };
-        for (line, row) in rows(text, delimiter).skip(1) {
-            let cells = columns.map(|column| column.and_then(|c| row.get(c)).unwrap_or_default());
-            let decimal_comma = delimiter != b',';
-            (sheet.row(line, cells, decimal_comma)).map_err(|cause| (line, cause))?;
+        let width = rows.cells.len();
+        while (rows.advance()).map_err(|error| (rows.line, error.to_string()))? {
+            let (line, row) = (rows.line, &rows.cells);
+            let cell = |column: Option<usize>| column.and_then(|c| row.get(c)).unwrap_or_default();
+            let [.., end, _] = columns;
+            let fraction = cell(end.map(|end| end + 1)).parse::<u64>().is_ok();
+            if fraction && row.len() > width && !decimal_comma {
+                let cause = "the row has more cells than the header: write decimals with a point";
+                return Err((line, cause.into()));
+            }
+            (sheet.row(line, columns.map(cell), decimal_comma)).map_err(|cause| (line, cause))?;
             if sheet.faults.len() == MOST_FAULTS {
                 break;
             }
@@ -268,33 +272,6 @@ impl<'a> Sheet<'a> {
         let outcomes = self.excuses.into_iter().enumerate().map(outcome).collect();
         (outcomes, Summary::of(&model, &schedule, &bounds, None))
     }
-}
-
-/// The rows that have anything in them, each with its line. Excel's `sep=` line is passed over.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, StringRecord)> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    // The reader's own line numbers lag after a return or an empty line.
-    let (bytes, mut counted, mut line) = (text.as_bytes(), 0, 1);
-    let is_break = move |at: &usize| matches!(bytes.get(*at), Some(b'\r' | b'\n'));
-    // With text in memory and rows of any length, reading cannot fail.
-    let numbered = reader.into_records().flatten().map(move |row| {
-        let offset = row.position().map_or(0, |at| at.byte() as usize);
-        let begins = (offset..).find(|at| !is_break(at)).unwrap_or(offset);
-        let breaks = (counted..begins).filter(is_break);
-        line += breaks
-            .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
-            .count() as u64;
-        counted = begins;
-        (line, row)
-    });
-    numbered.filter(|(line, row)| {
-        let directive = *line == 1 && row[0].starts_with("sep=");
-        !directive && row.iter().any(|cell| !cell.trim().is_empty())
-    })
 }
 
 /// Where each of `COLUMNS` is, if all but the optional two are there.

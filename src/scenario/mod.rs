@@ -26,7 +26,7 @@ pub(crate) use error::likely;
 pub use error::{BuildError, Diagnostic, ReadError, SaveError};
 pub(crate) use model::{Change, Precedence, Resource, Store, Task, TaskOption};
 pub use model::{Edge, Objective, Requirement, Scenario, Value};
-pub(crate) use source::{lines, read_text};
+pub(crate) use source::read_text;
 pub(crate) use table::{Id, Named, Table};
 pub use table::{OptionId, ResourceId, StoreId, TaskId};
 pub(crate) use window::{Window, Windows};

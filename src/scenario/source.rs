@@ -76,7 +76,7 @@ pub(super) fn check_size(bytes: usize) -> io::Result<()> {
 }
 
 /// Each line and its offset in the text. LF, CRLF and CR end a line; the last may be empty.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut next = Some(0);
     std::iter::from_fn(move || {
         let offset = next?;

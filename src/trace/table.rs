@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Error, Kind, Record, is_finite, record::Number};
-use crate::spreadsheet::{DELIMITERS, ROW_BYTES, ROW_TOO_LONG, guard, unguard};
+use crate::spreadsheet::{DELIMITERS, RowError, Rows, guard, unguard};
 
 pub(super) const HEADER: &str = "time,kind,label,value";
 
@@ -62,8 +62,7 @@ impl Row {
 /// Cells may be parted by commas, semicolons or tabs, whichever the header has.
 pub struct Reader {
     path: PathBuf,
-    csv: csv::Reader<io::Take<Box<dyn Read + Send>>>,
-    cells: csv::StringRecord,
+    rows: Rows<Box<dyn Read + Send>>,
     columns: usize,
     delimiter: u8,
 }
@@ -79,20 +78,15 @@ impl Reader {
         let mut bytes = BufReader::new(bytes);
         let mut opening = bytes.fill_buf().map_err(Error::reading(path))?.iter();
         let delimiter = *opening.find(|it| DELIMITERS.contains(it)).unwrap_or(&b',');
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter);
-        builder.has_headers(false).flexible(true);
-        let bytes: Box<dyn Read + Send> = Box::new(bytes);
         let mut reader = Self {
             path: path.to_owned(),
-            csv: builder.from_reader(bytes.take(0)),
-            cells: csv::StringRecord::new(),
+            rows: Rows::new(Box::new(bytes), delimiter),
             columns: 0,
             delimiter,
         };
         reader.advance()?;
-        reader.columns = reader.cells.len();
-        let found = reader.cells.iter().take(4).map(str::trim);
+        reader.columns = reader.rows.cells.len();
+        let found = reader.rows.cells.iter().take(4).map(str::trim);
         let found = found.collect::<Vec<_>>().join(",");
         if !found.eq_ignore_ascii_case(HEADER) {
             let cause = format!("a CSV trace begins with `{HEADER}`, not `{found:.60}`");
@@ -101,43 +95,33 @@ impl Reader {
         Ok(reader)
     }
 
-    /// Moves to the next row that is not empty, and says whether there is one.
     fn advance(&mut self) -> Result<bool, Error> {
-        // Twice the limit leaves room for quotes, and for reading ahead.
-        self.csv.get_mut().set_limit(2 * ROW_BYTES as u64);
-        loop {
-            let read = self.csv.read_record(&mut self.cells);
-            if self.csv.get_ref().limit() == 0 || self.cells.as_slice().len() > ROW_BYTES {
-                return Err(self.malformed(ROW_TOO_LONG.to_owned()));
-            }
-            match read {
-                Ok(true) if self.cells.iter().all(|cell| cell.trim().is_empty()) => {}
-                Ok(found) => return Ok(found),
-                Err(error) if error.is_io_error() => return Err(Error::reading(&self.path)(error)),
-                Err(_) => return Err(self.malformed("the text is not UTF-8".to_owned())),
-            }
-        }
+        self.rows.advance().map_err(|error| match error {
+            RowError::Io(cause) => Error::reading(&self.path)(cause),
+            other => self.malformed(other.to_string()),
+        })
     }
 
     fn row(&self) -> Result<Row, Error> {
+        let cells = &self.rows.cells;
         // A cell beyond the header is most likely the rest of a number with a decimal comma.
-        let (found, columns) = (self.cells.len(), self.columns);
-        if found < 4 || self.cells.iter().skip(columns).any(|cell| !cell.is_empty()) {
+        let (found, columns) = (cells.len(), self.columns);
+        if found < 4 || cells.iter().skip(columns).any(|cell| !cell.is_empty()) {
             let cause = format!("the row has {found} cells, but the header has {columns}");
             return Err(self.malformed(cause));
         }
-        let word = self.cells[1].trim();
+        let word = cells[1].trim();
         let mut kinds = Kind::ALL.into_iter();
         let Some(kind) = kinds.find(|kind| kind.name().eq_ignore_ascii_case(word)) else {
             let kinds = Kind::ALL.map(Kind::name).join(", ");
             return Err(self.malformed(format!("the kind `{word:.60}` is not one of {kinds}")));
         };
         Ok(Row {
-            line: self.line(),
-            time: self.number("time", &self.cells[0])?,
+            line: self.rows.line,
+            time: self.number("time", &cells[0])?,
             kind,
-            label: unguard(&self.cells[2]).to_owned(),
-            value: self.number("value", &self.cells[3])?,
+            label: unguard(&cells[2]).to_owned(),
+            value: self.number("value", &cells[3])?,
         })
     }
 
@@ -154,14 +138,10 @@ impl Reader {
         })
     }
 
-    fn line(&self) -> u64 {
-        self.cells.position().map_or(1, csv::Position::line)
-    }
-
     fn malformed(&self, cause: String) -> Error {
         Error::Malformed {
             path: self.path.clone(),
-            line: self.line(),
+            line: self.rows.line,
             cause,
         }
     }

@@ -83,6 +83,9 @@ fn a_bad_plan_file_is_refused_with_its_line_and_cause() {
             ",,1.5",
             ":2: the task is placed, but its start is empty",
         ),
+        (",0,1.5,", ",0,1,5,", ":2: the row has more cells"),
+        (",0,1.5,", ",0,1.5,\"note", ":2: a quote is never closed"),
+        ("needs\"", "needs", ":4: a quote is never closed"),
         (",0,1.5", ",0,soon", ":2: the end \"soon\""),
         (
             "late,",

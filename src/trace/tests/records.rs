@@ -80,7 +80,7 @@ fn bad_row_is_refused_with_its_line_and_cause() {
         ("1,state,a,NaN", "the value `NaN` is not a finite number"),
         ("\"1,5\",state,a,1", "the time `1,5` is not a finite number"),
     ] {
-        let error = read(format!("time,kind,label,value\n0,end,a,1\n{row}\n")).unwrap_err();
+        let error = read(format!("time,kind,label,value\r\n\r\n{row}\r\n")).unwrap_err();
         assert!(error.starts_with(&format!("t.csv:3: {cause}")), "{error}");
     }
     assert!(read("").unwrap_err().contains("begins with"));
@@ -150,7 +150,7 @@ fn trace_saved_with_semicolons_or_tabs_reads_the_same() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved.csv");
     for text in [
-        "time;kind;label;value\r\n0,5;state;a,b;-1,25E+03\r\n",
+        "sep=;\r\ntime;kind;label;value\r\n0,5;state;a,b;-1,25E+03\r\n",
         "\u{feff}time\tkind\tlabel\tvalue\n0.5\tstate\ta,b\t-1250\n",
     ] {
         fs::write(&path, text).unwrap();
