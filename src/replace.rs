@@ -1,19 +1,33 @@
 //! Replaces a file whole or not at all. Everything that the library saves is opened here.
 
-use std::{fs, io, path::Path};
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::Path,
+};
 
 use atomic_write_file::AtomicWriteFile;
 
 /// A file that takes the place of the one at `path` once it is committed.
 ///
 /// That is done by renaming, which would put it in place of a link, a pipe or a device too. So a
-/// link is followed, and the others are refused.
+/// link is followed, and the others are refused. So is a file that a stream has locked, whose later
+/// records would be lost with it.
 pub(crate) fn replacing(path: &Path) -> io::Result<AtomicWriteFile> {
     match fs::metadata(path) {
-        Ok(found) if found.is_file() => AtomicWriteFile::open(fs::canonicalize(path)?),
-        Ok(_) => Err(io::Error::other("it is not a regular file")),
+        Ok(found) if !found.is_file() => Err(io::Error::other("it is not a regular file")),
+        Ok(_) if is_locked(path) => Err(io::Error::new(
+            io::ErrorKind::ResourceBusy,
+            "a trace is being streamed to it",
+        )),
+        Ok(_) => AtomicWriteFile::open(fs::canonicalize(path)?),
         Err(_) => AtomicWriteFile::open(path),
     }
+}
+
+fn is_locked(path: &Path) -> bool {
+    let attempt = File::open(path).map(|file| file.try_lock_shared());
+    matches!(attempt, Ok(Err(TryLockError::WouldBlock)))
 }
 
 #[cfg(all(test, unix))]

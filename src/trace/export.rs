@@ -1,7 +1,7 @@
 //! Writes a whole trace to a file, which appears complete or not at all.
 
 use std::{
-    io::{BufWriter, Write},
+    io::{BufWriter, ErrorKind, Write},
     path::Path,
 };
 
@@ -71,7 +71,11 @@ pub(crate) fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let failed = Error::writing(path);
-    let mut out = BufWriter::with_capacity(1 << 16, replacing(path).map_err(&failed)?);
+    let file = replacing(path).map_err(|cause| match cause.kind() {
+        ErrorKind::ResourceBusy => Error::InUse(path.to_owned()),
+        _ => failed(cause),
+    })?;
+    let mut out = BufWriter::with_capacity(1 << 16, file);
     write(&mut out)?;
     let file = out.into_inner().map_err(Error::writing(path))?;
     file.commit().map_err(failed)

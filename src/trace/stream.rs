@@ -105,9 +105,6 @@ impl Stream {
         write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         require_extension(path, &["csv"], ".csv")?;
-        if let Err(in_use @ Error::InUse(_)) = open_locked(path) {
-            return Err(in_use);
-        }
         let mut written = Fingerprint::default();
         write_atomically(path, |out| write(&mut Fingerprinting(out, &mut written)))?;
         Ok(Self {

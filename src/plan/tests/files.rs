@@ -44,6 +44,16 @@ fn a_saved_plan_reads_back_the_same() {
 }
 
 #[test]
+fn a_plan_does_not_replace_a_trace_that_is_being_streamed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.csv");
+    let mut trace = crate::trace::Trace::default();
+    trace.stream_to(&path).unwrap();
+    let refusal = with_effort(0, SCENARIO).save(&path).unwrap_err();
+    assert!(refusal.to_string().ends_with("being streamed to it"));
+}
+
+#[test]
 fn files_as_people_save_them_read_like_clean_ones() {
     let marked = format!("\u{feff}{PLAN}");
     let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();

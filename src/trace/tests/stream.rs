@@ -127,3 +127,23 @@ fn stream_moves_to_another_file_whole_but_not_to_one_in_use() {
     trace.flush().unwrap();
     assert_eq!(text(&moved), counted_to(600));
 }
+
+#[test]
+fn export_does_not_take_the_file_of_another_stream() {
+    let (_folder, path, mut trace) = streamed(300);
+    let export = Trace::default().export(&path, &Layout::default());
+    assert!(matches!(export, Err(Error::InUse(_))));
+    trace.flush().unwrap();
+    assert_eq!(text(&path), counted_to(300));
+}
+
+#[test]
+#[cfg(unix)]
+fn stream_refuses_a_pipe_without_waiting_for_its_reader() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe.csv");
+    let mut mkfifo = std::process::Command::new("mkfifo");
+    mkfifo.arg(&pipe).status().unwrap();
+    let refusal = Trace::default().stream_to(&pipe).unwrap_err();
+    assert!(refusal.to_string().ends_with("not a regular file"));
+}
