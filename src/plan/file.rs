@@ -256,7 +256,7 @@ impl<'a> Sheet<'a> {
             .iter()
             .flatten()
             .flat_map(|p| [p.start, p.end]);
-        let model = Model::new(self.scenario, Grids::of(self.scenario).holding(instants));
+        let model = Model::new(self.scenario, Grids::of(self.scenario).measuring(instants));
         let mut schedule = Schedule::new(&model.problem);
         for (task, placement) in self.placements.iter().enumerate() {
             schedule.set(task, placement.and_then(|p| model.slot(task, p)));

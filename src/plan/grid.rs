@@ -11,6 +11,9 @@ pub(super) const UNLIMITED: i64 = 3_000_000_000_000_000_000;
 /// Any one number, and any total of lengths, has at most this many digits on its grid.
 const DIGITS: i32 = 18;
 
+/// Planning stays below this: the farthest number, plus the total of lengths.
+const REACH: i64 = 2 * 10_i64.pow(DIGITS as u32);
+
 /// A fraction with more significant digits than a double holds is taken to end in rounding noise.
 const TRUSTED_DIGITS: i32 = 15;
 
@@ -188,5 +191,23 @@ impl Grids {
         self.time.places = places.min(self.times.room());
         self.time.rounded |= self.time.places < own.places;
         self
+    }
+
+    /// As [`holding`](Self::holding), but never coarser, so that what is planned on it keeps the
+    /// scenario's rules. An instant may then be out of its reach.
+    pub fn refined_for(self, instants: impl IntoIterator<Item = Decimal>) -> Self {
+        let (own, mut grids) = (self.time, self.holding(instants));
+        if grids.time.places < own.places {
+            grids.time = own;
+        }
+        grids
+    }
+
+    /// The grids on which to measure a plan: coarser only if it runs later than planning could.
+    pub fn measuring(self, instants: impl Iterator<Item = Decimal> + Clone) -> Self {
+        match instants.clone().all(|at| self.time.nearest(at) < REACH) {
+            true => self.refined_for(instants),
+            false => self.holding(instants),
+        }
     }
 }

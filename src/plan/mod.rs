@@ -157,14 +157,14 @@ impl Plan {
     /// The plan's figures and bounds.
     pub fn summary(&self) -> &Summary {
         self.0.summary.get_or_init(|| {
-            let grids = Grids::of(self.scenario()).holding(self.instants());
+            let grids = Grids::of(self.scenario()).measuring(self.instants());
             let model = Model::new(self.scenario(), grids);
             let schedule = Schedule::with(&model.problem, &self.slots(&model));
             Summary::of(&model, &schedule, &Bounds::of(&model.problem), None)
         })
     }
 
-    fn instants(&self) -> impl Iterator<Item = Decimal> {
+    fn instants(&self) -> impl Iterator<Item = Decimal> + Clone {
         let placements = self.outcomes().iter().filter_map(Outcome::placement);
         placements.flat_map(|placement| [placement.start, placement.end])
     }

@@ -120,7 +120,7 @@ impl Planner {
             return Err(PlanError::ForeignStart);
         }
         let instants = self.start.iter().flat_map(Plan::instants);
-        let model = Model::new(&scenario, Grids::of(&scenario).holding(instants));
+        let model = Model::new(&scenario, Grids::of(&scenario).refined_for(instants));
         let start = self.start.as_ref().map(|plan| {
             // An executed plan, or one finer than the grid, need not be valid as it stands.
             let mut schedule = Schedule::new(&model.problem);

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::toy::Toy;
 use super::twin::runs_of;
-use super::{csv, planned, scenario, with_effort};
+use super::{csv, load, planned, rows, scenario, with_effort};
 use crate::plan::{PlanError, Planner};
 
 fn crowded() -> Toy {
@@ -69,6 +69,28 @@ fn the_result_is_never_worse_than_the_starting_plan() {
         .start(start)
         .plan(scenario("task a duration 1"));
     assert!(matches!(foreign, Err(PlanError::ForeignStart)));
+}
+
+#[test]
+fn a_starting_plan_that_ends_late_does_not_round_the_scenario() {
+    let text = "task a duration 0.333333333333333\ntask b duration 1\ntask_window b 999.5 inf";
+    let first = with_effort(0, text);
+    let loaded = load(text, csv(&first)).unwrap();
+    assert_eq!(loaded.summary().value, 1.333333333333333);
+    let again = planned(Planner::default().start(loaded), text);
+    assert_eq!(csv(&again), csv(&first));
+}
+
+#[test]
+fn a_starting_plan_beyond_the_grid_still_gives_a_valid_plan() {
+    let text = "task a duration 1\ntask b duration 1\nprecedence a b";
+    for far in [1, 2, 3, 5].map(|digit| digit * 10_u64.pow(18)) {
+        let [start, middle, end] = [far - 1, far, far + 1];
+        let file =
+            format!("task,status,start,end\na,placed,{start},{middle}\nb,placed,{middle},{end}");
+        let plan = planned(Planner::default().start(load(text, file).unwrap()), text);
+        assert_eq!(rows(&plan), ["a,placed,,0,1,", "b,placed,,1,2,"]);
+    }
 }
 
 #[test]

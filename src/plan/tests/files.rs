@@ -1,7 +1,7 @@
 //! The plan file, as written here and as saved by others.
 
 use super::toy::Toy;
-use super::{csv, scenario, with_effort};
+use super::{csv, load, with_effort};
 use crate::plan::{LoadError, Plan};
 
 const SCENARIO: &str = r#"resource r capacity 1
@@ -18,12 +18,6 @@ const PLAN: &str = r#"task,status,option,start,end,reason
 "a,""b""",placed,'-x,1.5,2.5,
 late,infeasible,,,,"its longest window, 0 to 1, is shorter than the 2 that it needs"
 "#;
-
-fn load(text: &str, bytes: impl AsRef<[u8]>) -> Result<Plan, LoadError> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, bytes).unwrap();
-    Plan::load(scenario(text), &file)
-}
 
 #[test]
 fn names_stay_text_in_a_spreadsheet() {

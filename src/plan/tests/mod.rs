@@ -7,7 +7,7 @@ mod properties;
 mod toy;
 mod twin;
 
-use super::{Plan, Planner, check};
+use super::{LoadError, Plan, Planner, check};
 use crate::scenario::Scenario;
 
 fn scenario(text: &str) -> Scenario {
@@ -24,6 +24,12 @@ fn planned(planner: &Planner, text: &str) -> Plan {
 
 fn with_effort(effort: u64, text: &str) -> Plan {
     planned(Planner::default().effort(effort), text)
+}
+
+fn load(text: &str, bytes: impl AsRef<[u8]>) -> Result<Plan, LoadError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Plan::load(scenario(text), &file)
 }
 
 fn csv(plan: &Plan) -> String {
