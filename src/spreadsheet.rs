@@ -33,7 +33,7 @@ pub(crate) fn unguard(cell: &str) -> &str {
         .unwrap_or(cell)
 }
 
-/// Why the next row could not be read.
+/// Why a row could not be read.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RowError {
     #[error(transparent)]
@@ -44,6 +44,8 @@ pub(crate) enum RowError {
     Encoding,
     #[error("a quote is never closed")]
     OpenQuote,
+    #[error("two columns are named {0}")]
+    Repeated(&'static str),
 }
 
 /// The rows that have anything in them, one at a time. Excel's `sep=` line is passed over.
@@ -96,6 +98,22 @@ impl<R: Read> Rows<R> {
                 return Ok(true);
             }
         }
+    }
+
+    /// Where each of `names` is in the latest row, in any case.
+    pub fn columns<const N: usize>(
+        &self,
+        names: [&'static str; N],
+    ) -> Result<[Option<usize>; N], RowError> {
+        let mut places = [None; N];
+        for (place, cell) in self.cells.iter().map(str::trim).enumerate() {
+            if let Some(which) = names.iter().position(|it| it.eq_ignore_ascii_case(cell))
+                && places[which].replace(place).is_some()
+            {
+                return Err(RowError::Repeated(names[which]));
+            }
+        }
+        Ok(places)
     }
 
     /// Counts the lines in a row's bytes, and returns how many quotes they hold.

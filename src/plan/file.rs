@@ -7,8 +7,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use csv::StringRecord;
-
 use super::bound::Bounds;
 use super::check::{self, Fault};
 use super::grid::Grids;
@@ -139,6 +137,9 @@ impl Plan {
     }
 }
 
+/// A line, and why it is not that of a plan file.
+type Refusal = (u64, String);
+
 /// What a plan file says, by task.
 struct Sheet<'a> {
     scenario: &'a Scenario,
@@ -149,8 +150,7 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// On failure, gives the line and the cause.
-    fn read(scenario: &'a Scenario, text: &str) -> Result<Self, (u64, String)> {
+    fn read(scenario: &'a Scenario, text: &str) -> Result<Self, Refusal> {
         let count = scenario.tasks.len();
         let mut sheet = Self {
             scenario,
@@ -159,16 +159,7 @@ impl<'a> Sheet<'a> {
             excuses: vec![None; count],
             faults: Vec::new(),
         };
-        let header = |delimiter| {
-            let mut rows = Rows::new(text.as_bytes(), delimiter);
-            let columns = rows.advance().ok().and_then(|_| columns(&rows.cells))?;
-            Some((rows, columns, delimiter != b','))
-        };
-        let Some((mut rows, columns, decimal_comma)) = DELIMITERS.into_iter().find_map(header)
-        else {
-            let cause = "the first row must name the columns task, status, start and end";
-            return Err((1, cause.into()));
-        };
+        let (mut rows, columns, decimal_comma) = header(text)?;
         let width = rows.cells.len();
         while (rows.advance()).map_err(|error| (rows.line, error.to_string()))? {
             let (line, row) = (rows.line, &rows.cells);
@@ -192,7 +183,7 @@ impl<'a> Sheet<'a> {
         let word = status.trim();
         let named = |status: &Status| status.word().eq_ignore_ascii_case(word);
         let status = STATUSES.into_iter().find(named).ok_or_else(|| {
-            format!("the status is \"{word}\", but must be placed, deferred or infeasible")
+            format!("the status is \"{word:.80}\", but must be placed, deferred or infeasible")
         })?;
         let times = match status {
             Status::Placed => Some((
@@ -204,7 +195,7 @@ impl<'a> Sheet<'a> {
         let tasks = &self.scenario.tasks;
         let Some(id) = find(name, |name| tasks.find(name)) else {
             let hint = self.hint(name, tasks.iter().map(|task| &*task.name));
-            let message = format!("the scenario has no task \"{name}\"{hint}");
+            let message = format!("the scenario has no task \"{name:.1024}\"{hint}");
             self.fault(None, line, message);
             return Ok(());
         };
@@ -223,7 +214,7 @@ impl<'a> Sheet<'a> {
         match find(option, |option| task.options.find(option)) {
             None if !option.trim().is_empty() => {
                 let hint = self.hint(option, task.options.iter().map(|option| &*option.name));
-                let message = format!("task {name} has no option \"{option}\"{hint}");
+                let message = format!("task {name} has no option \"{option:.1024}\"{hint}");
                 self.fault(Some(id), line, message);
             }
             None if !task.options.is_empty() => {
@@ -274,11 +265,21 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// Where each of `COLUMNS` is, if all but the optional two are there.
-fn columns(header: &StringRecord) -> Option<[Option<usize>; 6]> {
-    let place = |name| (header.iter()).position(|cell| cell.trim().eq_ignore_ascii_case(name));
-    let places @ [task, status, _, start, end, _] = COLUMNS.map(place);
-    task.and(status).and(start).and(end).and(Some(places))
+/// Where each of `COLUMNS` is. Only the option and the reason may be absent.
+type Columns = [Option<usize>; 6];
+
+/// The rows after the header, its columns, and whether numbers may have decimal commas.
+fn header(text: &str) -> Result<(Rows<&[u8]>, Columns, bool), Refusal> {
+    for delimiter in DELIMITERS {
+        let mut rows = Rows::new(text.as_bytes(), delimiter);
+        let columns = rows.advance().and_then(|_| rows.columns(COLUMNS));
+        let columns = columns.map_err(|error| (rows.line, error.to_string()))?;
+        if let [Some(_), Some(_), _, Some(_), Some(_), _] = columns {
+            return Ok((rows, columns, delimiter != b','));
+        }
+    }
+    let cause = "the first row must name the columns task, status, start and end";
+    Err((1, cause.into()))
 }
 
 /// Looks a cell up as it stands, and then without the spaces around it.
@@ -296,5 +297,5 @@ fn time(column: &str, cell: &str, decimal_comma: bool) -> Result<Decimal, String
         true => cell.replacen(',', ".", 1).parse(),
         false => cell.parse(),
     };
-    number.map_err(|error| format!("the {column} \"{cell}\" {error}"))
+    number.map_err(|error| format!("the {column} \"{cell:.80}\" {error}"))
 }

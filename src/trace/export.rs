@@ -45,7 +45,7 @@ impl Trace {
     pub(super) fn write_csv(&self, out: &mut dyn Write, path: &Path) -> Result<(), Error> {
         match &self.stream {
             Some(stream) => stream.copy_to(out, path)?,
-            None => writeln!(out, "{}", table::HEADER).map_err(Error::writing(path))?,
+            None => writeln!(out, "{}", table::COLUMNS.join(",")).map_err(Error::writing(path))?,
         }
         table::write_rows(out, self.records()).map_err(Error::writing(path))
     }

@@ -10,7 +10,7 @@ use std::{
 use super::{Error, Kind, Record, is_finite, record::Number};
 use crate::spreadsheet::{DELIMITERS, RowError, Rows, guard, unguard};
 
-pub(super) const HEADER: &str = "time,kind,label,value";
+pub(super) const COLUMNS: [&str; 4] = ["time", "kind", "label", "value"];
 
 /// Writes one row for each record, and no header.
 pub(super) fn write_rows<'a>(
@@ -59,11 +59,13 @@ impl Row {
 
 /// Reads a CSV trace row by row, in constant memory. Empty rows and further columns are ignored.
 ///
-/// Cells may be parted by commas, semicolons or tabs, whichever the header has.
+/// Columns may come in any order. Cells may be parted by commas, semicolons or tabs.
 pub struct Reader {
     path: PathBuf,
     rows: Rows<Box<dyn Read + Send>>,
-    columns: usize,
+    /// How many cells the header has, and which of them each of `COLUMNS` is.
+    width: usize,
+    places: [usize; 4],
     delimiter: u8,
 }
 
@@ -81,36 +83,38 @@ impl Reader {
         let mut reader = Self {
             path: path.to_owned(),
             rows: Rows::new(Box::new(bytes), delimiter),
-            columns: 0,
+            width: 0,
+            places: [0; 4],
             delimiter,
         };
         reader.advance()?;
-        reader.columns = reader.rows.cells.len();
-        let found = reader.rows.cells.iter().take(4).map(str::trim);
-        let found = found.collect::<Vec<_>>().join(",");
-        if !found.eq_ignore_ascii_case(HEADER) {
-            let cause = format!("a CSV trace begins with `{HEADER}`, not `{found:.60}`");
+        let places = reader.rows.columns(COLUMNS);
+        let places = places.map_err(|error| reader.refusal(error))?;
+        let [Some(time), Some(kind), Some(label), Some(value)] = places else {
+            let header = COLUMNS.join(",");
+            let found = Vec::from_iter(&reader.rows.cells).join(",");
+            let cause = format!("a CSV trace begins with `{header}`, not `{found:.60}`");
             return Err(reader.malformed(cause));
-        }
+        };
+        (reader.width, reader.places) = (reader.rows.cells.len(), [time, kind, label, value]);
         Ok(reader)
     }
 
     fn advance(&mut self) -> Result<bool, Error> {
-        self.rows.advance().map_err(|error| match error {
-            RowError::Io(cause) => Error::reading(&self.path)(cause),
-            other => self.malformed(other.to_string()),
-        })
+        self.rows.advance().map_err(|error| self.refusal(error))
     }
 
     fn row(&self) -> Result<Row, Error> {
-        let cells = &self.rows.cells;
+        let (cells, width) = (&self.rows.cells, self.width);
+        let found = cells.len();
         // A cell beyond the header is most likely the rest of a number with a decimal comma.
-        let (found, columns) = (cells.len(), self.columns);
-        if found < 4 || cells.iter().skip(columns).any(|cell| !cell.is_empty()) {
-            let cause = format!("the row has {found} cells, but the header has {columns}");
+        let is_long = cells.iter().skip(width).any(|cell| !cell.is_empty());
+        if is_long || self.places.iter().any(|&place| place >= found) {
+            let cause = format!("the row has {found} cells, but the header has {width}");
             return Err(self.malformed(cause));
         }
-        let word = cells[1].trim();
+        let [time, word, label, value] = self.places.map(|place| &cells[place]);
+        let word = word.trim();
         let mut kinds = Kind::ALL.into_iter();
         let Some(kind) = kinds.find(|kind| kind.name().eq_ignore_ascii_case(word)) else {
             let kinds = Kind::ALL.map(Kind::name).join(", ");
@@ -118,10 +122,10 @@ impl Reader {
         };
         Ok(Row {
             line: self.rows.line,
-            time: self.number("time", &cells[0])?,
+            time: self.number("time", time)?,
             kind,
-            label: unguard(&cells[2]).to_owned(),
-            value: self.number("value", &cells[3])?,
+            label: unguard(label).to_owned(),
+            value: self.number("value", value)?,
         })
     }
 
@@ -136,6 +140,13 @@ impl Reader {
                 "the {column} `{cell:.60}` is not a finite number such as 1234.5"
             ))
         })
+    }
+
+    fn refusal(&self, error: RowError) -> Error {
+        match error {
+            RowError::Io(cause) => Error::reading(&self.path)(cause),
+            other => self.malformed(other.to_string()),
+        }
     }
 
     fn malformed(&self, cause: String) -> Error {

@@ -81,6 +81,7 @@ fn a_bad_plan_file_is_refused_with_its_line_and_cause() {
             "state,",
             ":1: the first row must name the columns",
         ),
+        ("reason", "End", ":1: two columns are named end"),
         ("1,placed", "1,done", ":2: the status is \"done\""),
         (
             ",0,1.5",

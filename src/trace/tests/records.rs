@@ -72,6 +72,14 @@ fn trace_saved_by_a_spreadsheet_reads_like_a_clean_one() {
 }
 
 #[test]
+fn columns_are_known_by_their_names() {
+    let moved = "note,value,label,kind,time\nx,2,a,state,1";
+    assert_eq!(read(moved).unwrap(), ["1 state \"a\" 2"]);
+    let error = read("time,kind,label,value,time").unwrap_err();
+    assert_eq!(error, "t.csv:1: two columns are named time");
+}
+
+#[test]
 fn bad_row_is_refused_with_its_line_and_cause() {
     for (row, cause) in [
         ("1,begin,a,1", "the kind `begin` is not one of start, end"),
