@@ -3,7 +3,7 @@
 //! Each call checks first, then makes its change, repairs the rest and records both. So the
 //! timeline is valid whenever the host can look at it, and a refused call has changed nothing.
 
-use std::sync::Arc;
+use std::{cmp::Ordering, sync::Arc};
 
 use super::{Cue, DisturbanceError, Phase, breach::Overflows};
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         Outcome, Placement, Planner,
         revise::{self, Revision},
     },
-    scenario::{Decimal, Edge, ResourceId, TaskId},
+    scenario::{Decimal, Edge, ResourceId, TaskId, Window},
     sim::State,
     trace::Kind,
 };
@@ -127,7 +127,8 @@ impl State {
         let timeline = &mut self.timeline;
         let from = timeline.present(begins);
         let to = (ends < Time::MAX).then(|| timeline.present(ends));
-        let span = revise::enclose(&timeline.scenario, from, to).ok_or(DisturbanceError::TooFar)?;
+        let span = revise::enclose(&timeline.scenario, from, to).map(widened);
+        let span = span.ok_or(DisturbanceError::TooFar)?;
         let overflows = timeline.overflows();
         let added =
             Arc::make_mut(&mut timeline.scenario).add_outage(resource, span.start, span.end);
@@ -272,6 +273,22 @@ impl State {
     fn note(&mut self, task: TaskId, kind: Kind, what: &str, cause: &str) {
         let label = because(&self.after(task, what), cause);
         self.record(kind, &label, (task.index() + 1) as f64);
+    }
+}
+
+/// The least span around this one whose ends have no more digits than a double holds. Planning
+/// takes any further digit for noise, and would round it off, with those of the whole scenario.
+fn widened(span: Window) -> Window {
+    let outward = |time: Decimal, way: Ordering| {
+        let places = (f64::DIGITS as i32 - time.magnitude()).max(0);
+        time.to_grid(places).map_or(time, |nearest| {
+            let falls_short = time.cmp(&Decimal::from_grid(nearest, places)) == way;
+            Decimal::from_grid(nearest + i64::from(falls_short) * way as i64, places)
+        })
+    };
+    Window {
+        start: outward(span.start, Ordering::Less),
+        end: span.end.map(|end| outward(end, Ordering::Greater)),
     }
 }
 

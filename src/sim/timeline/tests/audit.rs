@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    plan::Placement,
+    plan::{Placement, Plan},
     scenario::{Decimal, Edge, ResourceId, TaskId, Window},
     sim::{Phase, Simulation, Timeline},
     trace::{Kind, Trace},
@@ -14,6 +14,25 @@ pub(super) fn loads(simulation: &Simulation) {
     for resource in scenario.resource_ids() {
         let capacity = scenario.resources[resource].capacity.to_f64();
         assert!(simulation.resource_load(resource) <= capacity);
+    }
+}
+
+/// A repair keeps options, moves nothing earlier, and brings in no task that was out.
+pub(super) fn repair(before: &Plan, after: &Plan) {
+    for (old, new) in before.outcomes().iter().zip(after.outcomes()) {
+        if let Some(new) = new.placement() {
+            let old = old.placement().unwrap();
+            assert!(old.start <= new.start && old.option == new.option);
+        }
+    }
+}
+
+/// A disturbance that is in nobody's way costs no task its place.
+pub(super) fn needs_no_repair(simulation: &mut Simulation) {
+    let (before, copy) = (simulation.plan(), simulation.try_clone().unwrap());
+    copy.add_tasks("task idle duration 0").unwrap();
+    for (old, new) in before.outcomes().iter().zip(copy.plan().outcomes()) {
+        assert_eq!(old.placement(), new.placement());
     }
 }
 
@@ -31,13 +50,22 @@ pub(super) fn execution(simulation: &Simulation, outages: &[(ResourceId, Range<f
     for &(task, run) in &runs {
         precedences(timeline, task, run);
         availability(timeline, task, outages);
-        let (windows, name) = (
-            &timeline.scenario().tasks[task].windows,
-            timeline.scenario().task_name(task),
-        );
-        let holds = |it: &Window| it.start <= run.start && Some(run.end) <= it.end;
-        assert!(windows.iter().all(holds) || warns(trace, &format!("{name} overruns")));
+        windows(timeline, trace, task, run);
     }
+}
+
+fn windows(timeline: &Timeline, trace: &Trace, task: TaskId, run: Placement) {
+    let (scenario, own) = (timeline.scenario(), &timeline.scenario().tasks[task]);
+    let of_option = run.option.map(|it| &own.options[it].windows);
+    let holds = timeline.requirements(task).filter(|_| run.start < run.end);
+    let of_resources = holds.map(|it| &scenario.resources[it.resource].windows);
+    let covers = |it: &Window| it.start <= run.start && it.end.is_none_or(|end| run.end <= end);
+    let mut all = of_resources.chain(of_option).chain([&own.windows]);
+    assert!(
+        all.all(|windows| windows.is_empty() || windows.iter().any(covers))
+            || warns(trace, &format!("{} overruns", own.name)),
+        "{task:?} {run:?}"
+    );
 }
 
 fn warns(trace: &Trace, beginning: &str) -> bool {
@@ -122,12 +150,22 @@ fn availability(timeline: &Timeline, task: TaskId, declared: &[(ResourceId, Rang
         let known = scenario.resources[hold.resource].outages.iter();
         let known = known.map(|it| on_clock(it.start)..on_clock(it.end.unwrap()));
         let later = declared.iter().filter(|it| it.0 == hold.resource);
-        for outage in known.chain(later.map(|it| it.1.clone())) {
+        for outage in known.chain(later.map(|it| it.1.start..meant(it.1.end))) {
             assert!(
                 start.max(outage.start) >= end.min(outage.end),
                 "{task:?} in {outage:?}"
             );
         }
+    }
+}
+
+/// An outage that passes a tenth only by the rounding of a host's sum ends at that tenth.
+fn meant(end: f64) -> f64 {
+    let tenth = (end * 10.0).round() / 10.0;
+    if (0.0..1e-13).contains(&(end - tenth)) {
+        tenth
+    } else {
+        end
     }
 }
 

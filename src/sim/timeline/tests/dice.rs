@@ -41,6 +41,11 @@ impl Dice {
                 let start = self.below(30);
                 text += &format!("outage r{resource} {start} {}\n", start + 3);
             }
+            if self.one_in(4) {
+                let gap = 5 + self.below(20);
+                text += &format!("window r{resource} 0 {gap}\n");
+                text += &format!("window r{resource} {} inf\n", gap + 2);
+            }
         }
         for task in 0..4 + self.below(10) {
             text += &self.task(task);
@@ -50,19 +55,24 @@ impl Dice {
 
     pub fn task(&mut self, number: usize) -> String {
         let (task, length) = (format!("t{number}"), self.below(8));
-        let tenths = if length > 0 && self.one_in(4) {
-            ".1"
-        } else {
-            ""
+        let fraction = match self.below(24) {
+            0..4 => ".1",
+            4 => ".000000125",
+            5 => ".3333333333333335",
+            _ => "",
         };
         let elastic = if length > 2 && self.one_in(4) {
             " min 2"
         } else {
             ""
         };
-        let mut lines = vec![format!("task {task} duration {length}{tenths}{elastic}")];
+        let mut lines = vec![format!("task {task} duration {length}{fraction}{elastic}")];
         lines.push(format!("task_mandatory {task} {}", self.one_in(6)));
-        lines.push(format!("require {task} {}", self.hold()));
+        let resource = self.below(RESOURCES);
+        for next in 0..[1, 1, 1, 2, 0][self.below(5)] {
+            let hold = self.hold((resource + next) % RESOURCES);
+            lines.push(format!("require {task} {hold}"));
+        }
         if self.one_in(2) {
             let start = self.below(20);
             let end = start + length + 1 + self.below(20);
@@ -70,7 +80,14 @@ impl Dice {
         }
         for option in 0..self.below(4) / 3 * 2 {
             lines.push(format!("option {task} o{option}"));
-            lines.push(format!("option_require {task} o{option} {}", self.hold()));
+            let resource = self.below(RESOURCES);
+            let hold = self.hold(resource);
+            lines.push(format!("option_require {task} o{option} {hold}"));
+            if self.one_in(3) {
+                let start = self.below(20);
+                let end = start + 12;
+                lines.push(format!("option_window {task} o{option} {start} {end}"));
+            }
         }
         for edge in ["start", "end"] {
             if self.one_in(2) {
@@ -86,8 +103,7 @@ impl Dice {
         lines.join("\n") + "\n"
     }
 
-    fn hold(&mut self) -> String {
-        let resource = self.below(RESOURCES);
+    fn hold(&mut self, resource: usize) -> String {
         let demand = 1 + self.below(resource + 1);
         let [setup, teardown] = [(); 2].map(|()| self.below(4) / 3 * 2);
         format!("r{resource} {demand} setup {setup} teardown {teardown}")

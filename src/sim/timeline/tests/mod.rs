@@ -19,6 +19,7 @@ const ACTIONS: usize = 40;
 enum Action {
     Step,
     Advance(f64),
+    Stride(f64),
     End(TaskId),
     Fail(TaskId),
     Extend(TaskId, f64),
@@ -38,7 +39,8 @@ impl Action {
             .unwrap_or(&any);
         match dice.below(16) {
             0..5 => Self::Step,
-            5..7 => Self::Advance(dice.span(4)),
+            5 => Self::Advance(dice.span(4)),
+            6 => Self::Stride(0.1 + dice.span(3)),
             7 => Self::End(task),
             8 => Self::Fail(task),
             9..11 => Self::Extend(task, dice.span(6)),
@@ -47,7 +49,8 @@ impl Action {
             13 => {
                 let start = simulation.now() + dice.below(2) as f64 * dice.span(6);
                 let resource = ResourceId(dice.below(scenario.resources.len()) as u32);
-                Self::Outage(resource, start..start + 0.5 + dice.span(6))
+                let length = [0.5 + dice.span(6), f64::INFINITY][dice.below(8) / 7];
+                Self::Outage(resource, start..start + length)
             }
             14 => Self::Replan(dice.below(8) as u64 / 7),
             _ => Self::Emit(dice.span(6)),
@@ -58,6 +61,10 @@ impl Action {
         match self {
             Self::Step => _ = simulation.step().unwrap(),
             Self::Advance(span) => _ = simulation.advance_by(*span).unwrap(),
+            Self::Stride(dt) => {
+                let step = simulation.next_step(*dt, f64::INFINITY).unwrap().unwrap();
+                simulation.advance_to(step.end).unwrap();
+            }
             Self::End(task) => simulation.end_task(*task, "")?,
             Self::Fail(task) => simulation.fail_task(*task, "")?,
             Self::Extend(task, span) => simulation.extend_task(*task, *span, "")?,
@@ -113,6 +120,7 @@ fn play(seed: i64) -> Vec<String> {
         let action = Action::pick(&mut dice, &unbroken);
         story.0 += &format!("seed {seed} at {}: {action:?}\n", unbroken.now());
         let before = matches!(action, Action::Replan(_)).then(|| rank(&unbroken));
+        let plan = unbroken.plan();
         // Only one of the two sees a refused action, so their digests prove that it did nothing.
         if action.apply(&mut unbroken).is_ok() {
             action.apply(&mut restored).unwrap();
@@ -120,12 +128,14 @@ fn play(seed: i64) -> Vec<String> {
                 outages.push((resource, span));
             }
         }
-        if let Some((mandatory, value)) = before {
-            assert!(
+        match before {
+            Some((mandatory, value)) => assert!(
                 rank(&unbroken) >= (mandatory, value - 1e-6),
                 "a replan lost"
-            );
+            ),
+            None => audit::repair(&plan, &unbroken.plan()),
         }
+        audit::needs_no_repair(&mut unbroken);
         audit::loads(&unbroken);
         match dice.below(8) {
             0 => restored = restored.try_clone().unwrap(),
