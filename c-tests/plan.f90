@@ -50,6 +50,7 @@ program plan_tests
   call plan%create(scenario)
   call a_plan_says_what_it_achieves()
   call settings_steer_the_search()
+  call an_empty_variable_does_not_pass_for_none()
   call a_saved_plan_is_checked_on_loading()
   call an_engine_knows_its_tasks()
   call plan%free()
@@ -106,6 +107,27 @@ contains
     call expect_equal(reports, 1, "the reports")
     call planner%free()
   end subroutine settings_steer_the_search
+
+  subroutine an_empty_variable_does_not_pass_for_none()
+    type(cuesim_planner) :: planner
+    type(cuesim_plan) :: empty
+    type(cuesim_engine) :: engine
+    type(cuesim_study) :: study
+    call engine%create(empty, stat=stat, errmsg=errmsg)
+    call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "the plan has not been made")
+    call study%create(2_int64, empty, stat=stat, errmsg=errmsg)
+    call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "the plan has not been made")
+    call planner%create()
+    call planner%set_start(empty, stat, errmsg)
+    call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "the plan has not been made")
+    call planner%free()
+    call empty%create(scenario, planner, stat, errmsg)
+    call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "the planner has not been made")
+    call engine%create(plan)
+    call engine%replan(planner, stat, errmsg)
+    call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "the planner has not been made")
+    call engine%free()
+  end subroutine an_empty_variable_does_not_pass_for_none
 
   subroutine a_saved_plan_is_checked_on_loading()
     type(cuesim_plan) :: loaded

@@ -18,6 +18,18 @@
     if (present(item)) handle_or_null = item%handle
   end function handle_or_null
 
+  !> Whether an optional object is absent or has been made. An empty one must not pass for none.
+  logical function usable(item, name, stat, errmsg)
+    class(object), intent(in), optional :: item
+    character(*), intent(in) :: name
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    usable = present(item) .eqv. c_associated(handle_or_null(item))
+    if (usable) return
+    call report(CUESIM_ERROR_HANDLE, "the "//name//" has not been made, or has been freed", &
+                stat, errmsg)
+  end function usable
+
   !> Whether a new object can go here. As with `allocate`, one that is in use is an error.
   logical function vacant(item, stat, errmsg)
     class(object), intent(in) :: item

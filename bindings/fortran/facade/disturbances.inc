@@ -75,6 +75,7 @@
     type(cuesim_planner), intent(in), optional :: planner
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    if (.not. usable(planner, "planner", stat, errmsg)) return
     call check(cuesim_engine_replan(self%handle, handle_or_null(planner)), stat, errmsg)
   end subroutine engine_replan
 

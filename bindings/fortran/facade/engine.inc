@@ -8,6 +8,7 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     if (.not. vacant(self, stat, errmsg)) return
+    if (.not. usable(plan, "plan", stat, errmsg)) return
     call check(cuesim_engine_create(handle_or_null(plan), given(seed, 0_int64), self%handle), &
                stat, errmsg)
     call add_callbacks(self)

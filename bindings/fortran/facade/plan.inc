@@ -8,6 +8,7 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     if (.not. vacant(self, stat, errmsg)) return
+    if (.not. usable(planner, "planner", stat, errmsg)) return
     call check(cuesim_plan_create(scenario%handle, handle_or_null(planner), self%handle), &
                stat, errmsg)
   end subroutine plan_create

@@ -57,6 +57,7 @@
     type(cuesim_plan), intent(in), optional :: plan
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    if (.not. usable(plan, "plan", stat, errmsg)) return
     call check(cuesim_planner_set_start(self%handle, handle_or_null(plan)), stat, errmsg)
   end subroutine planner_set_start
 

@@ -9,6 +9,7 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     if (.not. vacant(self, stat, errmsg)) return
+    if (.not. usable(plan, "plan", stat, errmsg)) return
     call check(cuesim_study_create(handle_or_null(plan), given(seed, 0_int64), replications, &
                                    self%handle), stat, errmsg)
   end subroutine study_create
