@@ -44,8 +44,16 @@ def repository(folder: Path) -> str:
     return copy.as_uri()
 
 
+def build_apart() -> None:
+    """Has Cargo build in the folder that these tests share, and no more than they need."""
+    os.environ["CARGO_TARGET_DIR"] = str(ROOT / "target/packages")
+    os.environ["CARGO_INCREMENTAL"] = "0"
+    os.environ["CARGO_PROFILE_DEV_DEBUG"] = "false"
+
+
 def cargo_install(at: Places, *source: str | Path) -> None:
     """Fails unless Cargo installs a command that works."""
+    build_apart()
     run(["cargo", "install", "--locked", "--debug", "--root", at.folder, *source], at.folder)
     hosts.check_command(at.folder, at.folder)
 
@@ -63,6 +71,7 @@ def cargo_installs_from_the_crate(at: Places) -> None:
 
 
 def cmake_fetches_from_git(at: Places) -> None:
+    build_apart()
     del os.environ["LD_LIBRARY_PATH"]
     options = [f"-DREPOSITORY={repository(at.folder)}", "-DCUESIM_CARGO_PROFILE=dev"]
     hosts.check_cmake(at.folder / "build", options)
@@ -123,8 +132,5 @@ def archive_works_without_rust(at: Places) -> None:
 if __name__ == "__main__":
     test, installed, built = sys.argv[1:]
     use_installed(Path(installed))
-    os.environ["CARGO_TARGET_DIR"] = str(ROOT / "target/packages")
-    os.environ["CARGO_INCREMENTAL"] = "0"
-    os.environ["CARGO_PROFILE_DEV_DEBUG"] = "false"
     with tempfile.TemporaryDirectory() as scratch:
         globals()[test](Places(Path(installed), Path(built), Path(scratch)))
