@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use cuesim::plan::{Plan, Planner};
+use cuesim::plan::Plan;
 use cuesim::scenario::Scenario;
 use cuesim_fuzz::{SCENARIO, file, try_plan};
 
@@ -12,11 +12,7 @@ static NIGHT: LazyLock<Arc<Scenario>> = LazyLock::new(|| Scenario::parse(SCENARI
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match Plan::load(NIGHT.clone(), file(".csv", bytes)) {
-        Ok(plan) => {
-            try_plan(&plan);
-            let next = Planner::default().effort(0).start(plan).plan(NIGHT.clone());
-            try_plan(&next.unwrap());
-        }
+        Ok(plan) => try_plan(&plan),
         Err(error) => assert!(!error.to_string().is_empty()),
     }
 });

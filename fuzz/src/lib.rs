@@ -36,8 +36,15 @@ pub fn try_scenario(ending: &str, bytes: &[u8]) {
     try_plan(&planner.plan(scenario).unwrap());
 }
 
-/// A plan must load again as it was saved, and play.
+/// A plan must be sound, and so must one that starts from it.
 pub fn try_plan(plan: &Plan) {
+    reload_and_play(plan);
+    let mut planner = Planner::default();
+    planner.effort(0).start(plan.clone());
+    reload_and_play(&planner.plan(plan.scenario().clone()).unwrap());
+}
+
+fn reload_and_play(plan: &Plan) {
     let mut text = Vec::new();
     plan.write(&mut text).unwrap();
     let again = Plan::load(plan.scenario().clone(), file(".csv", &text)).unwrap();
