@@ -44,6 +44,8 @@ pub(crate) enum RowError {
     Encoding,
     #[error("a quote is never closed")]
     OpenQuote,
+    #[error("a quote is not closed within the row's limit of 1 MiB")]
+    LongQuote,
     #[error("two columns are named {0}")]
     Repeated(&'static str),
 }
@@ -82,16 +84,16 @@ impl<R: Read> Rows<R> {
             let read = self.csv.read_record(&mut self.cells);
             let too_long = self.csv.get_ref().is_full() || self.cells.as_slice().len() > ROW_BYTES;
             let quotes = self.pass((self.csv.position().byte() - from) as usize);
+            // The CSV reader takes the rows after such a quote for the rest of its cell.
+            let is_open = quotes % 2 == 1 && self.cells.as_slice().contains(['\r', '\n']);
             match read {
+                _ if too_long && is_open => return Err(RowError::LongQuote),
                 _ if too_long => return Err(RowError::TooLong),
                 Err(error) if error.is_io_error() => return Err(RowError::Io(error.into())),
                 Err(_) => return Err(RowError::Encoding),
                 Ok(false) => return Ok(false),
+                Ok(true) if is_open => return Err(RowError::OpenQuote),
                 Ok(true) => {}
-            }
-            // The CSV reader takes the rows after such a quote for the rest of its cell.
-            if quotes % 2 == 1 && self.cells.as_slice().contains(['\r', '\n']) {
-                return Err(RowError::OpenQuote);
             }
             let directive = self.line == 1 && self.cells[0].starts_with("sep=");
             if !directive && !self.cells.as_slice().trim().is_empty() {
@@ -184,6 +186,13 @@ mod tests {
         let text = "\"\n\",".repeat(ROW_BYTES);
         let read = Rows::new(text.as_bytes(), b',').advance();
         assert!(matches!(read, Err(RowError::TooLong)));
+    }
+
+    #[test]
+    fn a_stray_quote_is_blamed_for_the_long_row_that_it_makes() {
+        let text = format!("\"{}", "a\n".repeat(2 * ROW_BYTES));
+        let read = Rows::new(text.as_bytes(), b',').advance();
+        assert!(matches!(read, Err(RowError::LongQuote)));
     }
 
     #[test]
