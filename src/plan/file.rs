@@ -21,7 +21,7 @@ use crate::spreadsheet::{DELIMITERS, Rows, guard, unguard};
 const COLUMNS: [&str; 6] = ["task", "status", "option", "start", "end", "reason"];
 const STATUSES: [Status; 3] = [Status::Placed, Status::Deferred, Status::Infeasible];
 
-/// Reading stops after this many faulty rows: the file is not meant for this scenario.
+/// Reading stops after this many rows with a wrong name: the file is not meant for this scenario.
 const MOST_FAULTS: usize = 1000;
 
 /// Looking for a likely name reads every name, so it is done for this many faults only.
@@ -51,7 +51,7 @@ pub enum LoadError {
     Invalid {
         /// The file.
         path: PathBuf,
-        /// The faults, in the order of the file's lines. Reading stops at 1,000 faulty rows.
+        /// The faults, in the order of the file's lines. Reading stops at 1,000 wrong names.
         faults: Vec<Fault>,
     },
 }
