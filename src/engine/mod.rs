@@ -37,6 +37,14 @@ pub enum Stop {
     Stalled,
 }
 
+/// How far the present run is to go. By default, nowhere.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reach {
+    pub time: Time,
+    /// As counted over the engine's life.
+    pub executed: u64,
+}
+
 #[derive(Debug)]
 pub(crate) struct Engine {
     pub queue: Queue,
@@ -45,6 +53,7 @@ pub(crate) struct Engine {
     pub types: types::Types,
     /// The component whose handler or process is running.
     pub running: ComponentId,
+    pub reach: Reach,
     now: Time,
     executed: u64,
     time_limit: Time,
@@ -61,6 +70,7 @@ impl Engine {
             components: Components::default(),
             types: types::Types::default(),
             running: ComponentId::NONE,
+            reach: Reach::default(),
             now: epoch,
             executed: 0,
             time_limit,
@@ -220,14 +230,23 @@ impl Engine {
             .collect()
     }
 
-    /// Moves the clock to the next event and hands it over, unless it is later than `horizon`.
+    /// Whether the run has delivered all the events that it was to.
     #[inline(always)]
-    pub fn next(&mut self, horizon: Time) -> Result<Timed, Stop> {
-        if self.take_stop_request() {
+    pub fn has_reached(&self) -> bool {
+        self.executed >= self.reach.executed
+    }
+
+    /// The time and id of the next event, if the run may go on to it.
+    #[inline(always)]
+    pub fn due(&mut self) -> Result<(Time, EventId), Stop> {
+        if self.stop_requested {
             return Err(Stop::Requested);
         }
+        if self.has_reached() {
+            return Err(Stop::Reached);
+        }
         let (time, id) = self.queue.peek().ok_or(Stop::Empty)?;
-        if time > horizon {
+        if time > self.reach.time {
             return Err(Stop::Reached);
         }
         if time > self.time_limit {
@@ -236,20 +255,23 @@ impl Engine {
         if self.executed >= self.event_limit {
             return Err(Stop::EventLimit);
         }
+        Ok((time, id))
+    }
+
+    /// Moves the clock to the event that `due` has just shown, and hands it over.
+    #[inline(always)]
+    pub fn take(&mut self, (time, id): (Time, EventId)) -> Timed {
         let event = self.queue.take_peeked(id);
         self.now = time;
         self.executed += 1;
         self.running = event.target;
-        Ok(Timed { time, id, event })
-    }
-
-    #[inline(always)]
-    pub fn take_stop_request(&mut self) -> bool {
-        self.stop_requested && std::mem::take(&mut self.stop_requested)
+        Timed { time, id, event }
     }
 
     /// Ends a run that stopped for `reason`. One that was to reach a time and did sets the clock.
     pub fn finish(&mut self, goal: Option<Time>, reason: Stop) -> Stop {
+        (self.reach, self.running) = (Reach::default(), ComponentId::NONE);
+        self.stop_requested &= reason != Stop::Requested;
         self.stride.stopped = reason == Stop::Requested && goal.is_some() && self.stride.in_use;
         match (goal, reason) {
             (Some(goal), Stop::Empty | Stop::Reached) if goal > self.time_limit => Stop::TimeLimit,

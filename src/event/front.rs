@@ -44,6 +44,18 @@ impl Front {
         self.run.get(self.head + count)
     }
 
+    /// The entry that is so many from the front or, just after a run's first, all up to it.
+    #[inline(always)]
+    pub fn nearing(&self, within: usize) -> &[Entry] {
+        let first = if self.head == 1 {
+            1
+        } else {
+            self.head + within
+        };
+        let end = self.run.len().min(self.head + within + 1);
+        self.run.get(first..end).unwrap_or_default()
+    }
+
     #[inline(always)]
     pub fn remove_first(&mut self) {
         self.head += 1;

@@ -128,6 +128,11 @@ impl Order {
         self.front.ahead(count)
     }
 
+    #[inline(always)]
+    pub fn nearing(&self, within: usize) -> &[Entry] {
+        self.front.nearing(within)
+    }
+
     /// Brings the earliest entries to hand, or nearer to it, and shows those that are new to the
     /// front. `None` if there are no entries.
     pub fn refill(&mut self) -> Option<&[Entry]> {

@@ -107,10 +107,12 @@ impl Queue {
         self.slots.remove(id)
     }
 
-    /// An event that is likely to have so many before it, if that is known at no cost.
+    /// The events that have come within so many of the front with the last one taken, as far as
+    /// that is known at no cost.
     #[inline(always)]
-    pub fn upcoming(&self, ahead: usize) -> Option<Event<&Payload>> {
-        self.get(self.order.ahead(ahead)?.id)
+    pub fn nearing(&self, within: usize) -> impl Iterator<Item = Event<&Payload>> {
+        let entries = self.order.nearing(within).iter();
+        entries.filter_map(|entry| self.get(entry.id))
     }
 
     /// The pending events, in the order of their delivery.

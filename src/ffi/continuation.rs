@@ -4,7 +4,7 @@
 //! by making its waits return, so that it returns by itself.
 
 use std::{
-    cell::{Cell, RefCell},
+    cell::{Cell, RefCell, RefMut},
     ffi::c_void,
     mem,
 };
@@ -23,6 +23,7 @@ use super::{
 use crate::{
     event::{Contents, Handover, Timed},
     process::{ProcessId, Resumption, Seat, Verdict, WaitId, napper},
+    sim::State,
 };
 
 /// With more processes than this, their stacks no longer stay in the cache between wake-ups.
@@ -45,23 +46,14 @@ pub(super) enum Belongings {
     State(#[expect(dead_code, reason = "held for its drop")] Option<Handover>),
 }
 
-/// How the running process can be suspended.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Running {
-    #[default]
-    OnStack,
-    Stackless,
-    /// A stackless process that is on its way out of its body.
-    Leaving(Progress),
-}
-
 #[derive(Default)]
 pub(super) struct Continuations {
     /// By seat, as are `belongings`. A vacant seat has no belongings, and a stale entry here.
-    entries: RefCell<Vec<Continuation>>,
+    entries: RefCell<Vec<Cell<Continuation>>>,
     belongings: RefCell<Vec<Option<Belongings>>>,
     link: Link,
-    running: Cell<Running>,
+    /// Why a stackless process is on its way out of its body, if it is.
+    leaving: Cell<Option<Progress>>,
     /// The wait for which the running fiber was resumed, unless that was an unbroken nap.
     over: Cell<Option<WaitId>>,
     /// The depth of the running call, at which a process is the innermost callback.
@@ -97,19 +89,17 @@ impl Continuations {
         let (mut entries, mut belongings) =
             (self.entries.borrow_mut(), self.belongings.borrow_mut());
         if seat.index() == entries.len() {
-            entries.push(entry);
+            entries.push(entry.into());
             belongings.push(None);
         }
-        (entries[seat.index()], belongings[seat.index()]) = (entry, Some(owned));
+        (entries[seat.index()], belongings[seat.index()]) = (entry.into(), Some(owned));
     }
 
-    /// Fails unless the running process, whose seat this is, can be suspended from where it is.
+    /// Fails unless the running process can be suspended from where it is.
     #[inline(always)]
-    pub fn check_wait(&self, _: Seat) -> Fallible {
-        let cause = match self.running.get() {
-            Running::Leaving(_) => {
-                "the process is already waiting: a stackless one must now return"
-            }
+    pub fn check_wait(&self) -> Fallible {
+        let cause = match self.leaving.get() {
+            Some(_) => "the process is already waiting: a stackless one must now return",
             // SAFETY: a process is running, so this thread is in the call that set the depth.
             _ if self
                 .depth
@@ -125,20 +115,73 @@ impl Continuations {
 
     /// Suspends the running process until its wait is over, and gives that wait unless it was an
     /// unbroken nap. `None` if the process has no stack, and so has to return instead.
+    ///
+    /// If the next event ends the nap of a process with a stack, it goes straight there.
     #[inline(always)]
-    pub fn suspend(&self, progress: Progress) -> Option<Option<WaitId>> {
-        if self.running.get() != Running::OnStack {
-            self.running.set(Running::Leaving(progress));
+    pub fn suspend(
+        &self,
+        mut state: RefMut<'_, State>,
+        seat: Seat,
+        progress: Progress,
+    ) -> Option<Option<WaitId>> {
+        let Some(own) = self.fiber(seat) else {
+            self.leaving.set(Some(progress));
             return None;
+        };
+        let next = (progress == Progress::Waiting)
+            .then(|| state.wake_napper(|seat| self.fiber(seat)))
+            .flatten();
+        if next.is_some() {
+            self.over.set(None);
+            self.prefetch(&state);
         }
-        // SAFETY: we are on the running fiber's stack, as `check_wait` has made sure.
-        unsafe { self.link.suspend(progress) };
+        drop(state);
+        // SAFETY: we are on the running fiber's stack, as `check_wait` has made sure, and a napper
+        // is live. The entries do not move before the switch is made.
+        match next {
+            Some(next) => unsafe { self.link.hand_over(own, next) },
+            None => unsafe { self.link.suspend(own, progress) },
+        }
         Some(self.over.get())
+    }
+
+    /// Where a process's fiber is kept, if it has one.
+    #[inline(always)]
+    fn fiber(&self, seat: Seat) -> Option<*mut Fiber> {
+        // SAFETY: no reference to an entry is held while a process runs.
+        let entry = unsafe { &mut *self.entries.borrow()[seat.index()].as_ptr() };
+        match entry {
+            Continuation::Stack(fiber) => Some(fiber),
+            Continuation::Call(_) => None,
+        }
+    }
+
+    /// Hides the cache misses of the processes that wake next.
+    #[inline(always)]
+    fn prefetch(&self, state: &State) {
+        if self.entries.borrow().len() > CROWD {
+            self.prefetch_crowd(state);
+        }
+    }
+
+    #[inline(never)]
+    fn prefetch_crowd(&self, state: &State) {
+        let entries = self.entries.borrow();
+        let queue = &state.engine.queue;
+        for seat in queue.nearing(LOOKAHEAD.0).filter_map(|it| napper(&it)) {
+            state.processes.prefetch(seat);
+            prefetch_index(&*entries, seat.index());
+        }
+        for seat in queue.nearing(LOOKAHEAD.1).filter_map(|it| napper(&it)) {
+            if let Continuation::Stack(fiber) = entries[seat.index()].get() {
+                fiber.prefetch();
+            }
+        }
     }
 
     fn retire(&self, seat: usize) {
         let (entry, owned) = (
-            self.entries.borrow()[seat],
+            self.entries.borrow()[seat].get(),
             self.belongings.borrow_mut()[seat].take(),
         );
         if let (Continuation::Stack(fiber), Some(Belongings::Stack(stack))) = (entry, owned) {
@@ -174,15 +217,13 @@ impl Hosted {
             ..
         } = &self.continuations;
         let seat = resumption.seat();
-        if entries.borrow().len() > CROWD {
-            self.prefetch()?;
-        }
+        self.continuations.prefetch(&*self.state()?);
         over.set(match resumption {
             Resumption::Continue(_, wait) => Some(wait),
-            Resumption::Drop(_) => return self.finish(seat, 0),
+            Resumption::Drop(_) => return self.finish(0),
             Resumption::Start(_) | Resumption::Awake(_) => None,
         });
-        let entry = entries.borrow()[seat.index()];
+        let entry = entries.borrow()[seat.index()].get();
         let progress = match entry {
             Continuation::Call(body) => self.call_again(body)?,
             Continuation::Stack(fiber) => {
@@ -190,8 +231,7 @@ impl Hosted {
                     pinned.update(|(count, _)| (count + 1, platform::thread()));
                 }
                 // SAFETY: the process is live, and its entry is from its last wait.
-                let (fiber, progress) = unsafe { fiber.resume(link) };
-                entries.borrow_mut()[seat.index()] = Continuation::Stack(fiber);
+                let progress = unsafe { link.resume(fiber) };
                 if progress != Progress::Waiting {
                     pinned.update(|(count, thread)| (count - 1, thread));
                 }
@@ -200,49 +240,34 @@ impl Hosted {
         };
         match progress {
             Progress::Waiting => self.state()?.processes.current = None,
-            Progress::Abandoned => return self.finish(seat, 0),
-            Progress::Returned(code) => return self.finish(seat, code),
+            Progress::Abandoned => return self.finish(0),
+            Progress::Returned(code) => return self.finish(code),
         }
         Ok(None)
     }
 
-    /// Hides the cache misses of the processes that wake next.
-    #[inline(never)]
-    fn prefetch(&self) -> Fallible {
-        let (state, entries) = (self.state()?, self.continuations.entries.borrow());
-        let sleeper = |ahead| napper(&state.engine.queue.upcoming(ahead)?);
-        if let Some(seat) = sleeper(LOOKAHEAD.0) {
-            state.processes.prefetch(seat);
-            prefetch_index(&*entries, seat.index());
-        }
-        if let Some(Continuation::Stack(fiber)) =
-            sleeper(LOOKAHEAD.1).map(|seat| entries[seat.index()])
-        {
-            fiber.prefetch();
-        }
-        Ok(())
-    }
-
     #[inline(never)]
     fn call_again(&self, body: Body) -> Fallible<Progress> {
-        let Continuations { running, over, .. } = &self.continuations;
+        let Continuations { leaving, over, .. } = &self.continuations;
         over.get().map(|wait| self.collect(wait)).transpose()?;
-        running.set(Running::Stackless);
         Ok(
-            match ((body.function)(self.handle, body.user), running.take()) {
-                (0, Running::Leaving(progress)) => progress,
+            match ((body.function)(self.handle, body.user), leaving.take()) {
+                (0, Some(progress)) => progress,
                 (code, _) => Progress::Returned(code),
             },
         )
     }
 
+    /// Removes the running process, which may not be the one that was resumed.
     #[inline(never)]
-    fn finish(&self, seat: Seat, code: i32) -> Fallible<Option<(ProcessId, i32)>> {
+    fn finish(&self, code: i32) -> Fallible<Option<(ProcessId, i32)>> {
+        let seat = self.state()?.processes.current;
+        let seat = seat.expect("a process is running");
         // What a stackless process releases may give back units in its name, but cannot wait.
-        let running = &self.continuations.running;
-        running.set(Running::Leaving(Progress::Abandoned));
+        let leaving = &self.continuations.leaving;
+        leaving.set(Some(Progress::Abandoned));
         self.continuations.retire(seat.index());
-        running.take();
+        leaving.take();
         let state = &mut *self.state()?;
         let id = state.processes.id(seat);
         let cancelled = state.processes.finish(&mut state.engine, seat);

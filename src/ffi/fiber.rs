@@ -1,4 +1,4 @@
-//! Switching between the engine's stack and a process's.
+//! Switching between the stacks of the engine and of its processes.
 //!
 //! A switch that uses `call` and `ret` leaves the processor mispredicting the next returns on both
 //! sides, so on x86-64 it is a plain jump. Elsewhere corosensei does it, and in debug builds too,
@@ -27,6 +27,7 @@ mod switch {
 
     /// A suspended stack's pointer. The word there is the address at which it goes on.
     #[derive(Clone, Copy)]
+    #[repr(transparent)]
     pub struct Fiber(*const u8);
 
     /// The way back from the running fiber to its engine.
@@ -53,10 +54,9 @@ mod switch {
         link: *const Link,
     }
 
-    /// Goes on with `to`. Whoever later goes on with us is then suspended, and is given back.
+    /// Leaves this stack in `from`, then goes on with `to`, which may be the same.
     #[inline(always)]
-    unsafe fn jump(to: Fiber) -> Fiber {
-        let from;
+    unsafe fn jump(from: *mut Fiber, to: *const Fiber) {
         // SAFETY: `to` was left by this code or is a `FirstFrame`. Every register is saved here or
         // declared lost.
         unsafe {
@@ -65,42 +65,40 @@ mod switch {
                 "push rbx",
                 "lea rax, [rip + 2f]",
                 "push rax",
-                "mov rsi, rsp",
-                "mov rsp, rdi",
+                "mov [rsi], rsp",
+                "mov rsp, [rdi]",
                 "jmp [rsp]",
                 "2:",
                 "pop rax",
                 "pop rbx",
                 "pop rbp",
-                in("rdi") to.0,
-                lateout("rsi") from,
+                in("rsi") from,
+                in("rdi") to,
                 lateout("r12") _, lateout("r13") _, lateout("r14") _, lateout("r15") _,
                 clobber_abi("sysv64"),
             );
         }
-        Fiber(from)
     }
 
-    /// Calls `start` with what `jump` leaves in the first two arguments. Backtraces end here.
+    /// Calls `start` with the frame that `jump` has landed on. Backtraces end here.
     #[unsafe(naked)]
     unsafe extern "C" fn entry() -> ! {
         naked_asm!(
             ".cfi_startproc",
             ".cfi_undefined rip",
             "xor ebp, ebp",
+            "mov rdi, rsp",
             "call {start}",
             ".cfi_endproc",
             start = sym start,
         )
     }
 
-    unsafe extern "C" fn start(frame: &FirstFrame, engine: *const u8) -> ! {
-        // SAFETY: the link outlasts its fibers.
-        let link = unsafe { &*frame.link };
-        link.engine.set(Fiber(engine));
+    unsafe extern "C" fn start(frame: &FirstFrame) -> ! {
         let code = (frame.body.function)(frame.engine, frame.body.user);
-        // SAFETY: this is the link's running fiber.
-        unsafe { link.suspend(Progress::Returned(code)) };
+        let mut spent = Fiber(std::ptr::null());
+        // SAFETY: the link outlasts its fibers, and this is the running one.
+        unsafe { (*frame.link).suspend(&mut spent, Progress::Returned(code)) };
         unreachable!("a fiber that has returned is not resumed")
     }
 
@@ -128,14 +126,6 @@ mod switch {
         }
 
         /// # Safety
-        /// This is the fiber as it last waited or was made, with its own link.
-        #[inline(always)]
-        pub unsafe fn resume(self, link: &Link) -> (Self, Progress) {
-            // SAFETY: as the caller says.
-            (unsafe { jump(self) }, link.progress.get())
-        }
-
-        /// # Safety
         /// The fiber is not running, and is not used again.
         pub unsafe fn forget(self) {}
 
@@ -151,13 +141,32 @@ mod switch {
     }
 
     impl Link {
+        /// Runs a fiber, and those that it hands over to, until one gives control back.
+        ///
         /// # Safety
-        /// The caller is on the stack of this link's running fiber.
+        /// This is a fiber of this link, as it last waited or was made.
         #[inline(always)]
-        pub unsafe fn suspend(&self, progress: Progress) {
+        pub unsafe fn resume(&self, fiber: Fiber) -> Progress {
+            // SAFETY: as the caller says.
+            unsafe { jump(self.engine.as_ptr(), &fiber) };
+            self.progress.get()
+        }
+
+        /// # Safety
+        /// The caller is on the stack of this link's running fiber, which is kept in `own`.
+        #[inline(always)]
+        pub unsafe fn suspend(&self, own: *mut Fiber, progress: Progress) {
             self.progress.set(progress);
-            // SAFETY: the engine has been suspended there since it resumed this fiber.
-            self.engine.set(unsafe { jump(self.engine.get()) });
+            // SAFETY: the engine has been suspended there since it resumed a fiber.
+            unsafe { jump(own, self.engine.as_ptr()) };
+        }
+
+        /// # Safety
+        /// As `suspend`. `next` is `own`, or holds a fiber that `resume` would accept.
+        #[inline(always)]
+        pub unsafe fn hand_over(&self, own: *mut Fiber, next: *const Fiber) {
+            // SAFETY: as the caller says.
+            unsafe { jump(own, next) };
         }
     }
 }
@@ -165,17 +174,20 @@ mod switch {
 /// The same interface, under the same conditions.
 #[cfg(not(all(target_arch = "x86_64", not(debug_assertions))))]
 mod switch {
-    use std::cell::Cell;
+    use std::{cell::Cell, ops::ControlFlow};
 
     use corosensei::{Coroutine, CoroutineResult, Yielder};
 
     use super::{super::stack::Extent, *};
 
+    /// What a fiber leaves for: another fiber, or the engine.
+    type Departure = ControlFlow<Progress, Fiber>;
+
     #[derive(Clone, Copy)]
-    pub struct Fiber(*mut Coroutine<(), Progress, i32, Extent>);
+    pub struct Fiber(*mut Coroutine<(), Departure, i32, Extent>);
 
     #[derive(Default)]
-    pub struct Link(Cell<*const Yielder<(), Progress>>);
+    pub struct Link(Cell<*const Yielder<(), Departure>>);
 
     impl Fiber {
         pub unsafe fn new(
@@ -193,14 +205,6 @@ mod switch {
             Self(Box::into_raw(Box::new(coroutine)))
         }
 
-        pub unsafe fn resume(self, _: &Link) -> (Self, Progress) {
-            // SAFETY: the box lives until `forget`, and nothing else uses it while the fiber runs.
-            match unsafe { &mut *self.0 }.resume(()) {
-                CoroutineResult::Yield(progress) => (self, progress),
-                CoroutineResult::Return(code) => (self, Progress::Returned(code)),
-            }
-        }
-
         pub unsafe fn forget(self) {
             // SAFETY: the box is from `new`. Our frames on an abandoned stack own nothing.
             unsafe { Box::from_raw(self.0).force_reset() };
@@ -210,10 +214,31 @@ mod switch {
     }
 
     impl Link {
-        pub unsafe fn suspend(&self, progress: Progress) {
+        pub unsafe fn resume(&self, mut fiber: Fiber) -> Progress {
+            loop {
+                // SAFETY: the box lives until `forget`, and nothing else uses it while it runs.
+                match unsafe { &mut *fiber.0 }.resume(()) {
+                    CoroutineResult::Yield(ControlFlow::Continue(next)) => fiber = next,
+                    CoroutineResult::Yield(ControlFlow::Break(progress)) => return progress,
+                    CoroutineResult::Return(code) => return Progress::Returned(code),
+                }
+            }
+        }
+
+        pub unsafe fn suspend(&self, _: *mut Fiber, progress: Progress) {
+            // SAFETY: as the caller says.
+            unsafe { self.leave(ControlFlow::Break(progress)) };
+        }
+
+        pub unsafe fn hand_over(&self, _: *mut Fiber, next: *const Fiber) {
+            // SAFETY: as the caller says.
+            unsafe { self.leave(ControlFlow::Continue(*next)) };
+        }
+
+        unsafe fn leave(&self, departure: Departure) {
             let yielder = self.0.get();
             // SAFETY: the yielder is that of the stack we are on.
-            unsafe { (*yielder).suspend(progress) };
+            unsafe { (*yielder).suspend(departure) };
             self.0.set(yielder);
         }
     }

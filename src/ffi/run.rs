@@ -96,7 +96,7 @@ impl sim::Host for Run<'_> {
             return Ok(true);
         };
         match self.hosted.resume(process)? {
-            Some(failure) => self.blame_process(failure, delivery.event.target),
+            Some(failure) => self.blame_process(failure),
             None => Ok(true),
         }
     }
@@ -124,12 +124,9 @@ impl Run<'_> {
     }
 
     #[cold]
-    fn blame_process(
-        &mut self,
-        (id, code): (ProcessId, i32),
-        component: ComponentId,
-    ) -> Fallible<bool> {
-        let subject = self.hosted.state()?.subject(0, component, 0);
+    fn blame_process(&mut self, (id, code): (ProcessId, i32)) -> Fallible<bool> {
+        let state = self.hosted.state()?;
+        let subject = state.subject(0, state.engine.running, 0);
         self.failure = Some((code, format!("process {} of {subject}", id.0)));
         Ok(false)
     }

@@ -123,29 +123,31 @@ impl Blocking<'_> {
     #[inline(always)]
     pub fn check(&self, conditions: &[Condition]) -> Fallible<Seat> {
         let seat = self.state.processes.check(&self.state.engine, conditions)?;
-        self.hosted.continuations.check_wait(seat)?;
+        self.hosted.continuations.check_wait()?;
         Ok(seat)
     }
 
     /// The conditions are dropped before any switch, since an abandoned stack frees nothing.
     #[inline(never)]
     pub fn wait(
-        self,
+        mut self,
         seat: Seat,
         (conditions, quorum): (impl AsRef<[Condition]>, Quorum),
         deadline: Option<Time>,
         cargo: Option<Timed>,
     ) -> Fallible<Ending> {
-        let Self { hosted, mut state } = self;
         let State {
             engine, processes, ..
-        } = &mut *state;
+        } = &mut *self.state;
         let begun = processes.begin(engine, seat, (conditions.as_ref(), quorum), deadline, cargo);
-        drop((state, conditions));
+        drop(conditions);
         match begun {
-            Begun::Over(wait) => hosted.collect(wait).map(Some),
-            Begun::Waiting(_) => suspend(hosted, Progress::Waiting),
-            Begun::Abandoned => suspend(hosted, Progress::Abandoned),
+            Begun::Over(wait) => {
+                drop(self.state);
+                self.hosted.collect(wait).map(Some)
+            }
+            Begun::Waiting(_) => self.suspend(seat, Progress::Waiting),
+            Begun::Abandoned => self.suspend(seat, Progress::Abandoned),
         }
     }
 
@@ -158,8 +160,17 @@ impl Blocking<'_> {
         if !processes.nap(engine, seat, until)? {
             return self.wait(seat, ([], Quorum::Any), Some(until), None);
         }
-        drop(self.state);
-        suspend(self.hosted, Progress::Waiting)
+        self.suspend(seat, Progress::Waiting)
+    }
+
+    #[inline(always)]
+    fn suspend(self, seat: Seat, progress: Progress) -> Fallible<Ending> {
+        let Self { hosted, state } = self;
+        match hosted.continuations.suspend(state, seat, progress) {
+            Some(Some(wait)) => hosted.collect(wait).map(Some),
+            Some(None) => Ok(Some(Verdict::Met(0))),
+            None => Ok(None),
+        }
     }
 
     /// Waits for one thing, and shows what it received.
@@ -208,15 +219,6 @@ impl Blocking<'_> {
             self.check(&conditions)?,
         );
         self.wait(seat, (conditions, quorum), deadline, None)
-    }
-}
-
-#[inline(always)]
-fn suspend(hosted: &Hosted, progress: Progress) -> Fallible<Ending> {
-    match hosted.continuations.suspend(progress) {
-        Some(Some(wait)) => hosted.collect(wait).map(Some),
-        Some(None) => Ok(Some(Verdict::Met(0))),
-        None => Ok(None),
     }
 }
 

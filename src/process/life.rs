@@ -42,14 +42,16 @@ impl Resumption {
     }
 }
 
+/// A process in two cache lines: one with its nap, and one with its inbox.
 #[derive(Debug)]
+#[repr(C, align(64))]
 pub(super) struct Process {
     pub id: ProcessId,
     pub component: ComponentId,
     pub started: bool,
-    pub nap: Nap,
     /// Once it is cancelled, the waits that it may still try.
     grace: Option<u8>,
+    pub nap: Nap,
     /// Only a Rust future has more than one.
     pub waits: SmallVec<[WaitId; 4]>,
     pub signals: Signals,

@@ -4,6 +4,10 @@
 //! [`Processes::stir`], and from then on it is a wait like any other. A process waits for its
 //! start in the same way.
 
+use std::slice;
+
+use prefetch_index::prefetch_index;
+
 use super::{Processes, Seat, Verdict, WAKE, life::Process, wait::Stage};
 use crate::{
     engine::{Engine, EngineError},
@@ -90,6 +94,8 @@ impl Processes {
     /// Starts to fetch a process that is about to wake.
     #[inline(always)]
     pub fn prefetch(&self, seat: Seat) {
-        self.seats.prefetch(seat.0);
+        let process = &self.seats[seat.0];
+        prefetch_index(slice::from_ref(&process.nap), 0);
+        prefetch_index(slice::from_ref(&process.inbox), 0);
     }
 }

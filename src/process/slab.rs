@@ -22,12 +22,6 @@ impl<T: Default> Slab<T> {
     pub fn vacate(&mut self, place: u32) {
         self.free.push(place);
     }
-
-    /// Starts to fetch the first 64 bytes of an item, and what lies in their cache lines.
-    #[inline(always)]
-    pub fn prefetch(&self, place: u32) {
-        prefetch_index::prefetch_index(&self.items, place as usize);
-    }
 }
 
 impl<T> Index<u32> for Slab<T> {

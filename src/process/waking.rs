@@ -91,10 +91,15 @@ impl Processes {
         self.topics.receivers > 0
     }
 
+    #[inline(always)]
+    pub fn has_yielders(&self) -> bool {
+        self.topics.yielders > 0
+    }
+
     /// Wakes the longest waiter for the end of the instant, if that has come.
     #[inline(always)]
     pub fn close_instant(&mut self, engine: &mut Engine) {
-        if self.topics.yielders > 0 {
+        if self.has_yielders() && !engine.has_reached() {
             self.wake_yielders(engine);
         }
     }

@@ -4,9 +4,9 @@ use std::cell::RefMut;
 
 use super::{Level, State, Stop, route::Route};
 use crate::{
-    engine::Step,
-    event::{ComponentId, Time, Timed},
-    process::{ProcessId, Resumption, napper},
+    engine::{Reach, Step},
+    event::{Time, Timed},
+    process::{ProcessId, Resumption, Seat, napper},
 };
 
 /// Whoever owns the handlers. The state is not borrowed while it delivers.
@@ -48,31 +48,27 @@ pub struct Outcome {
 }
 
 pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error> {
-    let (horizon, mut most) = match goal {
-        Goal::Process(id) if !host.state()?.processes.is_live(id) => (Time::MAX, 0),
+    let mut state = host.state()?;
+    let (time, most) = match goal {
+        Goal::Process(id) if !state.processes.is_live(id) => (Time::MAX, 0),
         Goal::End | Goal::Process(_) => (Time::MAX, u64::MAX),
         Goal::Events(count) => (Time::MAX, count),
         Goal::Time(time) => (time, u64::MAX),
     };
-    let mut executed = 0;
+    let before = state.engine.executed();
+    let executed = before.saturating_add(most);
+    state.engine.reach = Reach { time, executed };
+    drop(state);
     let reason = loop {
         let mut state = host.state()?;
-        if executed == most {
-            break if state.engine.take_stop_request() {
-                Stop::Requested
-            } else {
-                Stop::Reached
-            };
-        }
         let State {
             engine, processes, ..
         } = &mut *state;
         processes.close_instant(engine);
-        let delivery = match engine.next(horizon) {
-            Ok(delivery) => delivery,
+        let delivery = match engine.due() {
+            Ok(next) => engine.take(next),
             Err(reason) => break reason,
         };
-        executed += 1;
         let go_on = if state.is_plain(&delivery.event) {
             drop(state);
             host.deliver(delivery)?
@@ -89,7 +85,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
                 }
             };
             if matches!(goal, Goal::Process(id) if !host.state()?.processes.is_live(id)) {
-                most = executed;
+                host.state()?.engine.reach = Reach::default();
             }
             go_on
         };
@@ -98,8 +94,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
         }
     };
     let mut state = host.state()?;
-    state.engine.running = ComponentId::NONE;
-    let goal = matches!(goal, Goal::Time(_)).then_some(horizon);
+    let goal = matches!(goal, Goal::Time(_)).then_some(time);
     let reason = match state.engine.finish(goal, reason) {
         Stop::Empty => state.run_dry(),
         reason => reason,
@@ -107,10 +102,27 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     let engine = &state.engine;
     Ok(Outcome {
         time: engine.now().seconds(),
-        executed,
+        executed: engine.executed() - before,
         pending: engine.queue.len(),
         reason,
     })
+}
+
+impl State {
+    /// A turn of the loop for a process that is about to wait: takes the next event if all it does
+    /// is end a nap, and `resumable` gives a way to go on with that process.
+    #[inline(always)]
+    pub fn wake_napper<T>(&mut self, resumable: impl FnOnce(Seat) -> Option<T>) -> Option<T> {
+        if self.processes.has_yielders() || self.log.shows(Level::Delivery) {
+            return None;
+        }
+        let (time, id) = self.engine.due().ok()?;
+        let seat = napper(&self.engine.queue.get(id)?)?;
+        let way = resumable(seat)?;
+        self.engine.take((time, id));
+        self.processes.awake(seat);
+        Some(way)
+    }
 }
 
 /// Delivers any event. The loop itself handles the two commonest kinds, and stays small.
