@@ -45,6 +45,18 @@ impl Crew {
         }
     }
 
+    /// Does two things side by side.
+    pub(super) fn both<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match &self.pool {
+            Some(pool) => pool.join(first, second),
+            None => (first(), second()),
+        }
+    }
+
     /// Does every job, and returns the results in the order of the jobs.
     pub(super) fn map<J: Send, R: Send>(
         &self,

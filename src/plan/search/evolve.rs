@@ -2,6 +2,7 @@
 //!
 //! Survivors have to lie some distance apart, which shrinks to nothing over an era. Each era is
 //! longer than the last, with more survivors, since the search does not know how long it will run.
+//! One generation is judged while the next is bred, so that no thread waits for the verdict.
 
 use std::cmp::Reverse;
 
@@ -14,7 +15,7 @@ use crate::plan::problem::{Score, Slot};
 use crate::plan::schedule::Schedule;
 
 /// How many jobs breed a generation.
-const JOBS: usize = 4;
+const JOBS: usize = 8;
 /// The children of the first era, and how many times as many each later one has.
 const FIRST_ERA: usize = 512;
 const GROWTH: usize = 3;
@@ -57,6 +58,8 @@ struct Population<'p> {
     breeder: Breeder<'p>,
     /// From the worst survivor to the best.
     members: Vec<Member>,
+    /// The latest generation, which has yet to be judged.
+    young: Vec<Member>,
     /// Children in this era so far, and in all.
     born: usize,
     era: usize,
@@ -72,6 +75,7 @@ impl<'p> Evolution<'p> {
             population: Population {
                 breeder: Breeder::new(best.problem),
                 members: Vec::new(),
+                young: Vec::new(),
                 born: 0,
                 era: FIRST_ERA,
                 spread: 0.0,
@@ -120,20 +124,28 @@ impl Population<'_> {
             let each = (size / 2).min(children).div_ceil(JOBS).max(1);
             let founding = self.born < size;
             let jobs = decoders.iter_mut().map(|d| (d, dice.fork())).collect();
-            let broods = crew.map(jobs, |(decoder, dice)| {
-                self.brood(each, founding, record.0, decoder, crew, dice)
-            });
+            let brood = |(decoder, dice)| self.brood(each, founding, record.0, decoder, crew, dice);
+            let (survivors, broods) = crew.both(
+                || (!self.young.is_empty()).then(|| self.survivors(size)),
+                || crew.map(jobs, brood),
+            );
+            if let Some(survivors) = survivors {
+                self.keep(&survivors);
+            }
             for brood in broods {
                 let (brood, found) = brood?;
                 if found.0 > record.0 {
                     record = found;
                 }
-                self.members.extend(brood);
+                self.young.extend(brood);
             }
             (born, self.born) = (born + each * JOBS, self.born + each * JOBS);
-            match founding {
-                true => self.measure_spread(),
-                false => self.select(size),
+            if founding {
+                self.members.append(&mut self.young);
+                self.measure_spread();
+            } else if self.born >= self.era {
+                self.keep(&self.survivors(HEIRLOOMS)[..HEIRLOOMS]);
+                (self.born, self.era) = (0, self.era * GROWTH);
             }
         }
         Some(record)
@@ -182,27 +194,35 @@ impl Population<'_> {
         self.spread = SPREAD * total / self.members.len() as f64;
     }
 
-    /// Keeps the best that lie far enough apart, up to `size`.
-    fn select(&mut self, size: usize) {
-        let members = &mut self.members;
+    /// The best that lie far enough apart, up to `size`, as places among the members and the young.
+    fn survivors(&self, size: usize) -> Vec<usize> {
         let left = 1.0 - (self.born as f64 / self.era as f64).min(1.0);
         let least = (self.spread * left) as u32 + 1;
+        let mut all: Vec<_> = self.members.iter().chain(&self.young).enumerate().collect();
         // Of equals, the younger survives, which lets the search drift along a plateau.
-        members.reverse();
-        members.sort_by_key(|member| Reverse(member.score));
+        all.reverse();
+        all.sort_by_key(|(_, member)| Reverse(member.score));
         let mut kept = 0;
-        for place in 0..members.len() {
-            let apart = |other: &Member| other.distance(&members[place]) >= least;
-            if kept < size && members[..kept].iter().all(apart) {
-                members[kept..=place].rotate_right(1);
+        for place in 0..all.len() {
+            let (this, member) = all[place];
+            // Two that have survived together lie far enough apart already.
+            let apart = |&(that, other): &(usize, &Member)| {
+                this.max(that) < self.members.len() || other.distance(member) >= least
+            };
+            if kept < size && all[..kept].iter().all(apart) {
+                all[kept..=place].rotate_right(1);
                 kept += 1;
             }
         }
-        members.truncate(kept.max(FEWEST));
-        if self.born >= self.era {
-            members.truncate(HEIRLOOMS);
-            (self.born, self.era) = (0, self.era * GROWTH);
-        }
-        members.reverse();
+        all.truncate(kept.max(FEWEST));
+        all.into_iter().map(|(place, _)| place).collect()
+    }
+
+    /// Drops all but these survivors, of which the best is first.
+    fn keep(&mut self, survivors: &[usize]) {
+        let all = self.members.drain(..).chain(self.young.drain(..));
+        let mut all: Vec<_> = all.map(Some).collect();
+        let kept = survivors.iter().rev().filter_map(|&it| all[it].take());
+        self.members.extend(kept);
     }
 }
