@@ -6,12 +6,14 @@
 mod components;
 mod error;
 mod image;
+mod reach;
 mod stride;
 mod types;
 
 pub(crate) use components::Components;
 pub use error::EngineError;
 pub(crate) use image::{EngineImage, MOST_COUNTED};
+pub(crate) use reach::Reach;
 
 use crate::event::{Buffers, ComponentId, Event, EventId, Payload, Queue, Time, Timed};
 pub(crate) use stride::Step;
@@ -37,14 +39,6 @@ pub enum Stop {
     Stalled,
 }
 
-/// How far the present run is to go. By default, nowhere.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reach {
-    pub time: Time,
-    /// As counted over the engine's life.
-    pub executed: u64,
-}
-
 #[derive(Debug)]
 pub(crate) struct Engine {
     pub queue: Queue,
@@ -53,7 +47,9 @@ pub(crate) struct Engine {
     pub types: types::Types,
     /// The component whose handler or process is running.
     pub running: ComponentId,
-    pub reach: Reach,
+    reach: Reach,
+    /// The reach, cut short by the limits and by a request to stop.
+    allowed: Reach,
     now: Time,
     executed: u64,
     time_limit: Time,
@@ -71,6 +67,7 @@ impl Engine {
             types: types::Types::default(),
             running: ComponentId::NONE,
             reach: Reach::default(),
+            allowed: Reach::default(),
             now: epoch,
             executed: 0,
             time_limit,
@@ -91,15 +88,18 @@ impl Engine {
 
     pub fn set_time_limit(&mut self, seconds: f64) -> Result<(), EngineError> {
         self.time_limit = self.bound("time limit", seconds)?;
+        self.set_reach(self.reach);
         Ok(())
     }
 
     pub fn set_event_limit(&mut self, count: u64) {
         self.event_limit = count;
+        self.set_reach(self.reach);
     }
 
     pub fn request_stop(&mut self) {
         self.stop_requested = true;
+        self.set_reach(self.reach);
     }
 
     /// The time that is `delay` seconds from now.
@@ -228,59 +228,6 @@ impl Engine {
         ids.into_iter()
             .filter_map(|id| self.queue.cancel(id))
             .collect()
-    }
-
-    /// Whether the run has delivered all the events that it was to.
-    #[inline(always)]
-    pub fn has_reached(&self) -> bool {
-        self.executed >= self.reach.executed
-    }
-
-    /// The time and id of the next event, if the run may go on to it.
-    #[inline(always)]
-    pub fn due(&mut self) -> Result<(Time, EventId), Stop> {
-        if self.stop_requested {
-            return Err(Stop::Requested);
-        }
-        if self.has_reached() {
-            return Err(Stop::Reached);
-        }
-        let (time, id) = self.queue.peek().ok_or(Stop::Empty)?;
-        if time > self.reach.time {
-            return Err(Stop::Reached);
-        }
-        if time > self.time_limit {
-            return Err(Stop::TimeLimit);
-        }
-        if self.executed >= self.event_limit {
-            return Err(Stop::EventLimit);
-        }
-        Ok((time, id))
-    }
-
-    /// Moves the clock to the event that `due` has just shown, and hands it over.
-    #[inline(always)]
-    pub fn take(&mut self, (time, id): (Time, EventId)) -> Timed {
-        let event = self.queue.take_peeked(id);
-        self.now = time;
-        self.executed += 1;
-        self.running = event.target;
-        Timed { time, id, event }
-    }
-
-    /// Ends a run that stopped for `reason`. One that was to reach a time and did sets the clock.
-    pub fn finish(&mut self, goal: Option<Time>, reason: Stop) -> Stop {
-        (self.reach, self.running) = (Reach::default(), ComponentId::NONE);
-        self.stop_requested &= reason != Stop::Requested;
-        self.stride.stopped = reason == Stop::Requested && goal.is_some() && self.stride.in_use;
-        match (goal, reason) {
-            (Some(goal), Stop::Empty | Stop::Reached) if goal > self.time_limit => Stop::TimeLimit,
-            (Some(goal), Stop::Empty | Stop::Reached) => {
-                self.now = goal;
-                Stop::Reached
-            }
-            _ => reason,
-        }
     }
 
     /// Checks what a host with its own time loop asks for.

@@ -101,15 +101,24 @@ impl Front {
         self.effort
     }
 
+    /// As `insert`, if the run is short and has room. Says whether it did.
+    #[inline(always)]
+    pub fn insert_among_few(&mut self, entry: Entry) -> bool {
+        let (len, capacity) = (self.run.len(), self.run.capacity());
+        let fits = len - self.head < FEW && len < capacity && self.heap.is_empty();
+        if fits {
+            self.run.push(entry);
+            sink_last(&mut self.run[self.head..]);
+        }
+        fits
+    }
+
     /// Puts an entry behind all that are not later.
     #[inline(always)]
     pub fn insert(&mut self, entry: Entry) {
         let waiting = &self.run[self.head..];
         if !self.heap.is_empty() {
             self.insert_in_heap(entry);
-        } else if waiting.len() < FEW {
-            self.append(entry);
-            sink_last(&mut self.run[self.head..]);
         } else if waiting.last().is_none_or(|last| last.time <= entry.time) {
             self.append(entry);
         } else if waiting.len() > LONGEST_RUN {

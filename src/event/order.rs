@@ -62,7 +62,8 @@ impl Order {
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry) {
-        if self.push_at_once(entry.time, || Some(entry.id)).is_none() {
+        let batched = self.push_at_once(entry.time, || Some(entry.id)).is_some();
+        if !batched && !(entry.time <= self.base && self.front.insert_among_few(entry)) {
             self.push_slowly(entry);
         }
     }

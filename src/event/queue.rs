@@ -43,6 +43,20 @@ impl Queue {
             .push_at_once(time, || self.slots.insert_at_once(event))
     }
 
+    /// Spends an id as `push` and `take_peeked` would, if an event at that time would plainly be
+    /// first. Says whether it did.
+    #[inline(always)]
+    pub fn pass_through(&mut self, time: Time) -> bool {
+        let is_first = match self.order.first() {
+            Some(first) => time < first.time,
+            None => self.order.len() == 0,
+        };
+        is_first
+            && (self.slots.insert_at_once(Event::default))
+                .map(|id| self.slots.remove(id))
+                .is_some()
+    }
+
     #[inline(always)]
     pub fn get(&self, id: EventId) -> Option<Event<&Payload>> {
         self.slots.get(id)
@@ -95,6 +109,12 @@ impl Queue {
                 }
             }
         }
+    }
+
+    /// The event that `peek` has just shown.
+    #[inline(always)]
+    pub fn peeked(&self, id: EventId) -> Event<&Payload> {
+        self.slots.show(id)
     }
 
     /// Takes out the event that `peek` has just shown.

@@ -46,14 +46,23 @@ pub(super) enum Belongings {
     State(#[expect(dead_code, reason = "held for its drop")] Option<Handover>),
 }
 
+/// How the running process can be suspended.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Running {
+    #[default]
+    OnStack,
+    Stackless,
+    /// A stackless process that is on its way out of its body.
+    Leaving(Progress),
+}
+
 #[derive(Default)]
 pub(super) struct Continuations {
     /// By seat, as are `belongings`. A vacant seat has no belongings, and a stale entry here.
     entries: RefCell<Vec<Cell<Continuation>>>,
     belongings: RefCell<Vec<Option<Belongings>>>,
     link: Link,
-    /// Why a stackless process is on its way out of its body, if it is.
-    leaving: Cell<Option<Progress>>,
+    running: Cell<Running>,
     /// The wait for which the running fiber was resumed, unless that was an unbroken nap.
     over: Cell<Option<WaitId>>,
     /// The depth of the running call, at which a process is the innermost callback.
@@ -98,8 +107,10 @@ impl Continuations {
     /// Fails unless the running process can be suspended from where it is.
     #[inline(always)]
     pub fn check_wait(&self) -> Fallible {
-        let cause = match self.leaving.get() {
-            Some(_) => "the process is already waiting: a stackless one must now return",
+        let cause = match self.running.get() {
+            Running::Leaving(_) => {
+                "the process is already waiting: a stackless one must now return"
+            }
             // SAFETY: a process is running, so this thread is in the call that set the depth.
             _ if self
                 .depth
@@ -113,6 +124,11 @@ impl Continuations {
         Err(Failure::new(CUESIM_ERROR_STATE, cause))
     }
 
+    #[inline(always)]
+    pub fn is_on_stack(&self) -> bool {
+        self.running.get() == Running::OnStack
+    }
+
     /// Suspends the running process until its wait is over, and gives that wait unless it was an
     /// unbroken nap. `None` if the process has no stack, and so has to return instead.
     ///
@@ -124,59 +140,28 @@ impl Continuations {
         seat: Seat,
         progress: Progress,
     ) -> Option<Option<WaitId>> {
-        let Some(own) = self.fiber(seat) else {
-            self.leaving.set(Some(progress));
+        // SAFETY: the entries are borrowed mutably only within `keep`, and these are not used
+        // after the switch.
+        let entries = unsafe { &*self.entries.as_ptr() }.as_slice();
+        let Some(own) = fiber(&entries[seat.index()]) else {
+            self.running.set(Running::Leaving(progress));
             return None;
         };
-        let next = (progress == Progress::Waiting)
-            .then(|| state.wake_napper(|seat| self.fiber(seat)))
-            .flatten();
-        if next.is_some() {
+        if progress == Progress::Waiting
+            && let Some(next) = state.wake_napper(|seat| fiber(entries.get(seat.index())?))
+        {
             self.over.set(None);
-            self.prefetch(&state);
-        }
-        drop(state);
-        // SAFETY: we are on the running fiber's stack, as `check_wait` has made sure, and a napper
-        // is live. The entries do not move before the switch is made.
-        match next {
-            Some(next) => unsafe { self.link.hand_over(own, next) },
-            None => unsafe { self.link.suspend(own, progress) },
+            prefetch(entries, &state);
+            drop(state);
+            // SAFETY: we are on the running fiber's stack, as `check_wait` has made sure, and a
+            // napper is live.
+            unsafe { self.link.hand_over(own, next) };
+        } else {
+            drop(state);
+            // SAFETY: as above.
+            unsafe { self.link.suspend(own, progress) };
         }
         Some(self.over.get())
-    }
-
-    /// Where a process's fiber is kept, if it has one.
-    #[inline(always)]
-    fn fiber(&self, seat: Seat) -> Option<*mut Fiber> {
-        // SAFETY: no reference to an entry is held while a process runs.
-        let entry = unsafe { &mut *self.entries.borrow()[seat.index()].as_ptr() };
-        match entry {
-            Continuation::Stack(fiber) => Some(fiber),
-            Continuation::Call(_) => None,
-        }
-    }
-
-    /// Hides the cache misses of the processes that wake next.
-    #[inline(always)]
-    fn prefetch(&self, state: &State) {
-        if self.entries.borrow().len() > CROWD {
-            self.prefetch_crowd(state);
-        }
-    }
-
-    #[inline(never)]
-    fn prefetch_crowd(&self, state: &State) {
-        let entries = self.entries.borrow();
-        let queue = &state.engine.queue;
-        for seat in queue.nearing(LOOKAHEAD.0).filter_map(|it| napper(&it)) {
-            state.processes.prefetch(seat);
-            prefetch_index(&*entries, seat.index());
-        }
-        for seat in queue.nearing(LOOKAHEAD.1).filter_map(|it| napper(&it)) {
-            if let Continuation::Stack(fiber) = entries[seat.index()].get() {
-                fiber.prefetch();
-            }
-        }
     }
 
     fn retire(&self, seat: usize) {
@@ -188,6 +173,38 @@ impl Continuations {
             // SAFETY: the process has returned or been abandoned, and its seat is now vacant.
             unsafe { fiber.forget() };
             self.stacks.borrow_mut().give_back(stack);
+        }
+    }
+}
+
+/// Where a process's fiber is kept, if it has one.
+#[inline(always)]
+fn fiber(entry: &Cell<Continuation>) -> Option<*mut Fiber> {
+    // SAFETY: nothing else refers to what a cell holds.
+    match unsafe { &mut *entry.as_ptr() } {
+        Continuation::Stack(fiber) => Some(fiber),
+        Continuation::Call(_) => None,
+    }
+}
+
+/// Hides the cache misses of the processes that wake next.
+#[inline(always)]
+fn prefetch(entries: &[Cell<Continuation>], state: &State) {
+    if entries.len() > CROWD {
+        prefetch_crowd(entries, state);
+    }
+}
+
+#[inline(never)]
+fn prefetch_crowd(entries: &[Cell<Continuation>], state: &State) {
+    let queue = &state.engine.queue;
+    for seat in queue.nearing(LOOKAHEAD.0).filter_map(|it| napper(&it)) {
+        state.processes.prefetch(seat);
+        prefetch_index(entries, seat.index());
+    }
+    for seat in queue.nearing(LOOKAHEAD.1).filter_map(|it| napper(&it)) {
+        if let Continuation::Stack(fiber) = entries[seat.index()].get() {
+            fiber.prefetch();
         }
     }
 }
@@ -217,7 +234,7 @@ impl Hosted {
             ..
         } = &self.continuations;
         let seat = resumption.seat();
-        self.continuations.prefetch(&*self.state()?);
+        prefetch(&entries.borrow(), &*self.state()?);
         over.set(match resumption {
             Resumption::Continue(_, wait) => Some(wait),
             Resumption::Drop(_) => return self.finish(0),
@@ -248,11 +265,12 @@ impl Hosted {
 
     #[inline(never)]
     fn call_again(&self, body: Body) -> Fallible<Progress> {
-        let Continuations { leaving, over, .. } = &self.continuations;
+        let Continuations { running, over, .. } = &self.continuations;
         over.get().map(|wait| self.collect(wait)).transpose()?;
+        running.set(Running::Stackless);
         Ok(
-            match ((body.function)(self.handle, body.user), leaving.take()) {
-                (0, Some(progress)) => progress,
+            match ((body.function)(self.handle, body.user), running.take()) {
+                (0, Running::Leaving(progress)) => progress,
                 (code, _) => Progress::Returned(code),
             },
         )
@@ -264,10 +282,10 @@ impl Hosted {
         let seat = self.state()?.processes.current;
         let seat = seat.expect("a process is running");
         // What a stackless process releases may give back units in its name, but cannot wait.
-        let leaving = &self.continuations.leaving;
-        leaving.set(Some(Progress::Abandoned));
+        let running = &self.continuations.running;
+        running.set(Running::Leaving(Progress::Abandoned));
         self.continuations.retire(seat.index());
-        leaving.take();
+        running.take();
         let state = &mut *self.state()?;
         let id = state.processes.id(seat);
         let cancelled = state.processes.finish(&mut state.engine, seat);

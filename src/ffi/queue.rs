@@ -108,7 +108,8 @@ pub extern "C" fn cuesim_queue_take(
         if let Some(taken) = processes.try_take(engine, queue)? {
             let inbox = processes.inbox();
             inbox.reset(&mut engine.buffers, Some(Verdict::Met(0)));
-            write_optional(item, inbox.push(0, taken).into());
+            write_optional(item, (&taken).into());
+            inbox.push(0, taken);
             return Ok(Some(Verdict::Met(0)));
         }
         if is_poll(&call.state, deadline) {

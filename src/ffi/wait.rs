@@ -154,6 +154,9 @@ impl Blocking<'_> {
     #[inline(always)]
     fn sleep(mut self, delay: f64) -> Fallible<Ending> {
         let (until, seat) = (self.state.engine.after(delay)?, self.check(&[])?);
+        if self.hosted.continuations.is_on_stack() && self.state.sleep_through(seat, until) {
+            return Ok(Some(Verdict::Met(0)));
+        }
         let State {
             engine, processes, ..
         } = &mut *self.state;

@@ -6,8 +6,7 @@ use crate::event::{Buffers, Timed};
 #[derive(Debug, Default)]
 pub(crate) struct Inbox {
     pub verdict: Option<Verdict>,
-    /// Each event or item, under the place of the condition that got it. They are on the heap, so
-    /// that a payload stays where it is while the tables of processes grow.
+    /// Each event or item, under the place of the condition that got it.
     parcels: Vec<(u32, Timed)>,
 }
 
@@ -21,10 +20,9 @@ impl Inbox {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, place: u32, parcel: Timed) -> &Timed {
+    pub fn push(&mut self, place: u32, parcel: Timed) {
         self.parcels.reserve_exact(1);
         self.parcels.push((place, parcel));
-        &self.parcels[self.parcels.len() - 1].1
     }
 
     #[inline(always)]

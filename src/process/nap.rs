@@ -75,10 +75,19 @@ impl Processes {
             return Ok(false);
         }
         process.doze(engine, NAP | i64::from(seat.0), until)?;
-        process
-            .inbox
-            .reset(&mut engine.buffers, Some(Verdict::Met(0)));
+        (process.inbox).reset(&mut engine.buffers, Some(Verdict::Met(0)));
         Ok(true)
+    }
+
+    /// A whole nap at once, if nothing would come before its end. Says whether it took one.
+    #[inline(always)]
+    pub fn nap_through(&mut self, engine: &mut Engine, seat: Seat, until: Time) -> bool {
+        let process = &mut self.seats[seat.0];
+        let slept = !process.has_news() && engine.skip_to(until);
+        if slept {
+            (process.inbox).reset(&mut engine.buffers, Some(Verdict::Met(0)));
+        }
+        slept
     }
 
     /// Turns a process's nap, if it is in one, into a wait that the caller is about to end.

@@ -1,9 +1,15 @@
 //! Queues of items. An item is an event whose time is when it was put.
 
 use super::{
-    ProcessError, Processes, QueueId, Usage, index, line::Line, usage::Meter, wait::Waiter,
+    ProcessError, Processes, QueueId, Usage, index,
+    line::{Line, Ticket},
+    usage::Meter,
+    wait::Waiter,
 };
-use crate::{engine::Engine, event::Timed};
+use crate::{
+    engine::Engine,
+    event::{Time, Timed},
+};
 
 #[derive(Debug)]
 pub(super) struct Queue {
@@ -19,6 +25,23 @@ impl Queue {
     /// With a capacity of 0, an item passes only when a taker is there for it.
     fn has_room(&self) -> bool {
         self.items.len() < self.capacity || self.items.is_empty() && !self.takers.is_empty()
+    }
+
+    #[inline(always)]
+    fn has_waiters(&self) -> bool {
+        self.takers.len() + self.putters.len() > 0
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, now: Time) -> Option<(Ticket, Timed)> {
+        let (ticket, item) = self.items.pop()?;
+        self.meter.serve(item.time, now);
+        Some((ticket, item))
+    }
+
+    #[inline(always)]
+    fn measure(&mut self, now: Time, waiting: usize) {
+        self.meter.set(now, self.items.len() as i64, waiting);
     }
 }
 
@@ -90,8 +113,14 @@ impl Processes {
     #[inline(always)]
     pub fn put(&mut self, engine: &mut Engine, id: QueueId, priority: i32, item: Timed) {
         let ticket = self.ticket(priority);
-        self.queue(id).items.join(ticket, item);
-        self.after_change(engine, id);
+        let queue = self.queue(id);
+        let has_waiters = queue.has_waiters();
+        queue.items.join(ticket, item);
+        if has_waiters {
+            self.move_lines(engine, id);
+        } else {
+            queue.measure(engine.now(), 0);
+        }
     }
 
     /// Takes the first item, if there is one and no waiting is needed. A cancelled process gets
@@ -109,28 +138,32 @@ impl Processes {
         {
             return Ok(None);
         }
+        let queue = self.queue(id);
+        if queue.has_waiters() {
+            return Ok(self.take_among_waiters(engine, id));
+        }
+        let Some((_, item)) = queue.pop(engine.now()) else {
+            return Ok(None);
+        };
+        queue.measure(engine.now(), 0);
+        Ok(Some(item))
+    }
+
+    #[inline(never)]
+    fn take_among_waiters(&mut self, engine: &mut Engine, id: QueueId) -> Option<Timed> {
         if self.queue(id).items.is_empty() {
             self.admit_putter(engine, id);
             self.settle(engine);
         }
-        let queue = self.queue(id);
-        let Some((_, item)) = queue.items.pop() else {
-            return Ok(None);
-        };
-        queue.meter.serve(item.time, engine.now());
-        self.after_change(engine, id);
-        Ok(Some(item))
+        let (_, item) = self.queue(id).pop(engine.now())?;
+        self.move_lines(engine, id);
+        Some(item)
     }
 
-    #[inline(always)]
-    fn after_change(&mut self, engine: &mut Engine, id: QueueId) {
-        let queue = self.queue(id);
-        if queue.takers.is_empty() && queue.putters.is_empty() {
-            queue.meter.set(engine.now(), queue.items.len() as i64, 0);
-        } else {
-            self.serve_queue(engine, id);
-            self.settle(engine);
-        }
+    #[inline(never)]
+    fn move_lines(&mut self, engine: &mut Engine, id: QueueId) {
+        self.serve_queue(engine, id);
+        self.settle(engine);
     }
 
     /// Lets the first who waits for room put its item. False if nobody waits.
@@ -158,10 +191,9 @@ impl Processes {
         loop {
             let queue = self.queue(id);
             if !queue.takers.is_empty()
-                && let Some((ticket, item)) = queue.items.pop()
+                && let Some((ticket, item)) = queue.pop(engine.now())
                 && let Some((_, taker)) = queue.takers.pop()
             {
-                queue.meter.serve(item.time, engine.now());
                 let clause = self.clause(taker);
                 (clause.ticket, clause.cargo) = (ticket, Some(item));
                 self.meet(engine, taker);
@@ -171,8 +203,6 @@ impl Processes {
         }
         let queue = self.queue(id);
         let waiting = queue.takers.len() + queue.putters.len();
-        queue
-            .meter
-            .set(engine.now(), queue.items.len() as i64, waiting);
+        queue.measure(engine.now(), waiting);
     }
 }

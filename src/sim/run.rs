@@ -57,7 +57,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     };
     let before = state.engine.executed();
     let executed = before.saturating_add(most);
-    state.engine.reach = Reach { time, executed };
+    state.engine.set_reach(Reach { time, executed });
     drop(state);
     let reason = loop {
         let mut state = host.state()?;
@@ -65,9 +65,8 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
             engine, processes, ..
         } = &mut *state;
         processes.close_instant(engine);
-        let delivery = match engine.due() {
-            Ok(next) => engine.take(next),
-            Err(reason) => break reason,
+        let Some(delivery) = engine.due().map(|next| engine.take(next)) else {
+            break engine.hindrance();
         };
         let go_on = if state.is_plain(&delivery.event) {
             drop(state);
@@ -85,7 +84,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
                 }
             };
             if matches!(goal, Goal::Process(id) if !host.state()?.processes.is_live(id)) {
-                host.state()?.engine.reach = Reach::default();
+                host.state()?.engine.set_reach(Reach::default());
             }
             go_on
         };
@@ -108,18 +107,31 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     })
 }
 
+/// Short cuts for the commonest turns of the loop. Each declines what it cannot do exactly.
 impl State {
-    /// A turn of the loop for a process that is about to wait: takes the next event if all it does
-    /// is end a nap, and `resumable` gives a way to go on with that process.
+    #[inline(always)]
+    fn allows_short_cuts(&self) -> bool {
+        !self.processes.has_yielders() && !self.log.shows(Level::Delivery)
+    }
+
+    /// Lets the running process sleep without leaving, if its own wake-up would be next.
+    #[inline(always)]
+    pub fn sleep_through(&mut self, seat: Seat, until: Time) -> bool {
+        self.allows_short_cuts() && self.processes.nap_through(&mut self.engine, seat, until)
+    }
+
+    /// For a process that is about to wait: takes the next event if all it does is end a nap, and
+    /// `resumable` gives a way to go on with that process.
     #[inline(always)]
     pub fn wake_napper<T>(&mut self, resumable: impl FnOnce(Seat) -> Option<T>) -> Option<T> {
-        if self.processes.has_yielders() || self.log.shows(Level::Delivery) {
+        if !self.allows_short_cuts() {
             return None;
         }
-        let (time, id) = self.engine.due().ok()?;
-        let seat = napper(&self.engine.queue.get(id)?)?;
+        let (time, id) = self.engine.due()?;
+        let seat = napper(&self.engine.queue.peeked(id))?;
         let way = resumable(seat)?;
-        self.engine.take((time, id));
+        // A nap's event owns nothing.
+        std::mem::forget(self.engine.take((time, id)));
         self.processes.awake(seat);
         Some(way)
     }
