@@ -62,8 +62,9 @@ impl Order {
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry) {
-        let batched = self.push_at_once(entry.time, || Some(entry.id)).is_some();
-        if !batched && !(entry.time <= self.base && self.front.insert_among_few(entry)) {
+        let placed = self.push_at_once(entry.time, || Some(entry.id)).is_some()
+            || entry.time <= self.base && self.front.insert_among_few(entry);
+        if !placed {
             self.push_slowly(entry);
         }
     }
