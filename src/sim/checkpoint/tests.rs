@@ -105,6 +105,18 @@ fn every_cut_and_every_flipped_bit_is_refused() {
     }
 }
 
+#[test]
+fn timeline_that_contradicts_itself_is_refused() {
+    let body = Envelope::open(VERSION_1).unwrap().body;
+    let running_before_its_start = ["\x010\x034.5", "\x013\x034.5"];
+    for [old, new] in [running_before_its_start, ["epoch 10", "epoch 13"]] {
+        let place = memchr::memmem::rfind(body, old.as_bytes()).unwrap();
+        let forged = [&body[..place], new.as_bytes(), &body[place + old.len()..]].concat();
+        let result = Simulation::unpack(&Envelope::new(&forged, &[]).to_bytes());
+        assert!(matches!(result, Err(CheckpointError::Unsound("timeline"))));
+    }
+}
+
 /// Does what a host might with a checkpoint that was accepted. Any of it may be refused.
 fn exercise(mut simulation: Simulation, folder: &Path) {
     simulation.set_event_limit(simulation.executed() + 30);

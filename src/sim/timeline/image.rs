@@ -149,7 +149,7 @@ impl<'a> TimelineImage<'a> {
             cues,
         };
         timeline.claim(events)?;
-        timeline.starts_follow_predecessors().then_some(timeline)
+        (timeline.starts_follow_predecessors() && timeline.latest_is_last()).then_some(timeline)
     }
 
     fn original_plan(&self) -> Option<Plan> {
@@ -182,6 +182,16 @@ impl Timeline {
         (claimed == self.pending_marks().count()).then_some(())
     }
 
+    /// Whether no edge that has been delivered lies after `latest`, where a task may be cut short.
+    fn latest_is_last(&self) -> bool {
+        let mut tasks = self.cues.iter().zip(&self.outcomes);
+        tasks.all(|(cue, outcome)| match outcome.placement() {
+            Some(run) if cue.phase == Phase::Running => run.start <= self.latest,
+            Some(run) if has_ended(cue.phase) => run.end <= self.latest,
+            _ => true,
+        })
+    }
+
     fn starts_follow_predecessors(&self) -> bool {
         self.scenario.precedences.iter().all(|link| {
             let after = self.phase(link.after);
@@ -194,11 +204,11 @@ fn has_ended(phase: Phase) -> bool {
     matches!(phase, Phase::Finished | Phase::EndedEarly | Phase::Failed)
 }
 
-/// Whether every id of `original` is one of `scenario` too.
+/// Whether every id and time of `original` means the same in `scenario`.
 fn has_the_shape_of(scenario: &Scenario, original: &Scenario) -> bool {
     let sizes = |it: &Scenario| (it.resources.len(), it.stores.len());
     let mut tasks = scenario.tasks.iter().zip(&original.tasks);
-    sizes(scenario) == sizes(original)
+    (sizes(scenario), scenario.epoch) == (sizes(original), original.epoch)
         && scenario.tasks.len() >= original.tasks.len()
         && tasks.all(|(new, old)| new.options.len() == old.options.len())
 }
