@@ -20,8 +20,14 @@ pub struct Text(*const c_char);
 
 impl Text {
     /// `name` is the argument's, for messages.
+    #[inline]
     pub(super) fn read(&self, name: &str) -> Fallible<&str> {
-        self.bytes(name)?.to_str().map_err(|error| {
+        let bytes = self.bytes(name)?.to_bytes();
+        if bytes.is_ascii() {
+            // SAFETY: ASCII is UTF-8. For a short label, this is much the quicker test.
+            return Ok(unsafe { str::from_utf8_unchecked(bytes) });
+        }
+        str::from_utf8(bytes).map_err(|error| {
             let place = error.valid_up_to() + 1;
             Failure::argument(format_args!("`{name}` is not UTF-8, from byte {place}"))
         })
