@@ -108,8 +108,15 @@ fn every_cut_and_every_flipped_bit_is_refused() {
 #[test]
 fn timeline_that_contradicts_itself_is_refused() {
     let body = Envelope::open(VERSION_1).unwrap().body;
-    let running_before_its_start = ["\x010\x034.5", "\x013\x034.5"];
-    for [old, new] in [running_before_its_start, ["epoch 10", "epoch 13"]] {
+    let forgeries = [
+        // The running task starts after the present.
+        ["\x010\x034.5", "\x013\x034.5"],
+        ["epoch 10", "epoch 13"],
+        // A waiting task follows one that is unplaced, or one that ends later.
+        ["precedence a b", "precedence c b"],
+        ["precedence a b", "precedence a d"],
+    ];
+    for [old, new] in forgeries {
         let place = memchr::memmem::rfind(body, old.as_bytes()).unwrap();
         let forged = [&body[..place], new.as_bytes(), &body[place + old.len()..]].concat();
         let result = Simulation::unpack(&Envelope::new(&forged, &[]).to_bytes());

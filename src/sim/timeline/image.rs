@@ -149,7 +149,8 @@ impl<'a> TimelineImage<'a> {
             cues,
         };
         timeline.claim(events)?;
-        (timeline.starts_follow_predecessors() && timeline.latest_is_last()).then_some(timeline)
+        (timeline.starts_follow_predecessors(events) && timeline.latest_is_last())
+            .then_some(timeline)
     }
 
     fn original_plan(&self) -> Option<Plan> {
@@ -192,10 +193,21 @@ impl Timeline {
         })
     }
 
-    fn starts_follow_predecessors(&self) -> bool {
+    /// Whether they have so far, and will when the events that `claim` has checked are delivered.
+    fn starts_follow_predecessors(&self, events: &[EventImage]) -> bool {
+        const PAST: usize = 0;
+        const NEVER: usize = usize::MAX;
+        let unqueued = |cue: &Cue| match cue.phase {
+            Phase::Unplaced | Phase::Dropped => [NEVER; 2],
+            _ => [PAST; 2],
+        };
+        let mut turns: Vec<_> = self.cues.iter().map(unqueued).collect();
+        for (turn, event) in (PAST + 1..).zip(events.iter().filter(|event| event.task != 0)) {
+            turns[event.task as usize - 1][usize::from(event.kind == TASK_END)] = turn;
+        }
         self.scenario.precedences.iter().all(|link| {
-            let after = self.phase(link.after);
-            has_ended(self.phase(link.before)) || !(after == Phase::Running || has_ended(after))
+            let ([_, end], [start, _]) = (turns[link.before.index()], turns[link.after.index()]);
+            end <= start
         })
     }
 }
