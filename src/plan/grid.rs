@@ -17,6 +17,9 @@ const REACH: i64 = 2 * 10_i64.pow(DIGITS as u32);
 /// A fraction with more significant digits than a double holds is taken to end in rounding noise.
 const TRUSTED_DIGITS: i32 = 15;
 
+/// The places of a host's times that count, unless the scenario calls for more.
+pub(super) const NANOSECONDS: i32 = 9;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grid {
     /// The step is 10 to the minus this.
@@ -185,8 +188,34 @@ impl Grids {
         for instant in instants {
             self.times.origin(instant);
         }
+        let places = self.times.grid().places;
+        self.refined_to(places)
+    }
+
+    /// As [`holding`](Self::holding), for a run. What is `planned` stays exact, however many digits
+    /// it has. The host's `instants` count only to a nanosecond, or to ten digits of the longest
+    /// length if that is finer, so that what is planned from them fits every later grid.
+    pub fn revising(
+        mut self,
+        planned: impl Iterator<Item = Decimal>,
+        instants: impl Iterator<Item = Decimal>,
+    ) -> Self {
+        let finest = match self.times.lengths {
+            0 => NANOSECONDS,
+            _ => NANOSECONDS.max(10 - self.times.longest),
+        };
+        let exact = planned.map(|time| (time, i32::MAX));
+        let mut places = self.time.places;
+        for (time, most) in exact.chain(instants.map(|time| (time, finest))) {
+            self.times.origin(time);
+            places = places.max(time.places().min(most));
+        }
+        self.refined_to(places)
+    }
+
+    fn refined_to(mut self, places: i32) -> Self {
         let own = self.time;
-        let refined = self.times.grid().places.max(own.places);
+        let refined = places.max(own.places);
         let places = if own.rounded { own.places } else { refined };
         self.time.places = places.min(self.times.room());
         self.time.rounded |= self.time.places < own.places;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::time::Instant;
 
 use super::bound::Bounds;
-use super::grid::{Grid, Grids};
+use super::grid::{Grid, Grids, NANOSECONDS};
 use super::model::Model;
 use super::part::{Part, Zone};
 use super::problem::{FOREVER, Slot, Span, Ticks};
@@ -129,7 +129,6 @@ pub(crate) fn replan(
 /// Later grids hold those too, so no rounding lets a task into it. `None` if it is so far away that
 /// the other times would be rounded off.
 pub(crate) fn enclose(scenario: &Scenario, from: Decimal, to: Option<Decimal>) -> Option<Window> {
-    const NANOSECONDS: i32 = 9;
     let (from, to) = (without_noise(from), to.map(without_noise));
     let grids = Grids::of(scenario);
     let (own, mut grid) = (grids.time, grids.holding(to.into_iter().chain([from])).time);
@@ -163,8 +162,14 @@ fn is_as_fine(new: Grid, old: Grid) -> bool {
 }
 
 fn grids(scenario: &Scenario, now: Decimal, standings: &[Standing]) -> Grids {
-    let placements = standings.iter().filter_map(|standing| standing.placement());
-    Grids::of(scenario).holding(placements.flat_map(|p| [p.start, p.end]).chain([now]))
+    let runs = || standings.iter().filter_map(|standing| standing.placement());
+    // Only a task that has started can have been cut short by the host.
+    let planned_ends = standings.iter().filter_map(|standing| match standing {
+        Standing::Waiting(run) => Some(run.as_ref()?.end),
+        _ => None,
+    });
+    let planned = runs().map(|run| run.start).chain(planned_ends);
+    Grids::of(scenario).revising(planned, runs().map(|run| run.end).chain([now]))
 }
 
 /// A run so far, with the rest of its plan.

@@ -150,7 +150,7 @@ fn availability(timeline: &Timeline, task: TaskId, declared: &[(ResourceId, Rang
         let known = scenario.resources[hold.resource].outages.iter();
         let known = known.map(|it| on_clock(it.start)..on_clock(it.end.unwrap()));
         let later = declared.iter().filter(|it| it.0 == hold.resource);
-        for outage in known.chain(later.map(|it| it.1.start..meant(it.1.end))) {
+        for outage in known.chain(later.map(|it| meant(&it.1))) {
             assert!(
                 start.max(outage.start) >= end.min(outage.end),
                 "{task:?} in {outage:?}"
@@ -159,14 +159,17 @@ fn availability(timeline: &Timeline, task: TaskId, declared: &[(ResourceId, Rang
     }
 }
 
-/// An outage that passes a tenth only by the rounding of a host's sum ends at that tenth.
-fn meant(end: f64) -> f64 {
-    let tenth = (end * 10.0).round() / 10.0;
-    if (0.0..1e-13).contains(&(end - tenth)) {
-        tenth
-    } else {
-        end
-    }
+/// An outage that passes a tenth only by the rounding of a host's sum goes as far as that tenth.
+fn meant(outage: &Range<f64>) -> Range<f64> {
+    let snapped = |edge: f64| {
+        let tenth = (edge * 10.0).round() / 10.0;
+        if (edge - tenth).abs() < 1e-13 {
+            tenth
+        } else {
+            edge
+        }
+    };
+    outage.start.max(snapped(outage.start))..outage.end.min(snapped(outage.end))
 }
 
 fn stores(timeline: &Timeline, trace: &Trace, runs: &[(TaskId, Placement)]) {

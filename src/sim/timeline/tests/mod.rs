@@ -172,3 +172,21 @@ fn disturbed_run_keeps_the_rules_and_restores_exactly() {
         assert!(occurs, "no run had {words:?}");
     }
 }
+
+#[test]
+fn task_added_at_a_ragged_time_is_not_moved_by_the_next_repair() {
+    let cases = [
+        (7.61631882182426, "3", "10.616318822"),
+        (999_999.123456789, "3", "1000002.123456789"),
+        (2.5e-9, "1e-9", "3.5e-9"),
+    ];
+    for (now, duration, end) in cases {
+        let mut simulation = begin("");
+        simulation.advance_to(now).unwrap();
+        let text = format!("task late duration {duration}");
+        simulation.add_tasks(&text).unwrap();
+        let run = simulation.plan().outcomes()[0].placement().unwrap();
+        assert_eq!(run.end, end.parse().unwrap());
+        audit::needs_no_repair(&mut simulation);
+    }
+}
