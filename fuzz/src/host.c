@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define PICK(list) (list)[below(sizeof(list) / sizeof *(list))]
 
@@ -15,6 +16,7 @@ enum { MOST_EVENTS = 200, MOST_DEPTH = 3, ROOM = 64, PACKED_ROOM = 1 << 18 };
 
 static const uint8_t *script, *script_end;
 static const char *folder;
+static int is_forged;
 static cuesim_scenario *scenario;
 static cuesim_planner *planner;
 /* A freed engine's handle stays here, and goes on being used. */
@@ -202,6 +204,9 @@ static cuesim_status copy(cuesim_engine *e, int through_bytes) {
     status = cuesim_checkpoint_unpack(packed, size, &twin);
     /* Two engines cannot stream to one file. */
     if (status == CUESIM_ERROR_IO) return status;
+    /* A forged timeline's exact times may disagree with its clock, which shows only later. */
+    if (status == CUESIM_ERROR_FORMAT && is_forged && strstr(cuesim_last_error(), "its timeline"))
+      return status;
     require(status == CUESIM_OK, "a checkpoint loads");
   }
   cuesim_engine_digest(e, &digest);
@@ -390,6 +395,7 @@ void host(const uint8_t *bytes, size_t size, const uint8_t *checkpoint, size_t c
   const int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
   script = script_end = bytes;
   folder = scratch_folder;
+  is_forged = checkpoint_size != 0;
   engines[0] = engines[1] = NULL;
   longs[0] = longs[1] = longs[2] = longs[3] = text[0] = 0;
   feclearexcept(traps);

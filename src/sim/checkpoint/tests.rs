@@ -105,9 +105,26 @@ fn every_cut_and_every_flipped_bit_is_refused() {
     }
 }
 
+/// Loads `VERSION_1` with the last `old` in it replaced, under a checksum that fits.
+fn forged(old: &str, new: &str) -> Result<Simulation, CheckpointError> {
+    let body = Envelope::open(VERSION_1).unwrap().body;
+    let place = memchr::memmem::rfind(body, old.as_bytes()).unwrap();
+    let body = [&body[..place], new.as_bytes(), &body[place + old.len()..]].concat();
+    Simulation::unpack(&Envelope::new(&body, &[]).to_bytes())
+}
+
+#[test]
+fn clock_times_prevail_over_forged_exact_ones() {
+    let mut simulation = forged("\x034.5", "\x030.5").unwrap();
+    simulation.replan(Planner::default().effort(0)).unwrap();
+    simulation.run().unwrap();
+    let trace = simulation.trace();
+    let mut ends = trace.records().filter(|record| record.kind() == Kind::End);
+    assert_eq!(ends.find(|end| end.label() == "a").unwrap().time(), 14.5);
+}
+
 #[test]
 fn timeline_that_contradicts_itself_is_refused() {
-    let body = Envelope::open(VERSION_1).unwrap().body;
     let forgeries = [
         // The running task starts after the present.
         ["\x010\x034.5", "\x013\x034.5"],
@@ -117,9 +134,7 @@ fn timeline_that_contradicts_itself_is_refused() {
         ["precedence a b", "precedence a d"],
     ];
     for [old, new] in forgeries {
-        let place = memchr::memmem::rfind(body, old.as_bytes()).unwrap();
-        let forged = [&body[..place], new.as_bytes(), &body[place + old.len()..]].concat();
-        let result = Simulation::unpack(&Envelope::new(&forged, &[]).to_bytes());
+        let result = forged(old, new);
         assert!(matches!(result, Err(CheckpointError::Unsound("timeline"))));
     }
 }
