@@ -111,12 +111,6 @@ impl Queue {
         }
     }
 
-    /// The event that `peek` has just shown.
-    #[inline(always)]
-    pub fn peeked(&self, id: EventId) -> Event<&Payload> {
-        self.slots.show(id)
-    }
-
     /// Takes out the event that `peek` has just shown.
     #[inline(always)]
     pub fn take_peeked(&mut self, id: EventId) -> Event {

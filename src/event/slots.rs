@@ -123,13 +123,6 @@ impl Slots {
         event
     }
 
-    /// As `get`, for an id that it `holds`.
-    #[inline(always)]
-    pub fn show(&self, id: EventId) -> Event<&Payload> {
-        let slot = &self.slots[index(id)];
-        slot.event(&slot.payload)
-    }
-
     /// Starts to fetch the slot of an event that is about to be due.
     #[inline(always)]
     pub fn prefetch(&self, id: EventId) {

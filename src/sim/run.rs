@@ -128,7 +128,7 @@ impl State {
             return None;
         }
         let (time, id) = self.engine.due()?;
-        let seat = napper(&self.engine.queue.peeked(id))?;
+        let seat = napper(&self.engine.queue.get(id)?)?;
         let way = resumable(seat)?;
         // A nap's event owns nothing.
         std::mem::forget(self.engine.take((time, id)));
