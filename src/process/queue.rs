@@ -28,8 +28,8 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn has_waiters(&self) -> bool {
-        self.takers.len() + self.putters.len() > 0
+    fn waiting(&self) -> usize {
+        self.takers.len() + self.putters.len()
     }
 
     #[inline(always)]
@@ -40,8 +40,8 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn measure(&mut self, now: Time, waiting: usize) {
-        self.meter.set(now, self.items.len() as i64, waiting);
+    fn measure(&mut self, now: Time) {
+        self.meter.set(now, self.items.len() as i64, self.waiting());
     }
 }
 
@@ -114,12 +114,11 @@ impl Processes {
     pub fn put(&mut self, engine: &mut Engine, id: QueueId, priority: i32, item: Timed) {
         let ticket = self.ticket(priority);
         let queue = self.queue(id);
-        let has_waiters = queue.has_waiters();
         queue.items.join(ticket, item);
-        if has_waiters {
+        if queue.waiting() > 0 {
             self.move_lines(engine, id);
         } else {
-            queue.measure(engine.now(), 0);
+            queue.measure(engine.now());
         }
     }
 
@@ -139,13 +138,13 @@ impl Processes {
             return Ok(None);
         }
         let queue = self.queue(id);
-        if queue.has_waiters() {
+        if queue.waiting() > 0 {
             return Ok(self.take_among_waiters(engine, id));
         }
         let Some((_, item)) = queue.pop(engine.now()) else {
             return Ok(None);
         };
-        queue.measure(engine.now(), 0);
+        queue.measure(engine.now());
         Ok(Some(item))
     }
 
@@ -201,8 +200,6 @@ impl Processes {
                 break;
             }
         }
-        let queue = self.queue(id);
-        let waiting = queue.takers.len() + queue.putters.len();
-        queue.measure(engine.now(), waiting);
+        self.queue(id).measure(engine.now());
     }
 }
