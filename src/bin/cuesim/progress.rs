@@ -10,6 +10,7 @@ use annotate_snippets::Level;
 use cuesim::plan::{Plan, Planner};
 use cuesim::scenario::Scenario;
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::{consts::SIGINT, iterator::Signals};
 
 use crate::failure::{Failure, Fallible, complain};
 
@@ -28,7 +29,10 @@ pub fn search(planner: &Planner, scenario: Arc<Scenario>) -> Fallible<Plan> {
             std::process::exit(INTERRUPTED);
         }
     };
-    if let Err(error) = ctrlc::set_handler(interrupt) {
+    let listening = Signals::new([SIGINT]).and_then(|mut signals| {
+        std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| interrupt()))
+    });
+    if let Err(error) = listening {
         complain(
             Level::WARNING,
             &format!("Ctrl-C will not keep the best plan: {error}"),
