@@ -132,6 +132,33 @@ static void digest_does_not_depend_on_steps_or_streaming(void) {
   CHECK_OK(cuesim_engine_free(streamed));
 }
 
+static int64_t schedule_of(const cuesim_engine *engine) {
+  int64_t digest;
+  CHECK_OK(cuesim_engine_schedule_digest(engine, &digest));
+  return digest;
+}
+
+static void schedule_digest_sees_the_schedule_alone(void) {
+  cuesim_engine *observer = engine_of(SCENARIO), *silent = engine_of(SCENARIO);
+  double draw;
+  int32_t component;
+  CHECK_OK(cuesim_random_uniform(observer, CUESIM_DEFAULT_STREAM, 0, 1, 1, &draw));
+  CHECK_OK(cuesim_trace_observe(observer, "draw", draw));
+  CHECK_OK(cuesim_component_add(observer, "output", NULL, NULL, &component));
+  CHECK_OK(cuesim_alarm_add(observer, component, 0, 0, 1, NULL));
+  CHECK_OK(cuesim_engine_advance_to(observer, 105, NULL));
+  CHECK(schedule_of(observer) != schedule_of(silent));
+  CHECK_OK(cuesim_engine_advance_to(silent, 105, NULL));
+  CHECK(schedule_of(observer) == schedule_of(silent));
+  CHECK_OK(cuesim_task_drop(observer, 3, "a cause"));
+  CHECK(schedule_of(observer) != schedule_of(silent));
+  CHECK_OK(cuesim_task_drop(silent, 3, NULL));
+  CHECK(schedule_of(observer) == schedule_of(silent));
+  CHECK_OK(cuesim_task_extend(observer, 1, 1e-9, NULL));
+  CHECK(schedule_of(observer) != schedule_of(silent));
+  CHECK_OK(cuesim_engine_free(observer) || cuesim_engine_free(silent));
+}
+
 static void check_stream_is_unbroken(void) {
   char *streamed = read_file("streamed.csv"), *unbroken = read_file("unbroken.csv");
   CHECK_TEXT(streamed, unbroken);
@@ -242,6 +269,7 @@ int main(int count, char **arguments) {
   RUN(new_program_goes_on_alike_from_every_event);
   RUN(clone_and_buffer_have_futures_of_their_own);
   RUN(digest_does_not_depend_on_steps_or_streaming);
+  RUN(schedule_digest_sees_the_schedule_alone);
   RUN(streamed_trace_neither_loses_nor_repeats_a_record);
   RUN(rewound_engine_redoes_its_step);
   RUN(bad_file_is_refused_by_its_cause);

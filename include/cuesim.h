@@ -71,6 +71,17 @@
  */
 #define CUESIM_PROCESS_WAKE -3
 
+/**
+ * A task takes a resource for its setup. In this type and the next two, the key is the resource.
+ */
+#define CUESIM_SETUP_START -5
+
+/** A task gives a resource back after its teardown. */
+#define CUESIM_TEARDOWN_END -6
+
+/** A task that was moved or dropped during its setup gives the resource back. */
+#define CUESIM_SETUP_CANCELLED -7
+
 /** Nothing is queued. */
 #define CUESIM_STOP_EMPTY 1
 
@@ -320,7 +331,7 @@ typedef struct cuesim_event {
   int32_t type;
   int32_t source;
   int32_t target;
-  /** The task that starts or ends, in which case source and target are 0. Otherwise 0. */
+  /** The task whose event this is, in which case source and target are 0. Otherwise 0. */
   int32_t task;
   int64_t reserved[2];
 } cuesim_event;
@@ -904,6 +915,23 @@ cuesim_status cuesim_engine_on_task_start(cuesim_engine *engine, cuesim_handler 
 cuesim_status cuesim_engine_on_task_end(cuesim_engine *engine, cuesim_handler handler, void *user);
 
 /**
+ * Sets the handler of `CUESIM_SETUP_START`, or with NULL removes it. The setup is followed by the
+ * task's start, or else by `CUESIM_SETUP_CANCELLED`.
+ *
+ * Setups and teardowns are events only while this handler or the next is set, and in a checkpoint
+ * or a clone made then. They are counted like any other, and are not recorded in the trace. A
+ * setup that is under way when they begin is announced at once.
+ */
+cuesim_status cuesim_engine_on_task_setup(cuesim_engine *engine, cuesim_handler handler,
+                                          void *user);
+
+/**
+ * Sets the handler of `CUESIM_TEARDOWN_END` and `CUESIM_SETUP_CANCELLED`, or with NULL removes it.
+ */
+cuesim_status cuesim_engine_on_task_teardown(cuesim_engine *engine, cuesim_handler handler,
+                                             void *user);
+
+/**
  * Sets the absolute time after which nothing runs. An event at the limit runs; a later one stays
  * queued. `CUESIM_FOREVER` lifts the limit.
  */
@@ -989,9 +1017,10 @@ cuesim_status cuesim_engine_advance_by(cuesim_engine *engine, double duration,
  * to `until`, which may be infinite. The host integrates up to `end`, then advances to it.
  *
  * While `dt` is unchanged, step k after the last landing ends exactly k * dt later. A step lands
- * on the next event, `until` or the time limit if that comes first, or within max(1e-6 * dt,
- * 4 ulp) after. `end` equals the clock only when the host is done: `until` or a limit is reached,
- * or a stop was asked for here or in the last advance.
+ * on the next event, start of a setup, end of a teardown, `until` or time limit if that comes
+ * first, or within max(1e-6 * dt, 4 ulp) after. So no load or level changes within it. `end` equals
+ * the clock only when the host is done: `until` or a limit is reached, or a stop was asked for here
+ * or in the last advance.
  */
 cuesim_status cuesim_engine_limit_step(cuesim_engine *engine, double dt, double until, double *end);
 
@@ -1449,6 +1478,15 @@ cuesim_status cuesim_trace_filter(cuesim_engine *engine, int32_t kind, const cha
 cuesim_status cuesim_trace_stream(cuesim_engine *engine, const char *path);
 
 /**
+ * Stops writing to the file to which the trace streams, if there is one. Later records stay in
+ * memory, until `cuesim_trace_stream` names a file. Earlier ones are read from the old file when
+ * they are needed or, if it no longer holds them, are given up.
+ *
+ * Of several MPI ranks that load one checkpoint, all but one call this before they record anything.
+ */
+cuesim_status cuesim_trace_detach(cuesim_engine *engine);
+
+/**
  * Writes the records that wait for the stream, if there is one. Freeing the engine does so too,
  * but cannot report a failure.
  */
@@ -1526,6 +1564,13 @@ cuesim_status cuesim_engine_rewind(cuesim_engine *engine, const cuesim_engine *s
  * can confirm that their copies agree. The host's data and the size of its steps are left out.
  */
 cuesim_status cuesim_engine_digest(const cuesim_engine *engine, int64_t *out);
+
+/**
+ * A hash of the schedule alone: the scenario as it now stands, each task's phase, option and
+ * times, and the stores' levels. MPI ranks that share a schedule agree on it, whatever each has
+ * recorded, drawn or emitted, and whatever causes it gave.
+ */
+cuesim_status cuesim_engine_schedule_digest(const cuesim_engine *engine, int64_t *out);
 
 /**
  * Writes the run so far as one page that opens offline: the tasks as planned and as executed,

@@ -23,6 +23,9 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_TASK_START = -1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TASK_END = -2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_PROCESS_WAKE = -3_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_SETUP_START = -5_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_TEARDOWN_END = -6_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_SETUP_CANCELLED = -7_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_EMPTY = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_REACHED = 2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_STOP_TIME_LIMIT = 3_c_int32_t
@@ -972,6 +975,24 @@ module cuesim_c
       type(c_ptr), value :: user
       integer(c_int32_t) :: cuesim_engine_on_task_end
     end function cuesim_engine_on_task_end
+
+    function cuesim_engine_on_task_setup(engine, handler, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_funptr), value :: handler
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_engine_on_task_setup
+    end function cuesim_engine_on_task_setup
+
+    function cuesim_engine_on_task_teardown(engine, handler, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(c_funptr), value :: handler
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_engine_on_task_teardown
+    end function cuesim_engine_on_task_teardown
 
     function cuesim_engine_set_time_limit(engine, time) bind(c)
       import
@@ -1964,6 +1985,13 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_trace_stream
     end function cuesim_trace_stream
 
+    function cuesim_trace_detach(engine) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t) :: cuesim_trace_detach
+    end function cuesim_trace_detach
+
     function cuesim_trace_flush(engine) bind(c)
       import
       implicit none
@@ -2065,6 +2093,14 @@ module cuesim_c
       integer(c_int64_t), intent(inout) :: out
       integer(c_int32_t) :: cuesim_engine_digest
     end function cuesim_engine_digest
+
+    function cuesim_engine_schedule_digest(engine, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_engine_schedule_digest
+    end function cuesim_engine_schedule_digest
 
     function cuesim_report_write(engine, path) bind(c)
       import

@@ -246,9 +246,10 @@ impl Engine {
         self.stride.stopped
     }
 
-    /// Where a host's next step ends, once the events due now have been delivered.
-    pub fn step_end(&mut self, step: Step) -> Time {
-        let last = step.until.min(self.time_limit);
+    /// Where a host's next step ends, once the events due now have been delivered. It lands
+    /// on the next `change` that is no event as it would on one.
+    pub fn step_end(&mut self, step: Step, change: Option<Time>) -> Time {
+        let last = (step.until.min(self.time_limit)).min(change.unwrap_or(Time::MAX));
         let barrier = self.queue.peek().map_or(last, |(time, _)| time.min(last));
         let stopped = std::mem::take(&mut self.stride.stopped);
         if stopped || barrier <= self.now || self.executed >= self.event_limit {

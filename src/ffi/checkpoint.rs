@@ -146,6 +146,9 @@ pub extern "C" fn cuesim_engine_rewind(
         for gone in state.engine.components.len()..before {
             handlers.replace(ComponentId(gone as i32 + 1), None);
         }
+        if handlers.want_margins() {
+            state.announce_margins(true)?;
+        }
         Ok(rewound?)
     })
 }
@@ -159,6 +162,19 @@ pub extern "C" fn cuesim_engine_digest(
 ) -> cuesim_status {
     with_state("cuesim_engine_digest", engine, |state| {
         answer(out, || Ok(state.digest().cast_signed()))
+    })
+}
+
+/// A hash of the schedule alone: the scenario as it now stands, each task's phase, option and
+/// times, and the stores' levels. MPI ranks that share a schedule agree on it, whatever each has
+/// recorded, drawn or emitted, and whatever causes it gave.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_schedule_digest(
+    engine: *const cuesim_engine,
+    out: Option<&mut MaybeUninit<i64>>,
+) -> cuesim_status {
+    with_state("cuesim_engine_schedule_digest", engine, |state| {
+        answer(out, || Ok(state.schedule_digest().cast_signed()))
     })
 }
 

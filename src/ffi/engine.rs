@@ -71,6 +71,42 @@ pub extern "C" fn cuesim_engine_on_task_end(
     })
 }
 
+/// Sets the handler of `CUESIM_SETUP_START`, or with NULL removes it. The setup is followed by the
+/// task's start, or else by `CUESIM_SETUP_CANCELLED`.
+///
+/// Setups and teardowns are events only while this handler or the next is set, and in a checkpoint
+/// or a clone made then. They are counted like any other, and are not recorded in the trace. A
+/// setup that is under way when they begin is announced at once.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_on_task_setup(
+    engine: *mut cuesim_engine,
+    handler: cuesim_handler,
+    user: *mut c_void,
+) -> cuesim_status {
+    with_engine("cuesim_engine_on_task_setup", engine, |hosted| {
+        hosted.handlers.borrow_mut().task_setup = Handler::new(handler, user);
+        announce_margins(hosted)
+    })
+}
+
+/// Sets the handler of `CUESIM_TEARDOWN_END` and `CUESIM_SETUP_CANCELLED`, or with NULL removes it.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_on_task_teardown(
+    engine: *mut cuesim_engine,
+    handler: cuesim_handler,
+    user: *mut c_void,
+) -> cuesim_status {
+    with_engine("cuesim_engine_on_task_teardown", engine, |hosted| {
+        hosted.handlers.borrow_mut().task_teardown = Handler::new(handler, user);
+        announce_margins(hosted)
+    })
+}
+
+fn announce_margins(hosted: &Hosted) -> Fallible {
+    let wanted = hosted.handlers.borrow().want_margins();
+    Ok(hosted.state()?.announce_margins(wanted)?)
+}
+
 /// Sets the absolute time after which nothing runs. An event at the limit runs; a later one stays
 /// queued. `CUESIM_FOREVER` lifts the limit.
 #[unsafe(no_mangle)]

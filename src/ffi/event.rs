@@ -22,6 +22,17 @@ pub const CUESIM_TASK_END: i32 = -2;
 /// The type of a process's start or wake-up, as `cuesim_engine_step` shows it. Its key is the
 /// process's id.
 pub const CUESIM_PROCESS_WAKE: i32 = -3;
+/// A task takes a resource for its setup. In this type and the next two, the key is the resource.
+pub const CUESIM_SETUP_START: i32 = -5;
+/// A task gives a resource back after its teardown.
+pub const CUESIM_TEARDOWN_END: i32 = -6;
+/// A task that was moved or dropped during its setup gives the resource back.
+pub const CUESIM_SETUP_CANCELLED: i32 = -7;
+const _: () = assert!(
+    CUESIM_SETUP_START == crate::sim::SETUP_START
+        && CUESIM_TEARDOWN_END == crate::sim::TEARDOWN_END
+        && CUESIM_SETUP_CANCELLED == crate::sim::SETUP_CANCELLED
+);
 const _: () = assert!(CUESIM_PROCESS_WAKE == crate::process::WAKE);
 const _: () =
     assert!(CUESIM_TASK_START == crate::sim::TASK_START && CUESIM_TASK_END == crate::sim::TASK_END);
@@ -40,7 +51,7 @@ pub struct cuesim_event {
     pub r#type: i32,
     pub source: i32,
     pub target: i32,
-    /// The task that starts or ends, in which case source and target are 0. Otherwise 0.
+    /// The task whose event this is, in which case source and target are 0. Otherwise 0.
     pub task: i32,
     pub reserved: [i64; 2],
 }

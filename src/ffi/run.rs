@@ -277,9 +277,10 @@ pub extern "C" fn cuesim_engine_advance_by(
 /// to `until`, which may be infinite. The host integrates up to `end`, then advances to it.
 ///
 /// While `dt` is unchanged, step k after the last landing ends exactly k * dt later. A step lands
-/// on the next event, `until` or the time limit if that comes first, or within max(1e-6 * dt,
-/// 4 ulp) after. `end` equals the clock only when the host is done: `until` or a limit is reached,
-/// or a stop was asked for here or in the last advance.
+/// on the next event, start of a setup, end of a teardown, `until` or time limit if that comes
+/// first, or within max(1e-6 * dt, 4 ulp) after. So no load or level changes within it. `end` equals
+/// the clock only when the host is done: `until` or a limit is reached, or a stop was asked for here
+/// or in the last advance.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_limit_step(
     engine: *mut cuesim_engine,

@@ -199,6 +199,19 @@ pub extern "C" fn cuesim_trace_stream(engine: *mut cuesim_engine, path: Text) ->
     })
 }
 
+/// Stops writing to the file to which the trace streams, if there is one. Later records stay in
+/// memory, until `cuesim_trace_stream` names a file. Earlier ones are read from the old file when
+/// they are needed or, if it no longer holds them, are given up.
+///
+/// Of several MPI ranks that load one checkpoint, all but one call this before they record anything.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_trace_detach(engine: *mut cuesim_engine) -> cuesim_status {
+    with_state("cuesim_trace_detach", engine, |state| {
+        state.trace.detach();
+        Ok(())
+    })
+}
+
 /// Writes the records that wait for the stream, if there is one. Freeing the engine does so too,
 /// but cannot report a failure.
 #[unsafe(no_mangle)]

@@ -1,12 +1,14 @@
 //! Which handler an event goes to, whatever language the handlers are in.
 
-use super::{TASK_END, TASK_START};
+use super::{SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END};
 use crate::event::{ComponentId, Event};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Handlers<H> {
     pub task_start: Option<H>,
     pub task_end: Option<H>,
+    pub task_setup: Option<H>,
+    pub task_teardown: Option<H>,
     components: Vec<Option<H>>,
 }
 
@@ -15,6 +17,8 @@ impl<H> Default for Handlers<H> {
         Self {
             task_start: None,
             task_end: None,
+            task_setup: None,
+            task_teardown: None,
             components: Vec::new(),
         }
     }
@@ -27,8 +31,15 @@ impl<H> Handlers<H> {
             (Some(handler), _) => handler.as_ref(),
             (None, TASK_START) => self.task_start.as_ref(),
             (None, TASK_END) => self.task_end.as_ref(),
+            (None, SETUP_START) => self.task_setup.as_ref(),
+            (None, TEARDOWN_END | SETUP_CANCELLED) => self.task_teardown.as_ref(),
             (None, _) => None,
         }
+    }
+
+    /// Whether setups and teardowns have to be events.
+    pub fn want_margins(&self) -> bool {
+        self.task_setup.is_some() || self.task_teardown.is_some()
     }
 
     /// Sets the handler of a component that exists, and gives back the one it had.

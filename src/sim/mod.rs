@@ -32,4 +32,6 @@ pub(crate) use run::{Goal, Host, limit_step, run};
 pub use simulation::Simulation;
 pub(crate) use state::State;
 pub use timeline::{DisturbanceError, Phase};
-pub(crate) use timeline::{TASK_END, TASK_START, Timeline};
+pub(crate) use timeline::{
+    SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END, Timeline,
+};

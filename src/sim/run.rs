@@ -153,5 +153,7 @@ pub(crate) fn limit_step<H: Host>(host: &mut H, step: Step) -> Result<Time, H::E
     if !host.state()?.engine.has_stop_in_step() {
         run(host, Goal::Time(now))?;
     }
-    Ok(host.state()?.engine.step_end(step))
+    let mut state = host.state()?;
+    let change = state.timeline.next_margin_boundary(now);
+    Ok(state.engine.step_end(step, change))
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    ALARM, EngineError, Level, Log, TASK_END, TASK_START, alarm::Alarms, timeline::Timeline,
+    ALARM, EngineError, Level, Log, SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START,
+    TEARDOWN_END, alarm::Alarms, timeline::Timeline,
 };
 use crate::{
     engine::Engine,
@@ -50,17 +51,25 @@ impl State {
     #[inline(never)]
     pub(super) fn take_note(&mut self, delivery: &Timed) {
         let event = &delivery.event;
+        if event.kind == ALARM {
+            return self.alarms.wind(&mut self.engine, delivery.id, event);
+        }
+        let task = TaskId(event.task as u32 - 1);
+        self.timeline.pass_margin(task, delivery.id);
         let (edge, kind) = match event.kind {
             TASK_START => (Edge::Start, Kind::Start),
             TASK_END => (Edge::End, Kind::End),
-            ALARM => return self.alarms.wind(&mut self.engine, delivery.id, event),
             _ => return,
         };
-        let task = TaskId(event.task as u32 - 1);
         self.timeline.pass(task, edge);
         let label = self.trace.label(self.timeline.scenario().task_name(task));
         let now = self.engine.now().seconds();
         self.trace.push(now, kind, label, event.task.into());
+    }
+
+    /// Says whether setups and teardowns are to be events.
+    pub fn announce_margins(&mut self, on: bool) -> Result<(), EngineError> {
+        self.timeline.announce_margins(on, &mut self.engine)
     }
 
     /// Adds a record at the present time. The value must be finite.
@@ -92,7 +101,13 @@ impl State {
         if let Ok(name) = self.engine.components.name(target) {
             return format!("component {name:?}");
         }
-        let edge = if kind == TASK_START { "start" } else { "end" };
+        let edge = match kind {
+            TASK_START => "start",
+            SETUP_START => "setup",
+            SETUP_CANCELLED => "cancelled setup",
+            TEARDOWN_END => "teardown",
+            _ => "end",
+        };
         format!(
             "the {edge} of task {:?}",
             self.timeline

@@ -174,6 +174,14 @@ impl Trace {
         Ok(())
     }
 
+    /// Stops writing to the stream's file, if there is one. Later records stay in memory.
+    pub fn detach(&mut self) {
+        if let Some(stream) = &mut self.stream {
+            stream.close(&mut self.log, &self.labels);
+            *stream = stream.clone();
+        }
+    }
+
     /// Writes the records that wait for the stream, if there is one. Dropping the trace does so
     /// too, but cannot report a failure.
     pub fn flush(&mut self) -> Result<(), Error> {

@@ -132,14 +132,24 @@ impl State {
     /// A hash of all that decides the future, and of the number of records. It leaves out the
     /// host's data, the size of its steps and whether the trace is streamed.
     pub fn digest(&self) -> u64 {
-        const FNV_1A: (u64, u64) = (0xcbf2_9ce4_8422_2325, 0x100_0000_01b3);
         let mut image = self.image();
         image.engine.forget_stride();
-        let bytes = postcard::to_stdvec(&(image, self.trace.len(), self.processes.len()));
-        let bytes = bytes.expect("an image always encodes").into_iter();
-        bytes.fold(FNV_1A.0, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(FNV_1A.1)
-        })
+        hash(&(image, self.trace.len(), self.processes.len()))
+    }
+
+    /// A hash of the scenario, of where each task stands, and of the stores' levels.
+    pub fn schedule_digest(&self) -> u64 {
+        let (timeline, scenario) = (&self.timeline, self.timeline.scenario());
+        let standing = |task| {
+            let option = timeline.option(task).map(|option| option.0);
+            (timeline.phase(task) as u8, option, timeline.times(task))
+        };
+        let tasks: Vec<_> = scenario.task_ids().map(standing).collect();
+        let levels = scenario
+            .stores
+            .ids()
+            .map(|it| timeline.level(it).to_string());
+        hash(&(scenario.to_string(), tasks, Vec::from_iter(levels)))
     }
 
     fn image(&self) -> Image<'_> {
@@ -177,6 +187,16 @@ fn restore(engine: &EngineImage, processes: &ProcessesImage) -> Result<(Engine, 
     let engine = engine.restore().ok_or(CheckpointError::Unsound("events"))?;
     let processes = processes.restore(&engine);
     Ok((engine, processes.ok_or(CheckpointError::Unsound("pools"))?))
+}
+
+/// 64-bit FNV-1a of the value's encoding.
+fn hash(value: &impl Serialize) -> u64 {
+    const BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x100_0000_01b3;
+    let bytes = postcard::to_stdvec(value).expect("a vector takes all");
+    (bytes.into_iter()).fold(BASIS, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(PRIME)
+    })
 }
 
 /// Fails if there is anything that cannot be copied.

@@ -49,4 +49,10 @@ impl Context {
     pub fn digest(&self) -> u64 {
         self.state().digest()
     }
+
+    /// A hash of the schedule alone: the scenario as it now stands, each task's phase, option and
+    /// times, and the stores' levels.
+    pub fn schedule_digest(&self) -> u64 {
+        self.state().schedule_digest()
+    }
 }

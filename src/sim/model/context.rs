@@ -12,7 +12,7 @@ use super::{Error, Event, Failure, Notice, event::Kinds, executor::Executor, que
 use crate::{
     event::{ComponentId, Timed},
     plan::Plan,
-    scenario::{Scenario, TaskId},
+    scenario::{ResourceId, Scenario, TaskId},
     sim::{Handlers, Level, Log, Phase, State},
     trace::{self, Kind, Summary},
 };
@@ -178,6 +178,28 @@ impl Context {
         let _old = (self.0.handlers.borrow_mut().task_end).replace(of_tasks(handler));
     }
 
+    /// Sets the handler of each resource that a task takes for its setup. Once this or
+    /// [`on_task_teardown`](Self::on_task_teardown) has been called, setups and teardowns are events.
+    pub fn on_task_setup(
+        &self,
+        handler: impl FnMut(&Context, TaskId, ResourceId) -> Result<(), Failure> + 'static,
+    ) -> Result<(), Error> {
+        self.state().announce_margins(true)?;
+        let _old = (self.0.handlers.borrow_mut().task_setup).replace(of_margins(handler));
+        Ok(())
+    }
+
+    /// Sets the handler of each resource that a task gives back after its teardown or, if the task
+    /// has not ended, because it was moved or dropped during its setup.
+    pub fn on_task_teardown(
+        &self,
+        handler: impl FnMut(&Context, TaskId, ResourceId) -> Result<(), Failure> + 'static,
+    ) -> Result<(), Error> {
+        self.state().announce_margins(true)?;
+        let _old = (self.0.handlers.borrow_mut().task_teardown).replace(of_margins(handler));
+        Ok(())
+    }
+
     /// The scenario being played, with whatever has been added to it. Without a plan, it is empty.
     pub fn scenario(&self) -> Arc<Scenario> {
         Arc::clone(self.state().timeline.scenario())
@@ -238,6 +260,21 @@ fn of_tasks(mut handler: impl FnMut(&Context, TaskId) -> Result<(), Failure> + '
         move |context: &Context, event: Event| match event.payload.downcast_ref() {
             Some(&(Notice::TaskStart(task) | Notice::TaskEnd(task))) => handler(context, task),
             _ => unreachable!("only a task's events go to its handlers"),
+        },
+    ))
+}
+
+fn of_margins(
+    mut handler: impl FnMut(&Context, TaskId, ResourceId) -> Result<(), Failure> + 'static,
+) -> Handler {
+    Rc::new(RefCell::new(
+        move |context: &Context, event: Event| match event.payload.downcast_ref() {
+            Some(
+                &(Notice::SetupStart(task, resource)
+                | Notice::TeardownEnd(task, resource)
+                | Notice::SetupCancelled(task, resource)),
+            ) => handler(context, task, resource),
+            _ => unreachable!("only setups and teardowns go to their handlers"),
         },
     ))
 }

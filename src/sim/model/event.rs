@@ -7,8 +7,8 @@ use crate::{
     engine::Engine,
     event::{self, ComponentId, Contents, EventId, Payload, Time, Timed},
     process::{ProcessId, WAKE},
-    scenario::TaskId,
-    sim::{EngineError, TASK_END, TASK_START},
+    scenario::{ResourceId, TaskId},
+    sim::{EngineError, SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END},
 };
 
 /// An event to be sent.
@@ -84,6 +84,12 @@ pub enum Notice {
     Wake(ProcessId),
     /// An alarm rings.
     Alarm,
+    /// A task takes a resource for its setup.
+    SetupStart(TaskId, ResourceId),
+    /// A task gives a resource back after its teardown.
+    TeardownEnd(TaskId, ResourceId),
+    /// A task that was moved or dropped during its setup gives the resource back.
+    SetupCancelled(TaskId, ResourceId),
 }
 
 impl Event {
@@ -133,9 +139,13 @@ impl<T> Event<T> {
 impl Notice {
     fn of<P>(event: &event::Event<P>) -> Self {
         let task = || TaskId(event.task as u32 - 1);
+        let resource = || ResourceId(event.key as u32 - 1);
         match event.kind {
             TASK_START => Self::TaskStart(task()),
             TASK_END => Self::TaskEnd(task()),
+            SETUP_START => Self::SetupStart(task(), resource()),
+            TEARDOWN_END => Self::TeardownEnd(task(), resource()),
+            SETUP_CANCELLED => Self::SetupCancelled(task(), resource()),
             _ => Self::Alarm,
         }
     }

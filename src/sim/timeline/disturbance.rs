@@ -60,7 +60,7 @@ impl State {
         let overflows = timeline.overflows();
         let known = timeline.windows_broken(task, old);
         let broken = timeline.windows_broken(task, Placement { end, ..old });
-        timeline.set_end(task, end, time, Phase::Finished);
+        timeline.set_end(task, (end, time), Phase::Finished, &mut self.engine);
         self.note(task, Kind::State, &format!("extended to {time}"), cause);
         for window in broken.iter().filter(|window| !known.contains(window)) {
             self.note(task, Kind::Warning, &format!("overruns {window}"), "");
@@ -79,9 +79,10 @@ impl State {
         self.timeline.assign(task, outcome, None, &mut self.engine);
         self.timeline.cues[task.index()].phase = Phase::Dropped;
         self.note(task, Kind::State, "dropped by the host", cause);
-        overflows.map_or(Ok(()), |overflows| {
-            self.repair(Vec::new(), &self.after(task, "was dropped"), &overflows)
-        })
+        match overflows {
+            Some(known) => self.repair(vec![task], &self.after(task, "was dropped"), &known),
+            None => Ok(self.timeline.requeue_alone(task, &mut self.engine)?),
+        }
     }
 
     /// Adds the tasks that scenario text defines, each in the best room that the others leave, and
@@ -144,7 +145,7 @@ impl State {
         self.record(Kind::State, &label, (resource.index() + 1) as f64);
         for &task in &hit {
             let end = from.min(self.run_of(task).end);
-            self.timeline.set_end(task, end, begins, Phase::Failed);
+            (self.timeline).set_end(task, (end, begins), Phase::Failed, &mut self.engine);
             self.note(task, Kind::State, &format!("fails at {begins}"), &why);
         }
         self.repair(hit, &why, &overflows)
@@ -208,11 +209,10 @@ impl State {
         // An end that was due now has to keep its place ahead of this instant's starts.
         let matters = self.timeline.end_matters(task, ending) || self.end_is_due(task);
         let overflows = matters.then(|| self.timeline.overflows());
-        self.timeline.set_end(task, end, now, ending);
+        (self.timeline).set_end(task, (end, now), ending, &mut self.engine);
         self.note(task, Kind::State, verb, cause);
         let Some(overflows) = overflows else {
-            let marks = self.timeline.marks(task).collect();
-            return Ok(self.timeline.enqueue(marks, &mut self.engine)?);
+            return Ok(self.timeline.requeue_alone(task, &mut self.engine)?);
         };
         self.repair(vec![task], &self.after(task, verb), &overflows)
     }
@@ -247,8 +247,8 @@ impl State {
                 let verb = if old.is_some() { "moved" } else { "placed" };
                 let what = format!("{verb} to run from {start} to {end}");
                 self.note(task, Kind::State, &what, why);
-                changed.push(task);
             }
+            changed.push(task);
         }
         self.warn_of_overflows(known, why);
         Ok(self.timeline.requeue(&changed, &mut self.engine)?)

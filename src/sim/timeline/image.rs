@@ -143,6 +143,7 @@ impl<'a> TimelineImage<'a> {
             latest: self.latest.parse().ok().filter(|it| *it >= Decimal::ZERO)?,
             levels: (self.levels.iter().map(|it| it.parse().ok())).collect::<Option<_>>()?,
             margins: OnceCell::new(),
+            margin_events: None,
             original,
             scenario,
             outcomes,

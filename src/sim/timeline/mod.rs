@@ -7,6 +7,7 @@ mod breach;
 mod disturbance;
 mod error;
 mod image;
+mod margins;
 mod order;
 mod revision;
 #[cfg(test)]
@@ -23,7 +24,9 @@ use crate::{
 };
 pub use error::DisturbanceError;
 pub(super) use image::TimelineImage;
-use order::Mark;
+use margins::MarginEvents;
+pub(crate) use margins::{SETUP_CANCELLED, SETUP_START, TEARDOWN_END};
+use order::{Mark, Subject};
 use usage::Margins;
 
 pub(crate) const TASK_START: i32 = -1;
@@ -92,11 +95,14 @@ pub(crate) struct Timeline {
     outcomes: Vec<Outcome>,
     cues: Vec<Cue>,
     running: BTreeSet<TaskId>,
-    /// The latest exact time of any edge delivered. Those of one instant may differ a little.
+    /// The latest exact time that is known to have been reached, as by the delivery of an edge.
+    /// The exact times of one instant may differ a little.
     latest: Decimal,
     /// By store.
     levels: Vec<Decimal>,
     margins: OnceCell<Margins>,
+    /// `None` unless the host has asked for them.
+    margin_events: Option<MarginEvents>,
 }
 
 impl Timeline {
@@ -112,6 +118,7 @@ impl Timeline {
             latest: Decimal::ZERO,
             levels: scenario.stores.iter().map(|store| store.initial).collect(),
             margins: OnceCell::new(),
+            margin_events: None,
             original,
             scenario: Arc::clone(&scenario),
         };
@@ -219,14 +226,24 @@ impl Timeline {
         self.scenario.task_ids().flat_map(|task| self.marks(task))
     }
 
-    /// Queues edges in their order, in place of any events that they had.
+    /// The edges of a task, and its setups and teardowns, that are still to be delivered.
+    fn all_marks(&self, task: TaskId) -> impl Iterator<Item = Mark> {
+        self.marks(task).chain(self.margin_marks(task))
+    }
+
+    /// Queues marks in their order, in place of any events that they had.
     fn enqueue(&mut self, mut marks: Vec<Mark>, engine: &mut Engine) -> Result<(), EngineError> {
         order::sort(&mut marks, &self.scenario);
         for mark in marks {
             let cue = &mut self.cues[mark.task.index()];
-            let (kind, key) = match mark.edge() {
-                Edge::Start => (TASK_START, 0),
-                Edge::End => (TASK_END, cue.ending as i64),
+            let [start, end] = &mut cue.events;
+            let (kind, key, id) = match mark.subject {
+                Subject::Start => (TASK_START, 0, start),
+                Subject::End => (TASK_END, cue.ending as i64, end),
+                Subject::Margin(index) => {
+                    let event = self.margin_event(mark.task, index as usize);
+                    (event.kind, i64::from(event.boundary.0.0) + 1, &mut event.id)
+                }
             };
             let event = Event {
                 kind,
@@ -234,7 +251,6 @@ impl Timeline {
                 task: mark.task.index() as i32 + 1,
                 ..Event::default()
             };
-            let id = &mut cue.events[mark.edge() as usize];
             engine.queue.cancel(*id);
             *id = engine.schedule(mark.time, event)?;
         }

@@ -1,8 +1,10 @@
-//! The order of starts and ends: by exact time, and within an instant the ends, then the tasks of
-//! no length (predecessors first), then the starts. Ties go by the order of definition.
+//! The order of a plan's events: by exact time, and within an instant the ends, then the ends of
+//! teardowns, the tasks of no length (predecessors first), the starts of setups, and the starts.
+//! Ties go by the order of definition.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use super::margins::{MarginEvent, SETUP_START};
 use crate::{
     event::Time,
     plan::Placement,
@@ -12,11 +14,22 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Turn {
     End,
+    Release,
     Instantaneous,
+    Setup,
     Start,
 }
 
-/// One edge of a task. Marks compare field by field.
+/// Which of a task's events a mark stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Start,
+    End,
+    /// Its place among the task's pending setups and teardowns.
+    Margin(u32),
+}
+
+/// One event of a task. Marks compare field by field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Mark {
     pub time: Time,
@@ -24,7 +37,7 @@ pub(super) struct Mark {
     pub exact: Decimal,
     turn: Turn,
     pub task: TaskId,
-    is_end: bool,
+    pub subject: Subject,
 }
 
 impl Mark {
@@ -39,12 +52,21 @@ impl Mark {
             exact,
             turn,
             task,
-            is_end: edge == Edge::End,
+            subject: [Subject::Start, Subject::End][edge as usize],
         }
     }
 
-    pub fn edge(self) -> Edge {
-        if self.is_end { Edge::End } else { Edge::Start }
+    pub fn of_margin(task: TaskId, index: usize, event: &MarginEvent) -> Self {
+        Self {
+            time: event.time,
+            exact: event.boundary.1,
+            turn: match event.kind {
+                SETUP_START => Turn::Setup,
+                _ => Turn::Release,
+            },
+            task,
+            subject: Subject::Margin(index as u32),
+        }
     }
 }
 

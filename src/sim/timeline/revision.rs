@@ -48,17 +48,24 @@ impl Timeline {
     }
 
     /// Moves the end of a running task. Its event is left for the caller to queue again.
-    pub(super) fn set_end(&mut self, task: TaskId, end: Decimal, time: Time, ending: Phase) {
+    pub(super) fn set_end(
+        &mut self,
+        task: TaskId,
+        (end, time): (Decimal, Time),
+        ending: Phase,
+        engine: &mut Engine,
+    ) {
         if let Outcome::Placed(run) = &mut self.outcomes[task.index()] {
             run.end = end;
         }
         let cue = &mut self.cues[task.index()];
         (cue.times[Edge::End as usize], cue.ending) = (time, ending);
         self.forget_margins_of(task);
+        self.update_margin_events(task, engine);
     }
 
-    /// Gives a task that has not started another outcome, and cancels its events. An edge at the
-    /// time `at_once` is due now.
+    /// Gives a task that has not started another outcome, and cancels its events. An edge or a
+    /// setup at the time `at_once` is due now.
     pub(super) fn assign(
         &mut self,
         task: TaskId,
@@ -80,6 +87,11 @@ impl Timeline {
         self.forget_margins_of(task);
         (self.cues[task.index()], self.outcomes[task.index()]) = (cue, outcome);
         self.forget_margins_of(task);
+        let setups = self.boundaries(task, Edge::Start);
+        if let Some(&(_, time)) = setups.iter().find(|setup| Some(setup.1) == at_once) {
+            self.latest = self.latest.max(time);
+        }
+        self.update_margin_events(task, engine);
     }
 
     /// Queues the edges of changed tasks, and again all others of the same instants, so that those
@@ -89,10 +101,27 @@ impl Timeline {
         changed: &[TaskId],
         engine: &mut Engine,
     ) -> Result<(), EngineError> {
-        let marks = changed.iter().flat_map(|&task| self.marks(task));
-        let instants: BTreeSet<Time> = marks.map(|mark| mark.time).collect();
-        let affected = (self.pending_marks()).filter(|mark| instants.contains(&mark.time));
+        let marks = changed.iter().flat_map(|&task| self.all_marks(task));
+        self.requeue_instants(&marks.map(|mark| mark.time).collect(), engine)
+    }
+
+    pub(super) fn requeue_instants(
+        &mut self,
+        instants: &BTreeSet<Time>,
+        engine: &mut Engine,
+    ) -> Result<(), EngineError> {
+        let marks = self.scenario.task_ids().flat_map(|it| self.all_marks(it));
+        let affected = marks.filter(|mark| instants.contains(&mark.time));
         self.enqueue(affected.collect(), engine)
+    }
+
+    /// Queues the events of a changed task that is in no other's way, behind those already due.
+    pub(super) fn requeue_alone(
+        &mut self,
+        task: TaskId,
+        engine: &mut Engine,
+    ) -> Result<(), EngineError> {
+        self.enqueue(self.all_marks(task).collect(), engine)
     }
 
     /// Whether other tasks' places may depend on how and when this one ends.

@@ -16,13 +16,19 @@ struct Margin {
     reach: Time,
 }
 
-/// Each resource's margins by their beginnings. They are listed when a load is first asked for.
+/// Every setup and teardown. They are listed when a load or a step is first asked for.
 #[derive(Clone, Debug)]
-pub(super) struct Margins(Vec<Vec<Margin>>);
+pub(super) struct Margins {
+    /// By resource, in the order of their beginnings.
+    lists: Vec<Vec<Margin>>,
+    /// Where setups begin and teardowns end, in order: on the clock, and exactly.
+    boundaries: Vec<(Time, Decimal)>,
+}
 
 impl Margins {
     fn of(timeline: &Timeline) -> Self {
         let mut lists = vec![Vec::new(); timeline.scenario.resources.len()];
+        let mut boundaries = Vec::new();
         let on_clock = |time| {
             timeline
                 .on_clock(Decimal::ZERO.max(time))
@@ -32,6 +38,10 @@ impl Margins {
             let Some(run) = timeline.placement(task) else {
                 continue;
             };
+            for side in [Edge::Start, Edge::End] {
+                let times = timeline.boundaries(task, side).into_iter();
+                boundaries.extend(times.map(|(_, time)| (on_clock(time), time)));
+            }
             for hold in timeline.requirements(task) {
                 let setup = (run.start.minus(hold.setup), run.start);
                 let teardown = (run.end, run.end.plus(hold.teardown));
@@ -53,11 +63,12 @@ impl Margins {
                 margin.reach = reach;
             }
         }
-        Self(lists)
+        boundaries.sort_unstable();
+        Self { lists, boundaries }
     }
 
     fn at(&self, resource: ResourceId, now: Time) -> impl Iterator<Item = Decimal> {
-        let margins = &self.0[resource.index()];
+        let margins = &self.lists[resource.index()];
         let begun = &margins[..margins.partition_point(|margin| margin.from <= now)];
         let near = begun.iter().rev().take_while(move |it| it.reach > now);
         near.filter(move |it| it.to > now).map(|it| it.demand)
@@ -76,6 +87,16 @@ impl Timeline {
         (demands.map(|hold| hold.demand))
             .chain(margins.at(resource, present))
             .fold(Decimal::ZERO, Decimal::plus)
+    }
+
+    /// The next time at which a setup begins or a teardown ends. Those change a load, though they
+    /// need not be events.
+    #[inline]
+    pub fn next_margin_boundary(&self, now: Time) -> Option<Time> {
+        let all = &self.margins.get_or_init(|| Margins::of(self)).boundaries;
+        let ahead = &all[all.partition_point(|&(time, _)| time <= now)..];
+        let next = ahead.iter().find(|&&(_, exact)| exact > self.latest);
+        next.map(|&(time, _)| time)
     }
 
     /// Has the margins listed afresh, if a task that is being changed has any.
