@@ -31,19 +31,19 @@ contains
 
   real(dp) function start_of_b()
     type(cuesim_standing) :: standing
-    standing = engine%task_standing(2)
+    standing = engine%task_standing(2_int32)
     start_of_b = standing%start
   end function start_of_b
 
   subroutine a_task_is_extended_ended_failed_or_dropped()
     call begin()
-    call engine%extend_task(1, 2.0_dp, "slow")
+    call engine%extend_task(1_int32, 2.0_dp, "slow")
     call expect_equal(start_of_b(), 8.0_dp, "the repair")
-    call engine%end_task_now(1)
+    call engine%end_task_now(1_int32)
     call expect(engine%step(event), "the end")
     call expect_equal(event%key, CUESIM_PHASE_ENDED_EARLY, "how it ended")
-    call engine%drop_task(2, cause="needless")
-    call engine%fail_task(2, stat=stat)
+    call engine%drop_task(2_int32, cause="needless")
+    call engine%fail_task(2_int32, stat=stat)
     call expect_equal(stat, CUESIM_ERROR_STATE, "failing what does not run")
     call engine%export_trace("trace.csv")
     call expect_contains(file_text("trace.csv"), "slow")
@@ -52,10 +52,10 @@ contains
 
   subroutine replanning_uses_the_room_that_a_failure_leaves()
     call begin()
-    call engine%fail_task(1, "too hot")
+    call engine%fail_task(1_int32, "too hot")
     call engine%replan()
     call expect_equal(start_of_b(), 1.0_dp, "the new plan")
-    call engine%add_outage(1, 2.0_dp, 20.0_dp)
+    call engine%add_outage(1_int32, 2.0_dp, 20.0_dp)
     call expect_equal(start_of_b(), 20.0_dp, "after the outage")
     call engine%add_tasks("task c duration 1", id)
     call expect_equal(engine%task_name(id), "c", "the new task")

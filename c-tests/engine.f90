@@ -44,7 +44,7 @@ contains
     type(cuesim_engine), intent(inout) :: engine
     type(cuesim_event), intent(in) :: event
     if (event%type == 1) call engine%stop()
-    if (event%type == 2) call engine%fail_handler(42)
+    if (event%type == 2) call engine%fail_handler(42_int32)
   end subroutine stop_or_fail
 
   !> Makes the table of handlers grow under its own feet, and replaces itself.
@@ -111,7 +111,8 @@ contains
     call expect_equal(engine%find_component("sink   "), sink, "a padded name")
     call expect_equal(engine%find_component("none"), 0, "an unknown name")
     call expect_equal(engine%component_name(sink), "sink", "the name")
-    call engine%emit(node, 2.0_dp, type=3, key=9_int64, source=sink, values=[1.5_dp, 2.5_dp], id=id)
+    call engine%emit(node, 2.0_dp, type=3_int32, key=9_int64, source=sink, &
+                     values=[1.5_dp, 2.5_dp], id=id)
     call engine%emit_at(sink, 1.0_dp, bytes=transfer(packet(4, 0.25_dp), cuesim_bytes))
     call engine%run(outcome)
     call expect_equal(outcome%reason, CUESIM_STOP_EMPTY, "the reason")
@@ -131,6 +132,11 @@ contains
       call engine%emit(node, real(key, dp), key=key, id=id)
     end do
     call engine%cancel(id)
+    call engine%emit(node, 7.0_dp, id=id)
+    call engine%cancel(id, was_pending)
+    call expect(was_pending, "cancelling once")
+    call engine%cancel(id, stat=stat)
+    call expect_equal(stat, CUESIM_ERROR_NOT_PENDING, "cancelling twice, unasked")
     call engine%cancel(id, was_pending)
     call expect(.not. was_pending, "cancelling twice")
     call engine%cancel_if(has_odd_key, cancelled)
@@ -182,8 +188,8 @@ contains
   subroutine a_handler_stops_or_fails_the_run()
     call begin()
     call engine%set_handler(node, stop_or_fail)
-    call engine%emit(node, 3.0_dp, type=1)
-    call engine%emit(node, 4.0_dp, type=2)
+    call engine%emit(node, 3.0_dp, type=1_int32)
+    call engine%emit(node, 4.0_dp, type=2_int32)
     call engine%emit(node, 5.0_dp)
     call engine%advance_to(10.0_dp, outcome)
     call expect(outcome%reason == CUESIM_STOP_REQUESTED .and. outcome%time == 3, "the stop")
@@ -196,8 +202,8 @@ contains
   subroutine a_handler_may_change_handlers()
     call begin()
     call engine%set_handler(node, meddle)
-    call engine%emit(node, 1.0_dp, type=1)
-    call engine%emit(node, 2.0_dp, type=1)
+    call engine%emit(node, 1.0_dp, type=1_int32)
+    call engine%emit(node, 2.0_dp, type=1_int32)
     call engine%run(outcome)
     call expect(outcome%reason == CUESIM_STOP_REQUESTED .and. outcome%time == 2, "the new handler")
   end subroutine a_handler_may_change_handlers
@@ -219,9 +225,9 @@ contains
   subroutine the_log_reaches_a_procedure()
     call begin()
     call engine%set_logger(CUESIM_LOG_DELIVERY, keep_line)
-    call engine%set_type_name(4, "ping")
+    call engine%set_type_name(4_int32, "ping")
     call expect_equal(engine%type_name(engine%find_type("ping")), "ping", "a type's name")
-    call engine%emit(node, 1.0_dp, type=4)
+    call engine%emit(node, 1.0_dp, type=4_int32)
     call engine%run()
     call expect_contains(logged, "ping")
     logged = ""
@@ -238,7 +244,7 @@ contains
     call engine%free()
     call copy%on_task_start(meddle, stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "freed")
-    call copy%fail_handler(1, stat, errmsg)
+    call copy%fail_handler(1_int32, stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "freed")
     call copy%free(stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "freed")

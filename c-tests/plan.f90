@@ -65,7 +65,7 @@ contains
     call made%create(scenario, planner)
     figures = made%summary()
     placed = figures%tasks_placed
-    if (placed == 1) call expect_contains(made%reason(2), "dish")
+    if (placed == 1) call expect_contains(made%reason(2_int32), "dish")
     call made%free()
   end function placed
 
@@ -75,12 +75,12 @@ contains
     integer(int32), allocatable :: statuses(:), options(:)
     real(dp), allocatable :: starts(:), ends(:)
     real(dp) :: held, share
-    placement = plan%placement(1)
+    placement = plan%placement(1_int32)
     call expect(placement%status == CUESIM_PLACED .and. placement%start == 5, "a goes second")
     call plan%placements(statuses, options, starts, ends)
     call expect_equal([starts, ends], [5.0_dp, 0.0_dp, 10.0_dp, 5.0_dp], "the times")
     call expect(all(statuses == CUESIM_PLACED) .and. all(options == [1, 0]), "the other columns")
-    call plan%resource_use(1, held, share)
+    call plan%resource_use(1_int32, held, share)
     call expect_equal([held, share], [15.0_dp, 0.75_dp], "the use of the dish")
     call expect_contains(plan%summary_text(), "dish")
     call plan%get_scenario(planned)
@@ -98,7 +98,7 @@ contains
     call planner%set_start()
     call planner%set_effort(50_int64)
     call planner%set_seed(3_int64)
-    call planner%set_threads(1)
+    call planner%set_threads(1_int32)
     call planner%set_seconds(1000.0_dp)
     call planner%on_progress(goes_on)
     call expect_equal(placed(planner), 1, "a search that is cancelled")
@@ -136,7 +136,7 @@ contains
     call loaded%save("again.csv")
     call expect_equal(file_text("again.csv"), file_text("plan.csv"), "the plan")
     call loaded%free()
-    call scenario%add_outage(1, 0.0_dp, 1.0_dp)
+    call scenario%add_outage(1_int32, 0.0_dp, 1.0_dp)
     call loaded%load(scenario, "plan.csv", stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_INVALID_PLAN, "dish")
   end subroutine a_saved_plan_is_checked_on_loading
@@ -156,19 +156,21 @@ contains
     call engine%advance_to(107.0_dp)
     call expect_equal(trim(book%text), "+b-b+a", "the starts and ends")
     call expect_equal(sum(engine%running()), engine%find_task("a"), "what runs")
-    standing = engine%task_standing(1)
+    standing = engine%task_standing(1_int32)
     call expect(standing%phase == CUESIM_PHASE_RUNNING .and. standing%end == 110, "the standing")
-    call expect_equal(engine%task_option_name(1)//engine%resource_name(1), "widedish", "the names")
-    call expect_equal(engine%attribute_text(1, "watts"), "3.5", "an attribute as text")
-    call expect_equal([engine%attribute(1, "watts"), engine%attribute(2, "watts", 1.0_dp)], &
+    call expect_equal(engine%task_option_name(1_int32)//engine%resource_name(1_int32), &
+                      "widedish", "the names")
+    call expect_equal(engine%attribute_text(1_int32, "watts"), "3.5", "an attribute as text")
+    call expect_equal([engine%attribute(1_int32, "watts"), &
+                       engine%attribute(2_int32, "watts", 1.0_dp)], &
                       [3.5_dp, 1.0_dp], "the attributes")
-    call engine%requirements(1, resources, demands)
+    call engine%requirements(1_int32, resources, demands)
     call expect_equal(demands, [engine%resource_load(engine%find_resource("dish"))], "the load")
     call expect_equal(engine%store_level(engine%find_store("disk")), 4.0_dp, "the level")
     call engine%get_scenario(played)
     call engine%get_plan(executed)
     call expect_equal(played%epoch(), 100.0_dp, "the engine's scenario")
-    call expect_equal(executed%reason(2), "", "the engine's plan")
+    call expect_equal(executed%reason(2_int32), "", "the engine's plan")
     call played%free()
     call executed%free()
     call engine%free()

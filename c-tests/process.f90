@@ -167,6 +167,7 @@ contains
   recursive subroutine barge_in(engine)
     type(cuesim_engine), intent(inout) :: engine
     if (.not. engine%sleep(2.0_real64)) return
+    call expect(.not. engine%acquire(pool, 1_int64, 1_int32, .false., 0.0_real64), "a polite try")
     if (.not. engine%acquire(pool, priority=1_int32, preempt=.true.)) return
     if (engine%sleep(3.0_real64)) call tell("done")
   end subroutine barge_in

@@ -61,6 +61,9 @@ program random_tests
   call s%fill_bernoulli(a, heads(2:))
   stat = cuesim_random_bernoulli(e, id, a, n, flags)
   call expect(all(heads .eqv. flags == 1), "Bernoulli")
+  call s%fill_bernoulli(b, heads, stat)
+  call expect_equal(stat, CUESIM_ERROR_ARGUMENT, "a probability of 2")
+  call expect(all(heads .eqv. flags == 1), "a failed draw leaves the array alone")
 
   s = engine%random()
   call s%fill_uniform(a, b, x(n:1:-1))

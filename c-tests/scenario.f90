@@ -69,24 +69,25 @@ contains
     call s%parse(lines(pass))
     call expect_equal(s%name(), "pass", "the name")
     call expect_equal(s%epoch(), 100.0_dp, "the epoch")
-    call expect(all([s%task_count(), s%resource_count(), s%store_count(), s%option_count(2)] &
+    call expect(all([s%task_count(), s%resource_count(), s%store_count(), s%option_count(2_int32)] &
                     == [2, 1, 1, 1]), "the counts")
     call expect(all([s%find_task("link"), s%find_resource("antenna"), s%find_store("disk"), &
-                     s%find_option(2, "main"), s%find_task("none")] == [2, 1, 1, 1, 0]), "the ids")
-    call expect_equal(s%task_name(2)//s%resource_name(1)//s%store_name(1)//s%option_name(2, 1), &
-                      "linkantennadiskmain", "the names")
-    call expect_equal([s%resource_capacity(1), s%store_capacity(1), s%task_priority(1)], &
-                      [2.0_dp, 64.0_dp, 5.0_dp], "the numbers")
-    call expect(s%task_mandatory(1), "the image is mandatory")
-    call expect(.not. s%task_mandatory(2), "the link is optional")
-    call s%task_duration(2, shortest, longest)
+                     s%find_option(2_int32, "main"), s%find_task("none")] == [2, 1, 1, 1, 0]), &
+                "the ids")
+    call expect_equal(s%task_name(2_int32)//s%resource_name(1_int32)//s%store_name(1_int32) &
+                      //s%option_name(2_int32, 1_int32), "linkantennadiskmain", "the names")
+    call expect_equal([s%resource_capacity(1_int32), s%store_capacity(1_int32), &
+                       s%task_priority(1_int32)], [2.0_dp, 64.0_dp, 5.0_dp], "the numbers")
+    call expect(s%task_mandatory(1_int32), "the image is mandatory")
+    call expect(.not. s%task_mandatory(2_int32), "the link is optional")
+    call s%task_duration(2_int32, shortest, longest)
     call expect_equal([shortest, longest], [120.0_dp, 300.0_dp], "the durations")
-    call s%requirements(2, resources, demands, option=1)
+    call s%requirements(2_int32, resources, demands, option=1_int32)
     call expect_equal(demands, [0.5_dp, 1.0_dp], "the demands")
     call expect(all(resources == 1), "the resources")
-    call expect_equal(s%attribute(1, "watts"), 35.5_dp, "an attribute")
-    call expect_equal(s%attribute(2, "watts", default=7.0_dp), 7.0_dp, "a default")
-    call expect_equal(s%attribute_text(1, "band"), "x-ray", "a text attribute")
+    call expect_equal(s%attribute(1_int32, "watts"), 35.5_dp, "an attribute")
+    call expect_equal(s%attribute(2_int32, "watts", default=7.0_dp), 7.0_dp, "a default")
+    call expect_equal(s%attribute_text(1_int32, "band"), "x-ray", "a text attribute")
     call s%free()
   end subroutine queries_give_what_was_said
 
@@ -114,14 +115,15 @@ contains
     type(cuesim_scenario) :: s
     call s%load("missing.scn", stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_IO, "missing.scn")
-    call expect_equal(s%task_name(1, stat, errmsg), "", "the result of a failed call")
+    call expect_equal(s%task_name(1_int32, stat, errmsg), "", "the result of a failed call")
     call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLE, "null")
     call s%parse("tsak a duration 1", stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_FORMAT, "tsak")
     errmsg = "untouched"
     call s%parse(lines(pass), stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_OK, "untouched")
-    call expect_equal(s%attribute(2, "watts", stat=stat, errmsg=errmsg), 0.0_dp, "no attribute")
+    call expect_equal(s%attribute(2_int32, "watts", stat=stat, errmsg=errmsg), 0.0_dp, &
+                      "no attribute")
     call expect_failure(stat, errmsg, CUESIM_ERROR_NOT_FOUND, "watts")
     call s%free()
   end subroutine errors_come_through_stat

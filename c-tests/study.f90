@@ -25,7 +25,7 @@ contains
   recursive subroutine run_flaky(self, replication)
     class(flaky), intent(in) :: self
     type(cuesim_replication), intent(inout) :: replication
-    if (mod(replication%number, self%period) == 0) call replication%fail(77)
+    if (mod(replication%number, self%period) == 0) call replication%fail(77_int32)
     call replication%engine%free()
   end subroutine run_flaky
 
@@ -65,7 +65,7 @@ contains
     integer(int64), allocatable :: numbers(:)
     real(dp), allocatable :: values(:)
     call begin()
-    call study%run(draw, threads=3)
+    call study%run(draw, threads=3_int32)
     call study%export_table("whole.csv")
     call begin()
     call study%run(draw, first=11_int64)
@@ -76,7 +76,7 @@ contains
     end associate
     call study%export_table("shared.csv")
     call expect_equal(file_text("shared.csv"), file_text("whole.csv"), "the table")
-    wide = study%estimate(study%result_name(1))
+    wide = study%estimate(study%result_name(1_int32))
     narrow = study%estimate("end", confidence=0.5_dp)
     call expect(5 < wide%low .and. wide%low < narrow%low .and. wide%high < 6, "the intervals")
     call study%column("end", numbers, values)
@@ -87,7 +87,7 @@ contains
     integer(int32) :: stat
     character(200) :: errmsg
     call begin()
-    call study%run(flaky(period=8), threads=2, stat=stat, errmsg=errmsg)
+    call study%run(flaky(period=8), threads=2_int32, stat=stat, errmsg=errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_HANDLER, "8")
     call expect_equal(sum(study%failures()), 8 + 16, "the failures")
     call expect_contains(study%failure(16_int64), "77")
@@ -100,6 +100,10 @@ contains
     call study%run(draw, progress=before_half)
     totals = study%counts()
     call expect_equal(totals%succeeded, 10, "half of them")
+    call begin()
+    call study%run(flaky(period=99), progress=before_half, last=19_int64)
+    totals = study%counts()
+    call expect(totals%cancelled == 1 .and. totals%succeeded < 19, "a model with parameters")
     call begin()
     call study%cancel()
     call study%run(draw)

@@ -9,19 +9,20 @@ program traps_tests
   type(cuesim_plan) :: plan
   type(cuesim_engine) :: engine
   type(cuesim_summary) :: summary
-  logical :: before(size(ieee_usual)), after(size(ieee_usual)), raised(size(ieee_usual))
+  ! gfortran's IEEE modules take no other kind, whatever the default is.
+  logical(int32), dimension(size(ieee_usual)) :: before, after, raised
   real(dp) :: nan, infinity, t, t_next
   integer(int32) :: node, stat
   character(200) :: errmsg
 
   nan = ieee_value(nan, ieee_quiet_nan)
   infinity = ieee_value(infinity, ieee_positive_inf)
-  call ieee_set_flag(ieee_usual, .false.)
-  call ieee_set_halting_mode(ieee_usual, .true.)
+  call ieee_set_flag(ieee_usual, .false._int32)
+  call ieee_set_halting_mode(ieee_usual, .true._int32)
   call ieee_get_halting_mode(ieee_usual, before)
 
   call scenario%parse(lines("resource r capacity 1;window r 0 inf;task a duration 2;require a r 1"))
-  call scenario%add_task_window(1, 1.0_dp, infinity)
+  call scenario%add_task_window(1_int32, 1.0_dp, infinity)
   call plan%create(scenario)
   call engine%create(plan)
   call engine%add_component("node", node)

@@ -18,6 +18,7 @@ foreach(check
     exports_only_the_api
     pkg_config_links_shared
     pkg_config_links_static
+    fortran_module_serves_wide_default_kinds
     fortran_source_takes_wide_default_kinds
     fortran_error_without_stat_stops
     find_package_gives_every_target
@@ -30,7 +31,12 @@ cuesim_add_script_test(packages.abi_is_kept abi.py $<TARGET_FILE:cuesim>)
 set_tests_properties(packages.abi_is_kept PROPERTIES LABELS packages)
 
 set(from_source cargo_installs_from_git cargo_installs_from_the_crate cmake_fetches_from_git)
-foreach(check ${from_source} fpm_takes_the_modules flang_passes_the_tests archive_works_without_rust)
+foreach(check ${from_source}
+    fpm_takes_the_modules
+    gfortran_passes_the_tests_with_any_default_kinds
+    flang_passes_the_tests_with_any_default_kinds
+    flang_runs_the_examples
+    archive_works_without_rust)
   cuesim_add_script_test(packages.${check} packages.py ${check} ${prefix} ${PROJECT_BINARY_DIR})
   set_tests_properties(packages.${check} PROPERTIES LABELS packages FIXTURES_REQUIRED installed)
   if(check IN_LIST from_source)

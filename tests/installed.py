@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import examples
+import fortran
 import hosts
 from commands import (
     ROOT,
@@ -65,6 +66,11 @@ def pkg_config_links_shared(prefix: Path, folder: Path) -> None:
 def pkg_config_links_static(prefix: Path, folder: Path) -> None:
     del os.environ["LD_LIBRARY_PATH"]
     examples.check(HEATER, [compile_host(source, folder, "-static") for source in hosts.SOURCES])
+
+
+def fortran_module_serves_wide_default_kinds(prefix: Path, folder: Path) -> None:
+    installed = pkg_config("--cflags", "--libs", "cuesim-fortran")
+    fortran.check_tests(["gfortran", *fortran.WIDE_KINDS], installed, folder)
 
 
 def fortran_source_takes_wide_default_kinds(prefix: Path, folder: Path) -> None:

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import examples
+import fortran
 import hosts
-from commands import ROOT, compile_host, expect, pkg_config, run, use_installed
+from commands import ROOT, compile_host, expect, run, use_installed
+from fortran import FLANG, GFORTRAN
 from hosts import HEATER
-
-FLANG = "flang-new-19"
 
 
 @dataclass(frozen=True)
@@ -88,21 +88,30 @@ def fpm_takes_the_modules(at: Places) -> None:
     examples.check(HEATER, [at.folder / "bin/heater"])
 
 
-def flang_passes_the_tests(at: Places) -> None:
-    modules = pkg_config("--variable=fortran_sources", "cuesim")
-    run([FLANG, "-c", *modules, *ROOT.glob("c-tests/support/*.f90")], at.folder)
-    link = [*map(str, at.folder.glob("*.o")), *pkg_config("--libs", "cuesim")]
+def check_default_kinds(compiler: list[str], folder: Path) -> None:
+    """Runs the Fortran tests with wide default kinds in them, in the modules, in both or neither."""
+    compilers = {"narrow": compiler, "wide": [*compiler, *fortran.WIDE_KINDS]}
+    for name, for_modules in compilers.items():
+        modules = fortran.compile_modules(for_modules, folder / name)
+        for for_tests in compilers.values():
+            fortran.check_tests(for_tests, modules, folder)
 
-    def build(source: Path) -> Path:
-        run([FLANG, source, "-o", source.stem, *link], at.folder)
-        return at.folder / source.stem
 
-    for source in ROOT.glob("c-tests/*.f90"):
-        run(["sh", ROOT / "c-tests/support/in-empty-folder", build(source)])
+def gfortran_passes_the_tests_with_any_default_kinds(at: Places) -> None:
+    check_default_kinds(GFORTRAN, at.folder)
+
+
+def flang_passes_the_tests_with_any_default_kinds(at: Places) -> None:
+    check_default_kinds(FLANG, at.folder)
+
+
+def flang_runs_the_examples(at: Places) -> None:
+    modules = fortran.compile_modules(FLANG, at.folder / "modules")
     for source in [*ROOT.glob("examples/*/*.f90"), *ROOT.glob("examples/*/*.f")]:
         # An example with a build of its own needs other libraries, which gfortran has compiled.
         if not source.with_name("example.cmake").exists():
-            examples.check(source.parent, [build(source)])
+            run([*FLANG, source, "-o", source.stem, *modules], at.folder)
+            examples.check(source.parent, [at.folder / source.stem])
 
 
 def archive_works_without_rust(at: Places) -> None:

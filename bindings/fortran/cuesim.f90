@@ -25,6 +25,13 @@ module cuesim_facade
   !> A mold for `transfer`, which makes a payload of any value: `bytes=transfer(x, cuesim_bytes)`.
   integer(int8), parameter :: cuesim_bytes(1) = 0_int8
 
+  !> A host's default `logical` may be of this kind in place of this module's, since
+  !> `-fdefault-integer-8` widens it. So a method that takes a logical, or a function that returns
+  !> one, is generic: `*_default` takes the default kind, and `*_other` this one. There the argument
+  !> is never optional, which tells the two apart. (One `class(*)` argument would serve both, but
+  !> gfortran 12 crashes when it is given the result of a type-bound function.)
+  integer(int32), parameter :: other_logical = merge(int64, int32, kind(.true.) == int32)
+
   integer(int32), parameter :: no_option = 0
   real(real64), parameter :: zero = 0
   integer(int64), parameter :: value_bytes = storage_size(zero)/8

@@ -6,34 +6,59 @@ module checks
 
   public :: expect, expect_equal, expect_contains, expect_failure, file_text, lines
 
+  !> The tests and cuesim's module may each be compiled with `-fdefault-integer-8`, or without.
+  interface expect
+    module procedure expect_4_bytes, expect_8_bytes
+  end interface expect
+
   !> Exact, also for reals and for the length of text.
   interface expect_equal
-    module procedure equal_int32, equal_int64, equal_real, equal_reals, equal_text
+    module procedure equal_32_32, equal_32_64, equal_64_32, equal_64_64
+    module procedure equal_real, equal_reals, equal_text
   end interface expect_equal
 
 contains
 
-  subroutine expect(condition, subject)
-    logical, intent(in) :: condition
+  subroutine expect_4_bytes(condition, subject)
+    logical(int32), intent(in) :: condition
+    character(*), intent(in) :: subject
+    call expect_8_bytes(logical(condition, int64), subject)
+  end subroutine expect_4_bytes
+
+  subroutine expect_8_bytes(condition, subject)
+    logical(int64), intent(in) :: condition
     character(*), intent(in) :: subject
     if (condition) return
     write (error_unit, "(2a)") "failed: ", subject
     error stop 1
-  end subroutine expect
+  end subroutine expect_8_bytes
 
-  subroutine equal_int32(actual, expected, subject)
+  subroutine equal_32_32(actual, expected, subject)
     integer(int32), intent(in) :: actual, expected
     character(*), intent(in) :: subject
-    call equal_int64(int(actual, int64), expected, subject)
-  end subroutine equal_int32
+    call equal_64_64(int(actual, int64), int(expected, int64), subject)
+  end subroutine equal_32_32
 
-  subroutine equal_int64(actual, expected, subject)
+  subroutine equal_32_64(actual, expected, subject)
+    integer(int32), intent(in) :: actual
+    integer(int64), intent(in) :: expected
+    character(*), intent(in) :: subject
+    call equal_64_64(int(actual, int64), expected, subject)
+  end subroutine equal_32_64
+
+  subroutine equal_64_32(actual, expected, subject)
     integer(int64), intent(in) :: actual
     integer(int32), intent(in) :: expected
     character(*), intent(in) :: subject
+    call equal_64_64(actual, int(expected, int64), subject)
+  end subroutine equal_64_32
+
+  subroutine equal_64_64(actual, expected, subject)
+    integer(int64), intent(in) :: actual, expected
+    character(*), intent(in) :: subject
     if (actual /= expected) write (error_unit, *) actual, "is not", expected
     call expect(actual == expected, subject)
-  end subroutine equal_int64
+  end subroutine equal_64_64
 
   subroutine equal_real(actual, expected, subject)
     real(real64), intent(in) :: actual, expected
@@ -66,7 +91,7 @@ contains
   subroutine expect_failure(stat, errmsg, expected, part)
     integer(int32), intent(in) :: stat, expected
     character(*), intent(in) :: errmsg, part
-    call equal_int32(stat, expected, "the status that goes with `"//part//"`")
+    call expect_equal(stat, expected, "the status that goes with `"//part//"`")
     call expect_contains(errmsg, part)
   end subroutine expect_failure
 

@@ -29,14 +29,17 @@
     generic :: set_handler => set_handler_plain, set_handler_object
     procedure, private :: set_handler_plain, set_handler_object
     procedure :: fail_handler => engine_fail_handler
-    procedure :: set_polled => engine_set_polled
+    generic :: set_polled => set_polled_default, set_polled_other
+    procedure, private :: set_polled_default, set_polled_other
     procedure :: find_component => engine_find_component
     procedure :: component_name => engine_component_name
 
     procedure :: emit => engine_emit
     procedure :: emit_at => engine_emit_at
-    procedure :: cancel => engine_cancel
-    procedure :: cancel_if => engine_cancel_if
+    generic :: cancel => cancel_default, cancel_other
+    procedure, private :: cancel_default, cancel_other
+    generic :: cancel_if => cancel_if_default, cancel_if_other
+    procedure, private :: cancel_if_default, cancel_if_other
     procedure :: peek => engine_peek
     procedure :: pending => engine_pending
 
@@ -59,8 +62,10 @@
 
     procedure :: add_pool => engine_add_pool
     procedure :: find_pool => engine_find_pool
-    procedure :: acquire => engine_acquire
-    procedure :: release => engine_release
+    generic :: acquire => acquire_default, acquire_other
+    procedure, private :: acquire_default, acquire_other
+    generic :: release => release_default, release_other
+    procedure, private :: release_default, release_other
     procedure :: pool_usage => engine_pool_usage
     procedure :: add_queue => engine_add_queue
     procedure :: find_queue => engine_find_queue
@@ -74,8 +79,10 @@
     procedure :: write_report => engine_write_report
     procedure :: record_count => engine_record_count
     procedure :: record_label => engine_record_label
-    procedure :: set_recording => engine_set_recording
-    procedure :: filter_trace => engine_filter_trace
+    generic :: set_recording => set_recording_default, set_recording_other
+    procedure, private :: set_recording_default, set_recording_other
+    generic :: filter_trace => filter_trace_default, filter_trace_other
+    procedure, private :: filter_trace_default, filter_trace_other
     procedure :: stream_trace => engine_stream_trace
     procedure :: flush_trace => engine_flush_trace
     procedure :: set_warm_up => engine_set_warm_up

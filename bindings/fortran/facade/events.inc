@@ -106,7 +106,7 @@
   end function cuesim_values
 
   !> With `was_pending`, an event that is no longer pending is no error.
-  subroutine engine_cancel(self, id, was_pending, stat, errmsg)
+  subroutine cancel_default(self, id, was_pending, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int64), intent(in) :: id
     logical, intent(out), optional :: was_pending
@@ -119,29 +119,70 @@
       if (status == CUESIM_ERROR_NOT_PENDING) status = CUESIM_OK
     end if
     call check(status, stat, errmsg)
-  end subroutine engine_cancel
+  end subroutine cancel_default
+
+  subroutine cancel_other(self, id, was_pending, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int64), intent(in) :: id
+    logical(other_logical), intent(out) :: was_pending
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    logical :: copy
+    call cancel_default(self, id, copy, stat, errmsg)
+    was_pending = copy
+  end subroutine cancel_other
 
   !> Cancels the events for which `selects` is true. It may not call into the engine.
-  recursive subroutine engine_cancel_if(self, selects, cancelled, stat, errmsg)
+  recursive subroutine cancel_if_default(self, selects, cancelled, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     procedure(cuesim_event_test) :: selects
     integer(int64), intent(out), optional :: cancelled
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    type(selection), target :: chosen
-    integer(int64) :: count
+    type(selection) :: chosen
     chosen%selects => selects
+    call check(cancel_selected(self, chosen, cancelled), stat, errmsg)
+  end subroutine cancel_if_default
+
+  recursive subroutine cancel_if_other(self, selects, cancelled, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    ! In full, since gfortran 12 finds the generic ambiguous with `procedure(event_test_other)`.
+    interface
+      function selects(event)
+        import :: cuesim_event, other_logical
+        implicit none
+        type(cuesim_event), intent(in) :: event
+        logical(other_logical) :: selects
+      end function selects
+    end interface
+    integer(int64), intent(out), optional :: cancelled
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(selection) :: chosen
+    chosen%selects_other => selects
+    call check(cancel_selected(self, chosen, cancelled), stat, errmsg)
+  end subroutine cancel_if_other
+
+  recursive integer(int32) function cancel_selected(engine, chosen, cancelled) result(status)
+    class(cuesim_engine), intent(in) :: engine
+    type(selection), intent(in), target :: chosen
+    integer(int64), intent(out), optional :: cancelled
+    integer(int64) :: count
     count = 0
-    call check(cuesim_cancel_if(self%handle, c_funloc(sift), c_loc(chosen), count), stat, errmsg)
+    status = cuesim_cancel_if(engine%handle, c_funloc(sift), c_loc(chosen), count)
     if (present(cancelled)) cancelled = count
-  end subroutine engine_cancel_if
+  end function cancel_selected
 
   recursive integer(c_int32_t) function sift(event, user) bind(c, name="")
     type(cuesim_event), intent(in) :: event
     type(c_ptr), value :: user
     type(selection), pointer :: chosen
     call c_f_pointer(user, chosen)
-    sift = c_flag(chosen%selects(event))
+    if (associated(chosen%selects)) then
+      sift = c_flag(chosen%selects(event))
+    else
+      sift = c_flag(logical(chosen%selects_other(event)))
+    end if
   end function sift
 
   !> Gives the next event, without its payload. False if nothing is queued.

@@ -27,6 +27,13 @@
       type(cuesim_event), intent(in) :: event
     end function cuesim_event_test
 
+    function event_test_other(event)
+      import :: cuesim_event, other_logical
+      implicit none
+      type(cuesim_event), intent(in) :: event
+      logical(other_logical) :: event_test_other
+    end function event_test_other
+
     !> Takes one line of the log. It may not call into the engine.
     subroutine cuesim_log_procedure(level, line)
       import :: int32
@@ -55,4 +62,5 @@
   !> Lets a procedure pass through a `user` pointer.
   type :: selection
     procedure(cuesim_event_test), pointer, nopass :: selects => null()
+    procedure(event_test_other), pointer, nopass :: selects_other => null()
   end type selection

@@ -91,14 +91,23 @@
   end subroutine engine_fail_handler
 
   !> Declares that the host reads this component's events from `step`.
-  subroutine engine_set_polled(self, component, polled, stat, errmsg)
+  subroutine set_polled_default(self, component, polled, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: component
     logical, intent(in) :: polled
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(cuesim_component_set_polled(self%handle, component, c_flag(polled)), stat, errmsg)
-  end subroutine engine_set_polled
+  end subroutine set_polled_default
+
+  subroutine set_polled_other(self, component, polled, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: component
+    logical(other_logical), intent(in) :: polled
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call set_polled_default(self, component, logical(polled), stat, errmsg)
+  end subroutine set_polled_other
 
   !> The id of the component of that name, or 0.
   integer(int32) function engine_find_component(self, name, stat, errmsg) result(id)

@@ -10,7 +10,8 @@
     procedure :: set_threads => planner_set_threads
     procedure :: set_seconds => planner_set_seconds
     procedure :: set_start => planner_set_start
-    procedure :: on_progress => planner_on_progress
+    generic :: on_progress => on_progress_default, on_progress_other
+    procedure, private :: on_progress_default, on_progress_other
   end type cuesim_planner
 
   !> Which tasks of a scenario run, when and how. It never changes.
@@ -36,9 +37,17 @@
       implicit none
       type(cuesim_progress), intent(in) :: progress
     end function cuesim_progress_test
+
+    function progress_test_other(progress)
+      import :: cuesim_progress, other_logical
+      implicit none
+      type(cuesim_progress), intent(in) :: progress
+      logical(other_logical) :: progress_test_other
+    end function progress_test_other
   end interface
 
   !> Lets a procedure pass through a `user` pointer. All copies of a planner share one.
   type :: search_watcher
     procedure(cuesim_progress_test), pointer, nopass :: goes_on => null()
+    procedure(progress_test_other), pointer, nopass :: goes_on_other => null()
   end type search_watcher

@@ -23,8 +23,8 @@
   end function engine_find_pool
 
   !> With `preempt`, the request may take the units of lower priorities.
-  recursive logical function engine_acquire(self, pool, units, priority, preempt, timeout, &
-                                            stat, errmsg) result(done)
+  recursive logical function acquire_default(self, pool, units, priority, preempt, timeout, &
+                                             stat, errmsg) result(done)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: pool
     integer(int64), intent(in), optional :: units
@@ -39,10 +39,23 @@
     done = met(cuesim_pool_acquire(self%handle, pool, given(units, 1_int64), &
                                    given(priority, 0_int32), flag, &
                                    given(timeout, CUESIM_FOREVER)), stat, errmsg)
-  end function engine_acquire
+  end function acquire_default
+
+  recursive logical function acquire_other(self, pool, units, priority, preempt, timeout, &
+                                           stat, errmsg) result(done)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int64), intent(in), optional :: units
+    integer(int32), intent(in), optional :: priority
+    logical(other_logical), intent(in) :: preempt
+    real(real64), intent(in), optional :: timeout
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    done = acquire_default(self, pool, units, priority, logical(preempt), timeout, stat, errmsg)
+  end function acquire_other
 
   !> `was_held` is false if the units had been pre-empted, and no wait had said so yet.
-  subroutine engine_release(self, pool, units, was_held, stat, errmsg)
+  subroutine release_default(self, pool, units, was_held, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: pool
     integer(int64), intent(in), optional :: units
@@ -52,7 +65,19 @@
     logical :: held
     held = met(cuesim_pool_release(self%handle, pool, given(units, 1_int64)), stat, errmsg)
     if (present(was_held)) was_held = held
-  end subroutine engine_release
+  end subroutine release_default
+
+  subroutine release_other(self, pool, units, was_held, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int64), intent(in), optional :: units
+    logical(other_logical), intent(out) :: was_held
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    logical :: copy
+    call release_default(self, pool, units, copy, stat, errmsg)
+    was_held = copy
+  end subroutine release_other
 
   type(cuesim_usage) function engine_pool_usage(self, pool, stat, errmsg) result(usage)
     class(cuesim_engine), intent(in) :: self

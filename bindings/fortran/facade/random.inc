@@ -68,11 +68,11 @@
     character(*), intent(inout), optional :: errmsg
     logical :: values(1)
     values = .false.
-    call fill_bernoulli(self, probability, values, stat, errmsg)
+    call fill_bernoulli_default(self, probability, values, stat, errmsg)
     value = values(1)
   end function draw_bernoulli
 
-  subroutine fill_bernoulli(self, probability, values, stat, errmsg)
+  subroutine fill_bernoulli_default(self, probability, values, stat, errmsg)
     class(cuesim_stream), intent(in) :: self
     real(real64), intent(in) :: probability
     logical, intent(inout) :: values(:)
@@ -85,7 +85,19 @@
                                      flags)
     if (status == CUESIM_OK) values = flags /= 0
     call check(status, stat, errmsg)
-  end subroutine fill_bernoulli
+  end subroutine fill_bernoulli_default
+
+  subroutine fill_bernoulli_other(self, probability, values, stat, errmsg)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: probability
+    logical(other_logical), intent(inout) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    logical, allocatable :: copy(:)
+    allocate (copy(size(values, kind=int64)))
+    call fill_bernoulli_default(self, probability, copy, stat, errmsg)
+    if (given(stat, CUESIM_OK) == CUESIM_OK) values = copy
+  end subroutine fill_bernoulli_other
 
   real(real64) function draw_exponential(self, mean, stat, errmsg) result(value)
     class(cuesim_stream), intent(in) :: self

@@ -9,7 +9,8 @@
     procedure :: integer => draw_integer
     procedure :: fill_integer
     procedure :: bernoulli => draw_bernoulli
-    procedure :: fill_bernoulli
+    generic :: fill_bernoulli => fill_bernoulli_default, fill_bernoulli_other
+    procedure, private :: fill_bernoulli_default, fill_bernoulli_other
     procedure :: exponential => draw_exponential
     procedure :: fill_exponential
     procedure :: normal => draw_normal

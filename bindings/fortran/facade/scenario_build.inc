@@ -112,14 +112,23 @@
     call check(cuesim_scenario_set_priority(self%handle, task, priority), stat, errmsg)
   end subroutine scenario_set_priority
 
-  subroutine scenario_set_mandatory(self, task, mandatory, stat, errmsg)
+  subroutine set_mandatory_default(self, task, mandatory, stat, errmsg)
     class(cuesim_scenario), intent(in) :: self
     integer(int32), intent(in) :: task
     logical, intent(in) :: mandatory
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(cuesim_scenario_set_mandatory(self%handle, task, c_flag(mandatory)), stat, errmsg)
-  end subroutine scenario_set_mandatory
+  end subroutine set_mandatory_default
+
+  subroutine set_mandatory_other(self, task, mandatory, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task
+    logical(other_logical), intent(in) :: mandatory
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call set_mandatory_default(self, task, logical(mandatory), stat, errmsg)
+  end subroutine set_mandatory_other
 
   subroutine scenario_set_attribute_number(self, task, name, number, stat, errmsg)
     class(cuesim_scenario), intent(in) :: self

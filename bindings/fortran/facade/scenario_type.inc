@@ -19,7 +19,8 @@
     procedure :: add_store => scenario_add_store
     procedure :: add_task => scenario_add_task
     procedure :: set_priority => scenario_set_priority
-    procedure :: set_mandatory => scenario_set_mandatory
+    generic :: set_mandatory => set_mandatory_default, set_mandatory_other
+    procedure, private :: set_mandatory_default, set_mandatory_other
     procedure :: add_option => scenario_add_option
     procedure :: add_task_window => scenario_add_task_window
     procedure :: add_requirement => scenario_add_requirement

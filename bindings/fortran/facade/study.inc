@@ -22,7 +22,7 @@
   end subroutine study_free
 
   !> Runs all replications, or those from `first` to `last`, on one thread unless given more.
-  recursive subroutine study_run_plain(self, model, threads, progress, first, last, stat, errmsg)
+  recursive subroutine run_plain_default(self, model, threads, progress, first, last, stat, errmsg)
     class(cuesim_study), intent(in) :: self
     procedure(cuesim_model_procedure) :: model
     integer(int32), intent(in), optional :: threads
@@ -32,10 +32,25 @@
     character(*), intent(inout), optional :: errmsg
     type(study_run), target :: run
     run%plain => model
-    call check(replicate(self, run, threads, progress, first, last), stat, errmsg)
-  end subroutine study_run_plain
+    if (present(progress)) run%goes_on => progress
+    call check(replicate(self, run, threads, first, last), stat, errmsg)
+  end subroutine run_plain_default
 
-  recursive subroutine study_run_object(self, model, threads, progress, first, last, stat, errmsg)
+  recursive subroutine run_plain_other(self, model, threads, progress, first, last, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    procedure(cuesim_model_procedure) :: model
+    integer(int32), intent(in), optional :: threads
+    procedure(study_test_other) :: progress
+    integer(int64), intent(in), optional :: first, last
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(study_run), target :: run
+    run%plain => model
+    run%goes_on_other => progress
+    call check(replicate(self, run, threads, first, last), stat, errmsg)
+  end subroutine run_plain_other
+
+  recursive subroutine run_object_default(self, model, threads, progress, first, last, stat, errmsg)
     class(cuesim_study), intent(in) :: self
     class(cuesim_model_object), intent(in), target :: model
     integer(int32), intent(in), optional :: threads
@@ -45,21 +60,33 @@
     character(*), intent(inout), optional :: errmsg
     type(study_run), target :: run
     run%instance => model
-    call check(replicate(self, run, threads, progress, first, last), stat, errmsg)
-  end subroutine study_run_object
+    if (present(progress)) run%goes_on => progress
+    call check(replicate(self, run, threads, first, last), stat, errmsg)
+  end subroutine run_object_default
 
-  recursive integer(int32) function replicate(study, run, threads, progress, first, last) &
-    result(status)
+  recursive subroutine run_object_other(self, model, threads, progress, first, last, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    class(cuesim_model_object), intent(in), target :: model
+    integer(int32), intent(in), optional :: threads
+    procedure(study_test_other) :: progress
+    integer(int64), intent(in), optional :: first, last
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(study_run), target :: run
+    run%instance => model
+    run%goes_on_other => progress
+    call check(replicate(self, run, threads, first, last), stat, errmsg)
+  end subroutine run_object_other
+
+  recursive integer(int32) function replicate(study, run, threads, first, last) result(status)
     class(cuesim_study), intent(in) :: study
     type(study_run), intent(inout), target :: run
     integer(int32), intent(in), optional :: threads
-    procedure(cuesim_study_test), optional :: progress
     integer(int64), intent(in), optional :: first, last
     type(cuesim_study_totals) :: totals
     type(c_funptr) :: c_progress
     c_progress = c_null_funptr
-    if (present(progress)) then
-      run%goes_on => progress
+    if (associated(run%goes_on) .or. associated(run%goes_on_other)) then
       c_progress = c_funloc(pass_progress)
     end if
     if (present(first) .or. present(last)) then
@@ -100,7 +127,11 @@
     type(c_ptr), value :: user
     type(study_run), pointer :: run
     call c_f_pointer(user, run)
-    pass_progress = c_flag(.not. run%goes_on(finished, total))
+    if (associated(run%goes_on)) then
+      pass_progress = c_flag(.not. run%goes_on(finished, total))
+    else
+      pass_progress = c_flag(.not. logical(run%goes_on_other(finished, total)))
+    end if
   end function pass_progress
 
   !> Sets one of this replication's results.

@@ -3,8 +3,8 @@
   contains
     procedure :: create => study_create
     procedure :: free => study_free
-    generic :: run => study_run_plain, study_run_object
-    procedure, private :: study_run_plain, study_run_object
+    generic :: run => run_plain_default, run_plain_other, run_object_default, run_object_other
+    procedure, private :: run_plain_default, run_plain_other, run_object_default, run_object_other
     procedure :: cancel => study_cancel
     procedure :: counts => study_counts
     procedure :: result_name => study_result_name
@@ -54,6 +54,13 @@
       implicit none
       integer(int64), intent(in) :: finished, total
     end function cuesim_study_test
+
+    function study_test_other(finished, total)
+      import :: int64, other_logical
+      implicit none
+      integer(int64), intent(in) :: finished, total
+      logical(other_logical) :: study_test_other
+    end function study_test_other
   end interface
 
   !> Lets a model of either form, and its progress, pass through a `user` pointer.
@@ -61,4 +68,5 @@
     procedure(cuesim_model_procedure), pointer, nopass :: plain => null()
     class(cuesim_model_object), pointer :: instance => null()
     procedure(cuesim_study_test), pointer, nopass :: goes_on => null()
+    procedure(study_test_other), pointer, nopass :: goes_on_other => null()
   end type study_run

@@ -49,15 +49,23 @@
     call take_text(r, text, stat, errmsg)
   end function engine_record_label
 
-  subroutine engine_set_recording(self, on, stat, errmsg)
+  subroutine set_recording_default(self, on, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     logical, intent(in) :: on
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(cuesim_trace_set_recording(self%handle, c_flag(on)), stat, errmsg)
-  end subroutine engine_set_recording
+  end subroutine set_recording_default
 
-  subroutine engine_filter_trace(self, kind, pattern, keep, stat, errmsg)
+  subroutine set_recording_other(self, on, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    logical(other_logical), intent(in) :: on
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call set_recording_default(self, logical(on), stat, errmsg)
+  end subroutine set_recording_other
+
+  subroutine filter_trace_default(self, kind, pattern, keep, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: kind
     character(*), intent(in) :: pattern
@@ -65,7 +73,17 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(cuesim_trace_filter(self%handle, kind, c_text(pattern), c_flag(keep)), stat, errmsg)
-  end subroutine engine_filter_trace
+  end subroutine filter_trace_default
+
+  subroutine filter_trace_other(self, kind, pattern, keep, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: kind
+    character(*), intent(in) :: pattern
+    logical(other_logical), intent(in) :: keep
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call filter_trace_default(self, kind, pattern, logical(keep), stat, errmsg)
+  end subroutine filter_trace_other
 
   subroutine engine_stream_trace(self, path, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
