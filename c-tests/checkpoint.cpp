@@ -23,6 +23,15 @@ static void every_kind_of_copy_goes_on_as_the_original_would() {
   }
 }
 
+static void the_schedules_digest_ignores_records() {
+  Engine engine{cuesim::Plan(cuesim::Scenario::parse("task a duration 1"))};
+  Engine copy = engine.clone();
+  copy.observe("volts", 1);
+  CHECK(copy.schedule_digest() == engine.schedule_digest() && copy.digest() != engine.digest());
+  copy.drop_task(1);
+  CHECK(copy.schedule_digest() != engine.schedule_digest());
+}
+
 static void a_rewound_engine_keeps_its_handlers() {
   Engine engine;
   int heard = 0;
@@ -46,6 +55,7 @@ static void what_cannot_be_saved_or_read_is_refused() {
 
 int main() {
   RUN(every_kind_of_copy_goes_on_as_the_original_would);
+  RUN(the_schedules_digest_ignores_records);
   RUN(a_rewound_engine_keeps_its_handlers);
   RUN(what_cannot_be_saved_or_read_is_refused);
 }

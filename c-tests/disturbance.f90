@@ -15,6 +15,7 @@ program disturbance_tests
   call plan%create(scenario)
   call a_task_is_extended_ended_failed_or_dropped()
   call replanning_uses_the_room_that_a_failure_leaves()
+  call the_schedules_digest_ignores_records()
   call an_alarm_rings_until_it_is_removed()
   call engine%free()
   call plan%free()
@@ -60,6 +61,16 @@ contains
     call engine%add_tasks("task c duration 1", id)
     call expect_equal(engine%task_name(id), "c", "the new task")
   end subroutine replanning_uses_the_room_that_a_failure_leaves
+
+  subroutine the_schedules_digest_ignores_records()
+    integer(int64) :: before
+    call begin()
+    before = engine%schedule_digest()
+    call engine%observe("volts", 1.0_dp)
+    call expect_equal(engine%schedule_digest(), before, "the digest after a record")
+    call engine%drop_task(2_int32)
+    call expect(engine%schedule_digest() /= before, "the digest after a disturbance")
+  end subroutine the_schedules_digest_ignores_records
 
   subroutine an_alarm_rings_until_it_is_removed()
     integer(int32) :: output

@@ -78,6 +78,25 @@ static void an_engine_knows_its_tasks() {
   CHECK(engine.scenario().epoch() == 100 && engine.plan().placement(2).end == 5);
 }
 
+static void setups_and_teardowns_reach_their_handlers() {
+  cuesim::Engine engine{cuesim::Plan(cuesim::Scenario::parse(
+      "resource r capacity 1\n"
+      "task a duration 10\ntask_window a 30 40\nrequire a r 1 setup 25 teardown 5\n"
+      "task b duration 10\ntask_window b 90 100\nrequire b r 1 setup 25 teardown 5"))};
+  std::string seen;
+  const auto note = [&](const char* what, const cuesim::Event& event) {
+    seen += what + engine.task_name(event.task) + std::to_string(static_cast<int>(event.time));
+  };
+  engine.on_task_setup([&](const auto& event) { note(" +", event); });
+  engine.on_task_teardown([&](const auto& event) {
+    note(event.type == CUESIM_SETUP_CANCELLED ? " x" : " -", event);
+  });
+  engine.advance_to(70);
+  engine.drop_task(2);
+  engine.run();
+  CHECK_STRING(seen, " +a5 -a45 +b65 xb70");
+}
+
 int main() {
   RUN(a_plan_says_what_it_achieves);
   RUN(settings_steer_the_search);
@@ -85,4 +104,5 @@ int main() {
   RUN(a_saved_plan_is_checked_on_loading);
   RUN(a_plan_that_was_moved_from_is_not_taken_for_none);
   RUN(an_engine_knows_its_tasks);
+  RUN(setups_and_teardowns_reach_their_handlers);
 }

@@ -13,6 +13,13 @@ module plan_callbacks
     procedure :: handle => note
   end type diary
 
+  !> Writes down setups and teardowns, with their times.
+  type, extends(cuesim_handler_object) :: margin_diary
+  contains
+    procedure :: handle => note_margin_as_object
+  end type margin_diary
+
+  character(80) :: margins = ""
   integer(int32) :: reports = 0
 
 contains
@@ -24,6 +31,25 @@ contains
     self%text = trim(self%text)//merge("+", "-", event%type == CUESIM_TASK_START) &
                 //engine%task_name(event%task)
   end subroutine note
+
+  subroutine note_margin(engine, event)
+    type(cuesim_engine), intent(inout) :: engine
+    type(cuesim_event), intent(in) :: event
+    character(10) :: time
+    character(1) :: sign
+    sign = merge("+", "-", event%type == CUESIM_SETUP_START)
+    if (event%type == CUESIM_SETUP_CANCELLED) sign = "x"
+    write (time, "(i0)") nint(event%time)
+    margins = trim(margins)//" "//sign//engine%task_name(event%task)//time
+  end subroutine note_margin
+
+  subroutine note_margin_as_object(self, engine, event)
+    class(margin_diary), intent(inout) :: self
+    type(cuesim_engine), intent(inout) :: engine
+    type(cuesim_event), intent(in) :: event
+    call note_margin(engine, event)
+    margins = trim(margins)//"'"
+  end subroutine note_margin_as_object
 
   logical function goes_on(progress)
     type(cuesim_progress), intent(in) :: progress
@@ -53,6 +79,7 @@ program plan_tests
   call an_empty_variable_does_not_pass_for_none()
   call a_saved_plan_is_checked_on_loading()
   call an_engine_knows_its_tasks()
+  call setups_and_teardowns_reach_their_handlers()
   call plan%free()
   call scenario%free()
 
@@ -175,4 +202,28 @@ contains
     call executed%free()
     call engine%free()
   end subroutine an_engine_knows_its_tasks
+
+  subroutine setups_and_teardowns_reach_their_handlers()
+    type(cuesim_engine) :: engine
+    type(margin_diary), target :: book
+    integer(int32) :: id
+    call plan%free()
+    call scenario%free()
+    call scenario%parse(lines("resource r capacity 1;&
+      &task a duration 10;task_window a 30 40;require a r 1 setup 25 teardown 5;&
+      &task b duration 10;task_window b 90 100;require b r 1 setup 25 teardown 5"))
+    call plan%create(scenario)
+    call engine%create(plan)
+    call engine%on_task_setup(note_margin)
+    call engine%on_task_teardown(book)
+    call engine%add_component("makes the table of handlers grow", id)
+    call engine%advance_to(50.0_dp)
+    call engine%on_task_setup(book)
+    call engine%on_task_teardown(note_margin)
+    call engine%advance_to(70.0_dp)
+    call engine%drop_task(2_int32)
+    call engine%run()
+    call expect_equal(trim(margins), " +a5 -a45' +b65' xb70", "the setups and teardowns")
+    call engine%free()
+  end subroutine setups_and_teardowns_reach_their_handlers
 end program plan_tests

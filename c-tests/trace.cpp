@@ -48,6 +48,18 @@ static void a_stream_holds_what_an_export_does() {
   CHECK(contains(file_text("report.html"), "volts"));
 }
 
+static void a_detached_stream_gets_no_more() {
+  Engine engine = with_three_records();
+  engine.stream_trace("detached.csv");
+  engine.flush_trace();
+  const std::string before = file_text("detached.csv");
+  engine.detach_trace();
+  engine.observe("volts", 1.5);
+  engine.flush_trace();
+  CHECK_STRING(file_text("detached.csv"), before);
+  CHECK_INT(engine.record_count(), 4);
+}
+
 /// One draw and then an array of them give what the C function gives to a twin engine.
 #define CHECK_DRAWS(Value, name, ...)                                                  \
   do {                                                                                 \
@@ -83,5 +95,6 @@ int main() {
   RUN(records_come_back_as_columns);
   RUN(filters_drop_records_but_not_summaries);
   RUN(a_stream_holds_what_an_export_does);
+  RUN(a_detached_stream_gets_no_more);
   RUN(draws_are_those_of_the_c_api);
 }

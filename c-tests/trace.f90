@@ -14,6 +14,7 @@ program trace_tests
   call filters_drop_records()
   call summaries_skip_the_warm_up()
   call a_stream_holds_what_an_export_does()
+  call a_detached_stream_gets_no_more()
   call engine%free()
   deallocate (times, values, kinds, labels)
 
@@ -74,4 +75,16 @@ contains
     call engine%export_trace("nowhere/trace.csv", stat, errmsg)
     call expect_failure(stat, errmsg, CUESIM_ERROR_IO, "nowhere")
   end subroutine a_stream_holds_what_an_export_does
+
+  subroutine a_detached_stream_gets_no_more()
+    call begin()
+    call engine%stream_trace("detached.csv")
+    call engine%flush_trace()
+    call engine%export_trace("before.csv")
+    call engine%detach_trace()
+    call engine%observe("volts", 1.5_dp)
+    call engine%flush_trace()
+    call expect_equal(file_text("detached.csv"), file_text("before.csv"), "the file")
+    call expect_equal(engine%record_count(), 4, "the records")
+  end subroutine a_detached_stream_gets_no_more
 end program trace_tests

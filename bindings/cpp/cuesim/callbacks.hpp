@@ -37,7 +37,7 @@ class Callbacks {
   }
 
   /// Makes `function` a handler. `attach` passes it to the library as (handler, user) and returns
-  /// its slot: a component's id, or the type of a task's start or end. `nullptr` is no handler.
+  /// its slot: a component's id, or the type of a task's event. `nullptr` is no handler.
   template <class Function, class Attach>
   std::int32_t set(Function function, Attach attach) {
     std::unique_ptr<Stored> stored;

@@ -29,6 +29,9 @@ class Checkpoints {
   /// Goes back to the state of a clone, and keeps its own handlers.
   void rewind(const Self& snapshot) { check(cuesim_engine_rewind(handle(this), snapshot.get())); }
   std::int64_t digest() const { return ask<std::int64_t>(cuesim_engine_digest, handle(this)); }
+  std::int64_t schedule_digest() const {
+    return ask<std::int64_t>(cuesim_engine_schedule_digest, handle(this));
+  }
 
   /// Sets the host's own block, which checkpoints and clones carry.
   template <class Item>

@@ -20,6 +20,17 @@ class Components {
     on_task(cuesim_engine_on_task_end, CUESIM_TASK_END, std::move(handler));
   }
 
+  template <class Handler>
+  void on_task_setup(Handler handler) {
+    on_task(cuesim_engine_on_task_setup, CUESIM_SETUP_START, std::move(handler));
+  }
+
+  /// The handler receives `CUESIM_TEARDOWN_END` and `CUESIM_SETUP_CANCELLED`.
+  template <class Handler>
+  void on_task_teardown(Handler handler) {
+    on_task(cuesim_engine_on_task_teardown, CUESIM_TEARDOWN_END, std::move(handler));
+  }
+
   /// Adds a component, and gives its id.
   template <class Handler = std::nullptr_t>
   std::int32_t add_component(Text name, Handler handler = nullptr) {

@@ -63,6 +63,7 @@ class Tracing {
     check(cuesim_report_write(handle(this), path.c_str()));
   }
   void stream_trace(const Path& path) { check(cuesim_trace_stream(handle(this), path.c_str())); }
+  void detach_trace() { check(cuesim_trace_detach(handle(this))); }
   void flush_trace() { check(cuesim_trace_flush(handle(this))); }
 
   void set_recording(bool on) { check(cuesim_trace_set_recording(handle(this), on)); }

@@ -65,6 +65,14 @@
     call check(cuesim_engine_digest(self%handle, digest), stat, errmsg)
   end function engine_digest
 
+  integer(int64) function engine_schedule_digest(self, stat, errmsg) result(digest)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    digest = 0
+    call check(cuesim_engine_schedule_digest(self%handle, digest), stat, errmsg)
+  end function engine_schedule_digest
+
   !> Sets the host's own block, which checkpoints and clones carry.
   subroutine set_data_bytes(self, bytes, stat, errmsg)
     class(cuesim_engine), intent(in) :: self

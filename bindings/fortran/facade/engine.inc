@@ -19,7 +19,7 @@
     class(cuesim_engine), intent(inout) :: self
     if (.not. c_associated(self%handle)) return
     allocate (self%handlers)
-    allocate (self%handlers%slots(CUESIM_TASK_END:0))
+    allocate (self%handlers%slots(first_slot:0))
   end subroutine add_callbacks
 
   recursive subroutine engine_free(self, stat, errmsg)

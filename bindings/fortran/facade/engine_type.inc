@@ -24,6 +24,10 @@
     procedure, private :: on_task_start_plain, on_task_start_object
     generic :: on_task_end => on_task_end_plain, on_task_end_object
     procedure, private :: on_task_end_plain, on_task_end_object
+    generic :: on_task_setup => on_task_setup_plain, on_task_setup_object
+    procedure, private :: on_task_setup_plain, on_task_setup_object
+    generic :: on_task_teardown => on_task_teardown_plain, on_task_teardown_object
+    procedure, private :: on_task_teardown_plain, on_task_teardown_object
     generic :: add_component => add_component_plain, add_component_object
     procedure, private :: add_component_plain, add_component_object
     generic :: set_handler => set_handler_plain, set_handler_object
@@ -84,6 +88,7 @@
     generic :: filter_trace => filter_trace_default, filter_trace_other
     procedure, private :: filter_trace_default, filter_trace_other
     procedure :: stream_trace => engine_stream_trace
+    procedure :: detach_trace => engine_detach_trace
     procedure :: flush_trace => engine_flush_trace
     procedure :: set_warm_up => engine_set_warm_up
     procedure :: summary => engine_summary
@@ -131,6 +136,7 @@
     procedure :: clone => engine_clone
     procedure :: rewind => engine_rewind
     procedure :: digest => engine_digest
+    procedure :: schedule_digest => engine_schedule_digest
     generic :: set_checkpoint_data => set_data_bytes, set_data_values
     generic :: get_checkpoint_data => get_data_bytes, get_data_values
     procedure, private :: set_data_bytes, set_data_values, get_data_bytes, get_data_values

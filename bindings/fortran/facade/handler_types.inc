@@ -49,9 +49,12 @@
     class(cuesim_handler_object), pointer :: instance => null()
   end type callback
 
+  integer(int32), parameter :: first_slot = min(CUESIM_TASK_START, CUESIM_TASK_END, &
+                                                CUESIM_SETUP_START, CUESIM_TEARDOWN_END)
+
   !> What the library's `user` pointer leads to. All copies of an engine share one.
   type :: callbacks
-    !> Indexed by a component's id, or by the negative type of a task's start or end.
+    !> Indexed by a component's id, or by the negative type of a task's event. See `slot_of`.
     type(callback), allocatable :: slots(:)
     procedure(cuesim_log_procedure), pointer, nopass :: logger => null()
     type(starts) :: unstarted

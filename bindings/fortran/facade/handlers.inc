@@ -33,6 +33,39 @@
     call check(attach(self, CUESIM_TASK_END, of_object(handler)), stat, errmsg)
   end subroutine on_task_end_object
 
+  subroutine on_task_setup_plain(self, handler, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    procedure(cuesim_handler_procedure), optional :: handler
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(attach(self, CUESIM_SETUP_START, of_procedure(handler)), stat, errmsg)
+  end subroutine on_task_setup_plain
+
+  subroutine on_task_setup_object(self, handler, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    class(cuesim_handler_object), pointer, intent(in) :: handler
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(attach(self, CUESIM_SETUP_START, of_object(handler)), stat, errmsg)
+  end subroutine on_task_setup_object
+
+  !> The handler receives `CUESIM_TEARDOWN_END` and `CUESIM_SETUP_CANCELLED`.
+  subroutine on_task_teardown_plain(self, handler, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    procedure(cuesim_handler_procedure), optional :: handler
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(attach(self, CUESIM_TEARDOWN_END, of_procedure(handler)), stat, errmsg)
+  end subroutine on_task_teardown_plain
+
+  subroutine on_task_teardown_object(self, handler, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    class(cuesim_handler_object), pointer, intent(in) :: handler
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(attach(self, CUESIM_TEARDOWN_END, of_object(handler)), stat, errmsg)
+  end subroutine on_task_teardown_object
+
   subroutine add_component_plain(self, name, id, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     character(*), intent(in) :: name
@@ -148,11 +181,16 @@
     class(cuesim_engine), intent(in) :: engine
     integer(int32), intent(in) :: type
     type(callback), intent(in) :: held
-    if (type == CUESIM_TASK_START) then
+    select case (type)
+    case (CUESIM_TASK_START)
       status = cuesim_engine_on_task_start(engine%handle, c_handler(held), c_user(engine))
-    else
+    case (CUESIM_TASK_END)
       status = cuesim_engine_on_task_end(engine%handle, c_handler(held), c_user(engine))
-    end if
+    case (CUESIM_SETUP_START)
+      status = cuesim_engine_on_task_setup(engine%handle, c_handler(held), c_user(engine))
+    case default
+      status = cuesim_engine_on_task_teardown(engine%handle, c_handler(held), c_user(engine))
+    end select
     if (status == CUESIM_OK) call keep(engine%handlers, type, held)
   end function attach
 
@@ -182,7 +220,7 @@
     type(callback), intent(in) :: held
     type(callback), allocatable :: larger(:)
     if (slot > ubound(handlers%slots, 1)) then
-      allocate (larger(CUESIM_TASK_END:2_int64*slot))
+      allocate (larger(first_slot:2_int64*slot))
       larger(:ubound(handlers%slots, 1)) = handlers%slots
       call move_alloc(larger, handlers%slots)
     end if
@@ -201,6 +239,17 @@
     if (c_associated(engine%handle)) c_user = c_loc(engine%handlers)
   end function c_user
 
+  pure integer(int32) function slot_of(event) result(slot)
+    type(cuesim_event), intent(in) :: event
+    if (event%target /= 0) then
+      slot = event%target
+    else if (event%type == CUESIM_SETUP_CANCELLED) then
+      slot = CUESIM_TEARDOWN_END
+    else
+      slot = event%type
+    end if
+  end function slot_of
+
   !> What the library calls for every Fortran handler.
   recursive integer(c_int32_t) function deliver(handle, event, user) result(code) bind(c, name="")
     type(c_ptr), value :: handle, user
@@ -212,7 +261,7 @@
     engine%handle = handle
     engine%handlers => handlers
     ! A copy, since the handler may replace itself or make the table grow.
-    held = handlers%slots(merge(event%type, event%target, event%target == 0))
+    held = handlers%slots(slot_of(event))
     handlers%code = 0
     if (associated(held%instance)) then
       call held%instance%handle(engine, event)

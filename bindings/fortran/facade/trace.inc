@@ -100,6 +100,13 @@
     call check(cuesim_trace_flush(self%handle), stat, errmsg)
   end subroutine engine_flush_trace
 
+  subroutine engine_detach_trace(self, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_trace_detach(self%handle), stat, errmsg)
+  end subroutine engine_detach_trace
+
   subroutine engine_set_warm_up(self, time, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     real(real64), intent(in) :: time
