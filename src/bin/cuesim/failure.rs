@@ -83,7 +83,11 @@ impl From<LoadError> for Failure {
     }
 }
 
-pub fn complain(level: Level, message: &str) {
+pub fn warn(message: &str) {
+    complain(Level::WARNING, message);
+}
+
+fn complain(level: Level, message: &str) {
     show(Group::with_title(level.primary_title(message)), "\n");
 }
 

@@ -11,6 +11,7 @@ mod failure;
 mod plan;
 mod progress;
 mod run;
+mod signals;
 mod summary;
 
 use std::process::ExitCode;

@@ -10,7 +10,7 @@ use cuesim::scenario::Scenario;
 
 use crate::failure::{Failure, Fallible};
 use crate::summary::Summary;
-use crate::{destination, progress};
+use crate::{destination, progress, signals};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -57,14 +57,19 @@ pub fn execute(arguments: &Arguments) -> Fallible {
 }
 
 impl Arguments {
-    /// Loads the `given` plan, or searches for one.
+    /// Loads the `given` plan, or searches for one. From then on, signals let the command finish.
     pub fn obtain(&self, given: Option<&Path>) -> Fallible<(Plan, Summary)> {
         let scenario = Arc::new(Scenario::load(&self.scenario)?);
         if let Some(path) = &self.output {
             destination::check(path, &[Some(&self.scenario)])?;
         }
         let plan = match given {
-            Some(path) => Plan::load(scenario, path)?,
+            Some(path) => {
+                let plan = Plan::load(scenario, path)?;
+                // There is no search to stop, but there are files to finish.
+                signals::listen();
+                plan
+            }
             None => progress::search(&self.search.planner(&scenario)?, scenario)?,
         };
         let mut summary = Summary::of(plan.scenario());

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use annotate_snippets::Level;
 use cuesim::sim::{Outcome, Simulation, Stop};
 
-use crate::failure::{Failure, Fallible, complain};
+use crate::failure::{Failure, Fallible, warn};
 use crate::summary::counted;
 use crate::{destination, plan};
 
@@ -43,8 +42,7 @@ pub fn execute(arguments: &Arguments) -> Fallible {
         }
     }
     if arguments.plan.is_some() && planning.search != plan::Search::default() {
-        let warning = "--plan is played as it is, with no search; to improve on it, use --start";
-        complain(Level::WARNING, warning);
+        warn("--plan is played as it is, with no search; to improve on it, use --start");
     }
 
     let (plan, mut summary) = planning.obtain(arguments.plan.as_deref())?;
