@@ -20,7 +20,8 @@
 
 mod error;
 mod estimate;
-mod parcel;
+mod fingerprint;
+mod packed;
 mod run;
 mod table;
 #[cfg(test)]

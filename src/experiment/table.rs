@@ -8,8 +8,6 @@ use std::{
     sync::Arc,
 };
 
-use serde::{Deserialize, Serialize};
-
 use super::Error;
 use crate::{spreadsheet::guard, trace::Number};
 
@@ -39,7 +37,7 @@ impl Counts {
 type Results = Vec<(Arc<str>, f64)>;
 
 /// A finished replication's results, or why it has none.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) enum Ending {
     Succeeded(Results),
     Failed(String),

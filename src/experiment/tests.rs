@@ -152,7 +152,7 @@ fn merged_parts_make_the_table_of_the_whole() {
 }
 
 #[test]
-fn damaged_or_foreign_parcels_change_nothing() {
+fn damaged_or_foreign_bytes_change_nothing() {
     let (bytes, study) = (finished(8, 1).pack(), Study::new(None, 1, 8).unwrap());
     for place in 0..bytes.len() {
         let mut flipped = bytes.clone();
@@ -177,6 +177,37 @@ fn damaged_or_foreign_parcels_change_nothing() {
         let theirs = Study::new(Some(plan), seed, size).unwrap().pack();
         assert!(matches!(ours.merge(&theirs), Err(Error::Foreign(found)) if found == mark));
     }
+}
+
+/// The plan of the files in `format-1`, which release 0.1.0 wrote. They must never change.
+pub(super) fn released_plan() -> Plan {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/experiment/format-1");
+    let scenario = Scenario::load(folder.join("scenario.scn")).unwrap();
+    Plan::load(scenario, folder.join("plan.csv")).unwrap()
+}
+
+#[test]
+fn studies_packed_by_the_first_release_merge_and_pack_to_the_same_bytes() {
+    let with_plan = &include_bytes!("format-1/with-plan.bin")[..];
+    let without_plan = &include_bytes!("format-1/without-plan.bin")[..];
+    for (plan, bytes) in [(Some(&released_plan()), with_plan), (None, without_plan)] {
+        let study = Study::new(plan, -42, 200).unwrap();
+        study.merge(bytes).unwrap();
+        let waits = [(126, 12.6), (127, 12.7), (129, 12.9)];
+        assert_eq!(study.column("wait").unwrap(), waits);
+        assert_eq!(study.column("Δv").unwrap(), [(127, -1e-300)]);
+        assert_eq!(study.failures(), [(128, "the model returned 7".into())]);
+        assert_eq!(study.counts().succeeded, 4);
+        assert_eq!(study.pack(), bytes);
+    }
+}
+
+#[test]
+fn a_later_format_is_blamed_on_the_version_and_not_on_damage() {
+    let mut bytes = postcard::to_stdvec("9.0.0").unwrap();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let refusal = Study::new(None, 1, 8).unwrap().merge(&bytes).unwrap_err();
+    assert!(matches!(refusal, Error::Foreign("version of cuesim")));
 }
 
 #[test]
