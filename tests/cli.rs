@@ -278,6 +278,114 @@ b.csv
 }
 
 #[test]
+fn every_command_warns_of_a_scenario_with_no_task() {
+    let folder = Folder::new();
+    let blank = "it holds only blanks, comments or default settings";
+    for (text, cause) in [
+        ("", "the file is empty"),
+        (" \r\n\t\n", blank),
+        ("\u{feff}", blank),
+        ("# task a duration 1\n", blank),
+        ("resource dish capacity 1\n", "it defines none"),
+    ] {
+        folder.write("a.scn", text);
+        for command in ["check", "plan", "run", "convert -o b.scn"] {
+            let (_, err) = folder.cuesim(&format!("{command} a.scn"), 0);
+            assert_eq!(err, format!("warning: a.scn has no tasks: {cause}\n"));
+        }
+    }
+}
+
+#[test]
+fn a_plan_or_a_trace_with_only_a_header_is_warned_of() {
+    let folder = Folder::new();
+    folder.write("p.csv", "task,status,start,end\n");
+    let (_, err) = folder.cuesim("check pass.scn p.csv", 0);
+    assert_eq!(
+        err,
+        "warning: p.csv has no rows below its header, so no task is placed\n"
+    );
+    folder.write("t.csv", "time,kind,label,value\n");
+    let (_, err) = folder.cuesim("diff t.csv t.csv", 0);
+    assert_eq!(err, "warning: t.csv has no records below its header\n");
+}
+
+#[test]
+fn a_trace_that_may_group_thousands_is_warned_of_once_and_read_as_decimals() {
+    let folder = Folder::new();
+    let trace = "time,kind,label,value\n1,state,a,1\n1.100,state,a,1\n1.200,state,a,2.500\n";
+    folder.write("a.csv", &trace.replace("00", ""));
+    for delimiter in [";", "\t"] {
+        folder.write("b.csv", &trace.replace(',', delimiter));
+        let expected = "warning: b.csv:3: the time `1.100` is read as 1.1, but may mean 1100; \
+                        if so, save the file without thousands separators\n";
+        for files in ["a.csv b.csv", "b.csv a.csv", "b.csv b.csv"] {
+            assert_eq!(folder.cuesim(&format!("diff {files}"), 0).1, expected);
+        }
+    }
+}
+
+#[test]
+fn a_decimal_point_after_the_traces_part_still_settles_the_doubt() {
+    let folder = Folder::new();
+    folder.write("a.csv", TRACE);
+    let trace = format!(
+        "time;kind;label;value\n{}",
+        "1.000;start;early;2\n".repeat(9)
+    );
+    folder.write("b.csv", &trace);
+    assert_has(&folder.cuesim("diff a.csv b.csv", 1).1, "may mean 1000");
+    folder.write("b.csv", &format!("{trace}2;state;a;0.5\n"));
+    assert_eq!(folder.cuesim("diff a.csv b.csv", 1).1, "");
+}
+
+#[test]
+fn a_plan_that_may_group_thousands_is_warned_of_whether_or_not_it_is_valid() {
+    let folder = Folder::new();
+    for (row, status) in [("1.100;6.100", 0), ("1.100;1.105", 1)] {
+        folder.write(
+            "p.csv",
+            &format!("task;status;start;end\nlong;placed;{row}\n"),
+        );
+        for command in [
+            "check pass.scn",
+            "run pass.scn --plan",
+            "plan pass.scn --start",
+        ] {
+            let (_, err) = folder.cuesim(&format!("{command} p.csv"), status);
+            assert_has(
+                &err,
+                "warning: p.csv:2: the start `1.100` is read as 1.1, but may mean 1100",
+            );
+            assert_eq!(err.matches("warning").count(), 1);
+        }
+    }
+    folder.write("p.csv", "task;status;start;end\nlong;placed;1.100;6.1\n");
+    assert_eq!(folder.cuesim("check pass.scn p.csv", 0).1, "");
+}
+
+#[test]
+fn a_number_that_is_refused_for_its_thousands_is_said_to_be() {
+    let folder = Folder::new();
+    for number in ["1.500,25", "1,500.25", "1\u{a0}500", "1.500.000"] {
+        folder.write(
+            "p.csv",
+            &format!("task;status;start;end\nlong;placed;{number};2\n"),
+        );
+        folder.write(
+            "t.csv",
+            &format!("time;kind;label;value\n{number};state;a;2\n"),
+        );
+        for command in ["check pass.scn p.csv", "diff t.csv t.csv"] {
+            assert_has(
+                &folder.cuesim(command, 2).1,
+                "save the file without thousands separators",
+            );
+        }
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn endless_input_is_refused_under_a_cap_on_memory() {
     let folder = Folder::new();
@@ -291,6 +399,8 @@ fn endless_input_is_refused_under_a_cap_on_memory() {
         ),
         ("$0 diff /dev/zero /dev/zero", "limit of 1 MiB"),
         ("yes '' | $0 diff /dev/stdin wide.csv", "limit of 1 MiB"),
+        ("yes | $0 diff /dev/stdin wide.csv", "no such row"),
+        ("yes ,, | $0 diff /dev/stdin wide.csv", "no such row"),
         ("yes | $0 check /dev/stdin", "limit of 256 MiB"),
     ] {
         let capped = format!("ulimit -v 800000; {command}");

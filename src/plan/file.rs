@@ -16,9 +16,10 @@ use super::schedule::Schedule;
 use super::{Outcome, Placement, Plan, Status, Summary};
 use crate::replace::replacing;
 use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
-use crate::spreadsheet::{DELIMITERS, Rows, guard, unguard};
+use crate::spreadsheet::{HeaderError, Notation, Table, grouping_hint, guard, unguard};
 
 const COLUMNS: [&str; 6] = ["task", "status", "option", "start", "end", "reason"];
+const REQUIRED_COLUMNS: [&str; 4] = ["task", "status", "start", "end"];
 const STATUSES: [Status; 3] = [Status::Placed, Status::Deferred, Status::Infeasible];
 
 /// Reading stops after this many rows with a wrong name: the file is not meant for this scenario.
@@ -109,19 +110,39 @@ impl Plan {
 
     /// Reads a plan of `scenario` that was made or edited elsewhere, and checks it.
     ///
-    /// Rows and columns may come in any order, and a task without a row is unplaced. Whether an
-    /// unplaced task is deferred or infeasible is decided afresh.
+    /// Rows and columns may come in any order, below any title, and a task without a row is
+    /// unplaced. Whether an unplaced task is deferred or infeasible is decided afresh.
     pub fn load(
         scenario: impl Into<Arc<Scenario>>,
         path: impl AsRef<Path>,
     ) -> Result<Self, LoadError> {
+        Self::load_with(scenario, path, |_| {})
+    }
+
+    /// As [`load`](Self::load), and tells `warn` what may not have been read as it was meant, such
+    /// as `1.100` among semicolons. It does so for an invalid plan too, as that may be the cause.
+    /// Warnings are for people, and their wording may change.
+    pub fn load_with(
+        scenario: impl Into<Arc<Scenario>>,
+        path: impl AsRef<Path>,
+        mut warn: impl FnMut(&str),
+    ) -> Result<Self, LoadError> {
         let (scenario, path) = (scenario.into(), path.as_ref());
         let text = scenario::read_text(path)?;
-        let mut sheet = Sheet::read(&scenario, &text).map_err(|(line, cause)| {
+        let (mut sheet, notation) = Sheet::read(&scenario, &text).map_err(|(line, cause)| {
             let path = path.into();
             LoadError::Malformed { path, line, cause }
         })?;
         let read_whole = sheet.faults.len() < MOST_FAULTS;
+        if read_whole && let Some(warning) = notation.warning(path) {
+            warn(&warning);
+        }
+        if sheet.lacks_rows() {
+            let path = path.display();
+            warn(&format!(
+                "{path} has no rows below its header, so no task is placed"
+            ));
+        }
         let broken = read_whole.then(|| check::faults(&scenario, &sheet.placements));
         for mut fault in broken.into_iter().flatten() {
             fault.line = fault.task.and_then(|task| sheet.lines[task.index()]);
@@ -150,7 +171,7 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    fn read(scenario: &'a Scenario, text: &str) -> Result<Self, Refusal> {
+    fn read(scenario: &'a Scenario, text: &str) -> Result<(Self, Notation), Refusal> {
         let count = scenario.tasks.len();
         let mut sheet = Self {
             scenario,
@@ -159,36 +180,41 @@ impl<'a> Sheet<'a> {
             excuses: vec![None; count],
             faults: Vec::new(),
         };
-        let (mut rows, columns, decimal_comma) = header(text)?;
+        let (table, columns) = header(scenario, text)?;
+        let (mut rows, mut notation) = (table.rows, table.notation);
         let width = rows.cells.len();
         while (rows.advance()).map_err(|error| (rows.line, error.to_string()))? {
             let (line, row) = (rows.line, &rows.cells);
             let cell = |column: Option<usize>| column.and_then(|c| row.get(c)).unwrap_or_default();
             let [.., end, _] = columns;
             let fraction = cell(end.map(|end| end + 1)).parse::<u64>().is_ok();
-            if fraction && row.len() > width && !decimal_comma {
+            if fraction && row.len() > width && !notation.allows_decimal_comma() {
                 let cause = "the row has more cells than the header: write decimals with a point";
                 return Err((line, cause.into()));
             }
-            (sheet.row(line, columns.map(cell), decimal_comma)).map_err(|cause| (line, cause))?;
+            (sheet.row(line, columns.map(cell), &mut notation)).map_err(|cause| (line, cause))?;
             if sheet.faults.len() == MOST_FAULTS {
                 break;
             }
         }
-        Ok(sheet)
+        Ok((sheet, notation))
     }
 
-    fn row(&mut self, line: u64, cells: [&str; 6], decimal_comma: bool) -> Result<(), String> {
+    /// Whether the scenario has tasks, and the file no rows. Each row leaves a line or a fault.
+    fn lacks_rows(&self) -> bool {
+        !self.lines.is_empty() && self.lines.iter().all(Option::is_none) && self.faults.is_empty()
+    }
+
+    fn row(&mut self, line: u64, cells: [&str; 6], notation: &mut Notation) -> Result<(), String> {
         let [name, status, option, start, end, reason] = cells;
         let word = status.trim();
-        let named = |status: &Status| status.word().eq_ignore_ascii_case(word);
-        let status = STATUSES.into_iter().find(named).ok_or_else(|| {
+        let status = status_named(word).ok_or_else(|| {
             format!("the status is \"{word:.80}\", but must be placed, deferred or infeasible")
         })?;
         let times = match status {
             Status::Placed => Some((
-                time("start", start, decimal_comma)?,
-                time("end", end, decimal_comma)?,
+                time(line, "start", start, notation)?,
+                time(line, "end", end, notation)?,
             )),
             _ => None,
         };
@@ -268,18 +294,30 @@ impl<'a> Sheet<'a> {
 /// Where each of `COLUMNS` is. Only the option and the reason may be absent.
 type Columns = [Option<usize>; 6];
 
-/// The rows after the header, its columns, and whether numbers may have decimal commas.
-fn header(text: &str) -> Result<(Rows<&[u8]>, Columns, bool), Refusal> {
-    for delimiter in DELIMITERS {
-        let mut rows = Rows::new(text.as_bytes(), delimiter);
-        let columns = rows.advance().and_then(|_| rows.columns(COLUMNS));
-        let columns = columns.map_err(|error| (rows.line, error.to_string()))?;
-        if let [Some(_), Some(_), _, Some(_), Some(_), _] = columns {
-            return Ok((rows, columns, delimiter != b','));
+/// The table at its header, and its columns.
+fn header<'t>(scenario: &Scenario, text: &'t str) -> Result<(Table<&'t [u8]>, Columns), Refusal> {
+    let refusal = |(line, error)| match error {
+        HeaderError::Missing(_) => {
+            let rule = "the header must name the columns task, status, start and end";
+            (line, format!("{rule}, but {error}"))
         }
-    }
-    let cause = "the first row must name the columns task, status, start and end";
-    Err((1, cause.into()))
+        _ => (line, error.to_string()),
+    };
+    let table = Table::open(text.as_bytes(), &REQUIRED_COLUMNS).map_err(refusal)?;
+    let columns = table.rows.columns(COLUMNS);
+    let columns = columns.map_err(|error| (table.rows.line, error.to_string()))?;
+    let is_record = |row: &csv::StringRecord| {
+        let [task, status, ..] = columns.map(|it| row.get(it?));
+        let task = task.and_then(|name| find(name, |name| scenario.find_task(name)));
+        task.is_some() && status.and_then(status_named).is_some()
+    };
+    table.check_title(is_record).map_err(refusal)?;
+    Ok((table, columns))
+}
+
+fn status_named(cell: &str) -> Option<Status> {
+    let is_named = |status: &Status| status.word().eq_ignore_ascii_case(cell.trim());
+    STATUSES.into_iter().find(is_named)
 }
 
 /// Looks a cell up as it stands, and then without the spaces around it.
@@ -287,15 +325,14 @@ fn find<T>(cell: &str, lookup: impl Fn(&str) -> Option<T>) -> Option<T> {
     lookup(unguard(cell)).or_else(|| lookup(unguard(cell.trim())))
 }
 
-fn time(column: &str, cell: &str, decimal_comma: bool) -> Result<Decimal, String> {
+fn time(line: u64, column: &str, cell: &str, notation: &mut Notation) -> Result<Decimal, String> {
     let cell = cell.trim();
     if cell.is_empty() {
         return Err(format!("the task is placed, but its {column} is empty"));
     }
-    // Spreadsheets that part cells with something else do so because commas mark decimals.
-    let number = match decimal_comma {
-        true => cell.replacen(',', ".", 1).parse(),
-        false => cell.parse(),
-    };
-    number.map_err(|error| format!("the {column} \"{cell:.80}\" {error}"))
+    let number = notation.normalise(line, column, cell).parse();
+    number.map_err(|error| {
+        let hint = grouping_hint(cell);
+        format!("the {column} \"{cell:.80}\" {error}{hint}")
+    })
 }

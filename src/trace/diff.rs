@@ -13,6 +13,24 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// As [`diff`], and tells `warn` what may not have been read as it was meant, such as `1.100`
+    /// among semicolons. Warnings are for people, and their wording may change.
+    pub fn find(
+        first: impl AsRef<Path>,
+        second: impl AsRef<Path>,
+        context: usize,
+        mut warn: impl FnMut(&str),
+    ) -> Result<Option<Self>, Error> {
+        let (mut first, mut second) = (Reader::open(first)?, Reader::open(second)?);
+        let difference = compare(&mut first, &mut second, context)?;
+        let mut warnings =
+            Vec::from_iter([first, second].into_iter().flat_map(Reader::into_warning));
+        // A file may be compared with itself.
+        warnings.dedup();
+        warnings.iter().for_each(|warning| warn(warning));
+        Ok(difference)
+    }
+
     /// How many records the traces agree on.
     pub fn agreed(&self) -> u64 {
         self.agreed
@@ -36,7 +54,18 @@ pub fn diff(
     second: impl AsRef<Path>,
     context: usize,
 ) -> Result<Option<Difference>, Error> {
-    let (mut first, mut second) = (Reader::open(first)?, Reader::open(second)?);
+    compare(
+        &mut Reader::open(first)?,
+        &mut Reader::open(second)?,
+        context,
+    )
+}
+
+fn compare(
+    first: &mut Reader,
+    second: &mut Reader,
+    context: usize,
+) -> Result<Option<Difference>, Error> {
     let mut before = VecDeque::new();
     let mut agreed = 0;
     loop {
@@ -51,7 +80,7 @@ pub fn diff(
             }
             (a, b) => {
                 // A bad row further on must not hide the difference.
-                let with_context = |row: Option<Row>, rest: Reader| {
+                let with_context = |row: Option<Row>, rest: &mut Reader| {
                     let rest = rest.map_while(Result::ok).take(context);
                     row.into_iter().chain(rest).collect()
                 };

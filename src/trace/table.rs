@@ -3,12 +3,14 @@
 use std::{
     fmt::Write as _,
     fs::File,
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
 use super::{Error, Kind, Record, is_finite, record::Number};
-use crate::spreadsheet::{DELIMITERS, RowError, Rows, guard, unguard};
+use crate::spreadsheet::{
+    Body, HeaderError, Notation, RowError, Table, grouping_hint, guard, unguard,
+};
 
 pub(super) const COLUMNS: [&str; 4] = ["time", "kind", "label", "value"];
 
@@ -59,14 +61,15 @@ impl Row {
 
 /// Reads a CSV trace row by row, in constant memory. Empty rows and further columns are ignored.
 ///
-/// Columns may come in any order. Cells may be parted by commas, semicolons or tabs.
+/// Columns may come in any order, below any title. Cells may be parted by commas, semicolons or tabs.
 pub struct Reader {
     path: PathBuf,
-    rows: Rows<Box<dyn Read + Send>>,
+    rows: Body<Box<dyn Read + Send>>,
     /// How many cells the header has, and which of them each of `COLUMNS` is.
     width: usize,
     places: [usize; 4],
-    delimiter: u8,
+    notation: Notation,
+    has_records: bool,
 }
 
 impl Reader {
@@ -77,84 +80,77 @@ impl Reader {
     }
 
     pub(super) fn new(path: &Path, bytes: impl Read + Send + 'static) -> Result<Self, Error> {
-        let mut bytes = BufReader::new(bytes);
-        let mut opening = bytes.fill_buf().map_err(Error::reading(path))?.iter();
-        let delimiter = *opening.find(|it| DELIMITERS.contains(it)).unwrap_or(&b',');
-        let mut reader = Self {
+        let refuse = |(line, error)| match error {
+            HeaderError::Row(error) => refusal(path, line, error),
+            HeaderError::Missing(_) => {
+                let rule = format!("a CSV trace begins with the header `{}`", COLUMNS.join(","));
+                malformed(path, line, format!("{rule}, but {error}"))
+            }
+            HeaderError::RecordAbove(_) => malformed(path, line, error.to_string()),
+        };
+        let bytes: Box<dyn Read + Send> = Box::new(bytes);
+        let table = Table::open(bytes, &COLUMNS).map_err(refuse)?;
+        let places = table.rows.columns(COLUMNS);
+        let places = places.map_err(|error| refusal(path, table.rows.line, error))?;
+        let places = places.map(|place| place.expect("the header has every required column"));
+        let is_record = |row: &csv::StringRecord| {
+            let [time, kind, ..] = places.map(|place| row.get(place).unwrap_or_default());
+            let time = time.trim().replacen(',', ".", 1);
+            time.parse::<f64>().is_ok() && kind_named(kind).is_some()
+        };
+        table.check_title(is_record).map_err(refuse)?;
+        Ok(Self {
             path: path.to_owned(),
-            rows: Rows::new(Box::new(bytes), delimiter),
-            width: 0,
-            places: [0; 4],
-            delimiter,
-        };
-        reader.advance()?;
-        let places = reader.rows.columns(COLUMNS);
-        let places = places.map_err(|error| reader.refusal(error))?;
-        let [Some(time), Some(kind), Some(label), Some(value)] = places else {
-            let header = COLUMNS.join(",");
-            let found = Vec::from_iter(&reader.rows.cells).join(",");
-            let cause = format!("a CSV trace begins with `{header}`, not `{found:.60}`");
-            return Err(reader.malformed(cause));
-        };
-        (reader.width, reader.places) = (reader.rows.cells.len(), [time, kind, label, value]);
-        Ok(reader)
+            width: table.rows.cells.len(),
+            rows: table.rows,
+            places,
+            notation: table.notation,
+            has_records: false,
+        })
     }
 
-    fn advance(&mut self) -> Result<bool, Error> {
-        self.rows.advance().map_err(|error| self.refusal(error))
+    /// What may not have been read as it was meant, once at least one row has been asked for. While
+    /// a number is in doubt, this reads on for another that settles it.
+    pub(super) fn into_warning(mut self) -> Option<String> {
+        if !self.has_records {
+            let path = self.path.display();
+            return Some(format!("{path} has no records below its header"));
+        }
+        while self.notation.is_in_doubt() && matches!(self.next(), Some(Ok(_))) {}
+        self.notation.warning(&self.path)
     }
 
-    fn row(&self) -> Result<Row, Error> {
+    fn row(&mut self) -> Result<Row, Error> {
+        let (path, line) = (&self.path, self.rows.line);
         let (cells, width) = (&self.rows.cells, self.width);
         let found = cells.len();
         // A cell beyond the header is most likely the rest of a number with a decimal comma.
         let is_long = cells.iter().skip(width).any(|cell| !cell.is_empty());
         if is_long || self.places.iter().any(|&place| place >= found) {
             let cause = format!("the row has {found} cells, but the header has {width}");
-            return Err(self.malformed(cause));
+            return Err(malformed(path, line, cause));
         }
         let [time, word, label, value] = self.places.map(|place| &cells[place]);
-        let word = word.trim();
-        let mut kinds = Kind::ALL.into_iter();
-        let Some(kind) = kinds.find(|kind| kind.name().eq_ignore_ascii_case(word)) else {
-            let kinds = Kind::ALL.map(Kind::name).join(", ");
-            return Err(self.malformed(format!("the kind `{word:.60}` is not one of {kinds}")));
+        let Some(kind) = kind_named(word) else {
+            let (word, kinds) = (word.trim(), Kind::ALL.map(Kind::name).join(", "));
+            let cause = format!("the kind `{word:.60}` is not one of {kinds}");
+            return Err(malformed(path, line, cause));
+        };
+        let mut number = |column: &str, cell: &str| {
+            let number = self.notation.normalise(line, column, cell).parse().ok();
+            number.filter(|&n| is_finite(n)).ok_or_else(|| {
+                let cause =
+                    format!("the {column} `{cell:.60}` is not a finite number such as 1234.5");
+                malformed(path, line, cause + &grouping_hint(cell))
+            })
         };
         Ok(Row {
-            line: self.rows.line,
-            time: self.number("time", time)?,
+            line,
+            time: number("time", time)?,
             kind,
             label: unguard(label).to_owned(),
-            value: self.number("value", value)?,
+            value: number("value", value)?,
         })
-    }
-
-    fn number(&self, column: &str, cell: &str) -> Result<f64, Error> {
-        let number = match self.delimiter {
-            b',' => cell.trim().parse(),
-            _ => cell.trim().replacen(',', ".", 1).parse(),
-        };
-        let number = number.ok().filter(|&n| is_finite(n));
-        number.ok_or_else(|| {
-            self.malformed(format!(
-                "the {column} `{cell:.60}` is not a finite number such as 1234.5"
-            ))
-        })
-    }
-
-    fn refusal(&self, error: RowError) -> Error {
-        match error {
-            RowError::Io(cause) => Error::reading(&self.path)(cause),
-            other => self.malformed(other.to_string()),
-        }
-    }
-
-    fn malformed(&self, cause: String) -> Error {
-        Error::Malformed {
-            path: self.path.clone(),
-            line: self.rows.line,
-            cause,
-        }
     }
 }
 
@@ -162,9 +158,29 @@ impl Iterator for Reader {
     type Item = Result<Row, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        match self.advance() {
-            Ok(found) => found.then(|| self.row()),
-            Err(error) => Some(Err(error)),
+        match self.rows.advance() {
+            Ok(found) => {
+                self.has_records |= found;
+                found.then(|| self.row())
+            }
+            Err(error) => Some(Err(refusal(&self.path, self.rows.line, error))),
         }
     }
+}
+
+fn kind_named(cell: &str) -> Option<Kind> {
+    let word = cell.trim();
+    (Kind::ALL.into_iter()).find(|kind| kind.name().eq_ignore_ascii_case(word))
+}
+
+fn refusal(path: &Path, line: u64, error: RowError) -> Error {
+    match error {
+        RowError::Io(cause) => Error::reading(path)(cause),
+        other => malformed(path, line, other.to_string()),
+    }
+}
+
+fn malformed(path: &Path, line: u64, cause: String) -> Error {
+    let path = path.to_owned();
+    Error::Malformed { path, line, cause }
 }

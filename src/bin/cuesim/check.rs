@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use cuesim::plan::Plan;
-use cuesim::scenario::Scenario;
-
 use crate::failure::Fallible;
+use crate::input;
 use crate::summary::Summary;
 
 #[derive(clap::Args)]
@@ -18,14 +16,14 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Fallible {
-    let scenario = Scenario::load(&arguments.scenario)?;
+    let scenario = input::scenario(&arguments.scenario)?;
     let mut summary = Summary::of(&scenario);
     let Some(path) = &arguments.plan else {
         summary.contents(&scenario);
         summary.row("valid", arguments.scenario.display());
         return summary.print();
     };
-    let plan = Plan::load(scenario, path)?;
+    let plan = input::plan(&scenario, path)?;
     summary.plan(&plan);
     summary.row("valid", path.display());
     summary.print_and_judge(&plan)

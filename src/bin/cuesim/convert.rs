@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use cuesim::scenario::Scenario;
-
-use crate::destination;
 use crate::failure::Fallible;
 use crate::summary::Summary;
+use crate::{destination, input};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,7 +17,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Fallible {
-    let scenario = Scenario::load(&arguments.input)?;
+    let scenario = input::scenario(&arguments.input)?;
     destination::check(&arguments.output, &[Some(&arguments.input)])?;
     let mut summary = Summary::of(&scenario);
     summary.contents(&scenario);

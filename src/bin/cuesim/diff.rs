@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use cuesim::trace::{self, Row};
+use cuesim::trace::{Difference, Row};
 
-use crate::failure::{Failure, Fallible};
+use crate::failure::{Failure, Fallible, warn};
 use crate::summary::{counted, print};
 
 /// Records shown on either side of the first that differs.
@@ -21,7 +21,8 @@ pub struct Arguments {
 }
 
 pub fn execute(Arguments { first, second }: &Arguments) -> Fallible {
-    let Some(difference) = trace::diff(first, second, CONTEXT).map_err(Failure::bad_input)? else {
+    let found = Difference::find(first, second, CONTEXT, warn);
+    let Some(difference) = found.map_err(Failure::bad_input)? else {
         return print("the traces hold the same records\n");
     };
     let agreed = counted(difference.agreed() as usize, "equal record");

@@ -8,6 +8,7 @@ mod convert;
 mod destination;
 mod diff;
 mod failure;
+mod input;
 mod plan;
 mod progress;
 mod run;

@@ -10,7 +10,7 @@ use cuesim::scenario::Scenario;
 
 use crate::failure::{Failure, Fallible};
 use crate::summary::Summary;
-use crate::{destination, progress, signals};
+use crate::{destination, input, progress, signals};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -59,13 +59,13 @@ pub fn execute(arguments: &Arguments) -> Fallible {
 impl Arguments {
     /// Loads the `given` plan, or searches for one. From then on, signals let the command finish.
     pub fn obtain(&self, given: Option<&Path>) -> Fallible<(Plan, Summary)> {
-        let scenario = Arc::new(Scenario::load(&self.scenario)?);
+        let scenario = input::scenario(&self.scenario)?;
         if let Some(path) = &self.output {
             destination::check(path, &[Some(&self.scenario)])?;
         }
         let plan = match given {
             Some(path) => {
-                let plan = Plan::load(scenario, path)?;
+                let plan = input::plan(&scenario, path)?;
                 // There is no search to stop, but there are files to finish.
                 signals::listen();
                 plan
@@ -103,7 +103,7 @@ impl Search {
             planner.threads(threads);
         }
         if let Some(path) = &self.start {
-            planner.start(Plan::load(Arc::clone(scenario), path)?);
+            planner.start(input::plan(scenario, path)?);
         }
         Ok(planner)
     }

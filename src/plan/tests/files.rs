@@ -74,12 +74,46 @@ fn files_as_people_save_them_read_like_clean_ones() {
 }
 
 #[test]
+fn a_title_above_the_header_is_passed_over() {
+    let titles = [
+        "Night shift\n",
+        "Night shift,,,,,\n\n# saved: 1 May; by me\tfor you\n",
+        "\u{feff}sep=,\n\"Two\nlines\",\n",
+        "The 5\" dish\n",
+        "task,task,,start,start\n",
+        "Filter,placed\n",
+    ];
+    for title in titles {
+        let plan = load(SCENARIO, format!("{title}{PLAN}")).unwrap();
+        assert_eq!(csv(&plan), PLAN, "{title}");
+        let line = title.lines().count() + 4;
+        let error = load(SCENARIO, format!("{title}{}", PLAN.replace("late", "x"))).unwrap_err();
+        assert!(
+            error
+                .to_string()
+                .contains(&format!("line {line}: the scenario has no task"))
+        );
+    }
+    let semicolons = "Plan, final\ntask;status;start;end\n=1+1;placed;0;1,5";
+    let plan = load(SCENARIO, semicolons).unwrap();
+    assert_eq!(super::rows(&plan)[0], "'=1+1,placed,,0,1.5,");
+}
+
+#[test]
+fn a_task_sorted_above_the_header_is_not_taken_for_a_title() {
+    let mut lines: Vec<_> = PLAN.lines().collect();
+    lines.swap(0, 1);
+    let error = load(SCENARIO, lines.join("\n")).unwrap_err().to_string();
+    assert!(error.ends_with(":1: this row belongs below the header, which is on line 2"));
+}
+
+#[test]
 fn a_bad_plan_file_is_refused_with_its_line_and_cause() {
     let cases = [
         (
             "status,",
             "state,",
-            ":1: the first row must name the columns",
+            ":1: the header must name the columns task, status, start and end, but this row lacks status",
         ),
         ("reason", "End", ":1: two columns are named end"),
         ("1,placed", "1,done", ":2: the status is \"done\""),

@@ -127,6 +127,34 @@ fn failed_export_names_the_cause_and_leaves_the_old_file() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+/// The line and the record of each row.
+fn read(text: String) -> Result<Vec<String>, String> {
+    let shown = |row: Row| format!("{}: {}", row.line(), row.record());
+    Reader::new(Path::new("t.csv"), std::io::Cursor::new(text))
+        .and_then(|rows| rows.map(|row| row.map(shown)).collect())
+        .map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_title_above_the_header_is_passed_over_whatever_delimiters_it_has() {
+    for title in ["Run 7", "Run 7,,,", "Run 7; hot, dry\tcase", "phase,start"] {
+        for delimiter in [",", ";", "\t"] {
+            let table = "time,kind,label,value\n0.5,state,a,1\n".replace(',', delimiter);
+            let rows = read(format!("{title}\r\n\r\n# 1 May\r\n{table}"));
+            assert_eq!(rows.unwrap(), ["5: 0.5 state \"a\" 1"]);
+        }
+    }
+}
+
+#[test]
+fn a_record_sorted_above_the_header_is_not_taken_for_a_title() {
+    let error = read("Run 7\n0,state,a,1\ntime,kind,label,value\n".into()).unwrap_err();
+    assert_eq!(
+        error,
+        "t.csv:2: this row belongs below the header, which is on line 3"
+    );
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

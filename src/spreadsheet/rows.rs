@@ -1,37 +1,12 @@
-//! CSV that passes through spreadsheets: its rows as they save them, and text that stays text.
-//!
-//! A CSV cell that a spreadsheet would take for a formula gains one leading `'`. So does one that
-//! begins with `'` already, which makes [`unguard`] the exact inverse of [`guard`].
+//! The rows of a CSV file, each with its line, in bounded memory.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use csv::StringRecord;
 
-/// What spreadsheets put between cells. With any but the first, numbers may have decimal commas.
-pub(crate) const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
-
 /// The longest row that is read, so that a file which is no table cannot fill the memory.
-const ROW_BYTES: usize = 1 << 20;
-
-const NEEDS_GUARD: [char; 7] = ['=', '+', '-', '@', '\'', '\t', '\r'];
-
-/// The cell to write for `text`.
-pub(crate) fn guard(text: &str) -> Cow<'_, str> {
-    if text.starts_with(NEEDS_GUARD) {
-        Cow::Owned(format!("'{text}"))
-    } else {
-        Cow::Borrowed(text)
-    }
-}
-
-/// The text that `cell` stands for. An apostrophe that [`guard`] would not have added is kept.
-pub(crate) fn unguard(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|text| text.starts_with(NEEDS_GUARD))
-        .unwrap_or(cell)
-}
+pub(super) const ROW_BYTES: usize = 1 << 20;
 
 /// Why a row could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -63,7 +38,7 @@ pub(crate) struct Rows<R> {
 }
 
 impl<R: Read> Rows<R> {
-    pub fn new(source: R, delimiter: u8) -> Self {
+    pub(super) fn new(source: R, delimiter: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(delimiter);
         builder.has_headers(false).flexible(true);
@@ -164,14 +139,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn formulas_are_guarded_and_read_back_whole() {
-        for text in ["=1+1", "+1", "-x", "@sum", "'tis", "''", "\tx", "\rx"] {
-            assert_eq!(guard(text), format!("'{text}"));
-            assert_eq!(unguard(&guard(text)), text);
-        }
-    }
-
-    #[test]
     fn rows_know_their_lines_under_any_line_ending() {
         for ending in ["\n", "\r\n", "\r"] {
             let text = "sep=,\na\n\n , \n\"b\n\"\nc\nd\n".replace('\n', ending);
@@ -193,14 +160,5 @@ mod tests {
         let text = format!("\"{}", "a\n".repeat(2 * ROW_BYTES));
         let read = Rows::new(text.as_bytes(), b',').advance();
         assert!(matches!(read, Err(RowError::LongQuote)));
-    }
-
-    #[test]
-    fn other_text_is_left_alone() {
-        for text in ["", "a=b", "a,\"b\"", "</script>"] {
-            assert_eq!(guard(text), text);
-            assert_eq!(unguard(text), text);
-        }
-        assert_eq!(unguard("'tis"), "'tis");
     }
 }
