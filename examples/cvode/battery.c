@@ -1,8 +1,10 @@
 /* Couples an adaptive solver, SUNDIALS CVODE, to a plan. The solver stops at every event, and its
  * root finding ends each charge at the instant the battery is full. A replan then brings the rest
- * forward. The instants are checked against the closed-form answer. */
+ * forward. The instants are checked against the closed-form answer. Two alarms sample the first
+ * minute, and some of their rings fall too close together for the solver. */
 #include <cuesim.h>
 #include <cvode/cvode.h>
+#include <float.h>
 #include <math.h>
 #include <nvector/nvector_serial.h>
 #include <stdio.h>
@@ -19,6 +21,10 @@ typedef struct {
   /* The task that is charging, or 0, and when the closed form says that it will be done. */
   int32_t charging;
   double full_at;
+  /* The alarms that take samples. */
+  int32_t alarms[2];
+  /* How many samples were taken, and how many steps were too short for the solver. */
+  int samples, slivers;
 } Battery;
 
 static void must(cuesim_status status) {
@@ -70,6 +76,13 @@ static int32_t switch_load(cuesim_engine *engine, const cuesim_event *event, voi
   return 0;
 }
 
+static int32_t sample(cuesim_engine *engine, const cuesim_event *event, void *user) {
+  Battery *battery = user;
+  ++battery->samples;
+  if (event->time >= 60) must(cuesim_alarm_remove(engine, battery->alarms[event->key]));
+  return cuesim_trace_observe(engine, "sample", NV_Ith_S(battery->charge, 0));
+}
+
 /* Gives the largest error in the time of a full battery. */
 static double run(cuesim_engine *engine, void *cvode, Battery *battery) {
   const double t_final = 9600;
@@ -78,6 +91,13 @@ static double run(cuesim_engine *engine, void *cvode, Battery *battery) {
     /* With the whole run as its step, this gives the time of the next event. */
     must(cuesim_engine_limit_step(engine, t_final, t_final, &stop));
     if (stop == t) return worst;
+    /* Events can be a rounding error apart, which is less than CVODE can step. */
+    if (stop - t < 4 * DBL_EPSILON * fabs(stop)) {
+      t = stop;
+      must(cuesim_engine_advance_to(engine, t, NULL));
+      ++battery->slivers;
+      continue;
+    }
     /* An event may have changed the equations, so the solver's history is of no use. */
     solved(CVodeReInit(cvode, t, battery->charge));
     solved(CVodeSetStopTime(cvode, stop));
@@ -114,9 +134,16 @@ int main(void) {
   must(cuesim_engine_create(plan, 0, &engine));
   must(cuesim_engine_on_task_start(engine, switch_load, &battery));
   must(cuesim_engine_on_task_end(engine, switch_load, &battery));
+  /* In floating point, 3 * 0.1 is not 0.3, but the next number after it. */
+  int32_t sampler;
+  must(cuesim_component_add(engine, "sampler", sample, &battery, &sampler));
+  must(cuesim_alarm_add(engine, sampler, /* key */ 0, /* anchor */ 0, 0.1, &battery.alarms[0]));
+  must(cuesim_alarm_add(engine, sampler, /* key */ 1, /* anchor */ 0, 0.3, &battery.alarms[1]));
 
   const int agrees = run(engine, cvode, &battery) < 1e-4;
   printf("The charges end %s 0.1 ms of the closed form.\n", agrees ? "within" : "NOT within");
+  printf("%d samples were taken, and %d steps were too short to solve.\n", battery.samples,
+         battery.slivers);
   must(cuesim_trace_export(engine, "battery.csv"));
 
   must(cuesim_engine_free(engine));
