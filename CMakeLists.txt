@@ -16,6 +16,7 @@ include(CheckLanguage)
 include(GNUInstallDirs)
 include(bindings/cmake/cargo.cmake)
 include(bindings/cmake/fortran.cmake)
+include(bindings/cmake/static-library.cmake)
 
 option(CUESIM_TESTS "Build the tests of the bindings, the examples and the docs" OFF)
 option(CUESIM_INSTALL "Install cuesim with this project" ${PROJECT_IS_TOP_LEVEL})
@@ -54,10 +55,10 @@ target_link_options(cuesim PRIVATE
   $<$<CONFIG:Release>:LINKER:--strip-debug>)
 
 add_library(cuesim_static INTERFACE)
-add_dependencies(cuesim_static cuesim_cargo)
+add_dependencies(cuesim_static cuesim_static_library)
 target_link_libraries(cuesim_static INTERFACE
   cuesim_headers
-  $<BUILD_INTERFACE:${CUESIM_ARCHIVE}>
+  $<BUILD_INTERFACE:${CUESIM_STATIC_LIBRARY}>
   $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/libcuesim.a>
   ${CUESIM_SYSTEM_LIBRARIES})
 

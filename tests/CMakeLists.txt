@@ -27,6 +27,32 @@ foreach(check
   set_tests_properties(installed.${check} PROPERTIES FIXTURES_REQUIRED installed)
 endforeach()
 
+foreach(check
+    defines_only_the_api
+    asks_no_more_of_its_host_than_the_shared_library
+    leaves_the_hosts_arithmetic_alone
+    gives_the_shared_librarys_results
+    links_beside_another_rust_library)
+  cuesim_add_script_test(static.${check} static_library.py ${check} ${prefix})
+  set_tests_properties(static.${check} PROPERTIES FIXTURES_REQUIRED installed)
+endforeach()
+
+# The tests in which the way of linking could matter, from the same objects, with the archive.
+set(c_tests ${PROJECT_SOURCE_DIR}/c-tests)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${c_tests} ${c_tests}/*.c ${c_tests}/*.cpp)
+list(FILTER sources INCLUDE REGEX "^(guest|process|random|stacks|study|trace)")
+foreach(source IN LISTS sources)
+  add_executable(static.${source} $<TARGET_OBJECTS:test.${source}>)
+  set_target_properties(static.${source} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_options(static.${source} PRIVATE $<TARGET_PROPERTY:test.${source},LINK_OPTIONS>)
+  target_link_libraries(static.${source} PRIVATE cuesim::static)
+  add_dependencies(static.${source} test.${source})
+  add_test(NAME static.${source}
+    COMMAND sh ${c_tests}/support/in-empty-folder $<TARGET_FILE:static.${source}>)
+  set_tests_properties(static.${source} PROPERTIES
+    ENVIRONMENT TEST_LOCALES=${PROJECT_BINARY_DIR}/c-tests/locales TIMEOUT 300)
+endforeach()
+
 cuesim_add_script_test(packages.abi_is_kept abi.py $<TARGET_FILE:cuesim>)
 set_tests_properties(packages.abi_is_kept PROPERTIES LABELS packages)
 

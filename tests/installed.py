@@ -13,23 +13,9 @@ from pathlib import Path
 import examples
 import fortran
 import hosts
-from commands import (
-    ROOT,
-    compile_host,
-    expect,
-    expect_equal,
-    pkg_config,
-    run,
-    symbols,
-    use_installed,
-)
+from commands import ROOT, compile_host, expect, pkg_config, run, use_installed
+from elf import expect_only_the_api, expect_stack_not_executable
 from hosts import HEATER
-
-
-def expect_stack_not_executable(binary: Path) -> None:
-    """Hardened systems refuse to load what asks for an executable stack."""
-    headers = run(["readelf", "--program-headers", "--wide", binary])
-    expect(re.search(r"GNU_STACK .* RW +0x", headers), f"{binary} has an executable stack")
 
 
 def command_runs(prefix: Path, folder: Path) -> None:
@@ -48,10 +34,7 @@ def files_of_every_release_open(prefix: Path, folder: Path) -> None:
 
 def exports_only_the_api(prefix: Path, folder: Path) -> None:
     library = prefix / "lib/libcuesim.so"
-    header = (prefix / "include/cuesim.h").read_text(encoding="utf-8")
-    declared = re.findall(r"^\w[\w ]*[ *](cuesim_\w+)\(", header, re.MULTILINE)
-    exported = symbols(library, "--dynamic", "--defined-only")
-    expect_equal("\n".join(sorted(exported)), "\n".join(sorted(declared)), "what is exported")
+    expect_only_the_api(library, "--dyn-syms")
     expect(re.search(r"soname: \[libcuesim\.so\.\d+\]", run(["readelf", "-d", library])), "soname")
     expect_stack_not_executable(library)
 

@@ -17,6 +17,7 @@ import examples
 import fortran
 import hosts
 from commands import ROOT, compile_host, expect, run, use_installed
+from elf import check_archive
 from fortran import FLANG, GFORTRAN
 from hosts import HEATER
 
@@ -75,6 +76,10 @@ def cmake_fetches_from_git(at: Places) -> None:
     del os.environ["LD_LIBRARY_PATH"]
     options = [f"-DREPOSITORY={repository(at.folder)}", "-DCUESIM_CARGO_PROFILE=dev"]
     hosts.check_cmake(at.folder / "build", options)
+    archive = at.folder / "build/_deps/cuesim-build/libcuesim.a"
+    link = (at.folder / "build/CMakeFiles/heater_static.dir/link.txt").read_text(encoding="utf-8")
+    expect("cuesim-build/libcuesim.a" in link, f"cuesim::static is another archive: {link}")
+    check_archive(archive)
 
 
 def fpm_takes_the_modules(at: Places) -> None:
