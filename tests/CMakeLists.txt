@@ -53,6 +53,14 @@ foreach(source IN LISTS sources)
     ENVIRONMENT TEST_LOCALES=${PROJECT_BINARY_DIR}/c-tests/locales TIMEOUT 300)
 endforeach()
 
+# The repair of a coroutine's frame must hold however much the compiler optimises.
+foreach(level O0 O2)
+  set(test test.conditions20.cpp.${level})
+  cuesim_add_program(${test} ${c_tests}/conditions20.cpp)
+  target_compile_options(${test} PRIVATE -${level})
+  add_test(NAME ${test} COMMAND ${test})
+endforeach()
+
 cuesim_add_script_test(packages.abi_is_kept abi.py $<TARGET_FILE:cuesim>)
 set_tests_properties(packages.abi_is_kept PROPERTIES LABELS packages)
 

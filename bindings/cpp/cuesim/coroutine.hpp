@@ -6,6 +6,7 @@
 #include <coroutine>
 
 #include "frame.hpp"
+#include "frame_repair.hpp"
 
 namespace cuesim {
 
@@ -19,9 +20,17 @@ namespace detail {
 
 template <class Result>
 struct Returning {
-  std::optional<Result> result;
+  /// A result that would raise the promise's alignment goes on the heap: see `FrameRepair`.
+  static constexpr bool on_heap = alignof(Result) > alignof(void*);
+  std::conditional_t<on_heap, std::unique_ptr<Result>, std::optional<Result>> result;
 
-  void return_value(Result value) { result.emplace(std::move(value)); }
+  void return_value(Result value) {
+    if constexpr (on_heap) {
+      result = std::make_unique<Result>(std::move(value));
+    } else {
+      result.emplace(std::move(value));
+    }
+  }
   Result take() { return std::move(*result); }
 };
 
@@ -39,7 +48,7 @@ inline void pass_control(Frame& root, void* next) noexcept {
 }
 
 template <class Result>
-struct Promise : Frame, Returning<Result> {
+struct Promise : Frame, Returning<Result>, FrameRepair<Promise<Result>> {
   using Handle = std::coroutine_handle<Promise>;
 
   struct Return : std::suspend_always {
@@ -52,7 +61,6 @@ struct Promise : Frame, Returning<Result> {
   Coroutine<Result> get_return_object() noexcept {
     return Coroutine<Result>(Handle::from_promise(*this));
   }
-  std::suspend_always initial_suspend() const noexcept { return {}; }
   Return final_suspend() const noexcept { return {}; }
 
   /// Its caller, or else `proceed`, is the next to run, and throws it again.
