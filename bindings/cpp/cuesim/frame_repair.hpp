@@ -17,6 +17,7 @@
 #include <coroutine>
 #include <cstring>
 #include <exception>
+#include <memory>
 
 namespace cuesim::detail {
 
@@ -43,11 +44,22 @@ class FrameRepair {
     void (*destroy)(void*);
   };
 
-  static FrameRepair& of(void* handle) noexcept {
-    return std::coroutine_handle<Promise>::from_address(handle).promise();
+  struct Original {
+    void* frame;
+    Functions functions;
+  };
+
+  static Original original_of(void* handle) noexcept {
+    return *std::coroutine_handle<Promise>::from_address(handle).promise().original_;
   }
-  static void resume(void* handle) { of(handle).original_.resume(of(handle).frame_); }
-  static void destroy(void* handle) { of(handle).original_.destroy(of(handle).frame_); }
+  static void resume(void* handle) {
+    const Original original = original_of(handle);
+    original.functions.resume(original.frame);
+  }
+  static void destroy(void* handle) {
+    const Original original = original_of(handle);
+    original.functions.destroy(original.frame);
+  }
 
   void repair(char* frame, void* handle) noexcept {
     static_assert(alignof(Promise) == alignof(void*));
@@ -57,14 +69,14 @@ class FrameRepair {
     if (std::memcmp(own_handle, &frame, sizeof frame) != 0) std::terminate();
 
     const Functions forwarding{resume, destroy};
-    frame_ = frame;
-    std::memcpy(&original_, functions, sizeof original_);
+    original_ = std::make_unique<Original>(Original{frame, {}});
+    std::memcpy(&original_->functions, functions, sizeof(Functions));
     std::memcpy(functions, &forwarding, sizeof forwarding);
     std::memcpy(own_handle, &handle, sizeof handle);
   }
 
-  void* frame_;
-  Functions original_;
+  /// Null unless the frame was repaired. It is on the heap to keep all other frames small.
+  std::unique_ptr<Original> original_;
 };
 
 }  // namespace cuesim::detail
