@@ -69,6 +69,8 @@ foreach(check ${from_source}
     fpm_takes_the_modules
     gfortran_passes_the_tests_with_any_default_kinds
     flang_passes_the_tests_with_any_default_kinds
+    flang_takes_the_manuals_line
+    flang_finds_the_package
     flang_runs_the_examples
     archive_works_without_rust)
   cuesim_add_script_test(packages.${check} packages.py ${check} ${prefix} ${PROJECT_BINARY_DIR})

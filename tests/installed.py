@@ -78,6 +78,9 @@ def find_package_gives_every_target(prefix: Path, folder: Path) -> None:
     for flag in "-frecursive", "-fstack-clash-protection":
         expect(flag in flags, f"{flag} is not passed on by CMake")
         expect(flag in pkg_config("--cflags", "cuesim-fortran"), f"{flag} is not in the .pc file")
+    flags = (folder / "CMakeFiles/heater_c.dir/flags.make").read_text(encoding="utf-8")
+    for given in flags, run(["pkg-config", "--cflags", "cuesim"]):
+        expect("-fstack-clash-protection" in given, f"a C host's stack is not protected: {given}")
 
 
 def find_package_compiles_fortran_source(prefix: Path, folder: Path) -> None:

@@ -7,19 +7,23 @@ Usage: packages.py TEST PREFIX BUILD
 """
 
 import os
+import re
 import shutil
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import docs
 import examples
 import fortran
 import hosts
-from commands import ROOT, compile_host, expect, run, use_installed
+from commands import ROOT, compile_host, expect, expect_equal, run, use_installed
 from elf import check_archive
 from fortran import FLANG, GFORTRAN
 from hosts import HEATER
+
+INSTALL_PAGE = ROOT / "docs/install.md"
 
 
 @dataclass(frozen=True)
@@ -89,12 +93,16 @@ def fpm_takes_the_modules(at: Places) -> None:
     manifest = f'name = "heater"\n[dependencies]\ncuesim.git = "{repository(at.folder)}"\n'
     (project / "fpm.toml").write_text(manifest, encoding="utf-8")
     os.environ["LIBRARY_PATH"] = str(at.prefix / "lib")
-    run(["fpm", "install", "--flag", "-frecursive", "--prefix", at.folder], project)
-    examples.check(HEATER, [at.folder / "bin/heater"])
+    lines = re.findall(r"^fpm build .*", INSTALL_PAGE.read_text(encoding="utf-8"), re.MULTILINE)
+    expect(any(FLANG[0] in line for line in lines), "the manual shows no fpm build with flang")
+    for number, line in enumerate(lines):
+        prefix = at.folder / str(number)
+        run(["sh", "-ec", f"{line}; {line.replace('build', 'install')} --prefix {prefix}"], project)
+        examples.check(HEATER, [prefix / "bin/heater"])
 
 
 def check_default_kinds(compiler: list[str], folder: Path) -> None:
-    """Runs the Fortran tests with wide default kinds in them, in the modules, in both or neither."""
+    """Runs the Fortran tests with wide default kinds in them, the modules, both or neither."""
     compilers = {"narrow": compiler, "wide": [*compiler, *fortran.WIDE_KINDS]}
     for name, for_modules in compilers.items():
         modules = fortran.compile_modules(for_modules, folder / name)
@@ -108,6 +116,19 @@ def gfortran_passes_the_tests_with_any_default_kinds(at: Places) -> None:
 
 def flang_passes_the_tests_with_any_default_kinds(at: Places) -> None:
     check_default_kinds(FLANG, at.folder)
+
+
+def flang_takes_the_manuals_line(at: Places) -> None:
+    page = INSTALL_PAGE.read_text(encoding="utf-8")
+    blocks = {block[2]: block[3] for block in docs.FENCE.finditer(page)}
+    (at.folder / "version.f90").write_text(blocks["fortran file=version.f90"], encoding="utf-8")
+    (command,) = re.findall(rf"^FC=.*# or (FC={FLANG[0]}\n[^`]+)", page, re.MULTILINE)
+    expect_equal(run(["sh", "-ec", command], at.folder), "ready\n", "the output")
+
+
+def flang_finds_the_package(at: Places) -> None:
+    options = [f"-DCMAKE_PREFIX_PATH={at.prefix}", f"-DCMAKE_Fortran_COMPILER={FLANG[0]}"]
+    hosts.check_cmake(at.folder, options)
 
 
 def flang_runs_the_examples(at: Places) -> None:

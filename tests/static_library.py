@@ -81,8 +81,8 @@ def links_beside_another_rust_library(prefix: Path, folder: Path) -> None:
     neighbour = folder / "libneighbour.a"
     rustc = ["rustc", "--edition=2021", "--crate-type=staticlib", "-Copt-level=1", "-Clto"]
     run([*rustc, CONSUMER / "neighbour.rs", "-o", neighbour], ROOT)
-    host = ["cc", CONSUMER / "neighbour.c", *pkg_config("--cflags", "cuesim")]
-    archives = [prefix / "lib/libcuesim.a", neighbour]
+    host = ["cc", str(CONSUMER / "neighbour.c"), *pkg_config("--cflags", "cuesim")]
+    archives = [str(prefix / "lib/libcuesim.a"), str(neighbour)]
     for order in archives, archives[::-1]:
         # Taking every member shows a clash even where this host would draw in only one side.
         whole = ["-Wl,--whole-archive", *order, "-Wl,--no-whole-archive"]
