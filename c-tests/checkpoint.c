@@ -211,8 +211,8 @@ static void bad_file_is_refused_by_its_cause(void) {
   CHECK_FAILS(cuesim_checkpoint_unpack(bytes, size + 1, &none), CUESIM_ERROR_FORMAT, "damaged");
   bytes[size / 2] ^= 1;
   CHECK_FAILS(cuesim_checkpoint_unpack(bytes, size, &none), CUESIM_ERROR_FORMAT, "checksum");
-  bytes[8] = 2;
-  CHECK_FAILS(cuesim_checkpoint_unpack(bytes, size, &none), CUESIM_ERROR_FORMAT, "version 2");
+  bytes[8] = 3;
+  CHECK_FAILS(cuesim_checkpoint_unpack(bytes, size, &none), CUESIM_ERROR_FORMAT, "version 3");
   CHECK_FAILS(cuesim_checkpoint_load("unbroken.csv", &none), CUESIM_ERROR_FORMAT,
               "unbroken.csv: this is not a cuesim checkpoint");
   CHECK_FAILS(cuesim_checkpoint_load("missing.cue", &none), CUESIM_ERROR_IO, "missing.cue");

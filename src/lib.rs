@@ -89,6 +89,7 @@ mod replace;
 mod report;
 pub mod scenario;
 pub mod sim;
+mod snapshot;
 mod spreadsheet;
 pub mod trace;
 

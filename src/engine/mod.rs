@@ -5,15 +5,15 @@
 
 mod components;
 mod error;
-mod image;
 mod reach;
+mod snapshot;
 mod stride;
 mod types;
 
 pub(crate) use components::Components;
 pub use error::EngineError;
-pub(crate) use image::{EngineImage, MOST_COUNTED};
 pub(crate) use reach::Reach;
+pub(crate) use snapshot::MOST_COUNTED;
 
 use crate::event::{Buffers, ComponentId, Event, EventId, Payload, Queue, Time, Timed};
 pub(crate) use stride::Step;

@@ -4,9 +4,7 @@
 //! short of a barrier (an event, the host's goal or the time limit) is stretched to land on it, so
 //! that no sliver of a step is left over.
 
-use serde::{Deserialize, Serialize};
-
-use crate::event::Time;
+use crate::{event::Time, snapshot};
 
 /// How far a step may stretch: this share of `dt`, or this many units in the last place.
 const STRETCH: (f64, u64) = (1e-6, 4);
@@ -18,7 +16,7 @@ pub(crate) struct Step {
     pub(super) until: Time,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Stride {
     anchor: Time,
     dt: Time,
@@ -52,9 +50,28 @@ impl Stride {
         self.landing.unwrap_or(end)
     }
 
-    /// Whether a host could have taken these steps.
-    pub fn is_sound(&self) -> bool {
-        self.taken < super::MOST_COUNTED && Time::new(self.taken as f64 * self.dt.seconds()).is_ok()
+    pub fn snapshot(&self) -> snapshot::Stepping {
+        snapshot::Stepping {
+            anchor: self.anchor.seconds(),
+            dt: self.dt.seconds(),
+            taken: self.taken,
+            landing: self.landing.map(Time::seconds),
+            in_use: self.in_use,
+            stopped: self.stopped,
+        }
+    }
+
+    /// `None` if no host could have taken these steps.
+    pub fn restore(stored: &snapshot::Stepping) -> Option<Self> {
+        let span = Time::new(stored.taken as f64 * stored.dt);
+        (stored.taken < super::MOST_COUNTED && span.is_ok()).then_some(Self {
+            anchor: Time::new(stored.anchor).ok()?,
+            dt: Time::new(stored.dt).ok()?,
+            taken: stored.taken,
+            landing: stored.landing.map(Time::new).transpose().ok()?,
+            in_use: stored.in_use,
+            stopped: stored.stopped,
+        })
     }
 
     fn mark(&self, steps: u64) -> Time {

@@ -4,16 +4,15 @@
 
 mod buckets;
 mod front;
-mod image;
 mod order;
 mod payload;
 mod queue;
 mod slots;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod time;
 
-pub(crate) use image::{EventImage, QueueImage};
 pub(crate) use payload::{Buffers, Contents, Handover, Payload};
 pub(crate) use queue::Queue;
 pub(crate) use time::Time;

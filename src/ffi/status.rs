@@ -54,7 +54,7 @@ pub const CUESIM_CANCELLED: cuesim_status = 103;
 pub const CUESIM_SUSPENDED: cuesim_status = 104;
 
 /// The header's version: major * 10000 + minor * 100 + patch.
-pub const CUESIM_HEADER_VERSION: i32 = 100;
+pub const CUESIM_HEADER_VERSION: i32 = 200;
 
 /// The library's version, counted as `CUESIM_HEADER_VERSION` is. A program works with any library
 /// that is at least as new as the header it was built with.

@@ -292,6 +292,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::Write { .. } | Error::Read { .. } | Error::InUse(_) => CUESIM_ERROR_IO,
+            Error::Deleted(_) | Error::Resized { .. } => CUESIM_ERROR_IO,
             Error::Malformed { .. } | Error::Changed(_) => CUESIM_ERROR_FORMAT,
             Error::TooLong(_) => CUESIM_ERROR_EXHAUSTED,
             Error::LateWarmUp(_) | Error::OutOfOrder(_) => CUESIM_ERROR_STATE,

@@ -132,13 +132,20 @@ impl Processes {
         ids
     }
 
-    /// What the last wait of the running process received, or the last take of any other code.
+    /// What the last wait of the running process received, or the last take of a handler or of the
+    /// host, whichever is asking.
     #[inline]
     pub fn inbox(&mut self) -> &mut Inbox {
         match self.current {
             Some(seat) => &mut self.seats[seat.0].inbox,
+            None if self.in_run => &mut self.handlers_inbox,
             None => &mut self.hosts_inbox,
         }
+    }
+
+    /// Keeps alive the item that the host last took from the processes that these replace.
+    pub fn inherit_items_taken(&mut self, old: &mut Self) {
+        self.hosts_inbox = std::mem::take(&mut old.hosts_inbox);
     }
 
     #[inline]

@@ -10,7 +10,6 @@
 mod condition;
 mod error;
 mod futures;
-mod image;
 mod inbox;
 mod life;
 mod line;
@@ -20,6 +19,7 @@ mod queue;
 mod report;
 mod signals;
 mod slab;
+mod snapshot;
 mod topics;
 mod usage;
 mod wait;
@@ -28,7 +28,6 @@ mod waking;
 pub(crate) use condition::{Condition, Pattern, Verdict};
 pub use error::ProcessError;
 pub(crate) use futures::Grant;
-pub(crate) use image::ProcessesImage;
 pub(crate) use inbox::Inbox;
 pub(crate) use life::{Resumption, Seat};
 pub(crate) use nap::napper;
@@ -81,8 +80,11 @@ pub(crate) struct Processes {
     arrivals: u64,
     /// Serving one line can unblock another. A list keeps that from recursing.
     unsettled: Vec<Site>,
-    /// What code outside any process last took from a queue.
+    /// What a handler last took from a queue, and what the code that runs the engine did.
+    handlers_inbox: Inbox,
     hosts_inbox: Inbox,
+    /// Whether the engine is running, so that code outside a process is a handler.
+    pub in_run: bool,
 }
 
 impl Processes {

@@ -32,6 +32,7 @@ use rand_xoshiro::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::snapshot;
 pub use parameter::Error;
 pub use stream::Stream;
 pub use weights::Weights;
@@ -65,10 +66,26 @@ impl Streams {
         }
     }
 
-    /// Whether no restored generator is in the one state that gives only zeros.
-    pub(crate) fn are_sound(&self) -> bool {
-        let mut streams = self.named.values().chain([&self.default]).cloned();
-        streams.all(|mut stream| (0..4).any(|_| stream.bits() != 0))
+    pub(crate) fn snapshot(&self) -> snapshot::Random<'_> {
+        let named = self.named.iter();
+        snapshot::Random {
+            seed: self.seed,
+            replication: self.replication,
+            default: self.default.state(),
+            named: named.map(|(name, it)| (&**name, it.state())).collect(),
+        }
+    }
+
+    /// `None` if a generator is in the one state that gives only zeros.
+    pub(crate) fn restore(stored: &snapshot::Random) -> Option<Self> {
+        let stream = |state| (state != [0; 4]).then(|| Stream::from_state(state));
+        let named = |&(name, state): &(&str, _)| Some((name.to_owned(), stream(state)?));
+        Some(Self {
+            seed: stored.seed,
+            replication: stored.replication,
+            default: stream(stored.default)?,
+            named: stored.named.iter().map(named).collect::<Option<_>>()?,
+        })
     }
 
     /// The stream that has no name.

@@ -26,6 +26,10 @@ impl Stream {
         Self(Xoshiro256PlusPlus::from_seed(bytes))
     }
 
+    pub(super) fn state(&self) -> [u64; 4] {
+        bytemuck::cast::<_, [[u8; 8]; 4]>(self.0.state()).map(u64::from_le_bytes)
+    }
+
     #[inline]
     pub(crate) fn bits(&mut self) -> u64 {
         self.0.next_u64()

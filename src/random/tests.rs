@@ -268,3 +268,32 @@ fn values_never_change() {
         [0.7534552933796285, 0.8625784648470723, 0.46245483592471237]
     );
 }
+
+/// A sum can hide a change in a last bit, such as a new `libm` might bring. These hash every bit
+/// that release 0.1.0 drew, with parameters that take `exp` and `log` through their whole range.
+#[test]
+fn no_bit_of_any_value_ever_changes() {
+    let draws: [(Draw, u64); 9] = [
+        (|s| s.uniform(-1.0, 3.0), 0x4ba4_6676_7eac_338c),
+        (|s| s.exponential(2.0), 0x863f_f1ac_2492_32b4),
+        (|s| s.normal(1.0, 2.0), 0x526b_d18f_0105_7cb7),
+        (|s| s.log_normal(0.5, 40.0), 0x0297_5575_ccbd_56e3),
+        (|s| s.gamma(0.05, 2.0), 0x1e34_8549_718f_06c0),
+        (|s| s.gamma(3.0, 2.0), 0x94e2_bc28_14c7_ad8a),
+        (|s| s.weibull(0.1, 2.0), 0x70dc_4efe_d758_4f58),
+        (|s| s.triangular(0.0, 1.0, 4.0), 0xc696_7989_3607_c792),
+        (
+            |s| Ok(f64::from_bits(s.poisson(1e9)? as u64)),
+            0x5a75_8799_65cf_556d,
+        ),
+    ];
+    let mut streams = Streams::new(11);
+    for (draw, expected) in draws {
+        let values = (0..200_000).map(|_| draw(streams.default_stream()).unwrap());
+        let hash = values.fold(0_u64, |hash, value| {
+            let hash = (hash ^ value.to_bits()).wrapping_mul(0x100_0000_01b3);
+            hash ^ hash >> 32
+        });
+        assert_eq!(hash, expected);
+    }
+}

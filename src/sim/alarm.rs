@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
     engine::{Engine, EngineError, MOST_COUNTED},
     event::{ComponentId, Event, EventId, Time},
+    snapshot,
 };
 
 pub(crate) const ALARM: i32 = -4;
@@ -15,7 +14,7 @@ pub(crate) const ALARM: i32 = -4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AlarmId(pub(crate) i32);
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Alarm {
     id: i32,
     anchor: Time,
@@ -31,7 +30,7 @@ impl Alarm {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Alarms {
     /// By the id of the event of the next ring.
     queued: BTreeMap<i64, Alarm>,
@@ -88,16 +87,46 @@ impl Alarms {
         }
     }
 
-    /// Whether restored alarms are next to ring with exactly these events, by id and time.
-    pub fn ring_at(&self, rings: impl Iterator<Item = Option<(i64, Time)>>) -> bool {
-        let is_ours = |(event, time): (i64, Time)| {
-            self.queued.get(&event).is_some_and(|alarm| {
-                let moves = alarm.period > Time::ZERO && alarm.ring < MOST_COUNTED;
-                moves && (1..=self.added).contains(&alarm.id) && alarm.time() == Some(time)
-            })
+    pub fn snapshot(&self) -> snapshot::Alarms {
+        let stored = |(&event, alarm): (&i64, &Alarm)| {
+            let alarm = snapshot::Alarm {
+                id: alarm.id,
+                anchor: alarm.anchor.seconds(),
+                period: alarm.period.seconds(),
+                ring: alarm.ring,
+            };
+            (event, alarm)
         };
-        let found: Option<Vec<_>> = rings.map(|ring| ring.filter(|&it| is_ours(it))).collect();
-        self.added >= 0 && found.is_some_and(|found| found.len() == self.queued.len())
+        snapshot::Alarms {
+            queued: self.queued.iter().map(stored).collect(),
+            added: self.added,
+        }
+    }
+
+    /// `None` unless the alarms are next to ring with just those of the pending `events` that are
+    /// the library's own and no task's.
+    pub fn restore(stored: &snapshot::Alarms, events: &[snapshot::Event]) -> Option<Self> {
+        let alarm = |(event, it): &(i64, snapshot::Alarm)| {
+            let alarm = Alarm {
+                id: it.id,
+                anchor: Time::new(it.anchor).ok()?,
+                period: Time::new(it.period).ok()?,
+                ring: it.ring,
+            };
+            let moves = alarm.period > Time::ZERO && alarm.ring < MOST_COUNTED;
+            (moves && (1..=stored.added).contains(&alarm.id)).then_some((*event, alarm))
+        };
+        let queued: BTreeMap<_, _> = stored.queued.iter().map(alarm).collect::<Option<_>>()?;
+        let is_ring = |event: &snapshot::Event| {
+            let time = queued.get(&event.id).and_then(Alarm::time);
+            event.kind == ALARM && time.map(Time::seconds) == Some(event.time)
+        };
+        let mut rings = events.iter().filter(|it| it.kind < 0 && it.task == 0);
+        let sound = rings.clone().count() == queued.len() && rings.all(is_ring);
+        (sound && stored.added >= 0).then_some(Self {
+            queued,
+            added: stored.added,
+        })
     }
 
     fn queue(

@@ -58,6 +58,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     let before = state.engine.executed();
     let executed = before.saturating_add(most);
     state.engine.set_reach(Reach { time, executed });
+    state.processes.in_run = true;
     drop(state);
     let reason = loop {
         let mut state = host.state()?;
@@ -93,6 +94,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
         }
     };
     let mut state = host.state()?;
+    state.processes.in_run = false;
     let goal = matches!(goal, Goal::Time(_)).then_some(time);
     let reason = match state.engine.finish(goal, reason) {
         Stop::Empty => state.run_dry(),

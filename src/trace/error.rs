@@ -52,6 +52,24 @@ pub enum Error {
     /// The file of a stream has been cut or edited.
     #[error("{} no longer begins with the records that were streamed to it", .0.display())]
     Changed(PathBuf),
+    /// The file of a stream has been deleted, or replaced by another, while it was being written.
+    #[error("{} was deleted or replaced while the trace was streamed to it", .0.display())]
+    Deleted(PathBuf),
+    /// Something else has cut or added to the file of a stream while it was being written.
+    #[error(
+        "{} was {} while the trace was streamed to it: it has {found} bytes, not {written}",
+        path.display(),
+        if found < written { "truncated" } else { "added to" }
+    )]
+    #[non_exhaustive]
+    Resized {
+        /// The file.
+        path: PathBuf,
+        /// Its length.
+        found: u64,
+        /// The length that the stream gave it.
+        written: u64,
+    },
     /// The trace spans more time than Chrome's format can count.
     #[error("a JSON trace can span 285 years, but this one spans {0:e} s: export it as CSV")]
     TooLong(f64),

@@ -26,7 +26,11 @@ impl Trace {
     pub(crate) fn export(&self, path: impl AsRef<Path>, layout: &Layout) -> Result<(), Error> {
         let path = path.as_ref();
         if let Some(stream) = &self.stream {
-            stream.health()?;
+            match stream.health() {
+                // Another rank has the file, which is nothing against these records.
+                Ok(()) | Err(Error::InUse(_)) => {}
+                Err(error) => return Err(error),
+            }
             if stream.is_at(path) {
                 return Err(Error::InUse(path.to_owned()));
             }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 
 use super::Kind;
+use crate::snapshot;
 
 /// A label of one trace. Labels are numbered in the order of first use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Label(u32);
 
 impl Label {
@@ -28,15 +28,14 @@ fn bit(kind: Kind) -> Kinds {
     1 << kind as u8
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct Usage {
     kept: Kinds,
     /// The label that was asked for after this one, last time.
-    #[serde(skip)]
     successor: Label,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct Filter {
     kinds: Kinds,
     pattern: String,
@@ -57,11 +56,10 @@ impl Filter {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Labels {
     usages: IndexMap<Arc<str>, Usage>,
     filters: Vec<Filter>,
-    #[serde(skip)]
     latest: Label,
 }
 
@@ -89,6 +87,11 @@ impl Labels {
         });
         self.usages[self.latest.index()].successor = label;
         label
+    }
+
+    /// The label with this index, if there is one.
+    pub(super) fn at(&self, index: usize) -> Option<Label> {
+        (index < self.usages.len()).then(|| Label::at(index))
     }
 
     pub(super) fn find(&self, text: &str) -> Option<Label> {
@@ -128,5 +131,28 @@ impl Labels {
         self.filters
             .retain(|old| old.kinds != filter.kinds || old.pattern != filter.pattern);
         self.filters.push(filter);
+    }
+
+    pub(super) fn snapshot(&self) -> snapshot::Labels<'_> {
+        let (texts, filters) = (self.usages.iter(), self.filters.iter());
+        snapshot::Labels {
+            texts: (texts.map(|(text, usage)| ((&**text).into(), usage.kept))).collect(),
+            filters: (filters.map(|it| (it.kinds, (&it.pattern).into(), it.keep))).collect(),
+        }
+    }
+
+    pub(super) fn restore(stored: snapshot::Labels) -> Self {
+        let successor = Label::default();
+        let texts = stored.texts.into_iter();
+        let filters = (stored.filters.into_iter()).map(|(kinds, pattern, keep)| Filter {
+            kinds,
+            pattern: pattern.into(),
+            keep,
+        });
+        Self {
+            usages: (texts.map(|(text, kept)| (text.into(), Usage { kept, successor }))).collect(),
+            filters: filters.collect(),
+            latest: Label::default(),
+        }
     }
 }

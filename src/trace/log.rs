@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize, Serializer, ser::SerializeSeq};
-
 use super::Entry;
 
 const CHUNK: usize = 1024;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(from = "Vec<Entry>")]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Log {
     full: Vec<Arc<Vec<Entry>>>,
     tail: Vec<Entry>,
@@ -53,22 +50,5 @@ impl Log {
         let mut entries: Vec<_> = self.iter().collect();
         entries.sort_by(|a, b| a.time.total_cmp(&b.time));
         Box::new(entries.into_iter())
-    }
-}
-
-/// A checkpoint has the records alone, so that its format does not depend on the chunks.
-impl Serialize for Log {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(Some(self.len()))?;
-        self.iter().try_for_each(|it| list.serialize_element(it))?;
-        list.end()
-    }
-}
-
-impl From<Vec<Entry>> for Log {
-    fn from(entries: Vec<Entry>) -> Self {
-        let mut log = Self::default();
-        entries.into_iter().for_each(|entry| log.push(entry));
-        log
     }
 }

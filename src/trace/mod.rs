@@ -13,15 +13,15 @@ mod export;
 mod labels;
 mod log;
 mod record;
+mod snapshot;
 mod stream;
+mod streaming;
 mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
 
-use std::{borrow::Cow, ops::Range, path::Path};
-
-use serde::{Deserialize, Serialize};
+use std::{borrow::Cow, ops::Range};
 
 pub use diff::{Difference, diff};
 pub use error::Error;
@@ -40,7 +40,7 @@ use summary::Tallies;
 /// The records of one run.
 ///
 /// A clone shares the past and has a future of its own. It never writes to the original's stream.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Trace {
     labels: Labels,
     /// The records that are not in the stream's file.
@@ -48,8 +48,10 @@ pub struct Trace {
     stream: Option<Stream>,
     tallies: Tallies,
     switched_off: bool,
-    /// Whether a record has been turned away, by the switch or by a filter.
+    /// Whether a record has been turned away, by the switch or by a filter, or lost with its file.
     has_gaps: bool,
+    /// Whether it comes from a checkpoint, so that files may hold what an earlier run did next.
+    is_restored: bool,
 }
 
 impl Trace {
@@ -157,40 +159,6 @@ impl Trace {
         self.labels.filter(kind, pattern, keep);
     }
 
-    /// Moves the records so far to a CSV file, and appends later ones to it in batches of whole
-    /// rows, so that memory stays constant. The file is replaced if it exists.
-    ///
-    /// A trace restored from a checkpoint goes on with its file unasked. A clone does so only
-    /// through this call, once the original is gone. Both first cut off what came after them.
-    pub fn stream_to(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        if let Some(stream) = self.stream.as_mut().filter(|stream| stream.is_at(path)) {
-            return stream.resume(&mut self.log, &self.labels);
-        }
-        self.stream = Some(Stream::create(path, self.len(), |out| {
-            self.write_csv(out, path)
-        })?);
-        self.log = Log::default();
-        Ok(())
-    }
-
-    /// Stops writing to the stream's file, if there is one. Later records stay in memory.
-    pub fn detach(&mut self) {
-        if let Some(stream) = &mut self.stream {
-            stream.close(&mut self.log, &self.labels);
-            *stream = stream.clone();
-        }
-    }
-
-    /// Writes the records that wait for the stream, if there is one. Dropping the trace does so
-    /// too, but cannot report a failure.
-    pub fn flush(&mut self) -> Result<(), Error> {
-        match &mut self.stream {
-            Some(stream) => stream.flush(&mut self.log, &self.labels),
-            None => Ok(()),
-        }
-    }
-
     /// Leaves what comes before `time` out of the summaries.
     ///
     /// To cut among values already seen, the trace must hold every record in memory.
@@ -221,25 +189,6 @@ impl Trace {
         self.labels.get(index)
     }
 
-    /// The file to which this trace streams.
-    pub(crate) fn stream_path(&self) -> Option<&Path> {
-        self.stream.as_ref()?.path()
-    }
-
-    /// Whether a restored trace is one that a run of so many tasks could have made.
-    pub(crate) fn is_sound(&self, tasks: usize) -> bool {
-        let is_task = |id: f64| id.fract() == 0.0 && (1.0..=tasks as f64).contains(&id);
-        let is_sound = |entry: &Entry| {
-            checked_time(entry.time).is_ok()
-                && self.labels.get(entry.label.index()).is_some()
-                && is_finite(entry.value)
-                && (!matches!(entry.kind, Kind::Start | Kind::End) || is_task(entry.value))
-        };
-        self.log.iter().all(is_sound)
-            && self.tallies.are_sound()
-            && self.stream.as_ref().is_none_or(Stream::is_sound)
-    }
-
     fn streamed(&self) -> usize {
         self.stream.as_ref().map_or(0, Stream::len)
     }
@@ -247,14 +196,6 @@ impl Trace {
     /// Whether every record ever offered is in memory.
     fn is_whole(&self) -> bool {
         !self.has_gaps && self.stream.is_none()
-    }
-}
-
-impl Drop for Trace {
-    fn drop(&mut self) {
-        if let Some(stream) = &mut self.stream {
-            stream.close(&mut self.log, &self.labels);
-        }
     }
 }
 

@@ -23,6 +23,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// In the order of their numbers, which checkpoints store.
     pub(crate) const ALL: [Self; 5] = [
         Self::Start,
         Self::End,
@@ -50,7 +51,7 @@ impl fmt::Display for Kind {
 }
 
 /// A record as it is stored.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub time: f64,
     pub value: f64,

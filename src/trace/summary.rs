@@ -2,9 +2,10 @@
 //!
 //! No finite values make them overflow, so they are safe under floating-point traps.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Entry, Error, Kind, Label, log::Log};
+use crate::snapshot;
 
 /// Statistics of one label's values from the end of the warm-up on. With no values, all are 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -68,7 +69,7 @@ const HUGE: f64 = 1e140;
 const SHRINK: f64 = f64::from_bits((1023 - 600) << 52);
 
 /// One label's statistics so far, by Welford's method.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Tally {
     /// The time and value of the latest record.
     last: Option<(f64, f64)>,
@@ -142,6 +143,38 @@ impl Tally {
         value * self.scale
     }
 
+    fn snapshot(&self) -> snapshot::Tally {
+        snapshot::Tally {
+            last: self.last,
+            out_of_order: self.out_of_order,
+            count: self.count,
+            minimum: self.minimum,
+            maximum: self.maximum,
+            duration: self.duration,
+            scale: self.scale,
+            mean: self.mean,
+            squares: self.squares,
+            weighted_mean: self.weighted_mean,
+        }
+    }
+
+    fn restore(stored: snapshot::Tally) -> Option<Self> {
+        let tally = Self {
+            last: stored.last,
+            out_of_order: stored.out_of_order,
+            count: stored.count,
+            minimum: stored.minimum,
+            maximum: stored.maximum,
+            duration: stored.duration,
+            scale: stored.scale,
+            mean: stored.mean,
+            squares: stored.squares,
+            weighted_mean: stored.weighted_mean,
+        };
+        tally.is_sound().then_some(tally)
+    }
+
+    /// Whether the sums are ones that values could have led to.
     fn is_sound(&self) -> bool {
         let (time, value) = self.last.unwrap_or_default();
         let values = [value, self.minimum, self.maximum];
@@ -181,7 +214,7 @@ impl Tally {
 }
 
 /// The tally of every label. Methods that take a log are given one only if it has every record.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Tallies {
     by_label: Vec<Tally>,
     warm_up: f64,
@@ -199,14 +232,28 @@ impl Tallies {
         }
     }
 
-    /// Whether restored sums are ones that values could have led to.
-    pub(super) fn are_sound(&self) -> bool {
-        super::checked_time(self.warm_up).is_ok() && self.by_label.iter().all(Tally::is_sound)
+    pub(super) fn snapshot(&self) -> snapshot::Tallies {
+        snapshot::Tallies {
+            by_label: self.by_label.iter().map(Tally::snapshot).collect(),
+            warm_up: self.warm_up,
+        }
+    }
+
+    pub(super) fn restore(stored: snapshot::Tallies) -> Option<Self> {
+        let by_label = stored.by_label.into_iter().map(Tally::restore);
+        Some(Self {
+            by_label: by_label.collect::<Option<_>>()?,
+            warm_up: super::checked_time(stored.warm_up).ok()?,
+        })
+    }
+
+    /// When each label that has values had its last.
+    pub(super) fn latest_times(&self) -> impl Iterator<Item = f64> {
+        self.by_label.iter().filter_map(|it| Some(it.last?.0))
     }
 
     pub(super) fn set_warm_up(&mut self, warm_up: f64, log: Option<&Log>) -> Result<(), Error> {
-        let mut lasts = self.by_label.iter().filter_map(|tally| tally.last);
-        if warm_up == self.warm_up || lasts.all(|(time, _)| time < warm_up) {
+        if warm_up == self.warm_up || self.latest_times().all(|time| time < warm_up) {
             self.restart(warm_up);
         } else {
             *self = Self::replay(log.ok_or(Error::LateWarmUp(warm_up))?.by_time(), warm_up);

@@ -7,25 +7,30 @@ use std::{
 };
 
 use super::CheckpointError;
+use crate::snapshot::Snapshot;
 
 const MAGIC: &[u8; 8] = b"CUESIMCP";
-pub(super) const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 28;
 const CHECKSUM_BYTES: usize = 4;
 
 pub(super) struct Envelope<'a> {
+    pub version: u32,
     pub body: &'a [u8],
     pub host_data: &'a [u8],
 }
 
 impl<'a> Envelope<'a> {
     pub fn new(body: &'a [u8], host_data: &'a [u8]) -> Self {
-        Self { body, host_data }
+        Self {
+            version: Snapshot::VERSION,
+            body,
+            host_data,
+        }
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let [body, data] = [self.body, self.host_data].map(|it| (it.len() as u64).to_le_bytes());
-        let header = [MAGIC.as_slice(), &VERSION.to_le_bytes(), &body, &data].concat();
+        let header = [MAGIC.as_slice(), &self.version.to_le_bytes(), &body, &data].concat();
         let mut checksum = crc32fast::Hasher::new();
         for part in [&header, self.body, self.host_data] {
             checksum.update(part);
@@ -42,7 +47,7 @@ impl<'a> Envelope<'a> {
     }
 
     pub fn open(bytes: &'a [u8]) -> Result<Self, CheckpointError> {
-        let (body, whole) = lengths(bytes)?;
+        let (version, body, whole) = header(bytes)?;
         if (bytes.len() as u64) < whole {
             return Err(CheckpointError::Cut);
         }
@@ -51,12 +56,16 @@ impl<'a> Envelope<'a> {
             return Err(CheckpointError::Damaged);
         }
         let (body, host_data) = covered[HEADER_BYTES..].split_at(body as usize);
-        Ok(Self { body, host_data })
+        Ok(Self {
+            version,
+            body,
+            host_data,
+        })
     }
 }
 
-/// The lengths of the body and of the whole, as the header states them.
-fn lengths(bytes: &[u8]) -> Result<(u64, u64), CheckpointError> {
+/// The version, and the lengths of the body and of the whole, as the header states them.
+fn header(bytes: &[u8]) -> Result<(u32, u64, u64), CheckpointError> {
     if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
         return Err(CheckpointError::Foreign);
     }
@@ -64,21 +73,25 @@ fn lengths(bytes: &[u8]) -> Result<(u64, u64), CheckpointError> {
         let digits = bytes.get(from..to).ok_or(CheckpointError::Cut)?;
         Ok((digits.iter().rev()).fold(0, |sum, &digit| sum << 8 | u64::from(digit)))
     };
-    match number(8, 12)? as u32 {
-        VERSION => {}
+    let version = match number(8, 12)? as u32 {
         0 => return Err(CheckpointError::Damaged),
+        known @ ..=Snapshot::VERSION => known,
         newer => return Err(CheckpointError::Newer(newer)),
-    }
+    };
     let (body, data) = (number(12, 20)?, number(20, HEADER_BYTES)?);
     let frame = (HEADER_BYTES + CHECKSUM_BYTES) as u64;
-    Ok((body, body.saturating_add(data).saturating_add(frame)))
+    Ok((
+        version,
+        body,
+        body.saturating_add(data).saturating_add(frame),
+    ))
 }
 
 /// As much of a file as `open` needs to judge it, so that a wrong one is refused at once.
 pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
-    if let Ok((_, whole)) = lengths(&bytes) {
+    if let Ok((.., whole)) = header(&bytes) {
         file.take(whole).read_to_end(&mut bytes)?;
     }
     Ok(bytes)

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::envelope::VERSION;
-use crate::trace;
+use crate::{snapshot::Snapshot, trace};
 
 /// Why a checkpoint or a clone was refused. Any earlier file at that path is untouched.
 #[derive(Debug, thiserror::Error)]
@@ -12,12 +11,14 @@ use crate::trace;
 pub enum CheckpointError {
     #[error("live processes and handed-over payloads cannot be saved or restored: {0}")]
     Live(String),
-    #[error("the file to which the trace streams cannot be synced, or its path is not UTF-8")]
+    #[error("the file to which the trace streams cannot be synced")]
     Stream,
     #[error("this is not a cuesim checkpoint")]
     Foreign,
-    #[error("the checkpoint has format version {0}, and is newer than this library's {VERSION}")]
+    #[error("the checkpoint has format version {0}, and is newer than this library's {known}", known = Snapshot::VERSION)]
     Newer(u32),
+    #[error("the checkpoint is from a newer cuesim: this one does not know its section {0}")]
+    NewerSection(String),
     #[error("the checkpoint is cut short")]
     Cut,
     #[error("the checkpoint is damaged: it does not match its checksum")]

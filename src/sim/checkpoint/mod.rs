@@ -1,24 +1,25 @@
 //! Copies of a simulation: in a file, in a buffer or in memory, and a digest to compare them by.
 //!
-//! A restored simulation goes on exactly as the saved one would have. Each part has an image, whose
-//! fields in their order are the format that docs/checkpoints.md describes. Restoring checks what
-//! the part's own code relies on, so even a file with a forged checksum is safe to load.
+//! A restored simulation goes on exactly as the saved one would have. The stored form of each part
+//! is in `snapshot`. Restoring checks what the part's own code relies on, so even a file with a
+//! forged checksum is safe to load.
 
 mod envelope;
 mod error;
 #[cfg(test)]
 mod tests;
 
-use std::{borrow::Cow, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{ALARM, Log, State, alarm::Alarms, timeline::TimelineImage};
+use super::{Log, State, Timeline, alarm::Alarms};
 use crate::{
-    engine::{Engine, EngineImage, MOST_COUNTED},
-    event::ComponentId,
-    process::{Processes, ProcessesImage},
+    engine::{Engine, MOST_COUNTED},
+    event::{ComponentId, Time},
+    process::Processes,
     random::Streams,
+    snapshot::{self, DecodeError, Snapshot},
     trace::{self, Trace},
 };
 use envelope::Envelope;
@@ -29,22 +30,10 @@ type Result<T = ()> = std::result::Result<T, CheckpointError>;
 /// A refusal names this many of the things that cannot be saved.
 const MOST_NAMED: usize = 10;
 
-/// All but the trace and the host's data.
-#[derive(Serialize, Deserialize)]
-struct Image<'a> {
-    #[serde(borrow)]
-    engine: EngineImage<'a>,
-    timeline: TimelineImage<'a>,
-    alarms: Cow<'a, Alarms>,
-    processes: ProcessesImage<'a>,
-    streams: Cow<'a, Streams>,
-    unhandled: u64,
-}
-
 impl State {
     /// Writes a checkpoint. The file is replaced whole or not at all.
     pub fn save(&self, path: &Path) -> Result {
-        let body = self.body()?;
+        let body = self.body(Some(path))?;
         let envelope = Envelope::new(&body, &self.host_data);
         Ok(trace::write_atomically(path, |out| {
             envelope.write(out).map_err(trace::Error::writing(path))
@@ -53,59 +42,51 @@ impl State {
 
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = envelope::read(path).map_err(trace::Error::reading(path))?;
-        Self::unpack(&bytes).map_err(|cause| CheckpointError::File {
+        Self::restore(&bytes, Some(path)).map_err(|cause| CheckpointError::File {
             path: path.into(),
             cause: cause.into(),
         })
     }
 
-    /// The bytes that `save` would write.
+    /// A checkpoint as bytes. It knows a streamed trace by its absolute path only.
     pub fn pack(&self) -> Result<Vec<u8>> {
-        Ok(Envelope::new(&self.body()?, &self.host_data).to_bytes())
+        Ok(Envelope::new(&self.body(None)?, &self.host_data).to_bytes())
     }
 
     pub fn unpack(bytes: &[u8]) -> Result<Self> {
+        Self::restore(bytes, None)
+    }
+
+    /// `file` is where the bytes were read from, near which a streamed trace is sought.
+    fn restore(bytes: &[u8], file: Option<&Path>) -> Result<Self> {
         let unsound = CheckpointError::Unsound;
         let envelope = Envelope::open(bytes)?;
-        let Ok(((image, trace), [])) = postcard::take_from_bytes::<(Image, Trace)>(envelope.body)
-        else {
-            return Err(unsound("encoding"));
-        };
-        let (engine, processes) = restore(&image.engine, &image.processes)?;
-        let events = &image.engine.queue.events;
-        let timeline = image.timeline.restore(events).ok_or(unsound("timeline"))?;
-        let unowned = events.iter().filter(|it| it.kind < 0 && it.task == 0);
-        let rings = unowned.map(|it| (it.kind == ALARM).then_some((it.id, it.time)));
-        let checks = [
-            (image.alarms.ring_at(rings), "alarms"),
-            (image.streams.are_sound(), "random streams"),
-            (trace.is_sound(timeline.scenario().tasks.len()), "trace"),
-            (image.unhandled < MOST_COUNTED, "counts"),
-        ];
-        if let Some((_, part)) = checks.into_iter().find(|(sound, _)| !sound) {
-            return Err(unsound(part));
-        }
+        let stored = Snapshot::decode(envelope.version, envelope.body)?;
+        let (engine, processes) = restore_model(&stored.engine, &stored.processes)?;
+        let events = &stored.engine.queue.events;
+        let timeline = Timeline::restore(&stored.timeline, stored.margins.as_deref(), events);
+        let timeline = timeline.ok_or(unsound("timeline"))?;
+        let tasks = timeline.scenario().tasks.len();
+        let unhandled = Some(stored.unhandled).filter(|&count| count < MOST_COUNTED);
         Ok(Self {
             engine,
             timeline,
-            alarms: image.alarms.into_owned(),
+            alarms: Alarms::restore(&stored.alarms, events).ok_or(unsound("alarms"))?,
             processes,
             log: Log::default(),
-            trace,
-            streams: image.streams.into_owned(),
-            unhandled: image.unhandled,
+            streams: Streams::restore(&stored.random).ok_or(unsound("random streams"))?,
+            trace: Trace::restore((stored.trace, stored.stream), tasks, file)
+                .ok_or(unsound("trace"))?,
+            unhandled: unhandled.ok_or(unsound("counts"))?,
             host_data: envelope.host_data.into(),
         })
     }
 
     /// What loading a checkpoint would give, but sharing the scenario and the past records.
     pub fn try_clone(&self) -> Result<Self> {
-        let images = (
-            EngineImage::of(&self.engine),
-            ProcessesImage::of(&self.processes),
-        );
-        self.check_copyable(&images.0, &images.1)?;
-        let (engine, processes) = restore(&images.0, &images.1)?;
+        let (engine, processes) = (self.engine.snapshot(), self.processes.snapshot());
+        self.check_copyable(&engine, &processes)?;
+        let (engine, processes) = restore_model(&engine, &processes)?;
         Ok(Self {
             engine,
             timeline: self.timeline.clone(),
@@ -123,18 +104,32 @@ impl State {
     /// file cannot be cut back, it is rewound all the same, and later records wait in memory.
     pub fn rewind(&mut self, mut past: Self) -> Result {
         refuse(self.process_report())?;
-        let stream = self.trace.stream_path().map(Path::to_owned);
+        let trace = std::mem::take(&mut past.trace);
+        past.trace = std::mem::take(&mut self.trace);
         past.log = std::mem::take(&mut self.log);
+        past.processes.inherit_items_taken(&mut self.processes);
         *self = past;
-        Ok(stream.map_or(Ok(()), |path| self.trace.stream_to(path))?)
+        Ok(self.trace.rewind(trace)?)
     }
 
     /// A hash of all that decides the future, and of the number of records. It leaves out the
     /// host's data, the size of its steps and whether the trace is streamed.
     pub fn digest(&self) -> u64 {
-        let mut image = self.image();
-        image.engine.forget_stride();
-        hash(&(image, self.trace.len(), self.processes.len()))
+        let mut engine = self.engine.snapshot();
+        engine.stepping = snapshot::Stepping::default();
+        let parts = (
+            engine,
+            self.timeline.snapshot(),
+            self.alarms.snapshot(),
+            self.processes.snapshot(),
+            self.streams.snapshot(),
+        );
+        let counts = (self.unhandled, self.trace.len(), self.processes.len());
+        // A part that is not in use adds nothing, so a digest outlasts the arrival of new parts.
+        match self.timeline.margins_snapshot() {
+            None => hash(&(parts, counts)),
+            Some(margins) => hash(&(parts, counts, margins)),
+        }
     }
 
     /// A hash of the scenario, of where each task stands, and of the stores' levels.
@@ -142,7 +137,8 @@ impl State {
         let (timeline, scenario) = (&self.timeline, self.timeline.scenario());
         let standing = |task| {
             let option = timeline.option(task).map(|option| option.0);
-            (timeline.phase(task) as u8, option, timeline.times(task))
+            let times = timeline.times(task).map(|times| times.map(Time::seconds));
+            (timeline.phase(task) as u8, option, times)
         };
         let tasks: Vec<_> = scenario.task_ids().map(standing).collect();
         let levels = scenario
@@ -152,41 +148,57 @@ impl State {
         hash(&(scenario.to_string(), tasks, Vec::from_iter(levels)))
     }
 
-    fn image(&self) -> Image<'_> {
-        Image {
-            engine: EngineImage::of(&self.engine),
-            timeline: TimelineImage::of(&self.timeline),
-            alarms: Cow::Borrowed(&self.alarms),
-            processes: ProcessesImage::of(&self.processes),
-            streams: Cow::Borrowed(&self.streams),
+    /// `file` is where the checkpoint goes, if it goes to one.
+    fn body(&self, file: Option<&Path>) -> Result<Vec<u8>> {
+        let (engine, processes) = (self.engine.snapshot(), self.processes.snapshot());
+        self.check_copyable(&engine, &processes)?;
+        let (trace, stream) = (self.trace.snapshot(file)).map_err(|_| CheckpointError::Stream)?;
+        let snapshot = Snapshot {
+            engine,
+            timeline: self.timeline.snapshot(),
+            margins: self.timeline.margins_snapshot(),
+            alarms: self.alarms.snapshot(),
+            processes,
+            random: self.streams.snapshot(),
             unhandled: self.unhandled,
-        }
+            trace,
+            stream,
+        };
+        Ok(snapshot.encode())
     }
 
-    fn body(&self) -> Result<Vec<u8>> {
-        let image = self.image();
-        self.check_copyable(&image.engine, &image.processes)?;
-        postcard::to_stdvec(&(image, &self.trace)).map_err(|_| CheckpointError::Stream)
-    }
-
-    fn check_copyable(&self, engine: &EngineImage, processes: &ProcessesImage) -> Result {
+    fn check_copyable(&self, engine: &snapshot::Engine, processes: &snapshot::Processes) -> Result {
         refuse(self.process_report())?;
         let foreign = engine.queue.events.iter().filter(|it| it.payload.is_none());
         let events = foreign.map(|event| {
             let subject = self.subject(event.kind, ComponentId(event.target), event.task);
-            let (id, time) = (event.id, event.time);
+            let (id, time) = (event.id, trace::Number(event.time));
             format!("the handed-over payload of event {id}, for {subject} at {time}")
         });
-        let items = processes.foreign_items();
-        let items = items.map(|queue| format!("a handed-over payload in queue {queue:?}"));
+        let items = processes.queues.iter().flat_map(|(queue, items)| {
+            let foreign = items.iter().filter(|item| item.event.payload.is_none());
+            foreign.map(|_| format!("a handed-over payload in queue {:?}", queue.name))
+        });
         refuse(events.chain(items))
     }
 }
 
-fn restore(engine: &EngineImage, processes: &ProcessesImage) -> Result<(Engine, Processes)> {
-    let engine = engine.restore().ok_or(CheckpointError::Unsound("events"))?;
-    let processes = processes.restore(&engine);
+fn restore_model(
+    engine: &snapshot::Engine,
+    processes: &snapshot::Processes,
+) -> Result<(Engine, Processes)> {
+    let engine = Engine::restore(engine).ok_or(CheckpointError::Unsound("events"))?;
+    let processes = Processes::restore(processes, &engine);
     Ok((engine, processes.ok_or(CheckpointError::Unsound("pools"))?))
+}
+
+impl From<DecodeError> for CheckpointError {
+    fn from(error: DecodeError) -> Self {
+        match error {
+            DecodeError::Malformed => Self::Unsound("encoding"),
+            DecodeError::Unknown(tag) => Self::NewerSection(tag),
+        }
+    }
 }
 
 /// 64-bit FNV-1a of the value's encoding.

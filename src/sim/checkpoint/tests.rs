@@ -1,6 +1,6 @@
 //! The format, and files that are damaged in every place.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use super::{CheckpointError, envelope::Envelope};
 use crate::{
@@ -11,8 +11,10 @@ use crate::{
     trace::Kind,
 };
 
-/// What `sample` gave when the format was fixed. It must load for ever.
+/// What release 0.1.0 made of `sample`, which had no handler of teardowns. It must load for ever.
 const VERSION_1: &[u8] = include_bytes!("version-1.cue");
+/// What `sample` gave when version 2 was fixed.
+const VERSION_2: &[u8] = include_bytes!("fixtures/version-2.cue");
 
 /// A run half way, with something in every part of a checkpoint.
 fn sample() -> Simulation {
@@ -36,6 +38,7 @@ fn sample() -> Simulation {
     simulation.extend_task(TaskId(0), 0.5, "slow").unwrap();
     simulation.add_tasks("task d duration 2").unwrap();
     simulation.set_checkpoint_data(b"the host's");
+    simulation.on_task_teardown(|_, _, _| Ok(())).unwrap();
     {
         let state = &mut *simulation.state();
         let (engine, processes) = (&mut state.engine, &mut state.processes);
@@ -84,13 +87,61 @@ fn version_1_goes_on_as_it_always_did() {
     assert_eq!(ends, [("d", 14.0), ("a", 14.5), ("b", 18.5)]);
 }
 
-/// If this fails, the format has changed: give it a new version, and keep a reader for this one.
 #[test]
-fn version_1_is_written_back_byte_for_byte() {
+fn version_1_keeps_its_digest_and_all_else_through_version_2() {
+    let mut simulation = Simulation::unpack(VERSION_1).unwrap();
+    let copy = Simulation::unpack(&simulation.pack().unwrap()).unwrap();
     assert_eq!(
-        Simulation::unpack(VERSION_1).unwrap().pack().unwrap(),
-        VERSION_1
+        [simulation.digest(), copy.digest()],
+        [7207900538436507903; 2]
     );
+    assert!(simulation.trace().records().eq(copy.trace().records()));
+    assert_eq!(copy.summary("draw").unwrap().count(), 1);
+}
+
+/// Release 0.1.0 streamed the numbers up to 400, and saved at 300.
+#[test]
+fn version_1_goes_on_with_the_trace_that_is_near_it() {
+    let whole = include_str!("fixtures/streamed.csv");
+    for (checkpoint, trace) in [("", ""), ("", "0.1.0"), ("saved", ""), ("saved", "0.1.0")] {
+        let folder = tempfile::tempdir().unwrap();
+        let [checkpoint, trace] = [checkpoint, trace].map(|it| folder.path().join(it));
+        for folder in [&checkpoint, &trace] {
+            fs::create_dir_all(folder).unwrap();
+        }
+        let (checkpoint, trace) = (checkpoint.join("a.cue"), trace.join("streamed.csv"));
+        fs::write(&checkpoint, include_bytes!("fixtures/streamed.cue")).unwrap();
+        fs::write(&trace, &whole[..whole.len() - 100]).unwrap();
+        let mut simulation = Simulation::load(&checkpoint).unwrap();
+        assert_eq!(simulation.digest(), 16185767582891411570);
+        for n in (300..400).map(f64::from) {
+            simulation.advance_to(n).unwrap();
+            simulation.observe("n", n).unwrap();
+        }
+        drop(simulation);
+        assert_eq!(fs::read_to_string(trace).unwrap(), whole);
+    }
+}
+
+/// If this fails, a struct of `snapshot` has changed: put what is new in a section of its own.
+#[test]
+fn version_2_is_written_back_byte_for_byte() {
+    let mut simulation = Simulation::unpack(VERSION_2).unwrap();
+    assert_eq!(simulation.pack().unwrap(), VERSION_2);
+    assert_eq!(simulation.run().unwrap().executed, 10);
+}
+
+#[test]
+fn unknown_section_is_passed_over_or_refused_as_its_tag_says() {
+    let with = |tag: &[u8; 4]| {
+        let body = Envelope::open(VERSION_2).unwrap().body;
+        let body = [tag.as_slice(), &3_u64.to_le_bytes(), b"new", body].concat();
+        Simulation::unpack(&Envelope::new(&body, &[]).to_bytes())
+    };
+    let digest = Simulation::unpack(VERSION_2).unwrap().digest();
+    assert_eq!(with(b"note").unwrap().digest(), digest);
+    assert!(matches!(with(b"NEXT"), Err(CheckpointError::NewerSection(tag)) if tag == "NEXT"));
+    assert!(matches!(with(b"ENGN"), Err(CheckpointError::Unsound(_))));
 }
 
 #[test]
@@ -107,10 +158,11 @@ fn every_cut_and_every_flipped_bit_is_refused() {
 
 /// Loads `VERSION_1` with the last `old` in it replaced, under a checksum that fits.
 fn forged(old: &str, new: &str) -> Result<Simulation, CheckpointError> {
-    let body = Envelope::open(VERSION_1).unwrap().body;
+    let envelope = Envelope::open(VERSION_1).unwrap();
+    let body = envelope.body;
     let place = memchr::memmem::rfind(body, old.as_bytes()).unwrap();
-    let body = [&body[..place], new.as_bytes(), &body[place + old.len()..]].concat();
-    Simulation::unpack(&Envelope::new(&body, &[]).to_bytes())
+    let body = &[&body[..place], new.as_bytes(), &body[place + old.len()..]].concat();
+    Simulation::unpack(&Envelope { body, ..envelope }.to_bytes())
 }
 
 #[test]

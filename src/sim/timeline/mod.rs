@@ -6,10 +6,10 @@
 mod breach;
 mod disturbance;
 mod error;
-mod image;
 mod margins;
 mod order;
 mod revision;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -23,7 +23,6 @@ use crate::{
     scenario::{Decimal, Edge, OptionId, Requirement, Scenario, TaskId},
 };
 pub use error::DisturbanceError;
-pub(super) use image::TimelineImage;
 use margins::MarginEvents;
 pub(crate) use margins::{SETUP_CANCELLED, SETUP_START, TEARDOWN_END};
 use order::{Mark, Subject};

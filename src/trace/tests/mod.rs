@@ -3,7 +3,7 @@ mod records;
 mod stream;
 mod summary;
 
-use std::fs;
+use std::{fs, path::Path};
 
 use super::*;
 

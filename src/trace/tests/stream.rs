@@ -147,3 +147,126 @@ fn stream_refuses_a_pipe_without_waiting_for_its_reader() {
     let refusal = Trace::default().stream_to(&pipe).unwrap_err();
     assert!(refusal.to_string().ends_with("not a regular file"));
 }
+
+/// The files that restarts have left beside a trace, in their order.
+fn cuts(folder: &Path) -> Vec<String> {
+    let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    let mut cuts: Vec<_> = paths
+        .filter(|it| it.to_str().unwrap().contains(".cut-"))
+        .collect();
+    cuts.sort();
+    cuts.iter().map(|cut| text(cut)).collect()
+}
+
+fn counted(numbers: std::ops::Range<usize>) -> String {
+    let mut trace = Trace::default();
+    trace.count_through(numbers);
+    trace.csv()
+}
+
+#[test]
+fn what_a_restart_cuts_off_is_kept_and_serves_a_later_checkpoint() {
+    let (folder, path, mut trace) = streamed(300);
+    trace.flush().unwrap();
+    let mut early = restored(&trace);
+    trace.count_through(300..900);
+    let mut late = restored(&trace);
+    drop(trace);
+    early.count_through(5000..5010);
+    drop(early);
+    assert_eq!(cuts(folder.path()), [counted(300..900)]);
+    assert_eq!(late.csv(), counted_to(900));
+    late.count_through(900..1000);
+    drop(late);
+    assert_eq!(text(&path), counted_to(1000));
+    assert_eq!(
+        cuts(folder.path()),
+        [counted(300..900), counted(5000..5010)]
+    );
+}
+
+#[test]
+fn restart_from_before_the_stream_keeps_the_file_that_it_replaces() {
+    let mut restart = restored(&Trace::default());
+    let (folder, path, trace) = streamed(300);
+    drop(trace);
+    restart.stream_to(&path).unwrap();
+    assert_eq!(text(&path), counted_to(0));
+    assert_eq!(cuts(folder.path()), [counted_to(300)]);
+}
+
+#[test]
+fn rewinding_cuts_for_good_and_only_to_its_own_past() {
+    let (folder, path, mut trace) = streamed(300);
+    let early = trace.clone();
+    trace.count_through(300..900);
+    let abandoned = trace.clone();
+    trace.rewind(early).unwrap();
+    assert_eq!(text(&path), counted_to(300));
+    trace.count_through(5000..6000);
+    assert!(cuts(folder.path()).is_empty());
+    assert!(matches!(trace.rewind(abandoned), Err(Error::Changed(_))));
+}
+
+#[test]
+fn deleted_file_is_reported_and_its_records_can_be_rescued() {
+    let rescues: [fn(&mut Trace, &Path); 2] =
+        [|it, path| it.stream_to(path).unwrap(), |it, _| it.detach()];
+    for rescue in rescues {
+        let (_folder, path, mut trace) = streamed(300);
+        fs::remove_file(&path).unwrap();
+        trace.count_through(300..900);
+        assert!(matches!(trace.flush(), Err(Error::Deleted(_))));
+        rescue(&mut trace, &path);
+        trace.flush().unwrap();
+        assert_eq!(trace.csv(), counted_to(900));
+    }
+}
+
+#[test]
+fn file_that_was_cut_or_added_to_is_reported_and_left_alone() {
+    for (other, verb) in [
+        (String::new(), "truncated"),
+        (counted_to(266) + "x\n", "added to"),
+    ] {
+        let (_folder, path, mut trace) = streamed(300);
+        fs::write(&path, &other).unwrap();
+        trace.count_through(300..900);
+        assert!(trace.flush().unwrap_err().to_string().contains(verb));
+        assert_eq!(text(&path), other);
+    }
+}
+
+#[test]
+fn file_that_is_gone_can_be_replaced_or_given_up_with_a_warning() {
+    let remedies: [fn(&mut Trace, &Path); 2] =
+        [|it, path| it.stream_to(path).unwrap(), |it, _| it.detach()];
+    for remedy in remedies {
+        let (_folder, path, trace) = streamed(300);
+        let mut restart = restored(&trace);
+        drop(trace);
+        fs::remove_file(&path).unwrap();
+        remedy(&mut restart, &path);
+        restart.flush().unwrap();
+        let warning = "299,warning,earlier records were lost with run.csv,266\n";
+        assert_eq!(restart.csv(), counted(266..300) + warning);
+    }
+}
+
+#[test]
+fn second_rank_reads_the_past_and_writes_nothing() {
+    let (folder, path, trace) = streamed(300);
+    let [mut first, mut careless, mut second] = [(); 3].map(|()| restored(&trace));
+    drop(trace);
+    second.detach();
+    for rank in [&mut first, &mut careless, &mut second] {
+        rank.count_through(300..900);
+        assert_eq!(rank.csv(), counted_to(900));
+    }
+    assert!(matches!(careless.flush(), Err(Error::InUse(_))));
+    drop((careless, first));
+    second.count_through(900..2000);
+    drop(second);
+    assert_eq!(text(&path), counted_to(900));
+    assert_eq!(cuts(folder.path()), [counted(266..300)]);
+}

@@ -2,6 +2,7 @@
 
 mod audit;
 mod dice;
+mod loads;
 
 use std::{collections::BTreeSet, ops::Range};
 

@@ -1,0 +1,96 @@
+//! Pools and queues as a checkpoint holds them. There is one only while no process is alive, so
+//! nobody holds a unit or waits for one.
+
+use super::{Processes, Usage, line::Ticket, usage::Meter};
+use crate::{
+    engine::{Engine, MOST_COUNTED},
+    event::{Time, Timed},
+    snapshot,
+};
+
+impl Meter {
+    fn snapshot<'a>(&self, name: &'a str, capacity: i64) -> snapshot::Site<'a> {
+        let it = self.sums;
+        let sums = [it.mean_level, it.mean_waiting, it.mean_wait, it.max_wait];
+        snapshot::Site {
+            name,
+            capacity,
+            since: self.since.seconds(),
+            changed: self.changed.seconds(),
+            counts: [it.max_level as u64, it.served as u64],
+            sums: sums.map(|sum| sum.min(Time::MAX.seconds())),
+        }
+    }
+
+    fn restore(stored: &snapshot::Site, level: usize, now: Time) -> Option<Self> {
+        let [since, changed] = [stored.since, stored.changed].map(|it| Time::new(it).ok());
+        let (since, changed) = (since?, changed?);
+        let [mean_level, mean_waiting, mean_wait, max_wait] = stored.sums;
+        let [max_level, served] = stored.counts;
+        // Like times, the sums are finite and not negative.
+        let are_sums = stored.sums.iter().all(|&sum| Time::new(sum).is_ok());
+        (are_sums && since <= changed && changed <= now && served < MOST_COUNTED).then_some(Self {
+            since,
+            changed,
+            sums: Usage {
+                level: level as i64,
+                max_level: max_level.try_into().ok()?,
+                waiting: 0,
+                served: served as i64,
+                mean_level,
+                mean_waiting,
+                mean_wait,
+                max_wait,
+            },
+        })
+    }
+}
+
+impl Processes {
+    pub fn snapshot(&self) -> snapshot::Processes<'_> {
+        let pools = self.pools.iter();
+        let queues = self.queues.iter().map(|(name, queue)| {
+            let items = queue.items.iter().map(|(ticket, item)| snapshot::Item {
+                priority: ticket.priority(),
+                arrival: ticket.arrival,
+                event: item.event.view().snapshot(item.time, item.id),
+            });
+            let mut items: Vec<_> = items.collect();
+            items.sort_by_key(|item| Ticket::new(item.priority, item.arrival));
+            (queue.meter.snapshot(name, queue.capacity as i64), items)
+        });
+        snapshot::Processes {
+            spawned: self.spawned as u64,
+            arrivals: self.arrivals,
+            pools: (pools.map(|(name, pool)| pool.meter.snapshot(name, pool.capacity))).collect(),
+            queues: queues.collect(),
+        }
+    }
+
+    /// `None` if no pools and queues are like this.
+    pub fn restore(stored: &snapshot::Processes, engine: &Engine) -> Option<Self> {
+        (stored.spawned.max(stored.arrivals) < MOST_COUNTED).then_some(())?;
+        let mut processes = Self {
+            spawned: stored.spawned as i64,
+            arrivals: stored.arrivals,
+            ..Self::default()
+        };
+        for site in &stored.pools {
+            let id = processes.add_pool(engine, site.name, site.capacity).ok()?;
+            processes.pool(id).meter = Meter::restore(site, 0, engine.now())?;
+        }
+        for (site, items) in &stored.queues {
+            let id = processes.add_queue(engine, site.name, site.capacity).ok()?;
+            let queue = processes.queue(id);
+            queue.meter = Meter::restore(site, items.len(), engine.now())?;
+            for item in items {
+                let event = Timed::restore(&item.event)?;
+                (item.arrival <= stored.arrivals && event.time <= engine.now()).then_some(())?;
+                queue
+                    .items
+                    .join(Ticket::new(item.priority, item.arrival), event);
+            }
+        }
+        Some(processes)
+    }
+}

@@ -1,0 +1,59 @@
+//! A simulation as a checkpoint holds it: plain structs of numbers and text.
+//!
+//! Their fields, in order and in postcard's encoding, are the stored format, so **no struct here is
+//! ever changed** once it is released. New state goes in a new struct, and so a new section. The
+//! live types are free to change: each has a `snapshot` method, and a `restore` that checks
+//! whatever its own code relies on.
+//!
+//! Times are seconds on the clock. Exact numbers and scenarios are text.
+
+mod parts;
+mod sections;
+mod version_1;
+
+pub(crate) use parts::*;
+
+/// All that a checkpoint holds, but the host's own block.
+#[derive(Debug)]
+pub(crate) struct Snapshot<'a> {
+    pub engine: Engine<'a>,
+    pub timeline: Timeline<'a>,
+    /// `None` unless setups and teardowns are events.
+    pub margins: Option<Vec<Margins>>,
+    pub alarms: Alarms,
+    pub processes: Processes<'a>,
+    pub random: Random<'a>,
+    /// Events that nothing took.
+    pub unhandled: u64,
+    pub trace: Trace<'a>,
+    pub stream: Option<Stream>,
+}
+
+/// Why a body is not that of a checkpoint.
+#[derive(Debug, PartialEq)]
+pub(crate) enum DecodeError {
+    Malformed,
+    /// It has a section that a later version added, and that cannot be done without.
+    Unknown(String),
+}
+
+impl<'a> Snapshot<'a> {
+    /// The version that `encode` writes.
+    pub const VERSION: u32 = 2;
+
+    /// Reads the body of a checkpoint of this version or an earlier one.
+    pub fn decode(version: u32, body: &'a [u8]) -> Result<Self, DecodeError> {
+        match version {
+            1 => whole::<version_1::Body>(body).map(Self::from),
+            _ => Self::from_sections(body),
+        }
+    }
+}
+
+/// Decodes a value that takes up all of `bytes`.
+fn whole<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, DecodeError> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(DecodeError::Malformed),
+    }
+}

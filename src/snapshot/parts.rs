@@ -1,0 +1,228 @@
+//! The stored form of each part of a simulation.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Engine<'a> {
+    pub now: f64,
+    pub executed: u64,
+    pub time_limit: f64,
+    pub event_limit: u64,
+    pub stop_requested: bool,
+    pub stepping: Stepping,
+    /// Each name, and whether the component is polled.
+    #[serde(borrow)]
+    pub components: Vec<(&'a str, bool)>,
+    /// The event types that have names.
+    pub types: Vec<(i32, &'a str)>,
+    pub queue: Queue<'a>,
+}
+
+/// The steps of a host with its own time loop.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Stepping {
+    pub anchor: f64,
+    pub dt: f64,
+    pub taken: u64,
+    pub landing: Option<f64>,
+    pub in_use: bool,
+    pub stopped: bool,
+}
+
+/// The pending events, and what decides the ids of future ones.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Queue<'a> {
+    /// By slot.
+    pub generations: Vec<u32>,
+    /// The last is used first.
+    pub free: Vec<u32>,
+    /// In the order of delivery.
+    #[serde(borrow)]
+    pub events: Vec<Event<'a>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Event<'a> {
+    pub time: f64,
+    pub id: i64,
+    pub kind: i32,
+    pub source: i32,
+    pub target: i32,
+    pub task: i32,
+    pub key: i64,
+    /// `None` for a payload that is not the library's to copy, which is never stored.
+    pub payload: Option<&'a [u8]>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Timeline<'a> {
+    /// The scenario that the engine was made from, and its plan.
+    pub original: String,
+    #[serde(borrow)]
+    pub plan: Vec<Outcome<'a>>,
+    /// `None` while it is the original.
+    pub scenario: Option<String>,
+    pub tasks: Vec<Task<'a>>,
+    /// The latest exact time that has been reached, from the epoch.
+    pub latest: String,
+    /// By store.
+    pub levels: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Outcome<'a> {
+    /// The option from 0, the start and the end.
+    Placed(Option<u32>, String, String),
+    Deferred(&'a str),
+    Infeasible(&'a str),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Task<'a> {
+    /// Its phase, and the one that its end leads to, numbered as in the C API.
+    pub phase: u8,
+    pub ending: u8,
+    pub times: [f64; 2],
+    /// `None` while it is the original plan's.
+    #[serde(borrow)]
+    pub outcome: Option<Outcome<'a>>,
+}
+
+/// The setups and teardowns of one task. Tasks and resources count from 0.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Margins {
+    pub task: u32,
+    /// The id of each pending event, and its exact time.
+    pub pending: Vec<(i64, String)>,
+    /// The resource and the exact time of each setup that has been announced.
+    pub begun: Vec<(u32, String)>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Alarms {
+    /// Each after the id of the event of its next ring.
+    pub queued: Vec<(i64, Alarm)>,
+    /// How many ids have been given out.
+    pub added: i32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Alarm {
+    pub id: i32,
+    pub anchor: f64,
+    pub period: f64,
+    /// The number of the ring that is queued.
+    pub ring: u64,
+}
+
+/// Pools and queues, while no process is alive.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Processes<'a> {
+    pub spawned: u64,
+    pub arrivals: u64,
+    #[serde(borrow)]
+    pub pools: Vec<Site<'a>>,
+    pub queues: Vec<(Site<'a>, Vec<Item<'a>>)>,
+}
+
+/// A pool or a queue, with its statistics.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Site<'a> {
+    pub name: &'a str,
+    pub capacity: i64,
+    pub since: f64,
+    pub changed: f64,
+    /// The highest level, and the number served.
+    pub counts: [u64; 2],
+    /// The sums of the level, the number waiting and the waits, each times 2⁻⁶⁴; then the longest
+    /// wait.
+    pub sums: [f64; 4],
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Item<'a> {
+    pub priority: i32,
+    pub arrival: u64,
+    #[serde(borrow)]
+    pub event: Event<'a>,
+}
+
+/// Each stream is the four words of its xoshiro256++ state.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Random<'a> {
+    pub seed: i64,
+    pub replication: Option<u64>,
+    pub default: [u64; 4],
+    #[serde(borrow)]
+    pub named: Vec<(&'a str, [u64; 4])>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Trace<'a> {
+    pub labels: Labels<'a>,
+    /// Those that are not in the stream's file.
+    pub records: Vec<Record>,
+    pub tallies: Tallies,
+    pub switched_off: bool,
+    /// Whether any record is missing.
+    pub has_gaps: bool,
+}
+
+/// A set of kinds has bit k for a record of kind k.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Labels<'a> {
+    /// Each text, and the kinds that are kept for it.
+    pub texts: Vec<(Cow<'a, str>, u8)>,
+    /// Each filter's kinds, its pattern, and whether it keeps.
+    pub filters: Vec<(u8, Cow<'a, str>, bool)>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub time: f64,
+    pub value: f64,
+    /// From 0.
+    pub label: u32,
+    /// From 0: a start, an end, an observation, a state or a warning.
+    pub kind: u8,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Tallies {
+    pub by_label: Vec<Tally>,
+    pub warm_up: f64,
+}
+
+/// One label's running statistics.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    /// The time and the value of the latest record.
+    pub last: Option<(f64, f64)>,
+    pub out_of_order: bool,
+    pub count: u64,
+    pub minimum: f64,
+    pub maximum: f64,
+    pub duration: f64,
+    /// What values are multiplied by in the fields below.
+    pub scale: f64,
+    pub mean: f64,
+    pub squares: f64,
+    pub weighted_mean: f64,
+}
+
+/// The file to which the trace streams. Paths are the system's bytes.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Stream {
+    /// Absolute.
+    pub path: Vec<u8>,
+    /// From the checkpoint's folder: as the host named the two, and with links resolved. `None` if
+    /// the checkpoint had no file.
+    pub relative: Option<[Vec<u8>; 2]>,
+    /// Of what had been written: its length in bytes, its CRC-32, and its number of records.
+    pub length: u64,
+    pub checksum: u32,
+    pub records: u64,
+    pub read_only: bool,
+}

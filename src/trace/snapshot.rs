@@ -1,0 +1,84 @@
+//! The trace as a checkpoint holds it.
+
+use std::{io, path::Path};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use super::{
+    Entry, Kind, Trace, checked_time, is_finite, labels::Labels, log::Log, stream::Stream,
+    summary::Tallies,
+};
+use crate::snapshot;
+
+/// What is in memory, and the stream's file.
+type Stored<'a> = (snapshot::Trace<'a>, Option<snapshot::Stream>);
+
+impl Trace {
+    /// `checkpoint` is the file that it goes to, if any. Fails if the stream cannot be synced.
+    pub(crate) fn snapshot(&self, checkpoint: Option<&Path>) -> io::Result<Stored<'_>> {
+        let mut records = Vec::with_capacity(self.log.len());
+        records.extend(self.log.iter().map(|entry| snapshot::Record {
+            time: entry.time,
+            value: entry.value,
+            label: entry.label.index() as u32,
+            kind: entry.kind as u8,
+        }));
+        let trace = snapshot::Trace {
+            labels: self.labels.snapshot(),
+            records,
+            tallies: self.tallies.snapshot(),
+            switched_off: self.switched_off,
+            has_gaps: self.has_gaps,
+        };
+        let stream = self.stream.as_ref().map(|it| it.snapshot(checkpoint));
+        Ok((trace, stream.transpose()?))
+    }
+
+    /// `None` if no run of so many tasks could have made it.
+    pub(crate) fn restore(
+        (trace, stream): Stored,
+        tasks: usize,
+        checkpoint: Option<&Path>,
+    ) -> Option<Self> {
+        let labels = Labels::restore(trace.labels);
+        let is_task = |id: f64| id.fract() == 0.0 && (1.0..=tasks as f64).contains(&id);
+        let mut log = Log::default();
+        for record in trace.records {
+            let kind = *Kind::ALL.get(usize::from(record.kind))?;
+            let is_edge = matches!(kind, Kind::Start | Kind::End);
+            (is_finite(record.value) && (!is_edge || is_task(record.value))).then_some(())?;
+            log.push(Entry {
+                time: checked_time(record.time).ok()?,
+                value: record.value,
+                label: labels.at(record.label as usize)?,
+                kind,
+            });
+        }
+        Some(Self {
+            labels,
+            log,
+            stream: match stream {
+                Some(stream) => Some(Stream::restore(stream, checkpoint)?),
+                None => None,
+            },
+            tallies: Tallies::restore(trace.tallies)?,
+            switched_off: trace.switched_off,
+            has_gaps: trace.has_gaps,
+            is_restored: true,
+        })
+    }
+}
+
+impl Serialize for Trace {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let stored = self.snapshot(None).map_err(ser::Error::custom)?;
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Trace {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let restored = Self::restore(Stored::deserialize(deserializer)?, usize::MAX, None);
+        restored.ok_or_else(|| de::Error::custom("no run makes such a trace"))
+    }
+}
