@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// The header is the reference manual, so it is laid out as a person would write it.
 fn tidy(header: &str) -> String {
-    let header = header
+    let header = spell_out_pointers(header)
         .replace("char* ", "char *")
         .replace(" * # Safety\n", "");
     let mut lines: Vec<String> = Vec::new();
@@ -44,6 +44,25 @@ fn tidy(header: &str) -> String {
         }
     }
     lines.join("\n") + "\n"
+}
+
+/// cbindgen gives each `Out<T>` and `In<T>` a typedef. C programmers expect the pointer itself.
+fn spell_out_pointers(header: &str) -> String {
+    let mut pointers = Vec::new();
+    let paragraphs = header.split_inclusive("\n\n").filter(|paragraph| {
+        let last = paragraph.trim_end().lines().last().unwrap_or_default();
+        let definition = last
+            .strip_prefix("typedef ")
+            .and_then(|it| it.strip_suffix(';'));
+        let found = definition.and_then(|it| it.rsplit_once('*'));
+        let found = found.filter(|(_, name)| name.starts_with("Out_") || name.starts_with("In_"));
+        pointers.extend(found);
+        found.is_none()
+    });
+    let rest: String = paragraphs.collect();
+    pointers.iter().fold(rest, |header, (pointee, name)| {
+        header.replace(&format!("{name} "), &format!("{pointee}*"))
+    })
 }
 
 /// Fills each line of a prototype, and goes on under its first parameter.

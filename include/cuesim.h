@@ -23,8 +23,9 @@
  * Threads. Engines are independent, and one thread at a time may use each. Scenarios and plans
  * may be shared.
  *
- * The library never exits, prints, installs signal handlers or starts threads unasked. It works
- * under any locale, and with floating-point traps on.
+ * The library never exits, prints, installs signal handlers, changes errno or starts threads
+ * unasked. It gives the same results under any locale and rounding mode, and with floating-point
+ * traps on.
  */
 
 #ifndef CUESIM_H
@@ -33,7 +34,7 @@
 #include <stdint.h>
 
 /** The header's version: major * 10000 + minor * 100 + patch. */
-#define CUESIM_HEADER_VERSION 100
+#define CUESIM_HEADER_VERSION 200
 
 /** A task weighs its priority times its declared duration. This is the default. */
 #define CUESIM_OBJECTIVE_TIME 0
@@ -588,7 +589,8 @@ int32_t cuesim_version(void);
 
 /**
  * The message of this thread's last failure: the call, the object and the cause. It is never NULL,
- * and lasts until this thread's next failure.
+ * and lasts until this thread's next failure. After a wait that was not met it says how that
+ * ended, but that is no failure: a message that you already hold stays as it is.
  */
 const char *cuesim_last_error(void);
 
@@ -1211,7 +1213,8 @@ cuesim_status cuesim_alarm_remove(cuesim_engine *engine, int32_t id);
 
 /**
  * Queues the start of a process for now. It has a stack of its own, so it can wait at any call
- * depth. While such a process is suspended, only its thread may use the engine. `id` may be NULL.
+ * depth. While such a process is suspended, only its thread may use the engine. It begins with
+ * the floating-point control of the call that runs it, and keeps its own. `id` may be NULL.
  */
 cuesim_status cuesim_process_spawn(cuesim_engine *engine, int32_t component, cuesim_process_fn body,
                                    void *user, int64_t *id);
@@ -1359,7 +1362,8 @@ cuesim_status cuesim_queue_put(cuesim_engine *engine, int32_t queue, const cuesi
 /**
  * Takes the first item, waiting for one if need be. Takers are served by higher priority, then by
  * arrival. The item's `time` is when it was put, and its payload lasts until the taker's next wait
- * or take, or its return. `item` may be NULL.
+ * or take, or its return. A taker is a process, a handler, or the code that runs the engine.
+ * `item` may be NULL.
  */
 cuesim_status cuesim_queue_take(cuesim_engine *engine, int32_t queue, int32_t priority,
                                 double timeout, cuesim_event *item);
@@ -1473,14 +1477,15 @@ cuesim_status cuesim_trace_filter(cuesim_engine *engine, int32_t kind, const cha
  * `cuesim_trace_flush` says why.
  *
  * An engine loaded from a checkpoint goes on with its file unasked. A clone does so only through
- * this call, once the original is freed. Both first cut off what was written after they were made.
+ * this call, once the original is freed. Both first move what was written after they were made to
+ * a file beside it. If the file of the earlier records is gone, a warning takes their place.
  */
 cuesim_status cuesim_trace_stream(cuesim_engine *engine, const char *path);
 
 /**
  * Stops writing to the file to which the trace streams, if there is one. Later records stay in
  * memory, until `cuesim_trace_stream` names a file. Earlier ones are read from the old file when
- * they are needed or, if it no longer holds them, are given up.
+ * they are needed or, if it is gone, a warning takes their place.
  *
  * Of several MPI ranks that load one checkpoint, all but one call this before they record anything.
  */
@@ -1488,7 +1493,8 @@ cuesim_status cuesim_trace_detach(cuesim_engine *engine);
 
 /**
  * Writes the records that wait for the stream, if there is one. Freeing the engine does so too,
- * but cannot report a failure.
+ * and so does a normal exit, but they cannot report a failure. A file that has been deleted or cut
+ * meanwhile gives `CUESIM_ERROR_IO`.
  */
 cuesim_status cuesim_trace_flush(cuesim_engine *engine);
 
@@ -1512,12 +1518,14 @@ cuesim_status cuesim_checkpoint_save(const cuesim_engine *engine, const char *pa
 /**
  * Makes an engine that goes on exactly as the saved one would have. It has no handlers and no
  * logger: find each component by its name, and set its handler. A damaged, cut or newer file gives
- * `CUESIM_ERROR_FORMAT`.
+ * `CUESIM_ERROR_FORMAT`. A streamed trace is sought from where the checkpoint now lies, and its
+ * file is not touched until the engine writes to it.
  */
 cuesim_status cuesim_checkpoint_load(const char *path, cuesim_engine **out);
 
 /**
- * The bytes that `cuesim_checkpoint_save` would write, for a restart file of the host's own.
+ * A checkpoint as bytes, for a restart file of the host's own. It knows a streamed trace by its
+ * absolute path only: in a copy of the run's folder, call `cuesim_trace_stream` after unpacking.
  *
  * `bytes` is NULL, or has room for `capacity` bytes.
  */
@@ -1657,13 +1665,17 @@ cuesim_status cuesim_study_failure(const cuesim_study *study, int64_t replicatio
  */
 cuesim_status cuesim_study_export(const cuesim_study *study, const char *path);
 
-/** The finished replications as bytes, for `cuesim_study_merge` in this program or another. */
+/**
+ * The finished replications as bytes, for `cuesim_study_merge` in this program or another, with
+ * this version of the library or any later one.
+ */
 cuesim_status cuesim_study_pack(const cuesim_study *study, void *bytes, int64_t capacity,
                                 int64_t *length);
 
 /**
  * Takes in the replications that another study packed. Those that have begun here stay as they
- * are. A study of another plan, seed, size or version of the library gives `CUESIM_ERROR_FORMAT`.
+ * are. A study of another plan, seed or size, or bytes in a later version's format, give
+ * `CUESIM_ERROR_FORMAT`.
  */
 cuesim_status cuesim_study_merge(cuesim_study *study, const void *bytes, int64_t size);
 

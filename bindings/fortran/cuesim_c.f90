@@ -11,7 +11,7 @@ module cuesim_types
 
   private :: c_char, c_double, c_funptr, c_int32_t, c_int64_t, c_null_funptr, c_null_ptr, c_ptr
 
-  integer(c_int32_t), parameter :: CUESIM_HEADER_VERSION = 100_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_HEADER_VERSION = 200_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_OBJECTIVE_TIME = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_OBJECTIVE_TASKS = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_AT_START = 0_c_int32_t

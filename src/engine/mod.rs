@@ -168,7 +168,7 @@ impl Engine {
     ) -> Result<Event, EngineError> {
         self.components.check(target)?;
         let event = self.sign(source, kind, key)?;
-        self.reserve()?;
+        self.make_room()?;
         Ok(Event { target, ..event })
     }
 
@@ -190,19 +190,29 @@ impl Engine {
         })
     }
 
+    /// Makes room for an event that a user asks for, which is refused while memory is still left
+    /// for the library's own.
     #[inline(always)]
-    fn reserve(&mut self) -> Result<(), EngineError> {
-        if self.queue.reserve() {
-            Ok(())
-        } else {
-            Err(EngineError::OutOfMemory)
+    pub fn make_room(&mut self) -> Result<(), EngineError> {
+        match self.queue.reserve_with_headroom() {
+            true => Ok(()),
+            false => Err(self.out_of_memory()),
         }
+    }
+
+    /// The error for a refusal. What is pending can still be delivered after it.
+    #[cold]
+    pub fn out_of_memory(&mut self) -> EngineError {
+        self.queue.release_headroom();
+        EngineError::OutOfMemory
     }
 
     /// Queues an event of the library's own.
     #[inline(always)]
     pub fn schedule(&mut self, time: Time, event: Event) -> Result<EventId, EngineError> {
-        self.reserve()?;
+        if !self.queue.reserve() {
+            return Err(self.out_of_memory());
+        }
         Ok(self.queue.push(time, event))
     }
 

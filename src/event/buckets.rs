@@ -83,6 +83,12 @@ impl Buckets {
         self.len
     }
 
+    /// Makes room for so many more entries, each in a bucket of its own if need be. False if memory
+    /// has run out.
+    pub fn reserve(&mut self, more: usize) -> bool {
+        self.pool.try_reserve(more * CHUNK).is_ok() && self.links.try_reserve(more).is_ok()
+    }
+
     /// Files entries that are later than `base`.
     #[inline]
     pub fn file(&mut self, base: Time, entries: &[Entry]) {

@@ -80,6 +80,13 @@ impl Front {
         Some(entry)
     }
 
+    /// Makes room for so many more entries. False if memory has run out.
+    pub fn reserve(&mut self, more: usize) -> bool {
+        let widening = self.len() / 2;
+        self.run.try_reserve(more + widening).is_ok()
+            && (self.heap.is_empty() || self.heap.try_reserve(more).is_ok())
+    }
+
     /// Steps back into the room that delivered entries have left.
     #[inline(always)]
     fn make_room(&mut self) {

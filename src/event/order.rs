@@ -16,6 +16,11 @@ const REBASE_EFFORT: (usize, usize) = (4096, 16);
 /// A queue this small lives in the front alone, until it has grown to that.
 const HANDFUL: (usize, usize) = (4, 16);
 
+/// Memory is made sure of for this many more entries at a time.
+const SECURED_STEP: usize = 256;
+/// The bytes that delivering all entries may take: a fixed part, and one per entry.
+const HEADROOM: (usize, usize) = (256 << 10, 4 * size_of::<Entry>());
+
 #[derive(Clone, Debug)]
 pub(super) struct Order {
     front: Front,
@@ -25,6 +30,11 @@ pub(super) struct Order {
     batch: Box<[Entry; BATCH]>,
     unfiled: usize,
     scratch: Vec<Entry>,
+    /// Up to this many entries, there is memory for more.
+    secured: usize,
+    /// Address space that is never touched. It is given back when memory runs out, so that the
+    /// entries which have been taken can still be sorted.
+    headroom: Vec<u8>,
 }
 
 impl Default for Order {
@@ -36,6 +46,8 @@ impl Default for Order {
             batch: Box::new([Entry::default(); BATCH]),
             unfiled: 0,
             scratch: Vec::new(),
+            secured: SECURED_STEP,
+            headroom: Vec::new(),
         }
     }
 }
@@ -44,6 +56,41 @@ impl Order {
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.front.len() + self.buckets.len() + self.unfiled
+    }
+
+    /// Makes sure of memory for another entry, and for the delivery of all. False if there is none.
+    #[inline(always)]
+    pub fn secure(&mut self) -> bool {
+        self.len() < self.secured || self.secure_more()
+    }
+
+    #[cold]
+    fn secure_more(&mut self) -> bool {
+        // A batch may fill up without asking.
+        let more = SECURED_STEP + 2 * BATCH;
+        let needed = HEADROOM.0 + HEADROOM.1 * (self.len() + more);
+        if self.headroom.capacity() < needed {
+            self.headroom = Vec::new();
+        }
+        let has_headroom = self.headroom.capacity() >= needed
+            || self.headroom.try_reserve_exact(needed + needed / 2).is_ok();
+        let is_secure = has_headroom && self.front.reserve(more) && self.buckets.reserve(more);
+        if is_secure {
+            self.secured = self.len() + SECURED_STEP;
+        }
+        is_secure
+    }
+
+    #[cold]
+    pub fn release_headroom(&mut self) {
+        (self.headroom, self.secured) = (Vec::new(), 0);
+    }
+
+    /// Gives up the headroom unless so many entries can be moved to the front without it.
+    fn afford(&mut self, count: usize) {
+        if self.headroom.capacity() > 0 && !self.front.reserve(count) {
+            self.release_headroom();
+        }
     }
 
     /// Adds an entry if it can join the batch, and `id` gives one.
@@ -97,6 +144,10 @@ impl Order {
     fn rebase(&mut self) {
         self.file_batch();
         self.scratch.clear();
+        if self.scratch.try_reserve(self.len()).is_err() {
+            self.release_headroom();
+            self.scratch.reserve(self.len());
+        }
         while let Some(entry) = self.front.pop() {
             self.scratch.push(entry);
         }
@@ -109,6 +160,7 @@ impl Order {
             .iter()
             .take_while(|entry| entry.time == self.base)
             .count();
+        self.afford(due);
         self.front.restart().extend_from_slice(&self.scratch[..due]);
         self.buckets.file(self.base, &self.scratch[due..]);
     }
@@ -155,7 +207,6 @@ impl Order {
 
     /// Moves the base up to a large bucket, which spreads its entries over lower levels.
     fn split(&mut self, bucket: Place) {
-        let run = self.front.restart();
         // Only a bucket that looks crowded into a corner is worth reading twice.
         let (earliest, latest) = match self.buckets.floor_if_spread(bucket) {
             Some(floor) => (floor, Time::MAX),
@@ -163,9 +214,10 @@ impl Order {
         };
         self.base = earliest;
         if earliest == latest {
-            self.buckets.drain_into(bucket, run);
+            self.afford(self.buckets.len_of(bucket));
+            self.buckets.drain_into(bucket, self.front.restart());
         } else {
-            self.buckets.split(bucket, earliest, run);
+            self.buckets.split(bucket, earliest, self.front.restart());
         }
     }
 

@@ -8,7 +8,17 @@ const SIZE_CLASSES: usize = 14;
 
 /// One pointer, so that an event is small, travels in registers, and leaves its bytes in place.
 #[derive(Debug, Default)]
-pub(crate) struct Payload(Option<Box<Contents>>);
+pub(crate) struct Payload(Option<Boxed>);
+
+/// A box of one. Unlike a plain box, it can be made in a way that may fail.
+type Boxed = Box<[Contents; 1]>;
+
+fn try_box(contents: Contents) -> Option<Boxed> {
+    let mut one = Vec::new();
+    one.try_reserve_exact(1).ok()?;
+    one.push(contents);
+    one.try_into().ok()
+}
 
 /// Copies are kept in words, so that they are aligned for a double.
 #[derive(Debug)]
@@ -47,18 +57,18 @@ impl Drop for Handover {
 
 impl From<Contents> for Payload {
     fn from(contents: Contents) -> Self {
-        Self(Some(Box::new(contents)))
+        Self(Some(Box::new([contents])))
     }
 }
 
 impl Payload {
     #[inline(always)]
     pub fn contents(&self) -> Option<&Contents> {
-        self.0.as_deref()
+        self.0.as_deref().map(|[contents]| contents)
     }
 
     pub fn into_contents(self) -> Option<Contents> {
-        self.0.map(|boxed| *boxed)
+        self.0.map(|boxed| *boxed).map(|[contents]| contents)
     }
 
     /// The address and size that a C host sees.
@@ -87,8 +97,7 @@ impl Contents {
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
     /// By the size class of their buffer. Those of class 0 have none, and are inline.
-    #[expect(clippy::vec_box, reason = "the boxes are what is reused")]
-    spare: [Vec<Box<Contents>>; SIZE_CLASSES],
+    spare: [Vec<Boxed>; SIZE_CLASSES],
 }
 
 impl Buffers {
@@ -96,10 +105,10 @@ impl Buffers {
     pub fn copy(&mut self, bytes: &[u8]) -> Option<Payload> {
         let mut boxed = match bytes.len().div_ceil(8) {
             0 => return Some(Payload(None)),
-            1..=INLINE_WORDS => self.small(),
+            1..=INLINE_WORDS => self.small()?,
             count => self.large(count)?,
         };
-        let words: &mut [u64] = match &mut *boxed {
+        let words: &mut [u64] = match &mut boxed[0] {
             Contents::Inline { size, words } => {
                 *size = bytes.len() as u32;
                 words
@@ -114,10 +123,11 @@ impl Buffers {
         Some(Payload(Some(boxed)))
     }
 
-    pub fn hand_over(&mut self, handover: Handover) -> Payload {
-        let mut boxed = self.small();
-        *boxed = Contents::Handed(handover);
-        Payload(Some(boxed))
+    /// `None`, with nothing handed over, if there is no memory.
+    pub fn hand_over(&mut self, handover: impl FnOnce() -> Handover) -> Option<Payload> {
+        let mut boxed = self.small()?;
+        boxed[0] = Contents::Handed(handover());
+        Some(Payload(Some(boxed)))
     }
 
     /// Releases a payload, and keeps what is worth keeping of its memory.
@@ -128,25 +138,27 @@ impl Buffers {
         }
     }
 
-    fn keep(&mut self, mut boxed: Box<Contents>) {
-        let class = match &*boxed {
+    fn keep(&mut self, mut boxed: Boxed) {
+        let class = match &boxed[0] {
             Contents::Inline { .. } => 0,
             Contents::Buffered { words, .. } => size_class(words.len()),
             Contents::Handed(_) | Contents::Typed(_) => {
-                *boxed = BLANK;
+                boxed[0] = BLANK;
                 0
             }
         };
-        if let Some(spare) = self.spare.get_mut(class) {
+        if let Some(spare) = self.spare.get_mut(class)
+            && spare.try_reserve(1).is_ok()
+        {
             spare.push(boxed);
         }
     }
 
-    fn small(&mut self) -> Box<Contents> {
-        self.spare[0].pop().unwrap_or_else(|| Box::new(BLANK))
+    fn small(&mut self) -> Option<Boxed> {
+        self.spare[0].pop().or_else(|| try_box(BLANK))
     }
 
-    fn large(&mut self, count: usize) -> Option<Box<Contents>> {
+    fn large(&mut self, count: usize) -> Option<Boxed> {
         let count = match self.spare.get_mut(size_class(count)).map(Vec::pop) {
             Some(Some(boxed)) => return Some(boxed),
             Some(None) => count.next_power_of_two(),
@@ -156,7 +168,7 @@ impl Buffers {
         words.try_reserve_exact(count).ok()?;
         words.resize(count, 0);
         let words = words.into();
-        Some(Box::new(Contents::Buffered { size: 0, words }))
+        try_box(Contents::Buffered { size: 0, words })
     }
 }
 

@@ -29,6 +29,17 @@ impl Queue {
         self.slots.reserve()
     }
 
+    /// As `reserve`, and makes sure that all pending events can then be delivered too.
+    #[inline(always)]
+    pub fn reserve_with_headroom(&mut self) -> bool {
+        self.order.secure() && self.reserve()
+    }
+
+    /// For when memory has run out: frees what was set aside for the delivery of pending events.
+    pub fn release_headroom(&mut self) {
+        self.order.release_headroom();
+    }
+
     #[inline(always)]
     pub fn push(&mut self, time: Time, event: Event) -> EventId {
         let id = self.slots.insert(event);

@@ -1,8 +1,6 @@
 //! Periodic events.
 
-use std::mem::MaybeUninit;
-
-use super::{arguments::write_optional, engine::cuesim_engine, hosted::with_state, status::*};
+use super::{arguments::Out, engine::cuesim_engine, hosted::with_state, status::*};
 use crate::{event::ComponentId, sim::AlarmId};
 
 /// The type of an alarm's ring.
@@ -19,12 +17,12 @@ pub extern "C" fn cuesim_alarm_add(
     key: i64,
     anchor: f64,
     period: f64,
-    id: Option<&mut MaybeUninit<i32>>,
+    id: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_alarm_add", engine, |state| {
         let address = (ComponentId(component), key);
         let alarm = (state.alarms).add(&mut state.engine, address, anchor, period)?;
-        write_optional(id, alarm.0);
+        id.write(alarm.0);
         Ok(())
     })
 }

@@ -1,12 +1,12 @@
 //! How text, outputs and arrays cross the boundary.
 //!
-//! An output is an `Option<&mut MaybeUninit<T>>`, which C sees as `T *`. [`Text`] and
-//! [`TextBuffer`] are `const char *` and `char *`; only a C caller can make one, and it vouches for
-//! the pointer, so reading them is safe here.
+//! C sees [`Out`] as `T *`, [`In`] as `const T *`, and [`Text`] and [`TextBuffer`] as `const char *`
+//! and `char *`. Only a C caller can make one, and it vouches for the pointer, so using them is safe
+//! here. They are no references, since the host may use the same memory from a callback, or for two
+//! arguments at once.
 
 use std::{
     ffi::{CStr, OsStr, c_char},
-    mem::MaybeUninit,
     num::NonZeroUsize,
     os::unix::ffi::OsStrExt,
     path::Path,
@@ -14,6 +14,54 @@ use std::{
 };
 
 use super::status::*;
+
+/// Where a call writes an output. It may be NULL.
+#[repr(transparent)]
+pub struct Out<T>(*mut T);
+
+impl<T> Clone for Out<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Out<T> {}
+
+impl<T> Out<T> {
+    pub(super) const NONE: Self = Self(std::ptr::null_mut());
+
+    #[inline(always)]
+    pub(super) fn is_none(self) -> bool {
+        self.0.is_null()
+    }
+
+    /// Fails if it is NULL. `name` is the argument's, for messages.
+    #[inline(always)]
+    pub(super) fn required(self, name: &str) -> Fallible<Self> {
+        required((!self.is_none()).then_some(self), name)
+    }
+
+    /// Does nothing if it is NULL.
+    #[inline(always)]
+    pub(super) fn write(self, value: T) {
+        if !self.is_none() {
+            // SAFETY: the caller passes NULL, or room for a `T` that outlasts the call.
+            unsafe { self.0.write(value) };
+        }
+    }
+}
+
+/// A struct that a call reads. It may be NULL.
+#[repr(transparent)]
+pub struct In<T>(*const T);
+
+impl<T: Copy> In<T> {
+    #[inline(always)]
+    pub(super) fn get(&self) -> Option<T> {
+        // SAFETY: the caller passes NULL or a `T`.
+        (!self.0.is_null()).then(|| unsafe { self.0.read() })
+    }
+}
 
 #[repr(transparent)]
 pub struct Text(*const c_char);
@@ -56,17 +104,12 @@ pub struct TextBuffer(*mut c_char);
 
 impl TextBuffer {
     /// Writes `text` and a NUL, and its length without the NUL. No buffer asks for the length only.
-    pub(super) fn write(
-        self,
-        capacity: i64,
-        length: Option<&mut MaybeUninit<i64>>,
-        text: &str,
-    ) -> Fallible {
+    pub(super) fn write(self, capacity: i64, length: Out<i64>, text: &str) -> Fallible {
         let capacity = count(capacity, "capacity")?;
         if self.0.is_null() && (capacity > 0 || length.is_none()) {
             return Err(null("buffer"));
         }
-        write_optional(length, text.len() as i64);
+        length.write(text.len() as i64);
         if self.0.is_null() {
             return Ok(());
         }
@@ -91,19 +134,9 @@ pub(super) fn required<T>(pointer: Option<T>, name: &str) -> Fallible<T> {
 
 /// Writes the one output of a call, which is checked before `make` can change anything.
 #[inline(always)]
-pub(super) fn answer<T>(
-    out: Option<&mut MaybeUninit<T>>,
-    make: impl FnOnce() -> Fallible<T>,
-) -> Fallible {
-    required(out, "out")?.write(make()?);
+pub(super) fn answer<T>(out: Out<T>, make: impl FnOnce() -> Fallible<T>) -> Fallible {
+    out.required("out")?.write(make()?);
     Ok(())
-}
-
-#[inline(always)]
-pub(super) fn write_optional<T>(out: Option<&mut MaybeUninit<T>>, value: T) {
-    if let Some(out) = out {
-        out.write(value);
-    }
 }
 
 /// Fails if a size or a count is negative.
@@ -140,13 +173,13 @@ pub(super) unsafe fn array<'a, T>(first: *const T, length: usize, name: &str) ->
 pub(super) unsafe fn write_array<T>(
     first: *mut T,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
     items: &[T],
 ) -> Fallible
 where
     T: Copy,
 {
-    let (capacity, length) = (count(capacity, "capacity")?, required(length, "length")?);
+    let (capacity, length) = (count(capacity, "capacity")?, length.required("length")?);
     if first.is_null() && capacity > 0 {
         return Err(Failure::argument(
             "the array is null, but its capacity is not 0",
@@ -178,5 +211,19 @@ pub(super) fn too_small(capacity: usize, needed: usize) -> Failure {
 impl From<&'static CStr> for Text {
     fn from(text: &'static CStr) -> Self {
         Self(text.as_ptr())
+    }
+}
+
+#[cfg(test)]
+impl<T> From<&mut std::mem::MaybeUninit<T>> for Out<T> {
+    fn from(place: &mut std::mem::MaybeUninit<T>) -> Self {
+        Self(place.as_mut_ptr())
+    }
+}
+
+#[cfg(test)]
+impl<T> From<&T> for In<T> {
+    fn from(value: &T) -> Self {
+        Self(value)
     }
 }

@@ -1,15 +1,15 @@
 //! Saving, restoring, cloning and comparing engines.
 
-use std::{ffi::c_void, mem::MaybeUninit};
+use std::ffi::c_void;
 
 use super::{
-    arguments::{Text, answer, array, count, write_array},
+    arguments::{Out, Text, answer, array, count, write_array},
     engine::cuesim_engine,
     gate::Pass,
     guard::guard,
+    guest::isolated,
     handle::Token,
     hosted::{Hosted, with_pass, with_state},
-    platform::without_traps,
     status::*,
 };
 use crate::{
@@ -32,18 +32,20 @@ pub extern "C" fn cuesim_checkpoint_save(
 
 /// Makes an engine that goes on exactly as the saved one would have. It has no handlers and no
 /// logger: find each component by its name, and set its handler. A damaged, cut or newer file gives
-/// `CUESIM_ERROR_FORMAT`.
+/// `CUESIM_ERROR_FORMAT`. A streamed trace is sought from where the checkpoint now lies, and its
+/// file is not touched until the engine writes to it.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_checkpoint_load(
     path: Text,
-    out: Option<&mut MaybeUninit<*mut cuesim_engine>>,
+    out: Out<*mut cuesim_engine>,
 ) -> cuesim_status {
     guard("cuesim_checkpoint_load", || {
         answer(out, || install(State::load(path.path()?)?))
     })
 }
 
-/// The bytes that `cuesim_checkpoint_save` would write, for a restart file of the host's own.
+/// A checkpoint as bytes, for a restart file of the host's own. It knows a streamed trace by its
+/// absolute path only: in a copy of the run's folder, call `cuesim_trace_stream` after unpacking.
 ///
 /// # Safety
 /// `bytes` is NULL, or has room for `capacity` bytes.
@@ -52,7 +54,7 @@ pub unsafe extern "C" fn cuesim_checkpoint_pack(
     engine: *const cuesim_engine,
     bytes: *mut c_void,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_idle("cuesim_checkpoint_pack", engine, |state| {
         // SAFETY: the caller gives the room.
@@ -68,7 +70,7 @@ pub unsafe extern "C" fn cuesim_checkpoint_pack(
 pub unsafe extern "C" fn cuesim_checkpoint_unpack(
     bytes: *const c_void,
     size: i64,
-    out: Option<&mut MaybeUninit<*mut cuesim_engine>>,
+    out: Out<*mut cuesim_engine>,
 ) -> cuesim_status {
     guard("cuesim_checkpoint_unpack", || {
         // SAFETY: as the caller says.
@@ -103,7 +105,7 @@ pub unsafe extern "C" fn cuesim_checkpoint_data(
     engine: *const cuesim_engine,
     bytes: *mut c_void,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_checkpoint_data", engine, |state| {
         // SAFETY: the caller gives the room.
@@ -116,7 +118,7 @@ pub unsafe extern "C" fn cuesim_checkpoint_data(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_clone(
     engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<*mut cuesim_engine>>,
+    out: Out<*mut cuesim_engine>,
 ) -> cuesim_status {
     with_idle("cuesim_engine_clone", engine, |state| {
         answer(out, || install(state.try_clone()?))
@@ -136,12 +138,13 @@ pub extern "C" fn cuesim_engine_rewind(
         if snapshot == engine {
             return Err(Failure::argument("the engine is its own snapshot"));
         }
+        let _guest = pass.engine().guest();
         let snapshot = Pass::take(Token(snapshot.addr()))?;
         snapshot.require_outermost()?;
         let past = snapshot.engine().state()?.try_clone()?;
         let mut state = pass.engine().state()?;
         let before = state.engine.components.len();
-        let rewound = without_traps(|| state.rewind(past));
+        let rewound = isolated(|| state.rewind(past));
         let mut handlers = pass.engine().handlers.borrow_mut();
         for gone in state.engine.components.len()..before {
             handlers.replace(ComponentId(gone as i32 + 1), None);
@@ -158,7 +161,7 @@ pub extern "C" fn cuesim_engine_rewind(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_digest(
     engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<i64>>,
+    out: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_engine_digest", engine, |state| {
         answer(out, || Ok(state.digest().cast_signed()))
@@ -171,7 +174,7 @@ pub extern "C" fn cuesim_engine_digest(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_schedule_digest(
     engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<i64>>,
+    out: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_engine_schedule_digest", engine, |state| {
         answer(out, || Ok(state.schedule_digest().cast_signed()))
@@ -186,7 +189,7 @@ fn with_idle(
 ) -> cuesim_status {
     with_pass(call, engine, |pass| {
         pass.require_outermost()?;
-        without_traps(|| body(&*pass.engine().state()?))
+        isolated(|| body(&*pass.engine().state()?))
     })
 }
 

@@ -1,9 +1,9 @@
 //! Components and their handlers.
 
-use std::{ffi::c_void, mem::MaybeUninit};
+use std::ffi::c_void;
 
 use super::{
-    arguments::{Text, TextBuffer, answer},
+    arguments::{Out, Text, TextBuffer, answer},
     engine::cuesim_engine,
     event::cuesim_handler,
     hosted::{Handler, with_engine, with_state},
@@ -27,7 +27,7 @@ pub extern "C" fn cuesim_component_add(
     name: Text,
     handler: cuesim_handler,
     user: *mut c_void,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_engine("cuesim_component_add", engine, |hosted| {
         answer(out, || {
@@ -93,7 +93,7 @@ pub extern "C" fn cuesim_component_set_polled(
 pub extern "C" fn cuesim_component_find(
     engine: *const cuesim_engine,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_component_find", engine, |state| {
         let name = name.read("name")?;
@@ -113,7 +113,7 @@ pub extern "C" fn cuesim_component_name(
     component: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_component_name", engine, |state| {
         buffer.write(

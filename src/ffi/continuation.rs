@@ -17,7 +17,7 @@ use super::{
     guard::{Depth, Inside},
     hosted::{Callback, Hosted},
     platform,
-    stack::{Stack, Stacks},
+    stack::{Extent, Stack, Stacks},
     status::*,
 };
 use crate::{
@@ -148,6 +148,7 @@ impl Continuations {
             return None;
         };
         if progress == Progress::Waiting
+            && self.link.can_hand_over()
             && let Some(next) = state.wake_napper(|seat| fiber(entries.get(seat.index())?))
         {
             self.over.set(None);
@@ -164,6 +165,13 @@ impl Continuations {
         Some(self.over.get())
     }
 
+    fn stack_of(&self, seat: Seat) -> Extent {
+        match &self.belongings.borrow()[seat.index()] {
+            Some(Belongings::Stack(stack)) => stack.extent,
+            _ => unreachable!("a fiber has a stack"),
+        }
+    }
+
     fn retire(&self, seat: usize) {
         let (entry, owned) = (
             self.entries.borrow()[seat].get(),
@@ -171,7 +179,7 @@ impl Continuations {
         );
         if let (Continuation::Stack(fiber), Some(Belongings::Stack(stack))) = (entry, owned) {
             // SAFETY: the process has returned or been abandoned, and its seat is now vacant.
-            unsafe { fiber.forget() };
+            unsafe { self.link.forget(fiber, &stack) };
             self.stacks.borrow_mut().give_back(stack);
         }
     }
@@ -219,7 +227,9 @@ impl Hosted {
     pub fn on_stack(&self, body: Body) -> Fallible<(Continuation, Belongings)> {
         let stack = self.continuations.stacks.borrow_mut().take()?;
         // SAFETY: an engine never moves, and the process keeps the stack until it is retired.
-        let fiber = unsafe { Fiber::new(&stack, &self.continuations.link, body, self.handle) };
+        let fiber = unsafe {
+            (self.continuations.link).fiber(&stack, body.function, (self.handle, body.user))
+        };
         Ok((Continuation::Stack(fiber), Belongings::Stack(stack)))
     }
 
@@ -246,9 +256,10 @@ impl Hosted {
             Continuation::Stack(fiber) => {
                 if let Resumption::Start(_) = resumption {
                     pinned.update(|(count, _)| (count + 1, platform::thread()));
+                    link.adopt_thread();
                 }
                 // SAFETY: the process is live, and its entry is from its last wait.
-                let progress = unsafe { link.resume(fiber) };
+                let progress = unsafe { link.resume(fiber, || self.continuations.stack_of(seat)) };
                 if progress != Progress::Waiting {
                     pinned.update(|(count, thread)| (count - 1, thread));
                 }
@@ -286,6 +297,7 @@ impl Hosted {
         running.set(Running::Leaving(Progress::Abandoned));
         self.continuations.retire(seat.index());
         running.take();
+        let _guest = self.guest();
         let state = &mut *self.state()?;
         let id = state.processes.id(seat);
         let cancelled = state.processes.finish(&mut state.engine, seat);

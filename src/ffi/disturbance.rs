@@ -1,13 +1,11 @@
 //! Changing a timeline under way.
 
-use std::mem::MaybeUninit;
-
 use super::{
-    arguments::{Text, write_optional},
+    arguments::{Out, Text},
     engine::cuesim_engine,
+    guest::isolated,
     hosted::with_state,
     planner::{Settings, cuesim_planner},
-    platform::without_traps,
     scenario::{about, checked, numbered},
     status::*,
     task::with_task,
@@ -75,11 +73,11 @@ pub extern "C" fn cuesim_task_drop(
 pub extern "C" fn cuesim_task_add(
     engine: *mut cuesim_engine,
     text: Text,
-    first: Option<&mut MaybeUninit<i32>>,
+    first: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_task_add", engine, |state| {
         let text = text.read("text")?;
-        write_optional(first, numbered(without_traps(|| state.add_tasks(text))?));
+        first.write(numbered(isolated(|| state.add_tasks(text))?));
         Ok(())
     })
 }
@@ -97,7 +95,7 @@ pub extern "C" fn cuesim_resource_outage(
     with_state("cuesim_resource_outage", engine, |state| {
         let resource = checked(&state.timeline.scenario().resources, resource)?;
         let cause = cause.read_optional("cause")?.unwrap_or_default();
-        let result = without_traps(|| state.declare_outage(resource, [start, end], cause));
+        let result = isolated(|| state.declare_outage(resource, [start, end], cause));
         let name = state.timeline.scenario().resource_name(resource);
         result.map_err(|error| about("resource", name)(error.into()))
     })
@@ -113,7 +111,7 @@ pub extern "C" fn cuesim_engine_replan(
 ) -> cuesim_status {
     with_state("cuesim_engine_replan", engine, |state| {
         let planner = Settings::of(planner)?.planner;
-        Ok(without_traps(|| state.replan(&planner))?)
+        Ok(isolated(|| state.replan(&planner))?)
     })
 }
 
@@ -126,7 +124,7 @@ fn disturb(
 ) -> cuesim_status {
     with_task(call, engine, task, |state, task| {
         let cause = cause.read_optional("cause")?.unwrap_or_default();
-        Ok(without_traps(|| change(state, task, cause))?)
+        Ok(isolated(|| change(state, task, cause))?)
     })
 }
 

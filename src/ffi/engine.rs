@@ -1,9 +1,9 @@
 //! Making and freeing an engine, and its clock and limits.
 
-use std::{ffi::c_void, mem::MaybeUninit};
+use std::ffi::c_void;
 
 use super::{
-    arguments::{answer, count},
+    arguments::{Out, answer, count},
     event::cuesim_handler,
     gate::Pass,
     guard::{guard, guard_keeping_traps},
@@ -24,7 +24,7 @@ pub struct cuesim_engine;
 pub extern "C" fn cuesim_engine_create(
     plan: *const cuesim_plan,
     seed: i64,
-    out: Option<&mut MaybeUninit<*mut cuesim_engine>>,
+    out: Out<*mut cuesim_engine>,
 ) -> cuesim_status {
     guard("cuesim_engine_create", || {
         answer(out, || {
@@ -135,10 +135,7 @@ pub extern "C" fn cuesim_engine_set_event_limit(
 
 /// The time on the clock, in seconds.
 #[unsafe(no_mangle)]
-pub extern "C" fn cuesim_engine_now(
-    engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<f64>>,
-) -> cuesim_status {
+pub extern "C" fn cuesim_engine_now(engine: *const cuesim_engine, out: Out<f64>) -> cuesim_status {
     with_state("cuesim_engine_now", engine, |state| {
         answer(out, || Ok(state.engine.now().seconds()))
     })
@@ -164,7 +161,7 @@ pub struct cuesim_counts {
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_counts(
     engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<cuesim_counts>>,
+    out: Out<cuesim_counts>,
 ) -> cuesim_status {
     with_state("cuesim_engine_counts", engine, |state| {
         answer(out, || {

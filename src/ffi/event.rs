@@ -1,16 +1,16 @@
 //! Emitting, cancelling and looking at events.
 
-use std::{borrow::Borrow, ffi::c_void, mem::MaybeUninit};
+use std::{borrow::Borrow, ffi::c_void};
 
 use super::{
-    arguments::{answer, array, count, required, write_array, write_optional},
+    arguments::{In, Out, answer, array, count, required, write_array},
     engine::cuesim_engine,
     guard::Inside,
     hosted::{at_once, with_state},
     status::*,
 };
 use crate::{
-    engine::{Engine, EngineError},
+    engine::Engine,
     event::{ComponentId, Event, EventId, Handover, Payload, Time, Timed},
     sim::State,
 };
@@ -139,14 +139,15 @@ impl cuesim_message {
     #[inline(never)]
     fn contents(&self, engine: &mut Engine) -> Fallible<Payload> {
         let bytes = self.bytes()?;
-        Ok(match self.release {
-            None => engine.buffers.copy(bytes).ok_or(EngineError::OutOfMemory)?,
-            Some(release) => engine.buffers.hand_over(Handover {
+        let payload = match self.release {
+            None => engine.buffers.copy(bytes),
+            Some(release) => engine.buffers.hand_over(|| Handover {
                 address: self.data.cast_mut(),
                 size: bytes.len(),
                 release,
             }),
-        })
+        };
+        Ok(payload.ok_or_else(|| engine.out_of_memory())?)
     }
 
     #[inline(always)]
@@ -192,14 +193,14 @@ pub type cuesim_handler = Option<
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_emit(
     engine: *mut cuesim_engine,
-    message: Option<&cuesim_message>,
+    message: In<cuesim_message>,
     delay: f64,
-    id: Option<&mut MaybeUninit<i64>>,
+    id: Out<i64>,
 ) -> cuesim_status {
     match at_once(engine, |state| {
-        message?.send_at_once(&mut state.engine, delay)
+        message.get()?.send_at_once(&mut state.engine, delay)
     }) {
-        Some(sent) => write_optional(id, sent),
+        Some(sent) => id.write(sent),
         None => return emit(engine, message, delay, id),
     }
     CUESIM_OK
@@ -209,16 +210,13 @@ pub extern "C" fn cuesim_emit(
 #[inline(never)]
 extern "C" fn emit(
     engine: *mut cuesim_engine,
-    message: Option<&cuesim_message>,
+    message: In<cuesim_message>,
     delay: f64,
-    id: Option<&mut MaybeUninit<i64>>,
+    id: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_emit", engine, |state| {
         let time = state.engine.after(delay)?;
-        write_optional(
-            id,
-            required(message, "message")?.send(&mut state.engine, time)?,
-        );
+        id.write(required(message.get(), "message")?.send(&mut state.engine, time)?);
         Ok(())
     })
 }
@@ -227,16 +225,13 @@ extern "C" fn emit(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_emit_at(
     engine: *mut cuesim_engine,
-    message: Option<&cuesim_message>,
+    message: In<cuesim_message>,
     time: f64,
-    id: Option<&mut MaybeUninit<i64>>,
+    id: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_emit_at", engine, |state| {
         let time = state.engine.at(time)?;
-        write_optional(
-            id,
-            required(message, "message")?.send(&mut state.engine, time)?,
-        );
+        id.write(required(message.get(), "message")?.send(&mut state.engine, time)?);
         Ok(())
     })
 }
@@ -263,7 +258,7 @@ pub extern "C" fn cuesim_cancel_if(
     engine: *mut cuesim_engine,
     predicate: cuesim_predicate,
     user: *mut c_void,
-    cancelled: Option<&mut MaybeUninit<i64>>,
+    cancelled: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_cancel_if", engine, |state| {
         let predicate = required(predicate, "predicate")?;
@@ -271,7 +266,7 @@ pub extern "C" fn cuesim_cancel_if(
         let events = state
             .engine
             .cancel_if(|event| predicate(&event.into(), user) != 0);
-        write_optional(cancelled, events.len() as i64);
+        cancelled.write(events.len() as i64);
         Ok(())
     })
 }
@@ -281,7 +276,7 @@ pub extern "C" fn cuesim_cancel_if(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_peek(
     engine: *mut cuesim_engine,
-    out: Option<&mut MaybeUninit<cuesim_event>>,
+    out: Out<cuesim_event>,
 ) -> cuesim_status {
     with_state("cuesim_engine_peek", engine, |state| {
         let (time, id) = state.engine.queue.peek().unwrap_or_default();
@@ -305,7 +300,7 @@ pub unsafe extern "C" fn cuesim_engine_pending(
     engine: *const cuesim_engine,
     events: *mut cuesim_event,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_engine_pending", engine, |state| {
         let pending = state.engine.queue.pending();

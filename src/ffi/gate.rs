@@ -65,6 +65,22 @@ pub(super) fn is_any_held() -> bool {
         .any(|gate| gate.holder.load(Relaxed) == platform::thread())
 }
 
+/// Shows `visit` every engine that no other thread is in.
+pub(super) fn for_each_within_reach(visit: impl Fn(&Hosted)) {
+    let thread = platform::thread();
+    for gate in &GATES[..GATES_USED.load(Relaxed)] {
+        let outermost = match (gate.holder).compare_exchange(NOBODY, thread, Acquire, Relaxed) {
+            Ok(_) => true,
+            Err(holder) if holder == thread => false,
+            Err(_) => continue,
+        };
+        let pass = Pass { gate, outermost };
+        if gate.token.load(Acquire) != 0 {
+            visit(pass.engine());
+        }
+    }
+}
+
 /// A thread's leave to use an engine.
 pub(super) struct Pass {
     gate: &'static Gate,
@@ -92,9 +108,7 @@ impl Gate {
         }
         let admitted = match is_named() {
             // SAFETY: as in `Pass::engine`.
-            true => unsafe { &*self.engine.load(Relaxed) }
-                .continuations
-                .admit(thread),
+            true => unsafe { &*self.engine.load(Relaxed) }.admit(thread),
             false => Err(token.refusal(Kind::Engine)),
         };
         admitted.inspect_err(|_| self.holder.store(NOBODY, Release))

@@ -7,7 +7,7 @@ use std::{
     sync::Once,
 };
 
-use super::{gate, platform::without_traps, status::*};
+use super::{float::without_traps, gate, guest::KeptErrno, status::*};
 
 thread_local! {
     /// How deep this thread is in calls of the C API, of those that may call the host back.
@@ -21,6 +21,7 @@ pub(super) fn guard(call: &str, body: impl FnOnce() -> Fallible) -> cuesim_statu
 
 /// As [`guard`], for a body that runs the host's own physics.
 pub(super) fn guard_keeping_traps(call: &str, body: impl FnOnce() -> Fallible) -> cuesim_status {
+    let _errno = KeptErrno::new();
     static QUIET: Once = Once::new();
     QUIET.call_once(silence_our_panics);
     let _inside = Inside::enter();

@@ -4,16 +4,20 @@
 
 use std::{
     cell::{Cell, RefCell, RefMut},
-    ffi::c_void,
+    ffi::{c_int, c_void},
+    ptr::NonNull,
 };
 
 use super::{
     continuation::Continuations,
     engine::cuesim_engine,
     event::{cuesim_event, cuesim_handler},
+    float,
     gate::{self, Pass},
     guard::catch,
+    guest::{Guest, KeptErrno},
     handle::{Token, poisoned},
+    platform,
     status::*,
 };
 use crate::{
@@ -44,6 +48,11 @@ pub(super) struct Hosted {
     /// That of the event that `step` last returned, which the host may still be reading.
     pub stepped: Cell<Payload>,
     pub continuations: Continuations,
+    /// The program that may write to the trace's file as it exits, which is not a forked child.
+    pub owner: Cell<u32>,
+    /// The thread that last took the engine's gate, and its `errno`.
+    thread: Cell<usize>,
+    errno: Cell<NonNull<c_int>>,
     poisoned: Cell<bool>,
 }
 
@@ -55,9 +64,28 @@ impl Hosted {
             handlers: RefCell::new(handlers),
             stepped: Cell::default(),
             continuations: Continuations::default(),
+            owner: Cell::new(std::process::id()),
+            thread: Cell::new(platform::thread()),
+            errno: Cell::new(platform::errno()),
             poisoned: Cell::new(false),
         })?;
         Ok(token.into_handle())
+    }
+
+    /// Lets in a thread that has just taken the engine's gate.
+    #[inline(always)]
+    pub fn admit(&self, thread: usize) -> Fallible {
+        if self.thread.replace(thread) != thread {
+            self.errno.set(platform::errno());
+        }
+        self.continuations.admit(thread)
+    }
+
+    /// To be held while the library computes or calls the system, and not while a handler runs.
+    #[inline(always)]
+    pub fn guest(&self) -> Guest {
+        // SAFETY: only the thread that was last admitted uses the engine.
+        Guest::enter(unsafe { KeptErrno::at(self.errno.get()) })
     }
 
     /// The only host code that runs while the state is borrowed is a payload's `release`, a
@@ -102,8 +130,8 @@ impl Hosted {
     }
 }
 
-/// Runs the body of an entry point that takes an engine. The host's floating-point traps stay on:
-/// a body with arithmetic of its own to do wraps that in `platform::without_traps`.
+/// Runs the body of an entry point that takes an engine. The host's floating-point control stays as
+/// it is, for the sake of its handlers.
 #[inline(always)]
 pub(super) fn with_pass(
     call: &str,
@@ -121,7 +149,7 @@ pub(super) fn with_pass(
     }
 }
 
-/// As [`with_pass`], for a body that changes the host's callbacks or calls them.
+/// As [`with_state`], for a body that changes the host's callbacks.
 #[inline(always)]
 pub(super) fn with_engine(
     call: &str,
@@ -129,19 +157,24 @@ pub(super) fn with_engine(
     body: impl FnOnce(&Hosted) -> Fallible,
 ) -> cuesim_status {
     with_pass(call, engine, |pass| {
+        let _guest = pass.engine().guest();
         drop(pass.engine().state()?);
         body(pass.engine())
     })
 }
 
-/// As [`with_pass`], for a body that needs only the state.
+/// As [`with_pass`], for a body that needs only the state. The usual traps stay on: a body whose
+/// arithmetic could spring one wraps that in `guest::isolated`.
 #[inline(always)]
 pub(super) fn with_state(
     call: &str,
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Fallible,
 ) -> cuesim_status {
-    with_pass(call, engine, |pass| body(&mut *pass.engine().state()?))
+    with_pass(call, engine, |pass| {
+        let _guest = pass.engine().guest();
+        body(&mut *pass.engine().state()?)
+    })
 }
 
 /// Tries the usual case of a call from a handler, with no guard: `body` must not panic or call the
@@ -151,6 +184,6 @@ pub(super) fn at_once<T>(
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Option<T>,
 ) -> Option<T> {
-    let pass = Pass::held(Token(engine.addr()))?;
+    let pass = Pass::held(Token(engine.addr())).filter(|_| float::is_standard())?;
     body(&mut *pass.engine().state.try_borrow_mut().ok()?)
 }

@@ -1,12 +1,9 @@
 //! The log, and the names of event types that it shows.
 
-use std::{
-    ffi::{CString, c_char, c_void},
-    mem::MaybeUninit,
-};
+use std::ffi::{CString, c_char, c_void};
 
 use super::{
-    arguments::{Text, TextBuffer, answer},
+    arguments::{Out, Text, TextBuffer, answer},
     engine::cuesim_engine,
     guard::Inside,
     hosted::with_state,
@@ -92,7 +89,7 @@ pub extern "C" fn cuesim_type_set_name(
 pub extern "C" fn cuesim_type_find(
     engine: *const cuesim_engine,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_type_find", engine, |state| {
         let name = name.read("name")?;
@@ -110,7 +107,7 @@ pub extern "C" fn cuesim_type_name(
     r#type: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_type_name", engine, |state| {
         buffer.write(capacity, length, &state.engine.types.describe(r#type))

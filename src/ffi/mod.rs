@@ -8,9 +8,12 @@
 
 mod arguments;
 mod continuation;
+mod exit;
 mod fiber;
+mod float;
 mod gate;
 mod guard;
+mod guest;
 mod handle;
 mod hosted;
 mod platform;

@@ -1,9 +1,9 @@
 //! Making, loading, saving and reading plans.
 
-use std::{mem::MaybeUninit, sync::Arc};
+use std::sync::Arc;
 
 use super::{
-    arguments::{Text, TextBuffer, answer, count, required, too_small, write_optional},
+    arguments::{Out, Text, TextBuffer, answer, count, too_small},
     guard::guard,
     handle::{Kind, Registry},
     planner::{Settings, cuesim_planner},
@@ -33,7 +33,7 @@ pub const CUESIM_INFEASIBLE: i32 = 3;
 pub extern "C" fn cuesim_plan_create(
     scenario: *const cuesim_scenario,
     planner: *const cuesim_planner,
-    out: Option<&mut MaybeUninit<*mut cuesim_plan>>,
+    out: Out<*mut cuesim_plan>,
 ) -> cuesim_status {
     guard("cuesim_plan_create", || {
         answer(out, || {
@@ -49,7 +49,7 @@ pub extern "C" fn cuesim_plan_create(
 pub extern "C" fn cuesim_plan_load(
     scenario: *const cuesim_scenario,
     path: Text,
-    out: Option<&mut MaybeUninit<*mut cuesim_plan>>,
+    out: Out<*mut cuesim_plan>,
 ) -> cuesim_status {
     guard("cuesim_plan_load", || {
         answer(out, || {
@@ -78,7 +78,7 @@ pub extern "C" fn cuesim_plan_free(plan: *mut cuesim_plan) -> cuesim_status {
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_plan_scenario(
     plan: *const cuesim_plan,
-    out: Option<&mut MaybeUninit<*mut cuesim_scenario>>,
+    out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     inspect("cuesim_plan_scenario", plan, |plan| {
         answer(out, || SCENARIOS.add(Arc::clone(plan.scenario())))
@@ -119,7 +119,7 @@ pub struct cuesim_figures {
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_plan_summary(
     plan: *const cuesim_plan,
-    out: Option<&mut MaybeUninit<cuesim_figures>>,
+    out: Out<cuesim_figures>,
 ) -> cuesim_status {
     inspect("cuesim_plan_summary", plan, |plan| {
         answer(out, || {
@@ -151,7 +151,7 @@ pub extern "C" fn cuesim_plan_summary_text(
     plan: *const cuesim_plan,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect("cuesim_plan_summary_text", plan, |plan| {
         buffer.write(capacity, length, &plan.summary().to_string())
@@ -164,14 +164,14 @@ pub extern "C" fn cuesim_plan_summary_text(
 pub extern "C" fn cuesim_plan_resource_use(
     plan: *const cuesim_plan,
     resource: i32,
-    held: Option<&mut MaybeUninit<f64>>,
-    share: Option<&mut MaybeUninit<f64>>,
+    held: Out<f64>,
+    share: Out<f64>,
 ) -> cuesim_status {
     inspect("cuesim_plan_resource_use", plan, |plan| {
         let resource = checked(&plan.scenario().resources, resource)?;
         let used = &plan.summary().resources[resource.index()];
-        write_optional(held, used.held);
-        write_optional(share, used.share);
+        held.write(used.held);
+        share.write(used.share);
         Ok(())
     })
 }
@@ -212,7 +212,7 @@ impl cuesim_placement {
 pub extern "C" fn cuesim_plan_placement(
     plan: *const cuesim_plan,
     task: i32,
-    out: Option<&mut MaybeUninit<cuesim_placement>>,
+    out: Out<cuesim_placement>,
 ) -> cuesim_status {
     inspect("cuesim_plan_placement", plan, |plan| {
         let task = checked(&plan.scenario().tasks, task)?;
@@ -227,7 +227,7 @@ pub extern "C" fn cuesim_plan_reason(
     task: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect("cuesim_plan_reason", plan, |plan| {
         let reason = plan.reason(checked(&plan.scenario().tasks, task)?);
@@ -248,11 +248,11 @@ pub unsafe extern "C" fn cuesim_plan_placements(
     starts: *mut f64,
     ends: *mut f64,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect("cuesim_plan_placements", plan, |plan| {
         let (capacity, tasks) = (count(capacity, "capacity")?, plan.scenario().task_ids());
-        required(length, "length")?.write(tasks.len() as i64);
+        length.required("length")?.write(tasks.len() as i64);
         if statuses.is_null() && options.is_null() && starts.is_null() && ends.is_null() {
             return Ok(());
         }

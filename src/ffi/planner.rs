@@ -1,9 +1,9 @@
 //! The settings of planning.
 
-use std::{ffi::c_void, mem::MaybeUninit, ops::ControlFlow, ptr};
+use std::{ffi::c_void, ops::ControlFlow, ptr};
 
 use super::{
-    arguments::{answer, count, thread_count},
+    arguments::{Out, answer, count, thread_count},
     guard::guard,
     handle::{Kind, Registry},
     plan::{PLANS, cuesim_plan},
@@ -73,9 +73,7 @@ impl Settings {
 
 /// Makes a planner with the default settings.
 #[unsafe(no_mangle)]
-pub extern "C" fn cuesim_planner_create(
-    out: Option<&mut MaybeUninit<*mut cuesim_planner>>,
-) -> cuesim_status {
+pub extern "C" fn cuesim_planner_create(out: Out<*mut cuesim_planner>) -> cuesim_status {
     guard("cuesim_planner_create", || {
         answer(out, || PLANNERS.add(Settings::default()))
     })

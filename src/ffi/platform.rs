@@ -1,6 +1,11 @@
 //! All that the library asks of the operating system and the C runtime.
 
-use std::{ffi::c_int, io, ops::Range, ptr};
+use std::{
+    ffi::c_int,
+    io,
+    ops::Range,
+    ptr::{self, NonNull},
+};
 
 #[cfg(not(all(unix, target_pointer_width = "64")))]
 compile_error!("cuesim needs a 64-bit Unix");
@@ -22,36 +27,14 @@ pub(super) fn thread() -> usize {
     }
 }
 
-/// Room for any platform's `fenv_t`.
-#[repr(C, align(16))]
-struct FloatEnvironment([u8; 64]);
-
-const FE_TONEAREST: c_int = 0;
-
-unsafe extern "C" {
-    fn feholdexcept(saved: &mut FloatEnvironment) -> c_int;
-    fn fesetenv(saved: &FloatEnvironment) -> c_int;
-    fn fesetround(mode: c_int) -> c_int;
-}
-
-impl Drop for FloatEnvironment {
-    fn drop(&mut self) {
-        // SAFETY: this is the environment that `without_traps` saved.
-        unsafe { fesetenv(self) };
-    }
-}
-
-/// Runs `work` with floating-point traps off and rounding to nearest, then gives the host back its
-/// own modes and flags. It costs about as much as a few events, so their path does without.
-pub(super) fn without_traps<T>(work: impl FnOnce() -> T) -> T {
-    let mut saved = FloatEnvironment([0; 64]);
-    // SAFETY: `saved` is large enough, and these are the modes that Rust code assumes.
-    unsafe {
-        feholdexcept(&mut saved);
-        fesetround(FE_TONEAREST);
-    }
-    // The barriers keep the work's arithmetic between the two changes of mode.
-    std::hint::black_box(std::hint::black_box(work)())
+/// Where this thread's `errno` is.
+pub(super) fn errno() -> NonNull<c_int> {
+    #[cfg(target_os = "linux")]
+    use libc::__errno_location as locate;
+    #[cfg(not(target_os = "linux"))]
+    use libc::__error as locate;
+    // SAFETY: it has no preconditions, and every thread has an `errno`.
+    unsafe { NonNull::new_unchecked(locate()) }
 }
 
 /// Address space for stacks. Memory is used only where it is touched.

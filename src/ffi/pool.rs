@@ -1,12 +1,10 @@
 //! Pools of units, and the statistics that they share with queues.
 
-use std::mem::MaybeUninit;
-
 use super::{
-    arguments::{Text, answer},
+    arguments::{Out, Text, answer},
     engine::cuesim_engine,
+    guest::isolated,
     hosted::with_state,
-    platform::without_traps,
     status::*,
     wait::{Blocking, with_wait},
 };
@@ -18,7 +16,7 @@ pub extern "C" fn cuesim_pool_add(
     engine: *mut cuesim_engine,
     name: Text,
     capacity: i64,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_pool_add", engine, |state| {
         answer(out, || {
@@ -35,7 +33,7 @@ pub extern "C" fn cuesim_pool_add(
 pub extern "C" fn cuesim_pool_find(
     engine: *const cuesim_engine,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_pool_find", engine, |state| {
         let name = name.read("name")?;
@@ -69,7 +67,7 @@ pub extern "C" fn cuesim_pool_acquire(
                 preempt,
             },
             timeout,
-            None,
+            Out::NONE,
         )
     })
 }
@@ -138,10 +136,10 @@ impl From<Usage> for cuesim_usage {
 pub extern "C" fn cuesim_pool_usage(
     engine: *const cuesim_engine,
     pool: i32,
-    out: Option<&mut MaybeUninit<cuesim_usage>>,
+    out: Out<cuesim_usage>,
 ) -> cuesim_status {
     with_state("cuesim_pool_usage", engine, |state| {
-        let usage = without_traps(|| state.processes.pool_usage(&state.engine, PoolId(pool)))?;
+        let usage = isolated(|| state.processes.pool_usage(&state.engine, PoolId(pool)))?;
         answer(out, || Ok(usage.into()))
     })
 }

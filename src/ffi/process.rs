@@ -1,9 +1,9 @@
 //! Spawning, interrupting and ending processes.
 
-use std::{ffi::c_void, mem::MaybeUninit};
+use std::ffi::c_void;
 
 use super::{
-    arguments::{TextBuffer, answer, count, required, write_optional},
+    arguments::{Out, TextBuffer, answer, count, required},
     continuation::{Belongings, Body, Continuation},
     engine::cuesim_engine,
     hosted::{Hosted, with_engine, with_state},
@@ -20,14 +20,15 @@ pub type cuesim_process_fn =
     Option<extern "C" fn(engine: *mut cuesim_engine, user: *mut c_void) -> i32>;
 
 /// Queues the start of a process for now. It has a stack of its own, so it can wait at any call
-/// depth. While such a process is suspended, only its thread may use the engine. `id` may be NULL.
+/// depth. While such a process is suspended, only its thread may use the engine. It begins with
+/// the floating-point control of the call that runs it, and keeps its own. `id` may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_process_spawn(
     engine: *mut cuesim_engine,
     component: i32,
     body: cuesim_process_fn,
     user: *mut c_void,
-    id: Option<&mut MaybeUninit<i64>>,
+    id: Out<i64>,
 ) -> cuesim_status {
     with_engine("cuesim_process_spawn", engine, |hosted| {
         let function = required(body, "body")?;
@@ -48,7 +49,7 @@ pub extern "C" fn cuesim_process_spawn_stackless(
     body: cuesim_process_fn,
     user: *mut c_void,
     release: Option<extern "C" fn(data: *mut c_void)>,
-    id: Option<&mut MaybeUninit<i64>>,
+    id: Out<i64>,
 ) -> cuesim_status {
     with_engine("cuesim_process_spawn_stackless", engine, |hosted| {
         let function = required(body, "body")?;
@@ -69,15 +70,16 @@ pub extern "C" fn cuesim_process_spawn_stackless(
 fn spawn(
     hosted: &Hosted,
     component: i32,
-    id: Option<&mut MaybeUninit<i64>>,
+    id: Out<i64>,
     continuation: impl FnOnce() -> Fallible<(Continuation, Belongings)>,
 ) -> Fallible {
     let state = &mut *hosted.state()?;
     let component = state.engine.components.check(ComponentId(component))?;
+    state.engine.make_room()?;
     let continuation = continuation()?;
     let (process, seat) = state.processes.spawn(&mut state.engine, component);
     hosted.continuations.keep(seat, continuation);
-    write_optional(id, process.0);
+    id.write(process.0);
     Ok(())
 }
 
@@ -101,7 +103,7 @@ pub extern "C" fn cuesim_engine_set_stack_size(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_process_current(
     engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<i64>>,
+    out: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_process_current", engine, |state| {
         let processes = &state.processes;
@@ -116,7 +118,7 @@ pub extern "C" fn cuesim_process_current(
 pub extern "C" fn cuesim_process_alive(
     engine: *const cuesim_engine,
     process: i64,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_process_alive", engine, |state| {
         answer(out, || {
@@ -158,7 +160,7 @@ pub extern "C" fn cuesim_process_report(
     engine: *const cuesim_engine,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_process_report", engine, |state| {
         buffer.write(capacity, length, &state.process_report().join("\n"))

@@ -1,13 +1,11 @@
 //! Queues of items, which processes and handlers put and take.
 
-use std::mem::MaybeUninit;
-
 use super::{
-    arguments::{Text, answer, required, write_optional},
+    arguments::{In, Out, Text, answer, required},
     engine::cuesim_engine,
     event::{cuesim_event, cuesim_message},
+    guest::isolated,
     hosted::with_state,
-    platform::without_traps,
     pool::cuesim_usage,
     status::*,
     wait::with_wait,
@@ -29,7 +27,7 @@ pub extern "C" fn cuesim_queue_add(
     engine: *mut cuesim_engine,
     name: Text,
     capacity: i64,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_queue_add", engine, |state| {
         answer(out, || {
@@ -46,7 +44,7 @@ pub extern "C" fn cuesim_queue_add(
 pub extern "C" fn cuesim_queue_find(
     engine: *const cuesim_engine,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_queue_find", engine, |state| {
         let name = name.read("name")?;
@@ -66,12 +64,12 @@ pub extern "C" fn cuesim_queue_find(
 pub extern "C" fn cuesim_queue_put(
     engine: *mut cuesim_engine,
     queue: i32,
-    item: Option<&cuesim_message>,
+    item: In<cuesim_message>,
     priority: i32,
     timeout: f64,
 ) -> cuesim_status {
     with_wait("cuesim_queue_put", engine, |mut call| {
-        let (queue, item) = (QueueId(queue), required(item, "item")?);
+        let (queue, item) = (QueueId(queue), required(item.get(), "item")?);
         let (deadline, state) = (call.state.engine.deadline(timeout)?, &mut *call.state);
         if state.processes.has_room(queue)? {
             let item = item.pack(state)?;
@@ -91,14 +89,15 @@ pub extern "C" fn cuesim_queue_put(
 
 /// Takes the first item, waiting for one if need be. Takers are served by higher priority, then by
 /// arrival. The item's `time` is when it was put, and its payload lasts until the taker's next wait
-/// or take, or its return. `item` may be NULL.
+/// or take, or its return. A taker is a process, a handler, or the code that runs the engine.
+/// `item` may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_queue_take(
     engine: *mut cuesim_engine,
     queue: i32,
     priority: i32,
     timeout: f64,
-    item: Option<&mut MaybeUninit<cuesim_event>>,
+    item: Out<cuesim_event>,
 ) -> cuesim_status {
     with_wait("cuesim_queue_take", engine, |mut call| {
         let (queue, deadline) = (QueueId(queue), call.state.engine.deadline(timeout)?);
@@ -108,7 +107,7 @@ pub extern "C" fn cuesim_queue_take(
         if let Some(taken) = processes.try_take(engine, queue)? {
             let inbox = processes.inbox();
             inbox.reset(&mut engine.buffers, Some(Verdict::Met(0)));
-            write_optional(item, (&taken).into());
+            item.write((&taken).into());
             inbox.push(0, taken);
             return Ok(Some(Verdict::Met(0)));
         }
@@ -124,10 +123,10 @@ pub extern "C" fn cuesim_queue_take(
 pub extern "C" fn cuesim_queue_usage(
     engine: *const cuesim_engine,
     queue: i32,
-    out: Option<&mut MaybeUninit<cuesim_usage>>,
+    out: Out<cuesim_usage>,
 ) -> cuesim_status {
     with_state("cuesim_queue_usage", engine, |state| {
-        let usage = without_traps(|| state.processes.queue_usage(&state.engine, QueueId(queue)))?;
+        let usage = isolated(|| state.processes.queue_usage(&state.engine, QueueId(queue)))?;
         answer(out, || Ok(usage.into()))
     })
 }

@@ -1,12 +1,10 @@
 //! Drawing from an engine's random streams, one value or an array at a time.
 
-use std::mem::MaybeUninit;
-
 use super::{
-    arguments::{Text, answer, array, count},
+    arguments::{Out, Text, answer, array, count},
     engine::cuesim_engine,
+    guest::isolated,
     hosted::with_state,
-    platform::without_traps,
     status::*,
 };
 use crate::random::{Error, Stream, Weights};
@@ -22,7 +20,7 @@ pub const CUESIM_DEFAULT_STREAM: i32 = 0;
 pub extern "C" fn cuesim_random_stream(
     engine: *mut cuesim_engine,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_random_stream", engine, |state| {
         answer(out, || Ok(state.streams.id(name.read("name")?) as i32))
@@ -246,6 +244,6 @@ unsafe fn fill<T>(
 impl From<Error> for Failure {
     #[cold]
     fn from(error: Error) -> Self {
-        without_traps(|| Self::argument(error))
+        isolated(|| Self::argument(error))
     }
 }

@@ -1,7 +1,7 @@
 //! The HTML report of a run.
 
 use super::{
-    arguments::Text, engine::cuesim_engine, hosted::with_state, platform::without_traps, status::*,
+    arguments::Text, engine::cuesim_engine, guest::isolated, hosted::with_state, status::*,
 };
 use crate::report;
 
@@ -11,6 +11,6 @@ use crate::report;
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_report_write(engine: *const cuesim_engine, path: Text) -> cuesim_status {
     with_state("cuesim_report_write", engine, |state| {
-        without_traps(|| Ok(report::write(state, path.path()?)?))
+        isolated(|| Ok(report::write(state, path.path()?)?))
     })
 }

@@ -1,18 +1,17 @@
 //! The ways to run an engine.
 
-use std::mem::MaybeUninit;
-
 use super::{
-    arguments::{count, required, write_optional},
+    arguments::{Out, count},
     engine::cuesim_engine,
     event::cuesim_event,
+    guest::Guest,
     hosted::{Callback, Hosted, with_pass, with_state},
     status::*,
 };
 use crate::{
     event::{ComponentId, Event, Timed},
     process::{ProcessId, Resumption},
-    sim::{self, Goal, Outcome, State, Stop},
+    sim::{self, EngineError, Goal, Outcome, State, Stop},
 };
 
 /// Nothing is queued.
@@ -58,6 +57,12 @@ pub(super) struct Run<'a> {
 
 impl sim::Host for Run<'_> {
     type Error = Failure;
+    type Guest = Guest;
+
+    #[inline(always)]
+    fn guest(&self) -> Guest {
+        self.hosted.guest()
+    }
 
     #[inline(always)]
     fn state(&self) -> Fallible<std::cell::RefMut<'_, State>> {
@@ -106,6 +111,7 @@ impl Run<'_> {
     #[inline(never)]
     fn find_no_handler(&self, event: &cuesim_event) -> Fallible<i32> {
         let (kind, target, task) = (event.r#type, ComponentId(event.target), event.task);
+        let _guest = self.hosted.guest();
         self.hosted.state()?.note_unhandled(&Event {
             kind,
             target,
@@ -132,11 +138,18 @@ impl Run<'_> {
     }
 
     /// Runs to `goal` and writes the outcome, even when a handler fails.
-    pub fn to(&mut self, goal: Goal, out: Option<&mut MaybeUninit<cuesim_outcome>>) -> Fallible {
+    pub fn to(&mut self, goal: Goal, out: Out<cuesim_outcome>) -> Fallible {
         self.release_stepped()?;
         let outcome = sim::run(self, goal)?;
-        write_optional(out, self.describe(outcome));
+        out.write(self.describe(outcome));
         self.verdict()
+    }
+
+    /// Does arithmetic on the host's arguments.
+    #[inline(always)]
+    fn compute<T>(&self, work: impl FnOnce(&mut State) -> Result<T, EngineError>) -> Fallible<T> {
+        let _guest = self.hosted.guest();
+        Ok(work(&mut *self.hosted.state()?)?)
     }
 
     fn release_stepped(&self) -> Fallible {
@@ -195,7 +208,7 @@ pub(super) fn with_run(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_run(
     engine: *mut cuesim_engine,
-    outcome: Option<&mut MaybeUninit<cuesim_outcome>>,
+    outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
     with_run("cuesim_engine_run", engine, |run| {
         run.to(Goal::End, outcome)
@@ -208,14 +221,14 @@ pub extern "C" fn cuesim_engine_run(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_step(
     engine: *mut cuesim_engine,
-    event: Option<&mut MaybeUninit<cuesim_event>>,
-    outcome: Option<&mut MaybeUninit<cuesim_outcome>>,
+    event: Out<cuesim_event>,
+    outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
     with_run("cuesim_engine_step", engine, |run| {
         run.keeps_event = true;
         let verdict = run.to(Goal::Events(1), outcome);
         if let Some(kept) = run.kept {
-            write_optional(event, kept);
+            event.write(kept);
         }
         verdict
     })
@@ -226,7 +239,7 @@ pub extern "C" fn cuesim_engine_step(
 pub extern "C" fn cuesim_engine_run_events(
     engine: *mut cuesim_engine,
     count: i64,
-    outcome: Option<&mut MaybeUninit<cuesim_outcome>>,
+    outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
     with_run("cuesim_engine_run_events", engine, |run| {
         run.to(Goal::Events(self::count(count, "count")? as u64), outcome)
@@ -238,7 +251,7 @@ pub extern "C" fn cuesim_engine_run_events(
 pub extern "C" fn cuesim_engine_run_process(
     engine: *mut cuesim_engine,
     process: i64,
-    outcome: Option<&mut MaybeUninit<cuesim_outcome>>,
+    outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
     with_run("cuesim_engine_run_process", engine, |run| {
         run.hosted.state()?.processes.find(ProcessId(process))?;
@@ -252,7 +265,7 @@ pub extern "C" fn cuesim_engine_run_process(
 pub extern "C" fn cuesim_engine_advance_to(
     engine: *mut cuesim_engine,
     time: f64,
-    outcome: Option<&mut MaybeUninit<cuesim_outcome>>,
+    outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
     with_run("cuesim_engine_advance_to", engine, |run| {
         let time = run.hosted.state()?.engine.at(time)?;
@@ -265,10 +278,10 @@ pub extern "C" fn cuesim_engine_advance_to(
 pub extern "C" fn cuesim_engine_advance_by(
     engine: *mut cuesim_engine,
     duration: f64,
-    outcome: Option<&mut MaybeUninit<cuesim_outcome>>,
+    outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
     with_run("cuesim_engine_advance_by", engine, |run| {
-        let time = run.hosted.state()?.engine.after(duration)?;
+        let time = run.compute(|state| state.engine.after(duration))?;
         run.to(Goal::Time(time), outcome)
     })
 }
@@ -286,11 +299,11 @@ pub extern "C" fn cuesim_engine_limit_step(
     engine: *mut cuesim_engine,
     dt: f64,
     until: f64,
-    end: Option<&mut MaybeUninit<f64>>,
+    end: Out<f64>,
 ) -> cuesim_status {
     with_run("cuesim_engine_limit_step", engine, |run| {
-        let end = required(end, "end")?;
-        let step = run.hosted.state()?.engine.check_step(dt, until)?;
+        let end = end.required("end")?;
+        let step = run.compute(|state| state.engine.check_step(dt, until))?;
         run.release_stepped()?;
         let time = sim::limit_step(run, step)?;
         run.verdict()?;

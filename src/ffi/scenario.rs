@@ -3,10 +3,10 @@
 mod build;
 pub(super) mod query;
 
-use std::{mem::MaybeUninit, sync::Arc};
+use std::sync::Arc;
 
 use super::{
-    arguments::{Text, TextBuffer, answer},
+    arguments::{Out, Text, TextBuffer, answer},
     guard::guard,
     handle::{Kind, Registry},
     status::*,
@@ -28,9 +28,7 @@ pub(super) static SCENARIOS: Registry<cuesim_scenario, Arc<Scenario>> =
 
 /// Makes an empty scenario, to be filled by the `cuesim_scenario_add_*` and `_set_*` calls.
 #[unsafe(no_mangle)]
-pub extern "C" fn cuesim_scenario_create(
-    out: Option<&mut MaybeUninit<*mut cuesim_scenario>>,
-) -> cuesim_status {
+pub extern "C" fn cuesim_scenario_create(out: Out<*mut cuesim_scenario>) -> cuesim_status {
     guard("cuesim_scenario_create", || {
         answer(out, || SCENARIOS.add(Arc::default()))
     })
@@ -41,7 +39,7 @@ pub extern "C" fn cuesim_scenario_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_load(
     path: Text,
-    out: Option<&mut MaybeUninit<*mut cuesim_scenario>>,
+    out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     guard("cuesim_scenario_load", || {
         answer(out, || SCENARIOS.add(Scenario::load(path.path()?)?.into()))
@@ -52,7 +50,7 @@ pub extern "C" fn cuesim_scenario_load(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_parse(
     text: Text,
-    out: Option<&mut MaybeUninit<*mut cuesim_scenario>>,
+    out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     guard("cuesim_scenario_parse", || {
         answer(out, || {
@@ -78,7 +76,7 @@ pub extern "C" fn cuesim_scenario_text(
     scenario: *const cuesim_scenario,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_text", scenario, |scenario| {
         buffer.write(capacity, length, &scenario.to_string())

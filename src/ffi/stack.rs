@@ -27,6 +27,14 @@ pub(super) struct Extent {
     limit: StackPointer,
 }
 
+impl Extent {
+    /// The lowest address that may be used, and how many bytes may.
+    pub fn bounds(self) -> (usize, usize) {
+        let bottom = self.limit.get() + GRAIN;
+        (bottom, self.top.get() - bottom)
+    }
+}
+
 // SAFETY: `top` is aligned, and below it are at least `GRAIN` bytes of stack less the stagger, and
 // then the guard. The mappings last as long as the engine, and so as long as any process runs.
 unsafe impl corosensei::stack::Stack for Extent {

@@ -1,13 +1,12 @@
 //! Statuses, their messages, and the library's version.
 
 use std::{
-    borrow::Cow,
     cell::RefCell,
     ffi::{CStr, CString, c_char},
     fmt::Display,
 };
 
-use super::platform::without_traps;
+use super::guest::isolated;
 use crate::{engine::EngineError, process::ProcessError};
 
 /// What a call that can fail returns. Values are only ever added.
@@ -64,32 +63,56 @@ pub extern "C" fn cuesim_version() -> i32 {
 }
 
 /// The message of this thread's last failure: the call, the object and the cause. It is never NULL,
-/// and lasts until this thread's next failure.
+/// and lasts until this thread's next failure. After a wait that was not met it says how that
+/// ended, but that is no failure: a message that you already hold stays as it is.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_last_error() -> *const c_char {
     // A host's exit handlers may call after the thread's storage is gone.
     LAST_ERROR
-        .try_with(|message| message.borrow().as_ptr())
+        .try_with(|last| last.borrow().text().as_ptr())
         .unwrap_or(c"".as_ptr())
 }
 
-thread_local! {
-    static LAST_ERROR: RefCell<Cow<'static, CStr>> = const { RefCell::new(Cow::Borrowed(c"")) };
+#[derive(Default)]
+struct LastError {
+    failure: Option<CString>,
+    /// How a wait has ended since then, if not as asked.
+    ending: Option<&'static CStr>,
+    changes: u64,
 }
 
-pub(super) fn set_last_error(message: Cow<'static, CStr>) {
-    let _ = LAST_ERROR.try_with(|last| last.replace(message));
-}
-
-/// Runs the host's `work`, and gives the last error of the calls that it made, if one failed.
-pub(super) fn noting_error<T>(work: impl FnOnce() -> T) -> (T, Option<String>) {
-    let earlier = LAST_ERROR.take();
-    let result = work();
-    let error = LAST_ERROR.with_borrow(|last| last.to_string_lossy().into_owned());
-    if error.is_empty() {
-        LAST_ERROR.set(earlier);
+impl LastError {
+    fn text(&self) -> &CStr {
+        self.ending.or(self.failure.as_deref()).unwrap_or_default()
     }
-    (result, Some(error).filter(|error| !error.is_empty()))
+
+    fn change(edit: impl FnOnce(&mut Self)) {
+        let _ = LAST_ERROR.try_with(|last| {
+            let last = &mut *last.borrow_mut();
+            last.changes += 1;
+            edit(last);
+        });
+    }
+}
+
+thread_local! {
+    static LAST_ERROR: RefCell<LastError> = RefCell::default();
+}
+
+/// Says how a wait has ended, for `cuesim_last_error`.
+pub(super) fn note_ending(message: &'static CStr) {
+    LastError::change(|last| last.ending = Some(message));
+}
+
+/// Runs the host's `work`, and gives the last error of the calls that it made, if there was one.
+pub(super) fn noting_error<T>(work: impl FnOnce() -> T) -> (T, Option<String>) {
+    let before = LAST_ERROR.try_with(|last| last.borrow().changes);
+    let result = work();
+    let error = LAST_ERROR.try_with(|last| {
+        let last = last.borrow();
+        (Ok(last.changes) != before).then(|| last.text().to_string_lossy().into_owned())
+    });
+    (result, error.ok().flatten())
 }
 
 pub(super) type Fallible<T = ()> = Result<T, Failure>;
@@ -102,7 +125,7 @@ impl Failure {
     #[cold]
     pub fn new(status: cuesim_status, cause: impl Display) -> Self {
         // Formatting a NaN compares it.
-        Self(Box::new((status, without_traps(|| cause.to_string()))))
+        Self(Box::new((status, isolated(|| cause.to_string()))))
     }
 
     pub fn argument(cause: impl Display) -> Self {
@@ -131,7 +154,7 @@ impl Failure {
     pub fn report(self, call: &str) -> cuesim_status {
         let (status, cause) = *self.0;
         let message = CString::new(format!("{call}: {cause}").replace('\0', "\\0"));
-        set_last_error(message.unwrap_or_default().into());
+        LastError::change(|last| (last.failure, last.ending) = (message.ok(), None));
         status
     }
 }

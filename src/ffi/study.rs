@@ -1,16 +1,16 @@
 //! Studies: replications of a model on threads, and their results.
 
-use std::{ffi::c_void, mem::MaybeUninit, ops::ControlFlow, sync::Arc};
+use std::{ffi::c_void, ops::ControlFlow, sync::Arc};
 
 use super::{
-    arguments::{Text, TextBuffer, answer, array, count, required, thread_count, write_array},
+    arguments::{Out, Text, TextBuffer, answer, array, count, required, thread_count, write_array},
     engine::cuesim_engine,
     gate::Pass,
     guard::{Inside, guard, guard_keeping_traps},
+    guest::isolated,
     handle::{Kind, Registry, Token},
     hosted::Hosted,
     plan::{PLANS, cuesim_plan},
-    platform::without_traps,
     status::*,
 };
 use crate::{
@@ -46,7 +46,7 @@ pub extern "C" fn cuesim_study_create(
     plan: *const cuesim_plan,
     seed: i64,
     size: i64,
-    out: Option<&mut MaybeUninit<*mut cuesim_study>>,
+    out: Out<*mut cuesim_study>,
 ) -> cuesim_status {
     guard("cuesim_study_create", || {
         answer(out, || {
@@ -121,7 +121,7 @@ fn run(
     let (token, address) = (Token(handle.addr()), user.expose_provenance());
     let replicate = |number: u64| {
         let _inside = Inside::enter();
-        let state = without_traps(|| study.state(number))?;
+        let state = isolated(|| study.state(number))?;
         let engine = Hosted::install(state, Handlers::default()).map_err(Failure::into_cause)?;
         let user = std::ptr::with_exposed_provenance_mut(address);
         let (code, error) =
@@ -188,7 +188,7 @@ pub struct cuesim_study_totals {
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_study_counts(
     study: *const cuesim_study,
-    out: Option<&mut MaybeUninit<cuesim_study_totals>>,
+    out: Out<cuesim_study_totals>,
 ) -> cuesim_status {
     with_study("cuesim_study_counts", study, |study| {
         let counts = study.counts();
@@ -212,7 +212,7 @@ pub extern "C" fn cuesim_study_result_name(
     id: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_study("cuesim_study_result_name", study, |study| {
         let index = usize::try_from(i64::from(id) - 1).ok();
@@ -244,7 +244,7 @@ pub extern "C" fn cuesim_study_estimate(
     study: *const cuesim_study,
     name: Text,
     confidence: f64,
-    out: Option<&mut MaybeUninit<cuesim_estimate>>,
+    out: Out<cuesim_estimate>,
 ) -> cuesim_status {
     with_study("cuesim_study_estimate", study, |study| {
         answer(out, || {
@@ -272,22 +272,22 @@ pub unsafe extern "C" fn cuesim_study_column(
     replications: *mut i64,
     values: *mut f64,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_study("cuesim_study_column", study, |study| {
         let (column, length) = (
             study.column(name.read("name")?)?,
-            required(length, "length")?,
+            length.required("length")?,
         );
         let (numbers, cells): (Vec<_>, Vec<_>) =
             column.iter().map(|&(n, value)| (n as i64, value)).unzip();
         // SAFETY: each array is NULL, or has room for `capacity` items.
         unsafe {
             if !replications.is_null() {
-                write_array(replications, capacity, Some(length), &numbers)?;
+                write_array(replications, capacity, length, &numbers)?;
             }
             if !values.is_null() || replications.is_null() {
-                write_array(values, capacity, Some(length), &cells)?;
+                write_array(values, capacity, length, &cells)?;
             }
         }
         Ok(())
@@ -300,7 +300,7 @@ pub unsafe extern "C" fn cuesim_study_failures(
     study: *const cuesim_study,
     replications: *mut i64,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_study("cuesim_study_failures", study, |study| {
         let numbers: Vec<_> = study.failures().iter().map(|&(n, _)| n as i64).collect();
@@ -317,7 +317,7 @@ pub extern "C" fn cuesim_study_failure(
     replication: i64,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_study("cuesim_study_failure", study, |study| {
         let cause = study.failure(count(replication, "replication")? as u64)?;
@@ -334,13 +334,14 @@ pub extern "C" fn cuesim_study_export(study: *const cuesim_study, path: Text) ->
     })
 }
 
-/// The finished replications as bytes, for `cuesim_study_merge` in this program or another.
+/// The finished replications as bytes, for `cuesim_study_merge` in this program or another, with
+/// this version of the library or any later one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuesim_study_pack(
     study: *const cuesim_study,
     bytes: *mut c_void,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_study("cuesim_study_pack", study, |study| {
         // SAFETY: the array is NULL, or has room for `capacity` bytes.
@@ -349,7 +350,8 @@ pub unsafe extern "C" fn cuesim_study_pack(
 }
 
 /// Takes in the replications that another study packed. Those that have begun here stay as they
-/// are. A study of another plan, seed, size or version of the library gives `CUESIM_ERROR_FORMAT`.
+/// are. A study of another plan, seed or size, or bytes in a later version's format, give
+/// `CUESIM_ERROR_FORMAT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuesim_study_merge(
     study: *mut cuesim_study,

@@ -1,9 +1,9 @@
 //! What a handler can ask about tasks, resources and stores, given only its engine.
 
-use std::{mem::MaybeUninit, sync::Arc};
+use std::sync::Arc;
 
 use super::{
-    arguments::{Text, TextBuffer, answer, write_array},
+    arguments::{Out, Text, TextBuffer, answer, write_array},
     engine::cuesim_engine,
     hosted::with_state,
     plan::{PLANS, cuesim_plan},
@@ -62,7 +62,7 @@ pub struct cuesim_standing {
 pub extern "C" fn cuesim_task_standing(
     engine: *const cuesim_engine,
     task: i32,
-    out: Option<&mut MaybeUninit<cuesim_standing>>,
+    out: Out<cuesim_standing>,
 ) -> cuesim_status {
     with_task("cuesim_task_standing", engine, task, |state, task| {
         let timeline = &state.timeline;
@@ -84,7 +84,7 @@ pub extern "C" fn cuesim_task_standing(
 pub extern "C" fn cuesim_task_find(
     engine: *const cuesim_engine,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_task_find", engine, |state| {
         let tasks = &state.timeline.scenario().tasks;
@@ -99,7 +99,7 @@ pub extern "C" fn cuesim_task_name(
     task: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_task("cuesim_task_name", engine, task, |state, task| {
         buffer.write(capacity, length, state.timeline.scenario().task_name(task))
@@ -113,7 +113,7 @@ pub extern "C" fn cuesim_task_option_name(
     task: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_task("cuesim_task_option_name", engine, task, |state, task| {
         let options = &state.timeline.scenario().tasks[task].options;
@@ -129,7 +129,7 @@ pub extern "C" fn cuesim_task_attribute_number(
     engine: *const cuesim_engine,
     task: i32,
     name: Text,
-    out: Option<&mut MaybeUninit<f64>>,
+    out: Out<f64>,
 ) -> cuesim_status {
     let call = "cuesim_task_attribute_number";
     with_task(call, engine, task, |state, task| {
@@ -146,7 +146,7 @@ pub extern "C" fn cuesim_task_attribute_text(
     name: Text,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_task("cuesim_task_attribute_text", engine, task, |state, task| {
         let task = &state.timeline.scenario().tasks[task];
@@ -165,7 +165,7 @@ pub unsafe extern "C" fn cuesim_task_requirements(
     resources: *mut i32,
     demands: *mut f64,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_task("cuesim_task_requirements", engine, task, |state, task| {
         let holds = state.timeline.requirements(task);
@@ -184,7 +184,7 @@ pub unsafe extern "C" fn cuesim_engine_running(
     engine: *const cuesim_engine,
     tasks: *mut i32,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_engine_running", engine, |state| {
         let running: Vec<_> = state.timeline.running().map(numbered).collect();
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn cuesim_engine_running(
 pub extern "C" fn cuesim_resource_find(
     engine: *const cuesim_engine,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_resource_find", engine, |state| {
         let resources = &state.timeline.scenario().resources;
@@ -213,7 +213,7 @@ pub extern "C" fn cuesim_resource_name(
     resource: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_resource_name", engine, |state| {
         let resource = item(&state.timeline.scenario().resources, resource)?;
@@ -227,7 +227,7 @@ pub extern "C" fn cuesim_resource_name(
 pub extern "C" fn cuesim_resource_load(
     engine: *const cuesim_engine,
     resource: i32,
-    out: Option<&mut MaybeUninit<f64>>,
+    out: Out<f64>,
 ) -> cuesim_status {
     with_state("cuesim_resource_load", engine, |state| {
         let resource = checked(&state.timeline.scenario().resources, resource)?;
@@ -241,7 +241,7 @@ pub extern "C" fn cuesim_resource_load(
 pub extern "C" fn cuesim_store_find(
     engine: *const cuesim_engine,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_store_find", engine, |state| {
         let stores = &state.timeline.scenario().stores;
@@ -255,7 +255,7 @@ pub extern "C" fn cuesim_store_find(
 pub extern "C" fn cuesim_store_level(
     engine: *const cuesim_engine,
     store: i32,
-    out: Option<&mut MaybeUninit<f64>>,
+    out: Out<f64>,
 ) -> cuesim_status {
     with_state("cuesim_store_level", engine, |state| {
         let store = checked(&state.timeline.scenario().stores, store)?;
@@ -267,7 +267,7 @@ pub extern "C" fn cuesim_store_level(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_scenario(
     engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<*mut cuesim_scenario>>,
+    out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     with_state("cuesim_engine_scenario", engine, |state| {
         answer(out, || SCENARIOS.add(Arc::clone(state.timeline.scenario())))
@@ -279,7 +279,7 @@ pub extern "C" fn cuesim_engine_scenario(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_plan(
     engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<*mut cuesim_plan>>,
+    out: Out<*mut cuesim_plan>,
 ) -> cuesim_status {
     with_state("cuesim_engine_plan", engine, |state| {
         answer(out, || PLANS.add(state.timeline.current()))

@@ -1,12 +1,10 @@
 //! Recording, reading back, summarising and exporting an engine's trace.
 
-use std::mem::MaybeUninit;
-
 use super::{
-    arguments::{Text, TextBuffer, answer, count},
+    arguments::{Out, Text, TextBuffer, answer, count},
     engine::cuesim_engine,
-    hosted::with_state,
-    platform::without_traps,
+    guest::isolated,
+    hosted::{with_engine, with_state},
     status::*,
 };
 use crate::trace::{Entry, Error, Kind};
@@ -74,10 +72,7 @@ pub extern "C" fn cuesim_trace_record_at(
 
 /// How many records the trace has, streamed ones included.
 #[unsafe(no_mangle)]
-pub extern "C" fn cuesim_trace_count(
-    engine: *const cuesim_engine,
-    out: Option<&mut MaybeUninit<i64>>,
-) -> cuesim_status {
+pub extern "C" fn cuesim_trace_count(engine: *const cuesim_engine, out: Out<i64>) -> cuesim_status {
     with_state("cuesim_trace_count", engine, |state| {
         answer(out, || Ok(state.trace.len() as i64))
     })
@@ -109,7 +104,7 @@ pub unsafe extern "C" fn cuesim_trace_read(
             return Err(Failure::argument(cause));
         }
         let by_time = order == CUESIM_ORDER_TIME;
-        let entries = without_traps(|| state.trace.entries(first..end, by_time))?;
+        let entries = isolated(|| state.trace.entries(first..end, by_time))?;
         // SAFETY: each array is NULL or has room for `count` items, and that many were found.
         unsafe {
             fill(times, &entries, |entry| entry.time);
@@ -139,7 +134,7 @@ pub extern "C" fn cuesim_trace_label(
     label: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_trace_label", engine, |state| {
         let index = usize::try_from(i64::from(label) - 1).ok();
@@ -155,7 +150,7 @@ pub extern "C" fn cuesim_trace_label(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_trace_export(engine: *const cuesim_engine, path: Text) -> cuesim_status {
     with_state("cuesim_trace_export", engine, |state| {
-        without_traps(|| Ok(state.trace.export(path.path()?, &state.layout())?))
+        isolated(|| Ok(state.trace.export(path.path()?, &state.layout())?))
     })
 }
 
@@ -191,17 +186,19 @@ pub extern "C" fn cuesim_trace_filter(
 /// `cuesim_trace_flush` says why.
 ///
 /// An engine loaded from a checkpoint goes on with its file unasked. A clone does so only through
-/// this call, once the original is freed. Both first cut off what was written after they were made.
+/// this call, once the original is freed. Both first move what was written after they were made to
+/// a file beside it. If the file of the earlier records is gone, a warning takes their place.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_trace_stream(engine: *mut cuesim_engine, path: Text) -> cuesim_status {
-    with_state("cuesim_trace_stream", engine, |state| {
-        Ok(state.trace.stream_to(path.path()?)?)
+    with_engine("cuesim_trace_stream", engine, |hosted| {
+        hosted.owner.set(std::process::id());
+        Ok(hosted.state()?.trace.stream_to(path.path()?)?)
     })
 }
 
 /// Stops writing to the file to which the trace streams, if there is one. Later records stay in
 /// memory, until `cuesim_trace_stream` names a file. Earlier ones are read from the old file when
-/// they are needed or, if it no longer holds them, are given up.
+/// they are needed or, if it is gone, a warning takes their place.
 ///
 /// Of several MPI ranks that load one checkpoint, all but one call this before they record anything.
 #[unsafe(no_mangle)]
@@ -213,7 +210,8 @@ pub extern "C" fn cuesim_trace_detach(engine: *mut cuesim_engine) -> cuesim_stat
 }
 
 /// Writes the records that wait for the stream, if there is one. Freeing the engine does so too,
-/// but cannot report a failure.
+/// and so does a normal exit, but they cannot report a failure. A file that has been deleted or cut
+/// meanwhile gives `CUESIM_ERROR_IO`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_trace_flush(engine: *mut cuesim_engine) -> cuesim_status {
     with_state("cuesim_trace_flush", engine, |state| {
@@ -252,12 +250,12 @@ pub extern "C" fn cuesim_trace_set_warm_up(engine: *mut cuesim_engine, time: f64
 pub extern "C" fn cuesim_trace_summary(
     engine: *const cuesim_engine,
     label: Text,
-    out: Option<&mut MaybeUninit<cuesim_summary>>,
+    out: Out<cuesim_summary>,
 ) -> cuesim_status {
     with_state("cuesim_trace_summary", engine, |state| {
         let (now, label) = (state.engine.now().seconds(), label.read("label")?);
         answer(out, || {
-            let summary = without_traps(|| state.trace.summary(label, now))?;
+            let summary = isolated(|| state.trace.summary(label, now))?;
             Ok(cuesim_summary {
                 count: summary.count() as i64,
                 minimum: summary.minimum(),
@@ -301,6 +299,6 @@ impl From<Error> for Failure {
             | Error::NotFinite { .. }
             | Error::Reserved(_) => CUESIM_ERROR_ARGUMENT,
         };
-        without_traps(|| Self::new(status, error))
+        isolated(|| Self::new(status, error))
     }
 }

@@ -1,11 +1,11 @@
 //! The waits of a process, all of which go through [`Blocking::wait`].
 
-use std::{cell::RefMut, mem::MaybeUninit};
+use std::cell::RefMut;
 
 use smallvec::SmallVec;
 
 use super::{
-    arguments::{answer, array, count, write_optional},
+    arguments::{Out, answer, array, count},
     engine::cuesim_engine,
     event::{CUESIM_TASK_END, CUESIM_TASK_START, cuesim_event},
     fiber::Progress,
@@ -181,15 +181,16 @@ impl Blocking<'_> {
         self,
         condition: Condition,
         timeout: f64,
-        received: Option<&mut MaybeUninit<cuesim_event>>,
+        received: Out<cuesim_event>,
     ) -> Fallible<Ending> {
         let (hosted, deadline) = (self.hosted, self.state.engine.deadline(timeout)?);
         let seat = self.check(&[condition])?;
         let ending = self.wait(seat, ([condition], Quorum::Any), deadline, None)?;
-        if let (Some(Verdict::Met(_)), Some(out)) = (ending, received)
+        if matches!(ending, Some(Verdict::Met(_)))
+            && !received.is_none()
             && let Some(parcel) = hosted.state()?.processes.inbox().get(0)
         {
-            out.write((&*parcel).into());
+            received.write((&*parcel).into());
         }
         Ok(ending)
     }
@@ -235,6 +236,7 @@ pub(super) fn with_wait(
     let mut ended = CUESIM_OK;
     let status = with_pass(call, engine, |pass| {
         let hosted = pass.engine();
+        let _guest = hosted.guest();
         match body(Blocking {
             hosted,
             state: hosted.state()?,
@@ -261,7 +263,7 @@ fn explain(verdict: Verdict) -> cuesim_status {
         ),
         Verdict::Cancelled => (CUESIM_CANCELLED, c"the process is being ended"),
     };
-    set_last_error(message.into());
+    note_ending(message);
     status
 }
 
@@ -279,7 +281,7 @@ pub extern "C" fn cuesim_sleep(engine: *mut cuesim_engine, delay: f64) -> cuesim
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_yield(engine: *mut cuesim_engine) -> cuesim_status {
     with_wait("cuesim_yield", engine, |call| {
-        call.until(Condition::EndOfInstant, CUESIM_FOREVER, None)
+        call.until(Condition::EndOfInstant, CUESIM_FOREVER, Out::NONE)
     })
 }
 
@@ -293,7 +295,7 @@ pub extern "C" fn cuesim_receive(
     r#type: i32,
     source: i32,
     timeout: f64,
-    event: Option<&mut MaybeUninit<cuesim_event>>,
+    event: Out<cuesim_event>,
 ) -> cuesim_status {
     with_wait("cuesim_receive", engine, |call| {
         call.until(self::event(r#type, source, None), timeout, event)
@@ -308,7 +310,7 @@ pub extern "C" fn cuesim_receive_keyed(
     source: i32,
     key: i64,
     timeout: f64,
-    event: Option<&mut MaybeUninit<cuesim_event>>,
+    event: Out<cuesim_event>,
 ) -> cuesim_status {
     with_wait("cuesim_receive_keyed", engine, |call| {
         call.until(self::event(r#type, source, Some(key)), timeout, event)
@@ -323,7 +325,7 @@ pub extern "C" fn cuesim_process_join(
     timeout: f64,
 ) -> cuesim_status {
     with_wait("cuesim_process_join", engine, |call| {
-        call.until(Condition::Process(ProcessId(process)), timeout, None)
+        call.until(Condition::Process(ProcessId(process)), timeout, Out::NONE)
     })
 }
 
@@ -335,13 +337,13 @@ pub unsafe extern "C" fn cuesim_wait_any(
     conditions: *const cuesim_condition,
     count: i64,
     timeout: f64,
-    which: Option<&mut MaybeUninit<i32>>,
+    which: Out<i32>,
 ) -> cuesim_status {
     with_wait("cuesim_wait_any", engine, |call| {
         // SAFETY: the host passes `count` conditions.
         let ending = unsafe { call.several(conditions, count, Quorum::Any, timeout) }?;
         if let Some(Verdict::Met(place)) = ending {
-            write_optional(which, place as i32 + 1);
+            which.write(place as i32 + 1);
         }
         Ok(ending)
     })
@@ -368,7 +370,7 @@ pub unsafe extern "C" fn cuesim_wait_all(
 pub extern "C" fn cuesim_wait_received(
     engine: *mut cuesim_engine,
     place: i32,
-    out: Option<&mut MaybeUninit<cuesim_event>>,
+    out: Out<cuesim_event>,
 ) -> cuesim_status {
     with_state("cuesim_wait_received", engine, |state| {
         answer(out, || {
@@ -398,7 +400,7 @@ pub struct cuesim_wakeup {
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_wait_result(
     engine: *mut cuesim_engine,
-    out: Option<&mut MaybeUninit<cuesim_wakeup>>,
+    out: Out<cuesim_wakeup>,
 ) -> cuesim_status {
     with_state("cuesim_wait_result", engine, |state| {
         answer(out, || {

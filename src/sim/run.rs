@@ -12,6 +12,11 @@ use crate::{
 /// Whoever owns the handlers. The state is not borrowed while it delivers.
 pub(crate) trait Host {
     type Error;
+    type Guest;
+
+    /// What the loop holds while it computes or writes, so that a C host's rounding mode changes
+    /// nothing in it, and it changes nothing in the host.
+    fn guest(&self) -> Self::Guest;
 
     fn state(&self) -> Result<RefMut<'_, State>, Self::Error>;
 
@@ -142,7 +147,9 @@ impl State {
 /// Delivers any event. The loop itself handles the two commonest kinds, and stays small.
 #[inline(never)]
 fn route<H: Host>(host: &mut H, mut delivery: Timed) -> Result<bool, H::Error> {
+    let guest = host.guest();
     let route = host.state()?.route(&mut delivery);
+    drop(guest);
     match route {
         Route::Handler => host.deliver(delivery),
         Route::Wait(process) => host.resume(delivery, process),
@@ -155,7 +162,7 @@ pub(crate) fn limit_step<H: Host>(host: &mut H, step: Step) -> Result<Time, H::E
     if !host.state()?.engine.has_stop_in_step() {
         run(host, Goal::Time(now))?;
     }
-    let mut state = host.state()?;
+    let (mut state, _guest) = (host.state()?, host.guest());
     let change = state.timeline.next_margin_boundary(now);
     Ok(state.engine.step_end(step, change))
 }

@@ -154,6 +154,9 @@ struct Run<'a> {
 
 impl Host for Run<'_> {
     type Error = Infallible;
+    type Guest = ();
+
+    fn guest(&self) {}
 
     #[inline(always)]
     fn state(&self) -> Result<RefMut<'_, State>, Infallible> {

@@ -1,10 +1,10 @@
 //! Building a scenario from a host's own data, under the checks that the reader applies.
 
-use std::{mem::MaybeUninit, sync::Arc};
+use std::sync::Arc;
 
 use super::{SCENARIOS, about, checked, checked_option, cuesim_scenario, numbered};
 use crate::ffi::{
-    arguments::{Text, count, write_optional},
+    arguments::{Out, Text, count},
     guard::guard,
     status::*,
     wait::CUESIM_FOREVER,
@@ -96,7 +96,7 @@ pub extern "C" fn cuesim_scenario_add_resource(
     scenario: *mut cuesim_scenario,
     name: Text,
     capacity: f64,
-    id: Option<&mut MaybeUninit<i32>>,
+    id: Out<i32>,
 ) -> cuesim_status {
     define(
         "cuesim_scenario_add_resource",
@@ -153,7 +153,7 @@ pub extern "C" fn cuesim_scenario_add_store(
     name: Text,
     capacity: f64,
     initial: f64,
-    id: Option<&mut MaybeUninit<i32>>,
+    id: Out<i32>,
 ) -> cuesim_status {
     define(
         "cuesim_scenario_add_store",
@@ -179,7 +179,7 @@ pub extern "C" fn cuesim_scenario_add_task(
     name: Text,
     duration: f64,
     min_duration: f64,
-    id: Option<&mut MaybeUninit<i32>>,
+    id: Out<i32>,
 ) -> cuesim_status {
     define(
         "cuesim_scenario_add_task",
@@ -270,7 +270,7 @@ pub extern "C" fn cuesim_scenario_add_option(
     task: i32,
     name: Text,
     duration: f64,
-    id: Option<&mut MaybeUninit<i32>>,
+    id: Out<i32>,
 ) -> cuesim_status {
     edit_task(
         "cuesim_scenario_add_option",
@@ -279,10 +279,11 @@ pub extern "C" fn cuesim_scenario_add_option(
         |scenario, task| {
             let same = Decimal::from(i64::from(CUESIM_SAME_DURATION));
             let duration = Some(finite(duration, "duration")?).filter(|&given| given != same);
-            write_optional(
-                id,
-                numbered(scenario.add_option(task, name.read("name")?, duration)?),
-            );
+            id.write(numbered(scenario.add_option(
+                task,
+                name.read("name")?,
+                duration,
+            )?));
             Ok(())
         },
     )
@@ -423,15 +424,12 @@ fn define<I: Id>(
     scenario: *mut cuesim_scenario,
     noun: &str,
     name: Text,
-    id: Option<&mut MaybeUninit<i32>>,
+    id: Out<i32>,
     add: impl FnOnce(&mut Scenario, &str) -> Fallible<I>,
 ) -> cuesim_status {
     edit(call, scenario, |scenario| {
         let name = name.read("name")?;
-        write_optional(
-            id,
-            numbered(add(scenario, name).map_err(about(noun, name))?),
-        );
+        id.write(numbered(add(scenario, name).map_err(about(noun, name))?));
         Ok(())
     })
 }

@@ -1,10 +1,10 @@
 //! Reading what a scenario holds.
 
-use std::{borrow::Cow, mem::MaybeUninit};
+use std::borrow::Cow;
 
 use super::{about, checked, checked_option, cuesim_scenario, inspect, numbered};
 use crate::ffi::{
-    arguments::{Text, TextBuffer, answer, write_array, write_optional},
+    arguments::{Out, Text, TextBuffer, answer, write_array},
     status::*,
 };
 use crate::scenario::{Named, Requirement, Table, Task, Value};
@@ -15,7 +15,7 @@ pub extern "C" fn cuesim_scenario_name(
     scenario: *const cuesim_scenario,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_name", scenario, |scenario| {
         buffer.write(capacity, length, scenario.name())
@@ -26,7 +26,7 @@ pub extern "C" fn cuesim_scenario_name(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_epoch(
     scenario: *const cuesim_scenario,
-    out: Option<&mut MaybeUninit<f64>>,
+    out: Out<f64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_epoch", scenario, |scenario| {
         answer(out, || Ok(scenario.epoch().to_f64()))
@@ -37,7 +37,7 @@ pub extern "C" fn cuesim_scenario_epoch(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_task_count(
     scenario: *const cuesim_scenario,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_task_count", scenario, |scenario| {
         answer(out, || Ok(scenario.tasks.len() as i32))
@@ -49,7 +49,7 @@ pub extern "C" fn cuesim_scenario_task_count(
 pub extern "C" fn cuesim_scenario_find_task(
     scenario: *const cuesim_scenario,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_find_task", scenario, |scenario| {
         answer(out, || find(&scenario.tasks, &name).map(numbered))
@@ -63,7 +63,7 @@ pub extern "C" fn cuesim_scenario_task_name(
     task: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_task_name", scenario, |scenario| {
         buffer.write(capacity, length, &item(&scenario.tasks, task)?.name)
@@ -74,7 +74,7 @@ pub extern "C" fn cuesim_scenario_task_name(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_resource_count(
     scenario: *const cuesim_scenario,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_resource_count", scenario, |scenario| {
         answer(out, || Ok(scenario.resources.len() as i32))
@@ -86,7 +86,7 @@ pub extern "C" fn cuesim_scenario_resource_count(
 pub extern "C" fn cuesim_scenario_find_resource(
     scenario: *const cuesim_scenario,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_find_resource", scenario, |scenario| {
         answer(out, || find(&scenario.resources, &name).map(numbered))
@@ -100,7 +100,7 @@ pub extern "C" fn cuesim_scenario_resource_name(
     resource: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_resource_name", scenario, |scenario| {
         buffer.write(capacity, length, &item(&scenario.resources, resource)?.name)
@@ -111,7 +111,7 @@ pub extern "C" fn cuesim_scenario_resource_name(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_store_count(
     scenario: *const cuesim_scenario,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_store_count", scenario, |scenario| {
         answer(out, || Ok(scenario.stores.len() as i32))
@@ -123,7 +123,7 @@ pub extern "C" fn cuesim_scenario_store_count(
 pub extern "C" fn cuesim_scenario_find_store(
     scenario: *const cuesim_scenario,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_find_store", scenario, |scenario| {
         answer(out, || find(&scenario.stores, &name).map(numbered))
@@ -137,7 +137,7 @@ pub extern "C" fn cuesim_scenario_store_name(
     store: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_store_name", scenario, |scenario| {
         buffer.write(capacity, length, &item(&scenario.stores, store)?.name)
@@ -149,7 +149,7 @@ pub extern "C" fn cuesim_scenario_store_name(
 pub extern "C" fn cuesim_scenario_option_count(
     scenario: *const cuesim_scenario,
     task: i32,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_option_count", scenario, task, |task| {
         answer(out, || Ok(task.options.len() as i32))
@@ -162,7 +162,7 @@ pub extern "C" fn cuesim_scenario_find_option(
     scenario: *const cuesim_scenario,
     task: i32,
     name: Text,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_find_option", scenario, task, |task| {
         answer(out, || find(&task.options, &name).map(numbered))
@@ -177,7 +177,7 @@ pub extern "C" fn cuesim_scenario_option_name(
     option: i32,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_option_name", scenario, task, |task| {
         let option = checked_option(task, option)?;
@@ -194,7 +194,7 @@ pub extern "C" fn cuesim_scenario_option_name(
 pub extern "C" fn cuesim_scenario_resource_capacity(
     scenario: *const cuesim_scenario,
     resource: i32,
-    out: Option<&mut MaybeUninit<f64>>,
+    out: Out<f64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_resource_capacity", scenario, |scenario| {
         answer(out, || {
@@ -208,7 +208,7 @@ pub extern "C" fn cuesim_scenario_resource_capacity(
 pub extern "C" fn cuesim_scenario_store_capacity(
     scenario: *const cuesim_scenario,
     store: i32,
-    out: Option<&mut MaybeUninit<f64>>,
+    out: Out<f64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_store_capacity", scenario, |scenario| {
         answer(out, || Ok(item(&scenario.stores, store)?.capacity.to_f64()))
@@ -222,15 +222,15 @@ pub extern "C" fn cuesim_scenario_task_duration(
     scenario: *const cuesim_scenario,
     task: i32,
     option: i32,
-    shortest: Option<&mut MaybeUninit<f64>>,
-    longest: Option<&mut MaybeUninit<f64>>,
+    shortest: Out<f64>,
+    longest: Out<f64>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_task_duration", scenario, task, |task| {
         let replaced =
             checked_option(task, option)?.and_then(|option| task.options[option].duration);
         let duration = replaced.unwrap_or(task.duration);
-        write_optional(shortest, task.min_duration.unwrap_or(duration).to_f64());
-        write_optional(longest, duration.to_f64());
+        shortest.write(task.min_duration.unwrap_or(duration).to_f64());
+        longest.write(duration.to_f64());
         Ok(())
     })
 }
@@ -240,7 +240,7 @@ pub extern "C" fn cuesim_scenario_task_duration(
 pub extern "C" fn cuesim_scenario_task_priority(
     scenario: *const cuesim_scenario,
     task: i32,
-    out: Option<&mut MaybeUninit<f64>>,
+    out: Out<f64>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_task_priority", scenario, task, |task| {
         answer(out, || Ok(task.priority.to_f64()))
@@ -252,7 +252,7 @@ pub extern "C" fn cuesim_scenario_task_priority(
 pub extern "C" fn cuesim_scenario_task_mandatory(
     scenario: *const cuesim_scenario,
     task: i32,
-    out: Option<&mut MaybeUninit<i32>>,
+    out: Out<i32>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_task_mandatory", scenario, task, |task| {
         answer(out, || Ok(task.mandatory.into()))
@@ -272,7 +272,7 @@ pub unsafe extern "C" fn cuesim_scenario_requirements(
     resources: *mut i32,
     demands: *mut f64,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_requirements", scenario, task, |task| {
         let added = checked_option(task, option)?.map(|option| &task.options[option].requirements);
@@ -289,7 +289,7 @@ pub extern "C" fn cuesim_scenario_attribute_number(
     scenario: *const cuesim_scenario,
     task: i32,
     name: Text,
-    out: Option<&mut MaybeUninit<f64>>,
+    out: Out<f64>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_attribute_number", scenario, task, |task| {
         answer(out, || attribute_number(task, &name))
@@ -304,7 +304,7 @@ pub extern "C" fn cuesim_scenario_attribute_text(
     name: Text,
     buffer: TextBuffer,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_attribute_text", scenario, task, |task| {
         buffer.write(capacity, length, &attribute_text(task, &name)?)
@@ -361,7 +361,7 @@ pub(in crate::ffi) unsafe fn write_requirements<'a>(
     resources: *mut i32,
     demands: *mut f64,
     capacity: i64,
-    length: Option<&mut MaybeUninit<i64>>,
+    length: Out<i64>,
 ) -> Fallible {
     let (ids, amounts): (Vec<_>, Vec<_>) = holds
         .map(|hold| (numbered(hold.resource), hold.demand.to_f64()))
@@ -371,10 +371,9 @@ pub(in crate::ffi) unsafe fn write_requirements<'a>(
             "only one of `resources` and `demands` is null",
         ));
     }
-    let spare = &mut MaybeUninit::uninit();
     // SAFETY: the caller gives the room. The second cannot fail once the first has not.
     unsafe {
         write_array(resources, capacity, length, &ids)?;
-        write_array(demands, capacity, Some(spare), &amounts)
+        write_array(demands, capacity, length, &amounts)
     }
 }

@@ -61,21 +61,21 @@ extern "C" fn hold(engine: *mut cuesim_engine, event: *const cuesim_event, _: *m
     let key = unsafe { (*event).key } + 1000;
     let mut next = message(key, &[0; 1024][..[0, 16, 1024, 8][key as usize % 4]]);
     next.release = (next.size == 8).then_some(keep);
-    let timer = output(|id| cuesim_emit(engine, Some(&next), 20.0, id));
-    cuesim_cancel(engine, timer) | cuesim_emit(engine, Some(&next), scattered(key), None)
+    let timer = output(|id| cuesim_emit(engine, (&next).into(), 20.0, id));
+    cuesim_cancel(engine, timer) | cuesim_emit(engine, (&next).into(), scattered(key), Out::NONE)
 }
 
 #[test]
 fn events_payloads_and_cancellations_allocate_nothing() {
     let engine = engine_with(Some(hold), ptr::null_mut());
     for key in 0..1000 {
-        output(|id| cuesim_emit(engine, Some(&message(key, &[])), 0.0, id));
+        output(|id| cuesim_emit(engine, (&message(key, &[])).into(), 0.0, id));
     }
     assert_steady(engine);
 }
 
 extern "C" fn produce(engine: *mut cuesim_engine, _: *mut c_void) -> i32 {
-    let put = |key| cuesim_queue_put(engine, 1, Some(&message(key, &[0; 100])), 0, 5.0);
+    let put = |key| cuesim_queue_put(engine, 1, (&message(key, &[0; 100])).into(), 0, 5.0);
     let mut statuses = (0..).map(|key| cuesim_sleep(engine, scattered(key)).max(put(key)));
     statuses.find(|&status| status == super::super::status::CUESIM_CANCELLED);
     0
@@ -83,7 +83,7 @@ extern "C" fn produce(engine: *mut cuesim_engine, _: *mut c_void) -> i32 {
 
 extern "C" fn consume(engine: *mut cuesim_engine, _: *mut c_void) -> i32 {
     for key in 1_000_000_000.. {
-        cuesim_queue_take(engine, 1, 0, 5.0, None);
+        cuesim_queue_take(engine, 1, 0, 5.0, Out::NONE);
         if cuesim_sleep(engine, scattered(key)) != CUESIM_OK {
             break;
         }

@@ -1,11 +1,13 @@
 //! Tests through the C API that need Rust's collections or its allocator.
 
 mod allocation;
+mod switch;
 mod twin;
 
 use std::{ffi::c_void, mem::MaybeUninit, ptr};
 
 use super::{
+    arguments::Out,
     component::cuesim_component_add,
     engine::*,
     event::*,
@@ -14,9 +16,9 @@ use super::{
 };
 
 /// The output of a call that has to succeed.
-fn output<T>(call: impl FnOnce(Option<&mut MaybeUninit<T>>) -> cuesim_status) -> T {
+fn output<T>(call: impl FnOnce(Out<T>) -> cuesim_status) -> T {
     let mut out = MaybeUninit::uninit();
-    assert_eq!(call(Some(&mut out)), CUESIM_OK);
+    assert_eq!(call((&mut out).into()), CUESIM_OK);
     // SAFETY: a call that succeeds writes its output.
     unsafe { out.assume_init() }
 }

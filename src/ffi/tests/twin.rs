@@ -43,7 +43,7 @@ impl Twin {
             0..4 => {
                 let (key, delay) = (self.issued.len() as i64, self.delay());
                 let sent = message(key, &[7; 40][..key as usize % 3 * 20]);
-                let id = output(|id| cuesim_emit(engine, Some(&sent), delay, id));
+                let id = output(|id| cuesim_emit(engine, (&sent).into(), delay, id));
                 let place = ((self.now + delay).to_bits(), key);
                 self.pending.insert(place, id);
                 self.issued.push((place, id));

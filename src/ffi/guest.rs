@@ -1,0 +1,79 @@
+//! Keeps the library's work from changing its host's `errno` or floating-point state, and from
+//! depending on them.
+
+use std::{ffi::c_int, ptr::NonNull};
+
+use super::{
+    float::{self, Control},
+    platform,
+};
+
+/// Puts `errno` back when it is dropped.
+pub(super) struct KeptErrno {
+    place: NonNull<c_int>,
+    value: c_int,
+}
+
+impl KeptErrno {
+    pub fn new() -> Self {
+        // SAFETY: it is this thread's.
+        unsafe { Self::at(platform::errno()) }
+    }
+
+    /// # Safety
+    /// `place` is this thread's `errno`.
+    #[inline(always)]
+    pub unsafe fn at(place: NonNull<c_int>) -> Self {
+        // SAFETY: as the caller says.
+        let value = unsafe { place.read() };
+        Self { place, value }
+    }
+}
+
+impl Drop for KeptErrno {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: this cannot have left its thread.
+        unsafe { self.place.write(self.value) };
+    }
+}
+
+/// While this lasts, arithmetic is standard. It is cheap enough for the path of an event, since
+/// the usual traps stay on: work that could spring one needs [`isolated`].
+pub(super) struct Guest {
+    _errno: KeptErrno,
+    /// The host's, if it had to be changed.
+    control: Option<Control>,
+}
+
+impl Guest {
+    #[inline(always)]
+    pub fn enter(errno: KeptErrno) -> Self {
+        Self {
+            _errno: errno,
+            control: (!float::is_standard()).then(standardise),
+        }
+    }
+}
+
+#[cold]
+fn standardise() -> Control {
+    let hosts = Control::get();
+    Control::STANDARD.set();
+    hosts
+}
+
+impl Drop for Guest {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(hosts) = self.control {
+            hosts.set();
+        }
+    }
+}
+
+/// Runs `work` with standard arithmetic and no traps, and leaves no trace in flags or `errno`.
+pub(super) fn isolated<T>(work: impl FnOnce() -> T) -> T {
+    let _errno = KeptErrno::new();
+    float::without_traps(work)
+}
