@@ -50,3 +50,13 @@ target_sources(test.misuse PRIVATE misuse_cases.c)
 target_include_directories(test.misuse PRIVATE . misuse)
 target_compile_options(test.misuse PRIVATE -O0 -Wno-unused-parameter)
 cuesim_add_checked_test(misuse)
+
+# AddressSanitizer has to be told of each switch of stacks. It only warns when it has not been.
+cuesim_add_program(test.sanitized catching.cpp)
+target_compile_options(test.sanitized PRIVATE -fsanitize=address)
+target_link_options(test.sanitized PRIVATE -fsanitize=address)
+foreach(fake_stacks 0 1)
+  add_test(NAME test.sanitized.${fake_stacks} COMMAND test.sanitized)
+  set_tests_properties(test.sanitized.${fake_stacks} PROPERTIES FAIL_REGULAR_EXPRESSION WARNING
+    ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=${fake_stacks})
+endforeach()

@@ -9,7 +9,7 @@ module spacecraft
   public
   integer, parameter :: bus = 1, camera = 2
   character(*), parameter :: nodes(3) = [character(6) :: "bus", "camera", "radio"]
-  real(dp), parameter :: orbit = 5400
+  real(dp), parameter :: orbit = 5400, t_final = 4*orbit
   real(dp) :: kelvin(3), watts(3), watt_hours
 contains
   subroutine launch()
@@ -62,14 +62,17 @@ contains
     call engine%set_handler(engine%find_component("telemetry"), sample)
   end subroutine connect
 
-  subroutine fly(engine, t_final)
+  ! A flight that is to be restarted stops after a whole step. Given to `next_step`, `t_stop` would
+  ! cut a step in two, and the rest of the flight would differ from an unbroken one.
+  subroutine fly(engine, t_stop)
     type(cuesim_engine), intent(inout) :: engine
-    real(dp), intent(in) :: t_final
+    real(dp), intent(in) :: t_stop
     real(dp) :: t, t_next
     do while (engine%next_step(dt, t_final, t, t_next))
       call integrate(t, t_next)
       call engine%advance_to(t_next)
       if (kelvin(camera) > too_hot .and. watts(camera) > 0) call protect_camera(engine)
+      if (t_next >= t_stop) exit
     end do
   end subroutine fly
 
@@ -173,7 +176,7 @@ program satellite
 
   print "(a)", "seconds camera K  batt Wh"
   call begin(engine, plan)
-  call fly(engine, 4*orbit)
+  call fly(engine, t_final)
   print "(/, a)", "Changes to the plan:"
   call print_changes(engine)
   call engine%export_trace("satellite.csv")
@@ -183,12 +186,12 @@ program satellite
 
   narrating = .false.
   call begin(engine, plan)
-  call fly(engine, 12200.0_dp)
+  call fly(engine, 12203.7_dp)
   call shut_down(engine)
   ! Nothing is now left of that flight but its file.
   call launch()
   call restart(engine)
-  call fly(engine, 4*orbit)
+  call fly(engine, t_final)
   call engine%export_trace("restarted.csv")
   if (contents("restarted.csv") /= contents("satellite.csv")) error stop "the traces differ"
   print "(/, a)", "Stopped in mid-task and restarted from its checkpoint, it gives the same trace."
