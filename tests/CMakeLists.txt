@@ -32,6 +32,7 @@ foreach(check
     asks_no_more_of_its_host_than_the_shared_library
     leaves_the_hosts_arithmetic_alone
     gives_the_shared_librarys_results
+    flushes_a_stream_at_exit_as_the_shared_library_does
     links_beside_another_rust_library)
   cuesim_add_script_test(static.${check} static_library.py ${check} ${prefix})
   set_tests_properties(static.${check} PROPERTIES FIXTURES_REQUIRED installed)
@@ -40,7 +41,7 @@ endforeach()
 # The tests in which the way of linking could matter, from the same objects, with the archive.
 set(c_tests ${PROJECT_SOURCE_DIR}/c-tests)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${c_tests} ${c_tests}/*.c ${c_tests}/*.cpp)
-list(FILTER sources INCLUDE REGEX "^(guest|process|random|stacks|study|trace)")
+list(FILTER sources INCLUDE REGEX "^(catching|guest|lifetimes|process|random|stacks|study|trace)")
 foreach(source IN LISTS sources)
   add_executable(static.${source} $<TARGET_OBJECTS:test.${source}>)
   set_target_properties(static.${source} PROPERTIES LINKER_LANGUAGE CXX)

@@ -77,6 +77,14 @@ def gives_the_shared_librarys_results(prefix: Path, folder: Path) -> None:
         expect_equal(results[-1], results[0], f"what {program} gives")
 
 
+def flushes_a_stream_at_exit_as_the_shared_library_does(prefix: Path, folder: Path) -> None:
+    for program in linked_each_way(CONSUMER / "never_frees.f90", folder):
+        run([program], program.parent)
+        rows = program.with_name("trace.csv").read_text(encoding="utf-8").splitlines()[1:]
+        values = " ".join(row.split(",")[3] for row in rows)
+        expect_equal(values, " ".join(map(str, range(1, 501))), f"what {program} streamed")
+
+
 def links_beside_another_rust_library(prefix: Path, folder: Path) -> None:
     neighbour = folder / "libneighbour.a"
     rustc = ["rustc", "--edition=2021", "--crate-type=staticlib", "-Copt-level=1", "-Clto"]
