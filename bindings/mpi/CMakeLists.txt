@@ -1,41 +1,39 @@
-# Builds the MPI binding for the tests and the example. Users compile it with their own MPI.
+# Builds the MPI binding for the tests and the examples, with both Open MPI and MPICH, under the
+# names that Debian gives them. Users compile it with their own MPI.
 
+set(MPI_EXECUTABLE_SUFFIX .openmpi)
 find_package(MPI 3 REQUIRED COMPONENTS C Fortran)
+add_library(with_openmpi INTERFACE)
+target_link_libraries(with_openmpi INTERFACE MPI::MPI_C MPI::MPI_Fortran)
+target_compile_definitions(with_openmpi INTERFACE OMPI_SKIP_MPICXX)
 
-add_library(cuesim_mpi STATIC cuesim_mpi.c cuesim_mpi.f90)
-cuesim_compile_strictly(cuesim_mpi)
-target_include_directories(cuesim_mpi PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(cuesim_mpi PUBLIC cuesim_fortran_checked MPI::MPI_C MPI::MPI_Fortran)
+# FindMPI finds only one MPI in a project.
+find_path(MPICH_INCLUDE_PARENT mpich/mpi.h REQUIRED)
+find_library(MPICH_C_LIBRARY mpich REQUIRED)
+find_library(MPICH_FORTRAN_LIBRARY mpichfort REQUIRED)
+add_library(with_mpich INTERFACE)
+target_include_directories(with_mpich SYSTEM INTERFACE ${MPICH_INCLUDE_PARENT}/mpich)
+target_link_libraries(with_mpich INTERFACE ${MPICH_FORTRAN_LIBRARY} ${MPICH_C_LIBRARY})
+target_compile_definitions(with_mpich INTERFACE MPICH_SKIP_MPICXX)
 
-set(CUESIM_MPI_ENVIRONMENT
-  OMPI_MCA_mca_base_param_files=${CMAKE_CURRENT_SOURCE_DIR}/one-machine.conf
-  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 CACHE INTERNAL "")
-
-function(add_mpi_test name)
-  add_test(NAME mpi.${name} COMMAND sh ${PROJECT_SOURCE_DIR}/c-tests/support/in-empty-folder
-    ${ARGN})
-  # Two launchers that start together race to make Open MPI's folder.
-  set_tests_properties(mpi.${name} PROPERTIES
-    ENVIRONMENT "${CUESIM_MPI_ENVIRONMENT}" RESOURCE_LOCK mpi TIMEOUT 120)
-endfunction()
-
-foreach(source ranks.c ranks.f90)
-  cuesim_add_program(mpi.${source} tests/${source})
-  target_include_directories(mpi.${source} PRIVATE ${PROJECT_SOURCE_DIR}/c-tests)
-  target_link_libraries(mpi.${source} PRIVATE cuesim_mpi)
-  foreach(ranks 1 2 4)
-    add_mpi_test(${source}.on_${ranks} mpirun -n ${ranks} $<TARGET_FILE:mpi.${source}>)
-  endforeach()
+foreach(mpi openmpi mpich)
+  add_library(cuesim_${mpi} STATIC cuesim_mpi.c cuesim_mpi.f90)
+  cuesim_compile_strictly(cuesim_${mpi})
+  set(modules ${CMAKE_CURRENT_BINARY_DIR}/${mpi}.modules)
+  set_target_properties(cuesim_${mpi} PROPERTIES Fortran_MODULE_DIRECTORY ${modules})
+  target_include_directories(cuesim_${mpi} PUBLIC . ${modules})
+  target_link_libraries(cuesim_${mpi} PUBLIC cuesim_fortran_checked with_${mpi})
 endforeach()
 
-cuesim_add_program(mpi.ranks.cpp tests/ranks.cpp)
-target_compile_definitions(mpi.ranks.cpp PRIVATE OMPI_SKIP_MPICXX)
-target_link_libraries(mpi.ranks.cpp PRIVATE cuesim_mpi)
-add_mpi_test(ranks.cpp.on_2 mpirun -n 2 $<TARGET_FILE:mpi.ranks.cpp>)
+add_library(mpi_loopback MODULE loopback.c)
+cuesim_compile_strictly(mpi_loopback)
+add_dependencies(cuesim_openmpi mpi_loopback)
+add_dependencies(cuesim_mpich mpi_loopback)
 
-add_mpi_test(without_a_window
-  mpirun -n 4 --mca osc ^sm,rdma,pt2pt,ucx $<TARGET_FILE:mpi.ranks.c> in-turn)
+# Every test that starts MPI has this environment.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS one-machine.env)
+file(STRINGS one-machine.env settings REGEX "^[A-Z]")
+set(CUESIM_MPI_ENVIRONMENT ${settings} LD_PRELOAD=$<TARGET_FILE:mpi_loopback>
+  OMPI_MCA_mca_base_param_files=${CMAKE_CURRENT_SOURCE_DIR}/one-machine.conf CACHE INTERNAL "")
 
-add_mpi_test(installed ${CMAKE_CURRENT_SOURCE_DIR}/tests/installed
-  ${PROJECT_BINARY_DIR}/tests/prefix ${PROJECT_SOURCE_DIR}/examples/overruns)
-set_tests_properties(mpi.installed PROPERTIES FIXTURES_REQUIRED installed)
+add_subdirectory(tests)

@@ -1,9 +1,14 @@
 /*
- * Runs a cuesim study on the ranks of a communicator. Compile cuesim_mpi.c with your own MPI, of
- * version 3 or later: the library itself links none.
+ * Runs a cuesim study on the ranks of a communicator. Compile cuesim_mpi.c as C11 with your own
+ * MPI, of version 3 or later: the library itself links none.
  *
- * Every rank makes the same study, and takes the next replication whenever it is free. Afterwards
- * every rank has the whole table, and it is the one that a single thread would give. A failure
+ * Every rank makes the same study. Each replication runs once, and ranks that come free take over
+ * work from those that are behind. A rank that has work never waits for one that is computing.
+ * Afterwards every rank has the whole table, and it is the one that a single thread would give.
+ *
+ * A wrong argument on any rank gives the same status on all, and `cuesim_last_error` names the
+ * cause. A rank that cannot reach the others gives its error alone: MPI is not initialised or is
+ * finalised, or `communicator` is null or an intercommunicator. Once a run has begun, a failure
  * within MPI is fatal, whatever the communicator's handler, since the ranks could no longer agree.
  */
 #ifndef CUESIM_MPI_H
@@ -25,6 +30,23 @@ extern "C" {
 cuesim_status cuesim_mpi_run(cuesim_study *study, MPI_Comm communicator, cuesim_model model,
                              cuesim_study_progress_fn progress, void *user);
 
+/**
+ * As `cuesim_mpi_run`, for a model that itself runs on several ranks. `group` is this rank's part
+ * of `communicator`, as from `MPI_Comm_split`, and is left for the model to use. All ranks of a
+ * group run the same replications in the same order, with the same random streams.
+ *
+ * What a group's rank 0 records and returns is what counts, and each such rank ends with the whole
+ * table. Any other rank has the same table but for its own group's replications, where it keeps
+ * what it recorded itself. A replication that fails there, but not on the group's rank 0, gives
+ * `CUESIM_ERROR_HANDLER` on all ranks.
+ *
+ * Cancel only from the model or from `progress`. Another thread might do so just as the rest of
+ * the group begins a replication, and they would wait for this rank for ever.
+ */
+cuesim_status cuesim_mpi_run_groups(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
+                                    cuesim_model model, cuesim_study_progress_fn progress,
+                                    void *user);
+
 /** One rank's part in a run, for a host that runs each replication itself, as with a C++ lambda. */
 typedef struct cuesim_mpi_share cuesim_mpi_share;
 
@@ -32,8 +54,16 @@ typedef struct cuesim_mpi_share cuesim_mpi_share;
 cuesim_status cuesim_mpi_begin(cuesim_study *study, MPI_Comm communicator, cuesim_mpi_share **out);
 
 /**
+ * Begins a run on groups, as of `cuesim_mpi_run_groups`. `cuesim_mpi_next` is then collective in
+ * each group, and gives all its ranks one number. Each must run it before it cancels or ends.
+ */
+cuesim_status cuesim_mpi_begin_groups(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
+                                      cuesim_mpi_share **out);
+
+/**
  * The next replication for this rank to give to `cuesim_study_run_range`, or 0 when none is left.
- * `finished`, which may be NULL, gets about how many the ranks have finished between them.
+ * A rank that has run out may wait here until the others have finished, in case they have some to
+ * spare. `finished`, which may be NULL, gets about how many the ranks have finished between them.
  */
 int64_t cuesim_mpi_next(cuesim_mpi_share *share, int64_t *finished);
 
@@ -43,7 +73,7 @@ int64_t cuesim_mpi_next(cuesim_mpi_share *share, int64_t *finished);
  */
 cuesim_status cuesim_mpi_end(cuesim_mpi_share *share);
 
-/** `cuesim_mpi_begin` with a Fortran communicator, for cuesim_mpi.f90. */
+/** `cuesim_mpi_begin` with a Fortran communicator. */
 cuesim_status cuesim_mpi_begin_fortran(cuesim_study *study, int communicator,
                                        cuesim_mpi_share **out);
 

@@ -1,35 +1,7 @@
-/* A study on however many ranks this is started with. With the argument "in-turn", MPI is expected
- * to make no window. */
-#include "check.h"
+/* A study on however many ranks this is started with. The argument names their layout. */
+#include "ranks.h"
 
-#include <cuesim_mpi.h>
 #include <threads.h>
-
-enum { SIZE = 60 };
-
-static int rank, ranks, has_window, runs_here;
-
-static cuesim_study *new_study(int64_t seed, int64_t size) {
-  cuesim_study *study;
-  CHECK_OK(cuesim_study_create(NULL, seed, size, &study));
-  runs_here = 0;
-  return study;
-}
-
-static int runs_in_all(MPI_Comm communicator) {
-  int sum;
-  MPI_Allreduce(&runs_here, &sum, 1, MPI_INT, MPI_SUM, communicator);
-  return sum;
-}
-
-/* Frees the study, and gives its table. */
-static char *table_of(cuesim_study *study) {
-  char path[32];
-  snprintf(path, sizeof path, "rank-%d.csv", rank);
-  CHECK_OK(cuesim_study_export(study, path));
-  CHECK_OK(cuesim_study_free(study));
-  return read_file(path);
-}
 
 static int32_t uneven(cuesim_study *study, int64_t replication, cuesim_engine *engine, void *user) {
   (void)user;
@@ -90,6 +62,94 @@ static void free_ranks_take_the_work_of_a_busy_one(void) {
   CHECK_OK(cuesim_study_free(study));
 }
 
+static void sleep_microseconds(long count) {
+  thrd_sleep(&(struct timespec){.tv_nsec = 1000 * count}, NULL);
+}
+
+/* The ranks count in the length of a file, since a call to MPI would let it make progress. */
+static long add_to_tally(const char *path, const char *marks) {
+  FILE *file = fopen(path, "a");
+  CHECK(file && fputs(marks, file) >= 0 && fseek(file, 0, SEEK_END) == 0);
+  const long count = ftell(file);
+  CHECK(fclose(file) == 0);
+  return count;
+}
+
+/* One rank's first replication lasts until the others have run as many as they would in turn. */
+static int32_t outlasting_the_others(cuesim_study *study, int64_t replication,
+                                     cuesim_engine *engine, void *busy) {
+  (void)study, (void)replication, (void)engine;
+  char tally[32];
+  snprintf(tally, sizeof tally, "beside-%d", *(int *)busy);
+  if (rank != *(int *)busy) add_to_tally(tally, "x");
+  while (rank == *(int *)busy && add_to_tally(tally, "") < SIZE * (ranks - 1))
+    sleep_microseconds(1000);
+  runs_here++;
+  return 0;
+}
+
+static void no_rank_waits_for_one_that_computes(void) {
+  for (int busy = 0; busy < ranks; busy++) {
+    cuesim_study *study = new_study(1, SIZE * ranks);
+    CHECK_OK(cuesim_mpi_run(study, MPI_COMM_WORLD, outlasting_the_others, NULL, &busy));
+    CHECK_INT(runs_in_all(MPI_COMM_WORLD), SIZE * ranks);
+    CHECK_OK(cuesim_study_free(study));
+  }
+}
+
+enum { LONG_SHARE = 2000 };
+
+/* Rank 0 is slow until the others have run more than they would in turn. */
+static int32_t slow_on_rank_0(cuesim_study *study, int64_t replication, cuesim_engine *engine,
+                              void *user) {
+  (void)study, (void)replication, (void)engine, (void)user;
+  runs_here++;
+  if (rank > 0)
+    add_to_tally("by-the-others", "x");
+  else if (add_to_tally("by-the-others", "") <= LONG_SHARE * (ranks - 1))
+    sleep_microseconds(20000);
+  return 0;
+}
+
+static void free_ranks_relieve_a_slow_one(void) {
+  cuesim_study *study = new_study(1, LONG_SHARE * ranks);
+  CHECK_OK(cuesim_mpi_run(study, MPI_COMM_WORLD, slow_on_rank_0, NULL, NULL));
+  CHECK(add_to_tally("by-the-others", "") > LONG_SHARE * (ranks - 1));
+  CHECK_INT(runs_in_all(MPI_COMM_WORLD), LONG_SHARE * ranks);
+  CHECK_OK(cuesim_study_free(study));
+}
+
+/* Most take no time, and a few take milliseconds, so that work changes hands often. */
+static int32_t heavy_tailed(cuesim_study *study, int64_t replication, cuesim_engine *engine,
+                            void *user) {
+  (void)study, (void)replication, (void)user;
+  double draw;
+  runs_here++;
+  CHECK_OK(cuesim_random_exponential(engine, CUESIM_DEFAULT_STREAM, 1, 1, &draw));
+  if (draw > 1) sleep_microseconds((long)(1500 * draw));
+  return 0;
+}
+
+static int32_t rising(int64_t finished, int64_t total, void *last) {
+  CHECK(*(int64_t *)last < finished && finished <= total);
+  *(int64_t *)last = finished;
+  return 0;
+}
+
+static void each_replication_runs_once_however_uneven(void) {
+  for (int64_t size = 2; size < 200; size += size / 2) {
+    cuesim_study *study = new_study(size, size);
+    cuesim_study_totals totals;
+    int64_t reported = 0;
+    CHECK_OK(cuesim_mpi_run(study, MPI_COMM_WORLD, heavy_tailed, rising, &reported));
+    CHECK_INT(reported, size);
+    CHECK_OK(cuesim_study_counts(study, &totals));
+    CHECK(totals.succeeded == size && !totals.cancelled);
+    CHECK_INT(runs_in_all(MPI_COMM_WORLD), size);
+    CHECK_OK(cuesim_study_free(study));
+  }
+}
+
 static void fewer_replications_than_ranks_each_run_once(void) {
   cuesim_study *study = new_study(1, 1);
   CHECK_OK(cuesim_mpi_run(study, MPI_COMM_WORLD, uneven, NULL, NULL));
@@ -106,13 +166,27 @@ static int32_t cancelling(cuesim_study *study, int64_t replication, cuesim_engin
 }
 
 static void one_rank_cancels_for_all(void) {
-  const int64_t size = has_window ? 1000000 : SIZE;
+  const int64_t size = 1000000;
   cuesim_study *study = new_study(1, size);
   cuesim_study_totals totals;
   CHECK_OK(cuesim_mpi_run(study, MPI_COMM_WORLD, cancelling, NULL, NULL));
   CHECK_OK(cuesim_study_counts(study, &totals));
   CHECK_INT(totals.succeeded, runs_in_all(MPI_COMM_WORLD));
-  CHECK(totals.cancelled && totals.succeeded < size - (has_window ? size / 2 : 0));
+  CHECK(totals.cancelled && totals.succeeded < size / 2);
+  CHECK_OK(cuesim_study_free(study));
+}
+
+static void ending_early_cancels_for_all(void) {
+  cuesim_study *study = new_study(1, 1000000);
+  cuesim_study_totals totals;
+  cuesim_mpi_share *share;
+  CHECK_OK(cuesim_mpi_begin(study, MPI_COMM_WORLD, &share));
+  for (int64_t number; rank > 0 && (number = cuesim_mpi_next(share, NULL));)
+    cuesim_study_run_range(study, number, number, 1, heavy_tailed, NULL, NULL);
+  CHECK_OK(cuesim_mpi_end(share));
+  CHECK_OK(cuesim_study_counts(study, &totals));
+  CHECK_INT(totals.succeeded, runs_in_all(MPI_COMM_WORLD));
+  CHECK(totals.cancelled && totals.succeeded < 100000);
   CHECK_OK(cuesim_study_free(study));
 }
 
@@ -129,13 +203,17 @@ int main(int count, char **arguments) {
   MPI_Init(&count, &arguments);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  has_window = count == 1;
+  const int share_memory = strcmp(arguments[1], "one_node") == 0;
   RUN(every_rank_works_and_gets_the_table_of_a_single_thread);
   RUN(communicators_run_studies_of_their_own);
   RUN(fewer_replications_than_ranks_each_run_once);
+  RUN(each_replication_runs_once_however_uneven);
   RUN(one_rank_cancels_for_all);
+  RUN(ending_early_cancels_for_all);
   if (ranks > 1) RUN(ranks_that_disagree_all_refuse);
-  if (ranks > 1 && has_window) RUN(free_ranks_take_the_work_of_a_busy_one);
+  if (ranks > 1) RUN(no_rank_waits_for_one_that_computes);
+  if (ranks > 1) RUN(free_ranks_relieve_a_slow_one);
+  if (ranks > 1 && share_memory) RUN(free_ranks_take_the_work_of_a_busy_one);
   MPI_Finalize();
   return 0;
 }

@@ -6,7 +6,7 @@ module rank_models
   implicit none
   private
 
-  public :: waiting, seventh_fails, stop_at_ten, watch, runs_here, reported
+  public :: waiting, seventh_fails, stop_at_ten, watch, stop_narrow, stop_wide, runs_here, reported
 
   type, extends(cuesim_model_object) :: waiting
     real(real64) :: mean = 1
@@ -43,6 +43,16 @@ contains
     integer(int64), intent(in) :: finished, total
     stop_at_ten = finished < 10
   end function stop_at_ten
+
+  logical(int32) function stop_narrow(finished, total)
+    integer(int64), intent(in) :: finished, total
+    stop_narrow = .false._int32
+  end function stop_narrow
+
+  logical(int64) function stop_wide(finished, total)
+    integer(int64), intent(in) :: finished, total
+    stop_wide = .false._int64
+  end function stop_wide
 end module rank_models
 
 program ranks
@@ -50,7 +60,8 @@ program ranks
   use mpi_f08, only: MPI_Allreduce, MPI_COMM_WORLD, MPI_Finalize, MPI_Init, MPI_INTEGER4, MPI_SUM
   use cuesim, only: CUESIM_ERROR_HANDLER, cuesim_study, cuesim_study_totals
   use cuesim_mpi, only: cuesim_mpi_run
-  use rank_models, only: reported, runs_here, seventh_fails, stop_at_ten, waiting, watch
+  use rank_models, only: reported, runs_here, seventh_fails, stop_at_ten, stop_narrow, stop_wide, &
+                         waiting, watch
   implicit none
   integer(int64), parameter :: replications = 50
   type(cuesim_study) :: alone, shared
@@ -62,7 +73,7 @@ program ranks
 
   call shared%create(replications, seed=5_int64)
   call cuesim_mpi_run(shared, MPI_COMM_WORLD%mpi_val, waiting(mean=2.5_real64), watch)
-  call MPI_Allreduce(runs_here, runs_in_all, 1, MPI_INTEGER4, MPI_SUM, MPI_COMM_WORLD)
+  call MPI_Allreduce(runs_here, runs_in_all, 1_int32, MPI_INTEGER4, MPI_SUM, MPI_COMM_WORLD)
   if (runs_here == 0 .or. runs_in_all /= replications) error stop "the work was not shared"
   if (reported /= replications) error stop "progress did not reach the total"
   call alone%create(replications, seed=5_int64)
@@ -82,6 +93,18 @@ program ranks
   call cuesim_mpi_run(shared, MPI_COMM_WORLD%mpi_val, waiting(), stop_at_ten)
   totals = shared%counts()
   if (totals%cancelled == 0 .or. totals%succeeded > 20) error stop "progress did not cancel"
+  call shared%free()
+
+  call shared%create(replications)
+  call cuesim_mpi_run(shared, MPI_COMM_WORLD%mpi_val, waiting(), stop_narrow)
+  totals = shared%counts()
+  if (totals%cancelled == 0 .or. totals%succeeded > 20) error stop "4 bytes did not cancel"
+  call shared%free()
+
+  call shared%create(replications)
+  call cuesim_mpi_run(shared, MPI_COMM_WORLD%mpi_val, waiting(), stop_wide)
+  totals = shared%counts()
+  if (totals%cancelled == 0 .or. totals%succeeded > 20) error stop "8 bytes did not cancel"
   call shared%free()
 
   call MPI_Finalize()

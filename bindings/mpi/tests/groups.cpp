@@ -1,0 +1,31 @@
+// A lambda as the model of a study on pairs of ranks.
+#include <cuesim_mpi.h>
+
+#include <cuesim.hpp>
+
+int main() {
+  int rank;
+  MPI_Comm pair;
+  MPI_Init(nullptr, nullptr);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_split(MPI_COMM_WORLD, rank / 2, rank, &pair);
+  const auto model = [&](cuesim::Replication& replication) {
+    double total = replication.engine.random().exponential(1);
+    MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_DOUBLE, MPI_SUM, pair);
+    replication.record("total", total);
+  };
+
+  cuesim::Study study(40);
+  cuesim_mpi_share* share;
+  cuesim::check(cuesim_mpi_begin_groups(study.get(), MPI_COMM_WORLD, pair, &share));
+  while (const auto number = cuesim_mpi_next(share, nullptr))
+    study.run_range(number, number, model);
+  cuesim::check(cuesim_mpi_end(share));
+  MPI_Finalize();
+
+  cuesim::Study alone(40);
+  alone.run([](cuesim::Replication& replication) {
+    replication.record("total", 2 * replication.engine.random().exponential(1));
+  });
+  return study.pack() == alone.pack() ? 0 : 1;
+}
