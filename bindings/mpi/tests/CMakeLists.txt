@@ -56,3 +56,14 @@ foreach(mpi openmpi mpich)
     ${PROJECT_BINARY_DIR}/tests/prefix ${PROJECT_SOURCE_DIR}/examples/overruns)
   set_tests_properties(mpi.${mpi}.installed PROPERTIES FIXTURES_REQUIRED installed)
 endforeach()
+
+# The example of a decomposed host is built with Open MPI among the examples.
+set(decomposed ${PROJECT_SOURCE_DIR}/examples/decomposed)
+cuesim_add_program(mpi.mpich.rod.c ${decomposed}/rod.c)
+cuesim_add_program(mpi.mpich.rod.f90 ${decomposed}/rod.f90)
+target_link_libraries(mpi.mpich.rod.c PRIVATE cuesim_mpich)
+target_link_libraries(mpi.mpich.rod.f90 PRIVATE cuesim_mpich)
+add_mpi_test(openmpi.decomposed ${CMAKE_CURRENT_SOURCE_DIR}/decomposed openmpi 3 ${decomposed}
+  $<TARGET_FILE:example.rod.c> $<TARGET_FILE:example.rod.f90>)
+add_mpi_test(mpich.decomposed ${CMAKE_CURRENT_SOURCE_DIR}/decomposed mpich 1 ${decomposed}
+  $<TARGET_FILE:mpi.mpich.rod.c> $<TARGET_FILE:mpi.mpich.rod.f90>)
