@@ -190,6 +190,18 @@ static void ending_early_cancels_for_all(void) {
   CHECK_OK(cuesim_study_free(study));
 }
 
+static void run_may_begin_with_a_fortran_communicator(void) {
+  cuesim_study *study = new_study(1, SIZE);
+  cuesim_mpi_share *share;
+  CHECK_OK(cuesim_mpi_begin_fortran(study, MPI_Comm_c2f(MPI_COMM_WORLD), &share));
+  for (int64_t number; (number = cuesim_mpi_next(share, NULL));)
+    cuesim_study_run_range(study, number, number, 1, uneven, NULL, NULL);
+  CHECK_INT(cuesim_mpi_next(share, NULL), 0);
+  CHECK_STATUS(cuesim_mpi_end(share), CUESIM_ERROR_HANDLER);
+  CHECK_INT(runs_in_all(MPI_COMM_WORLD), SIZE);
+  CHECK_OK(cuesim_study_free(study));
+}
+
 static void ranks_that_disagree_all_refuse(void) {
   cuesim_study *study = new_study(rank == 1, SIZE);
   CHECK_FAILS(cuesim_mpi_run(study, MPI_COMM_WORLD, uneven, NULL, NULL), CUESIM_ERROR_FORMAT,
@@ -210,6 +222,7 @@ int main(int count, char **arguments) {
   RUN(each_replication_runs_once_however_uneven);
   RUN(one_rank_cancels_for_all);
   RUN(ending_early_cancels_for_all);
+  RUN(run_may_begin_with_a_fortran_communicator);
   if (ranks > 1) RUN(ranks_that_disagree_all_refuse);
   if (ranks > 1) RUN(no_rank_waits_for_one_that_computes);
   if (ranks > 1) RUN(free_ranks_relieve_a_slow_one);
