@@ -3,8 +3,9 @@
 #include <errno.h>
 #include <signal.h>
 
-#include "model.h"
 #include "stage.h"
+/* Its global `engine` comes after the parameters of that name. */
+#include "model.h"
 
 static const int TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
 static const int MODES[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};

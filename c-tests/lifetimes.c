@@ -3,8 +3,9 @@
 #define _POSIX_C_SOURCE 200809L
 #include <threads.h>
 
-#include "model.h"
 #include "stage.h"
+/* Its global `engine` comes after the parameters of that name. */
+#include "model.h"
 
 /* Payloads that are handed over, so that their release is a `free` which valgrind sees. */
 static int released;

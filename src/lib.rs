@@ -5,7 +5,7 @@
 //!
 //! A [`Scenario`](scenario::Scenario) says what could be done, a [`Planner`](plan::Planner) decides
 //! when, and a [`Simulation`](sim::Simulation) delivers each task's start and end. A host with a
-//! time loop of its own asks where each step should end, so that none straddles an event.
+//! time loop of its own asks where each step should end, so that no load changes within one.
 //!
 //! ```
 //! use cuesim::{plan::Planner, scenario::Scenario, sim::Simulation};

@@ -75,8 +75,8 @@ impl Simulation {
     }
 
     /// For a host with a time loop of its own: delivers the events due now, and gives the next
-    /// step of `dt` on the way to `until`, cut short at the next event, or `None` when the host is
-    /// done. The host integrates over the step, then advances to its end.
+    /// step of `dt` on the way to `until`, cut short at the next event, setup or teardown, or `None`
+    /// when the host is done. The host integrates over the step, then advances to its end.
     pub fn next_step(&mut self, dt: f64, until: f64) -> Result<Option<Range<f64>>, RunError> {
         let step = self.state().engine.check_step(dt, until)?;
         let end = self.attend(|run| limit_step(run, step))?;
