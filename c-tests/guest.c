@@ -113,6 +113,16 @@ static int64_t digest_under(const int *mode) {
   return digest;
 }
 
+static void exact_arithmetic_raises_no_flag(void) {
+  begin();
+  feclearexcept(FE_ALL_EXCEPT);
+  CHECK_OK(cuesim_emit(engine, &(cuesim_message){.target = home}, 2, NULL));
+  CHECK_OK(cuesim_engine_advance_by(engine, 3, NULL));
+  CHECK_OK(cuesim_report_write(engine, "report.html"));
+  CHECK_INT(fetestexcept(FE_ALL_EXCEPT), 0);
+  EXPECT("");
+}
+
 static void no_result_depends_on_the_hosts_rounding(void) {
   /* A directed mode comes first, since the first draws fill tables that all later ones use. */
   const int64_t first = digest_under(&MODES[1]);
@@ -141,15 +151,13 @@ static void hosts_that_flush_or_trap_underflow_get_the_same_tiny_values(void) {
     begin();
     if (round == 1) {
       feclearexcept(FE_ALL_EXCEPT);
-      feenableexcept(FE_UNDERFLOW | FE_INEXACT);
+      feenableexcept(FE_UNDERFLOW);
 #ifdef __x86_64__
       /* As -ffast-math and Intel's compilers leave it. */
       __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
 #endif
     }
     CHECK_OK(cuesim_random_gamma(engine, 0, 0.002, 1, 200, round ? found : expected));
-    CHECK_OK(cuesim_trace_observe(engine, "residual", 1e-200));
-    CHECK_OK(cuesim_trace_observe(engine, "residual", 3e-200));
     fesetenv(&usual);
     EXPECT("");
   }
@@ -250,6 +258,7 @@ int main(void) {
   at_first = signals_now();
   traps_in_force = fegetexcept() & TRAPS;
   RUN(no_result_depends_on_the_hosts_rounding);
+  RUN(exact_arithmetic_raises_no_flag);
   RUN(each_stack_keeps_its_own_floating_point_control);
   RUN(what_a_process_allows_itself_springs_no_trap_of_the_hosts);
   RUN(hosts_that_flush_or_trap_underflow_get_the_same_tiny_values);

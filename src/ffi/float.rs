@@ -1,11 +1,11 @@
 //! The processor's floating-point control: rounding, traps, and the flushing of tiny numbers.
 //!
-//! It belongs to the host, and to each of the host's stacks. The library computes in the standard
-//! mode whatever the host's is, and gives the host's back.
+//! It belongs to the host, and to each of the host's stacks. The library rounds to nearest
+//! whatever the host does, and gives the host its own control back.
 
 use std::ffi::c_int;
 
-pub(super) use control::{Control, is_standard};
+pub(super) use control::{Control, rounds_to_nearest, underflows_gradually};
 
 /// Room for any platform's `fenv_t`.
 #[repr(C, align(16))]
@@ -36,14 +36,18 @@ pub(super) fn without_traps<T>(work: impl FnOnce() -> T) -> T {
 
 #[cfg(target_arch = "x86_64")]
 mod control {
-    use std::{arch::asm, mem::MaybeUninit};
+    use std::{
+        arch::{asm, x86_64::__m128d},
+        mem::MaybeUninit,
+    };
 
     /// The exceptions that have been raised, in MXCSR and in the x87's status word. The same bits of
     /// the x87's control word mask them.
     const FLAGS: u32 = 0x3f;
+    const ROUNDING: u32 = 0x6000;
+    /// Flush-to-zero, the masks for underflow and for denormal operands, and denormals-are-zero.
+    const UNDERFLOW: u32 = 0x8940;
     const STANDARD_MXCSR: u32 = 0x1f80;
-    /// MXCSR's masks for invalid operations, division by zero and overflow.
-    const USUAL_TRAPS: u32 = 0x0680;
 
     /// MXCSR without its flags, below the x87's control word.
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,10 +64,33 @@ mod control {
         }
     }
 
-    /// Whether arithmetic gives the standard results, and traps at most on what the library avoids.
+    /// Rounds two numbers, with no flag raised, to see how it is done. That takes a fifth of the
+    /// time of reading MXCSR.
     #[inline(always)]
-    pub fn is_standard() -> bool {
-        mxcsr() & !FLAGS | USUAL_TRAPS == STANDARD_MXCSR
+    pub fn rounds_to_nearest() -> bool {
+        if !is_x86_feature_detected!("sse4.1") {
+            return mxcsr() & ROUNDING == 0;
+        }
+        let [numbers, nearest]: [__m128d; 2] = bytemuck::cast([0.75, -0.75, 1.0, -1.0_f64]);
+        let matches: u32;
+        // SAFETY: the processor has the instructions. 12 asks for MXCSR's mode, and for no flag.
+        unsafe {
+            asm!(
+                "roundpd {numbers}, {numbers}, 12",
+                "cmpeqpd {numbers}, {nearest}",
+                "movmskpd {matches:e}, {numbers}",
+                numbers = inout(xmm_reg) numbers => _,
+                nearest = in(xmm_reg) nearest,
+                matches = lateout(reg) matches,
+                options(nostack, preserves_flags),
+            );
+        }
+        matches == 0b11
+    }
+
+    /// Whether numbers below 2⁻¹⁰²² are neither flushed to zero nor trapped on.
+    pub fn underflows_gradually() -> bool {
+        mxcsr() & UNDERFLOW == STANDARD_MXCSR & UNDERFLOW
     }
 
     impl Control {
@@ -105,16 +132,21 @@ mod control {
 mod control {
     use std::arch::asm;
 
-    /// FPCR's traps for invalid operations, division by zero and overflow.
-    const USUAL_TRAPS: u64 = 0x0700;
+    const ROUNDING: u64 = 0xc0_0000;
+    /// Flush-to-zero, and the traps for denormal operands and for underflow.
+    const UNDERFLOW: u64 = 0x100_8800;
 
     /// FPCR.
     #[derive(Clone, Copy, PartialEq, Eq)]
     pub struct Control(u64);
 
     #[inline(always)]
-    pub fn is_standard() -> bool {
-        Control::get().0 & !USUAL_TRAPS == 0
+    pub fn rounds_to_nearest() -> bool {
+        Control::get().0 & ROUNDING == 0
+    }
+
+    pub fn underflows_gradually() -> bool {
+        Control::get().0 & UNDERFLOW == 0
     }
 
     impl Control {
@@ -149,8 +181,12 @@ mod control {
     #[derive(Clone, Copy, PartialEq, Eq)]
     pub struct Control(c_int);
 
-    pub fn is_standard() -> bool {
+    pub fn rounds_to_nearest() -> bool {
         Control::get() == Control::STANDARD
+    }
+
+    pub fn underflows_gradually() -> bool {
+        true
     }
 
     impl Control {

@@ -38,8 +38,8 @@ impl Drop for KeptErrno {
     }
 }
 
-/// While this lasts, arithmetic is standard. It is cheap enough for the path of an event, since
-/// the usual traps stay on: work that could spring one needs [`isolated`].
+/// While this lasts, arithmetic rounds to nearest. It is cheap enough for the path of an event,
+/// since traps stay on: work that could spring one needs [`isolated`].
 pub(super) struct Guest {
     _errno: KeptErrno,
     /// The host's, if it had to be changed.
@@ -51,7 +51,15 @@ impl Guest {
     pub fn enter(errno: KeptErrno) -> Self {
         Self {
             _errno: errno,
-            control: (!float::is_standard()).then(standardise),
+            control: (!float::rounds_to_nearest()).then(standardise),
+        }
+    }
+
+    /// For work whose results may be too small for a host that flushes or traps on underflow.
+    pub fn with_gradual_underflow() -> Self {
+        Self {
+            _errno: KeptErrno::new(),
+            control: (!float::underflows_gradually()).then(standardise),
         }
     }
 }

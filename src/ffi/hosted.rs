@@ -184,6 +184,6 @@ pub(super) fn at_once<T>(
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Option<T>,
 ) -> Option<T> {
-    let pass = Pass::held(Token(engine.addr())).filter(|_| float::is_standard())?;
+    let pass = Pass::held(Token(engine.addr())).filter(|_| float::rounds_to_nearest())?;
     body(&mut *pass.engine().state.try_borrow_mut().ok()?)
 }

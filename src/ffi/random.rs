@@ -3,7 +3,7 @@
 use super::{
     arguments::{Out, Text, answer, array, count},
     engine::cuesim_engine,
-    guest::isolated,
+    guest::{Guest, isolated},
     hosted::with_state,
     status::*,
 };
@@ -122,6 +122,7 @@ pub unsafe extern "C" fn cuesim_random_log_normal(
 ) -> cuesim_status {
     let draw = |stream: &mut Stream| stream.log_normal(mu, sigma);
     with_state("cuesim_random_log_normal", engine, |state| {
+        let _guest = Guest::with_gradual_underflow();
         // SAFETY: the caller has room for `count` values.
         unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
     })
@@ -139,6 +140,7 @@ pub unsafe extern "C" fn cuesim_random_gamma(
 ) -> cuesim_status {
     let draw = |stream: &mut Stream| stream.gamma(shape, scale);
     with_state("cuesim_random_gamma", engine, |state| {
+        let _guest = Guest::with_gradual_underflow();
         // SAFETY: the caller has room for `count` values.
         unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
     })
@@ -156,6 +158,7 @@ pub unsafe extern "C" fn cuesim_random_weibull(
 ) -> cuesim_status {
     let draw = |stream: &mut Stream| stream.weibull(shape, scale);
     with_state("cuesim_random_weibull", engine, |state| {
+        let _guest = Guest::with_gradual_underflow();
         // SAFETY: the caller has room for `count` values.
         unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
     })
