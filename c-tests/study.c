@@ -159,6 +159,29 @@ static void packed_results_merge_only_into_their_own_study(void) {
   for (int i = 0; i < 4; i++) CHECK_OK(cuesim_study_free(all[i]));
 }
 
+static int32_t failing_at_first(cuesim_study *study, int64_t number, cuesim_engine *engine,
+                                void *runs) {
+  (void)engine;
+  if (++*(int *)runs > 1) return cuesim_study_record(study, number, number == 2 ? "rare" : "x", 1);
+  CHECK_OK(cuesim_set_last_error("the mesh is tangled"));
+  return 1;
+}
+
+static void discarded_replication_leaves_no_mark_and_runs_again(void) {
+  cuesim_study *study;
+  cuesim_study_totals totals;
+  int runs = 0;
+  CHECK_OK(cuesim_study_create(NULL, 1, 3, &study));
+  CHECK_FAILS(cuesim_study_run(study, 1, failing_at_first, NULL, &runs), CUESIM_ERROR_HANDLER,
+              "after the mesh is tangled");
+  CHECK_OK(cuesim_study_discard(study, 1) || cuesim_study_discard(study, 2));
+  CHECK_OK(cuesim_study_discard(study, 2) || cuesim_study_counts(study, &totals));
+  CHECK(totals.succeeded == 1 && totals.failed == 0 && totals.results == 1);
+  CHECK_OK(cuesim_study_run(study, 1, failing_at_first, NULL, &runs));
+  CHECK_INT(runs, 5);
+  CHECK_OK(cuesim_study_free(study));
+}
+
 static void bad_arguments_are_refused_by_name(void) {
   const cuesim_status bad = CUESIM_ERROR_ARGUMENT;
   cuesim_study *study;
@@ -188,6 +211,7 @@ int main(void) {
   RUN(estimate_is_students);
   RUN(progress_cancel_and_free_each_stop_a_run);
   RUN(packed_results_merge_only_into_their_own_study);
+  RUN(discarded_replication_leaves_no_mark_and_runs_again);
   RUN(bad_arguments_are_refused_by_name);
   return 0;
 }

@@ -54,6 +54,8 @@ static void progress_or_a_model_cancels() {
   CHECK_INT(watched.counts().succeeded, 10);
   cancelled.run([&](Replication&) { cancelled.cancel(); });
   CHECK_INT(cancelled.counts().succeeded, 1);
+  cancelled.discard(1);
+  CHECK_INT(cancelled.counts().succeeded, 0);
 }
 
 int main() {

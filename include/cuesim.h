@@ -594,6 +594,12 @@ int32_t cuesim_version(void);
  */
 const char *cuesim_last_error(void);
 
+/**
+ * Makes a copy of `text` this thread's last error, for code of your own that fails as the
+ * library's calls do. A study's model can so say why it fails.
+ */
+cuesim_status cuesim_set_last_error(const char *text);
+
 /** Makes an empty scenario, to be filled by the `cuesim_scenario_add_*` and `_set_*` calls. */
 cuesim_status cuesim_scenario_create(cuesim_scenario **out);
 
@@ -1621,6 +1627,12 @@ cuesim_status cuesim_study_run_range(cuesim_study *study, int64_t first, int64_t
  * or model may call this.
  */
 cuesim_status cuesim_study_cancel(cuesim_study *study);
+
+/**
+ * Forgets the results or the failure of a replication that has finished, so that a later run or
+ * merge fills it in afresh. Any other stays as it is.
+ */
+cuesim_status cuesim_study_discard(cuesim_study *study, int64_t replication);
 
 /**
  * Sets a result of a replication that is running. The last value given for a name stands. NaN and

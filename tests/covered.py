@@ -11,9 +11,12 @@ import sys
 
 from commands import ROOT, symbols
 
-# Each language has one kind of process. Fortran has no coroutines, and C++ code that blocks on a
-# stack while it handles an exception would be given those of other processes.
-LEFT_OUT = {"Fortran": {"cuesim_process_spawn_stackless"}, "C++": {"cuesim_process_spawn"}}
+# Each language has one kind of process. Fortran has no coroutines, and C++ needs no stacks.
+# Neither has a last error of its own to set: they fail through `errmsg`, and through exceptions.
+LEFT_OUT = {
+    "Fortran": {"cuesim_process_spawn_stackless", "cuesim_set_last_error"},
+    "C++": {"cuesim_process_spawn", "cuesim_set_last_error"},
+}
 
 if __name__ == "__main__":
     library, fortran, *cpp_tests = sys.argv[1:]

@@ -323,6 +323,13 @@ module cuesim_c
       type(c_ptr) :: cuesim_last_error
     end function cuesim_last_error
 
+    function cuesim_set_last_error(text) bind(c)
+      import
+      implicit none
+      character(kind=c_char), intent(in) :: text(*)
+      integer(c_int32_t) :: cuesim_set_last_error
+    end function cuesim_set_last_error
+
     function cuesim_scenario_create(out) bind(c)
       import
       implicit none
@@ -2157,6 +2164,14 @@ module cuesim_c
       type(c_ptr), value :: study
       integer(c_int32_t) :: cuesim_study_cancel
     end function cuesim_study_cancel
+
+    function cuesim_study_discard(study, replication) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), value :: replication
+      integer(c_int32_t) :: cuesim_study_discard
+    end function cuesim_study_discard
 
     function cuesim_study_record(study, replication, name, value) bind(c)
       import

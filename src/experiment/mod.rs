@@ -74,6 +74,15 @@ impl Study {
         self.cancelled.store(true, Relaxed);
     }
 
+    /// Forgets the results or the failure of a replication that has finished, so that it is
+    /// pending again. Any other stays as it is.
+    pub fn discard(&self, replication: u64) -> Result<(), Error> {
+        let mut table = self.table();
+        table.checked(replication..=replication)?;
+        table.discard(replication);
+        Ok(())
+    }
+
     /// Whether it has been cancelled.
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)

@@ -1,7 +1,7 @@
 //! One row for each replication. Nothing in it shows the order in which the rows were filled.
 
 use std::{
-    collections::BTreeSet,
+    collections::BTreeMap,
     io::{self, Write},
     mem,
     ops::RangeInclusive,
@@ -53,8 +53,8 @@ enum Row {
 #[derive(Debug)]
 pub(super) struct Table {
     rows: Vec<Row>,
-    /// Those of successful rows, which share their text.
-    names: BTreeSet<Arc<str>>,
+    /// Those of successful rows, which share their text, and how many rows have each.
+    names: BTreeMap<Arc<str>, u64>,
     counts: Counts,
 }
 
@@ -62,7 +62,7 @@ impl Table {
     pub fn new(replications: usize) -> Self {
         Self {
             rows: vec![Row::Pending; replications],
-            names: BTreeSet::new(),
+            names: BTreeMap::new(),
             counts: Counts {
                 replications: replications as u64,
                 ..Counts::default()
@@ -110,7 +110,7 @@ impl Table {
                 value,
             });
         }
-        let shared = self.names.get(name).cloned();
+        let shared = self.names.get_key_value(name).map(|it| it.0.clone());
         let Row::Running(results) = self.row(number) else {
             return Err(Error::NotRunning(number));
         };
@@ -137,15 +137,30 @@ impl Table {
         }
     }
 
+    /// Makes a finished replication pending again.
+    pub fn discard(&mut self, number: u64) {
+        let row = self.row(number);
+        match mem::replace(row, Row::Pending) {
+            Row::Finished(Ending::Succeeded(results)) => {
+                self.counts.succeeded -= 1;
+                for (name, _) in results {
+                    self.names.entry(name).and_modify(|rows| *rows -= 1);
+                }
+                self.names.retain(|_, rows| *rows > 0);
+            }
+            Row::Finished(Ending::Failed(_)) => self.counts.failed -= 1,
+            unfinished => *row = unfinished,
+        }
+    }
+
     fn fill(&mut self, number: u64, mut ending: Ending) {
         if let Ending::Succeeded(results) = &mut ending {
             self.counts.succeeded += 1;
             results.shrink_to_fit();
             for (name, _) in results {
-                match self.names.get(name) {
-                    Some(shared) => name.clone_from(shared),
-                    None => drop(self.names.insert(name.clone())),
-                }
+                let entry = self.names.entry(name.clone());
+                name.clone_from(entry.key());
+                *entry.or_default() += 1;
             }
         } else {
             self.counts.failed += 1;
@@ -154,7 +169,7 @@ impl Table {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(|name| &**name)
+        self.names.keys().map(|name| &**name)
     }
 
     pub fn endings(&self, numbers: RangeInclusive<u64>) -> impl Iterator<Item = (u64, &Ending)> {
@@ -173,7 +188,7 @@ impl Table {
     }
 
     pub fn column(&self, name: &str) -> Result<Vec<(u64, f64)>, Error> {
-        if !self.names.contains(name) {
+        if !self.names.contains_key(name) {
             return Err(Error::NoSuchResult(name.to_owned()));
         }
         let endings = self.endings(1..=self.counts.replications);

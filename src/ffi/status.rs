@@ -6,7 +6,7 @@ use std::{
     fmt::Display,
 };
 
-use super::guest::isolated;
+use super::{arguments::Text, guard::guard, guest::isolated};
 use crate::{engine::EngineError, process::ProcessError};
 
 /// What a call that can fail returns. Values are only ever added.
@@ -73,6 +73,16 @@ pub extern "C" fn cuesim_last_error() -> *const c_char {
         .unwrap_or(c"".as_ptr())
 }
 
+/// Makes a copy of `text` this thread's last error, for code of your own that fails as the
+/// library's calls do. A study's model can so say why it fails.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_set_last_error(text: Text) -> cuesim_status {
+    guard("cuesim_set_last_error", || {
+        note_failure(text.read("text")?);
+        Ok(())
+    })
+}
+
 #[derive(Default)]
 struct LastError {
     failure: Option<CString>,
@@ -97,6 +107,11 @@ impl LastError {
 
 thread_local! {
     static LAST_ERROR: RefCell<LastError> = RefCell::default();
+}
+
+fn note_failure(text: &str) {
+    let message = CString::new(text.replace('\0', "\\0"));
+    LastError::change(|last| (last.failure, last.ending) = (message.ok(), None));
 }
 
 /// Says how a wait has ended, for `cuesim_last_error`.
@@ -153,8 +168,7 @@ impl Failure {
     #[cold]
     pub fn report(self, call: &str) -> cuesim_status {
         let (status, cause) = *self.0;
-        let message = CString::new(format!("{call}: {cause}").replace('\0', "\\0"));
-        LastError::change(|last| (last.failure, last.ending) = (message.ok(), None));
+        note_failure(&format!("{call}: {cause}"));
         status
     }
 }

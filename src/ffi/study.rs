@@ -156,6 +156,18 @@ pub extern "C" fn cuesim_study_cancel(study: *mut cuesim_study) -> cuesim_status
     })
 }
 
+/// Forgets the results or the failure of a replication that has finished, so that a later run or
+/// merge fills it in afresh. Any other stays as it is.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_study_discard(
+    study: *mut cuesim_study,
+    replication: i64,
+) -> cuesim_status {
+    with_study("cuesim_study_discard", study, |study| {
+        Ok(study.discard(count(replication, "replication")? as u64)?)
+    })
+}
+
 /// Sets a result of a replication that is running. The last value given for a name stands. NaN and
 /// infinity are refused, and so are the table's own headings: replication, status and failure.
 #[unsafe(no_mangle)]

@@ -62,6 +62,8 @@ class Study : public detail::Owner<cuesim_study, cuesim_study_free> {
     Run(model, goes_on).call(cuesim_study_run_range, get(), first, last, threads);
   }
   void cancel() { check(cuesim_study_cancel(get())); }
+  /// Makes a finished replication pending again.
+  void discard(std::int64_t replication) { check(cuesim_study_discard(get(), replication)); }
 
   StudyTotals counts() const { return detail::ask<StudyTotals>(cuesim_study_counts, get()); }
   std::string result_name(std::int32_t id) const {

@@ -158,6 +158,15 @@
     call check(cuesim_study_cancel(self%handle), stat, errmsg)
   end subroutine study_cancel
 
+  !> Makes a finished replication pending again.
+  subroutine study_discard(self, replication, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    integer(int64), intent(in) :: replication
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_study_discard(self%handle, replication), stat, errmsg)
+  end subroutine study_discard
+
   type(cuesim_study_totals) function study_counts(self, stat, errmsg) result(totals)
     class(cuesim_study), intent(in) :: self
     integer(int32), intent(out), optional :: stat

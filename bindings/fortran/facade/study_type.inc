@@ -6,6 +6,7 @@
     generic :: run => run_plain_default, run_plain_other, run_object_default, run_object_other
     procedure, private :: run_plain_default, run_plain_other, run_object_default, run_object_other
     procedure :: cancel => study_cancel
+    procedure :: discard => study_discard
     procedure :: counts => study_counts
     procedure :: result_name => study_result_name
     procedure :: estimate => study_estimate
