@@ -13,7 +13,7 @@ use crate::{
     process::Processes,
     random::Streams,
     scenario::{Edge, TaskId},
-    trace::{Kind, Layout, Trace},
+    trace::{Change, Kind, Layout, Trace},
 };
 
 #[derive(Debug)]
@@ -80,6 +80,16 @@ impl State {
         let label = self.trace.label(label);
         self.trace
             .push(self.engine.now().seconds(), kind, label, value);
+    }
+
+    /// Records all the changes of one repair, in the order of their tasks' ids, and logs those that
+    /// are warnings. `why` is what led to the repair.
+    pub fn record_changes(&mut self, why: &str, changes: &[Change]) {
+        for change in changes.iter().filter(|it| it.kind() == Kind::Warning) {
+            self.log(Level::Warning, change.text(why));
+        }
+        let (now, epoch) = (self.engine.now().seconds(), self.timeline.scenario().epoch);
+        self.trace.record_changes(now, epoch, why, changes);
     }
 
     /// Warns of an event that has no handler, unless it needs none.

@@ -3,9 +3,8 @@
 //! A [`Trace`] keeps records in the order they were made, in memory or streamed to a CSV file.
 //! Recording cannot fail, and a failed write loses nothing: the records wait in memory. Equal
 //! records export to equal bytes, and an export never damages the file that it was to replace.
-//!
-//! This module knows nothing of scenarios or engines.
 
+mod change;
 mod chrome;
 mod diff;
 mod error;
@@ -23,6 +22,7 @@ mod tests;
 
 use std::{borrow::Cow, ops::Range};
 
+pub(crate) use change::{Change, Effect};
 pub use diff::{Difference, diff};
 pub use error::Error;
 pub(crate) use export::{Layout, require_extension, write_atomically};

@@ -15,7 +15,7 @@ use crate::{
     },
     scenario::{Decimal, Edge, ResourceId, TaskId, Window},
     sim::State,
-    trace::Kind,
+    trace::{Change, Effect, Kind},
 };
 
 type Result<T = ()> = std::result::Result<T, DisturbanceError>;
@@ -232,24 +232,32 @@ impl State {
         known: &Overflows,
     ) -> Result {
         let at_once = self.timeline.at_once(revision.now, self.engine.now());
-        for (task, outcome) in revision.outcomes {
+        let scenario = Arc::clone(&self.timeline.scenario);
+        let mut changes = Vec::new();
+        for &(task, ref outcome) in &revision.outcomes {
             let old = self.timeline.placement(task);
             if old == outcome.placement() {
-                self.timeline.outcomes[task.index()] = outcome;
+                self.timeline.outcomes[task.index()] = outcome.clone();
                 continue;
             }
-            if let Outcome::Deferred(reason) | Outcome::Infeasible(reason) = &outcome {
-                self.note(task, Kind::Warning, "dropped", &format!("{why}; {reason}"));
-            }
-            self.timeline
-                .assign(task, outcome, at_once, &mut self.engine);
-            if let Some([start, end]) = self.timeline.times(task) {
-                let verb = if old.is_some() { "moved" } else { "placed" };
-                let what = format!("{verb} to run from {start} to {end}");
-                self.note(task, Kind::State, &what, why);
-            }
+            (self.timeline).assign(task, outcome.clone(), at_once, &mut self.engine);
+            let times = self.timeline.cues[task.index()].times;
+            let effect = match (old, outcome) {
+                (_, Outcome::Deferred(reason) | Outcome::Infeasible(reason)) => {
+                    Effect::Dropped { reason }
+                }
+                (None, Outcome::Placed(_)) => Effect::Placed { times },
+                (Some(old), Outcome::Placed(new)) => Effect::Moved {
+                    old: [old.start, old.end],
+                    new: [new.start, new.end],
+                    times,
+                },
+            };
+            let name = scenario.task_name(task);
+            changes.push(Change { task, name, effect });
             changed.push(task);
         }
+        self.record_changes(why, &changes);
         self.warn_of_overflows(known, why);
         Ok(self.timeline.requeue(&changed, &mut self.engine)?)
     }
