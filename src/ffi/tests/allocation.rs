@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    super::{process::*, queue::*, wait::*},
+    super::api::{process::*, queue::*, wait::*},
     *,
 };
 
@@ -77,7 +77,7 @@ fn events_payloads_and_cancellations_allocate_nothing() {
 extern "C" fn produce(engine: *mut cuesim_engine, _: *mut c_void) -> i32 {
     let put = |key| cuesim_queue_put(engine, 1, (&message(key, &[0; 100])).into(), 0, 5.0);
     let mut statuses = (0..).map(|key| cuesim_sleep(engine, scattered(key)).max(put(key)));
-    statuses.find(|&status| status == super::super::status::CUESIM_CANCELLED);
+    statuses.find(|&status| status == CUESIM_CANCELLED);
     0
 }
 

@@ -1,18 +1,18 @@
 //! Tests through the C API that need Rust's collections or its allocator.
 
 mod allocation;
-mod switch;
-mod twin;
+mod event_order;
+mod fiber_switch;
 
 use std::{ffi::c_void, mem::MaybeUninit, ptr};
 
 use super::{
-    arguments::Out,
-    component::cuesim_component_add,
-    engine::*,
-    event::*,
-    run::*,
-    status::{CUESIM_OK, cuesim_status},
+    api::{component::cuesim_component_add, engine::*, event::*, run::*},
+    boundary::{
+        arguments::Out,
+        callback::{cuesim_engine, cuesim_event, cuesim_handler},
+        status::*,
+    },
 };
 
 /// The output of a call that has to succeed.

@@ -1,0 +1,268 @@
+//! Emitting, cancelling and looking at events.
+
+use std::{borrow::Borrow, ffi::c_void};
+
+use crate::ffi::boundary::{
+    arguments::{In, Out, answer, array, count, required, write_array},
+    callback::{cuesim_engine, cuesim_event},
+    depth::Inside,
+    entry::{at_once, with_state},
+    status::*,
+};
+use crate::{
+    engine::Engine,
+    event::{ComponentId, Event, EventId, Handover, Payload, Time, Timed},
+    sim::State,
+};
+
+/// The type of a task's start.
+pub const CUESIM_TASK_START: i32 = -1;
+/// The type of a task's end.
+pub const CUESIM_TASK_END: i32 = -2;
+/// The type of a process's start or wake-up, as `cuesim_engine_step` shows it. Its key is the
+/// process's id.
+pub const CUESIM_PROCESS_WAKE: i32 = -3;
+/// A task takes a resource for its setup. In this type and the next two, the key is the resource.
+pub const CUESIM_SETUP_START: i32 = -5;
+/// A task gives a resource back after its teardown.
+pub const CUESIM_TEARDOWN_END: i32 = -6;
+/// A task that was moved or dropped during its setup gives the resource back.
+pub const CUESIM_SETUP_CANCELLED: i32 = -7;
+const _: () = assert!(
+    CUESIM_SETUP_START == crate::sim::SETUP_START
+        && CUESIM_TEARDOWN_END == crate::sim::TEARDOWN_END
+        && CUESIM_SETUP_CANCELLED == crate::sim::SETUP_CANCELLED
+);
+const _: () = assert!(CUESIM_PROCESS_WAKE == crate::process::WAKE);
+const _: () =
+    assert!(CUESIM_TASK_START == crate::sim::TASK_START && CUESIM_TASK_END == crate::sim::TASK_END);
+
+impl cuesim_event {
+    /// Has no address of the payload, which may move before the host reads it.
+    fn pending<P: Borrow<Payload>>(state: &State, timed: &Timed<P>) -> Self {
+        let key = match timed.event.kind {
+            CUESIM_PROCESS_WAKE => state.processes.woken(&timed.event).0,
+            _ => timed.event.key,
+        };
+        Self {
+            key,
+            data: std::ptr::null(),
+            ..timed.into()
+        }
+    }
+}
+
+/// An event to be sent. Every field but `target` may be left zero.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cuesim_message {
+    pub target: i32,
+    /// 0 stands for the component now running, if there is one.
+    pub source: i32,
+    /// 0 or more.
+    pub r#type: i32,
+    pub key: i64,
+    pub data: *const c_void,
+    pub size: i64,
+    /// With NULL, `data` is copied. Otherwise it is handed over, and this is called on it exactly
+    /// once: after delivery, on cancellation, or when the engine is freed. It may not call into
+    /// the engine. A call that fails hands nothing over.
+    pub release: Option<extern "C" fn(data: *mut c_void)>,
+    /// Must be zero.
+    pub reserved: i64,
+}
+
+impl cuesim_message {
+    /// Takes over the payload, so nothing that can fail may follow.
+    #[inline(always)]
+    pub(super) fn payload(&self, engine: &mut Engine) -> Fallible<Payload> {
+        if self.is_bare() {
+            Ok(Payload::default())
+        } else {
+            self.contents(engine)
+        }
+    }
+
+    #[inline(always)]
+    fn is_bare(&self) -> bool {
+        matches!((self.reserved, self.size, self.release), (0, 0, None))
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> Fallible<&[u8]> {
+        if self.reserved != 0 {
+            return Err(Failure::argument("the message's `reserved` is not zero"));
+        }
+        // SAFETY: the host passes `size` bytes at `data`.
+        unsafe { array(self.data.cast::<u8>(), count(self.size, "size")?, "data") }
+    }
+
+    #[inline(never)]
+    fn contents(&self, engine: &mut Engine) -> Fallible<Payload> {
+        let bytes = self.bytes()?;
+        let payload = match self.release {
+            None => engine.buffers.copy(bytes),
+            Some(release) => engine.buffers.hand_over(|| Handover {
+                address: self.data.cast_mut(),
+                size: bytes.len(),
+                release,
+            }),
+        };
+        Ok(payload.ok_or_else(|| engine.out_of_memory())?)
+    }
+
+    #[inline(always)]
+    fn send(&self, engine: &mut Engine, time: Time) -> Fallible<i64> {
+        self.bytes()?;
+        let (source, target) = (ComponentId(self.source), ComponentId(self.target));
+        let event = engine.admit(source, target, self.r#type, self.key)?;
+        let payload = self.payload(engine)?;
+        Ok(engine.queue.push(time, Event { payload, ..event }).0)
+    }
+
+    /// Sends a message that is valid and has no payload, if the queue has room at hand.
+    #[inline(always)]
+    fn send_at_once(&self, engine: &mut Engine, delay: f64) -> Option<i64> {
+        let (source, target) = (ComponentId(self.source), ComponentId(self.target));
+        let (kind, key, time) = (self.r#type, self.key, engine.now().after_plain(delay)?);
+        let known = |component| engine.components.contains(component);
+        let source = if source == ComponentId::NONE {
+            engine.running
+        } else {
+            known(source).then_some(source)?
+        };
+        (self.is_bare() && kind >= 0 && known(target)).then_some(())?;
+        let event = || Event {
+            kind,
+            source,
+            target,
+            key,
+            ..Event::default()
+        };
+        Some(engine.queue.push_at_once(time, event)?.0)
+    }
+}
+
+/// Queues an event for `delay` seconds from now, behind all others of that instant. `id` may be
+/// NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_emit(
+    engine: *mut cuesim_engine,
+    message: In<cuesim_message>,
+    delay: f64,
+    id: Out<i64>,
+) -> cuesim_status {
+    match at_once(engine, |state| {
+        message.get()?.send_at_once(&mut state.engine, delay)
+    }) {
+        Some(sent) => id.write(sent),
+        None => return emit(engine, message, delay, id),
+    }
+    CUESIM_OK
+}
+
+/// Apart from `cuesim_emit`, so that the usual case there needs no stack frame.
+#[inline(never)]
+extern "C" fn emit(
+    engine: *mut cuesim_engine,
+    message: In<cuesim_message>,
+    delay: f64,
+    id: Out<i64>,
+) -> cuesim_status {
+    with_state("cuesim_emit", engine, |state| {
+        let time = state.engine.after(delay)?;
+        id.write(required(message.get(), "message")?.send(&mut state.engine, time)?);
+        Ok(())
+    })
+}
+
+/// As `cuesim_emit`, for an absolute time that is now or later.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_emit_at(
+    engine: *mut cuesim_engine,
+    message: In<cuesim_message>,
+    time: f64,
+    id: Out<i64>,
+) -> cuesim_status {
+    with_state("cuesim_emit_at", engine, |state| {
+        let time = state.engine.at(time)?;
+        id.write(required(message.get(), "message")?.send(&mut state.engine, time)?);
+        Ok(())
+    })
+}
+
+/// Cancels an emitted event, up to the moment of its delivery. After that, or a second time, it
+/// gives `CUESIM_ERROR_NOT_PENDING` and affects nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_cancel(engine: *mut cuesim_engine, id: i64) -> cuesim_status {
+    with_state("cuesim_cancel", engine, |state| {
+        let event = state.engine.cancel(EventId(id))?;
+        state.engine.buffers.recycle(event.payload);
+        Ok(())
+    })
+}
+
+/// Returns 1 to select an event, and 0 to pass it over. It may not call into the engine.
+pub type cuesim_predicate =
+    Option<extern "C" fn(event: *const cuesim_event, user: *mut c_void) -> i32>;
+
+/// Cancels the emitted events that `predicate` selects, showing it each in the order of delivery.
+/// `cancelled` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_cancel_if(
+    engine: *mut cuesim_engine,
+    predicate: cuesim_predicate,
+    user: *mut c_void,
+    cancelled: Out<i64>,
+) -> cuesim_status {
+    with_state("cuesim_cancel_if", engine, |state| {
+        let predicate = required(predicate, "predicate")?;
+        let _inside = Inside::enter();
+        let events = state
+            .engine
+            .cancel_if(|event| predicate(&event.into(), user) != 0);
+        cancelled.write(events.len() as i64);
+        Ok(())
+    })
+}
+
+/// The next event, whatever the limits, with NULL for its data. If nothing is queued, every field
+/// is 0, the id included.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_peek(
+    engine: *mut cuesim_engine,
+    out: Out<cuesim_event>,
+) -> cuesim_status {
+    with_state("cuesim_engine_peek", engine, |state| {
+        let (time, id) = state.engine.queue.peek().unwrap_or_default();
+        let next = state
+            .engine
+            .queue
+            .get(id)
+            .map(|event| Timed { time, id, event });
+        answer(out, || {
+            Ok(match next {
+                Some(next) => cuesim_event::pending(state, &next),
+                None => (&<Timed>::default()).into(),
+            })
+        })
+    })
+}
+
+/// Lists the pending events in the order of delivery, with NULL for their data.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_engine_pending(
+    engine: *const cuesim_engine,
+    events: *mut cuesim_event,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    with_state("cuesim_engine_pending", engine, |state| {
+        let pending = state.engine.queue.pending();
+        let list: Vec<_> = pending
+            .map(|event| cuesim_event::pending(state, &event))
+            .collect();
+        // SAFETY: the host's array has room for `capacity` events.
+        unsafe { write_array(events, capacity, length, &list) }
+    })
+}

@@ -1,0 +1,303 @@
+//! Making, loading, saving and reading plans.
+
+use std::sync::Arc;
+
+use super::{
+    plan_handle::{PLANS, cuesim_plan},
+    planner::{Settings, cuesim_planner},
+    scenario::{SCENARIOS, checked, cuesim_scenario, numbered},
+};
+use crate::ffi::boundary::{
+    arguments::{Out, Text, TextBuffer, answer, count, too_small},
+    guard::guard,
+    status::*,
+};
+use crate::{
+    plan::{LoadError, Plan, SaveError, Status},
+    scenario::{Decimal, TaskId},
+};
+
+/// The task runs.
+pub const CUESIM_PLACED: i32 = 1;
+/// This plan found no room for the task.
+pub const CUESIM_DEFERRED: i32 = 2;
+/// The task is proved to fit in no plan.
+pub const CUESIM_INFEASIBLE: i32 = 3;
+
+/// Plans a scenario. A task that does not fit is no error: the plan says so.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_create(
+    scenario: *const cuesim_scenario,
+    planner: *const cuesim_planner,
+    out: Out<*mut cuesim_plan>,
+) -> cuesim_status {
+    guard("cuesim_plan_create", || {
+        answer(out, || {
+            let (scenario, settings) = (SCENARIOS.cloned(scenario)?, Settings::of(planner)?);
+            PLANS.add((settings.planner).plan_with(scenario, |progress| settings.report(progress))?)
+        })
+    })
+}
+
+/// Reads a CSV plan that was made or edited elsewhere. One that breaks a rule of the scenario gives
+/// `CUESIM_ERROR_INVALID_PLAN`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_load(
+    scenario: *const cuesim_scenario,
+    path: Text,
+    out: Out<*mut cuesim_plan>,
+) -> cuesim_status {
+    guard("cuesim_plan_load", || {
+        answer(out, || {
+            PLANS.add(Plan::load(SCENARIOS.cloned(scenario)?, path.path()?)?)
+        })
+    })
+}
+
+/// Writes the plan as CSV. The file is replaced whole or not at all.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_save(plan: *const cuesim_plan, path: Text) -> cuesim_status {
+    inspect(
+        "cuesim_plan_save",
+        plan,
+        |plan| Ok(plan.save(path.path()?)?),
+    )
+}
+
+/// Frees a plan. NULL is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_free(plan: *mut cuesim_plan) -> cuesim_status {
+    guard("cuesim_plan_free", || PLANS.free(plan))
+}
+
+/// A new handle to the scenario that was planned, which the caller frees.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_scenario(
+    plan: *const cuesim_plan,
+    out: Out<*mut cuesim_scenario>,
+) -> cuesim_status {
+    inspect("cuesim_plan_scenario", plan, |plan| {
+        answer(out, || SCENARIOS.add(Arc::clone(plan.scenario())))
+    })
+}
+
+/// What a plan achieves. Plans rank by mandatory tasks placed, then value, then tasks placed, then
+/// the earlier makespan.
+#[repr(C)]
+pub struct cuesim_figures {
+    /// What the placed tasks earn.
+    pub value: f64,
+    /// No plan has a greater value.
+    pub value_bound: f64,
+    /// When the last task ends.
+    pub makespan: f64,
+    /// No plan as good in all else ends sooner. It is -1 unless all that can fit is placed in full.
+    pub makespan_bound: f64,
+    /// How far the plan is from its bound, from 0 to 1: in makespan if that has one, else in value.
+    pub gap: f64,
+    /// The step of the grid on which time was planned.
+    pub grid_step: f64,
+    /// The effort that gives this plan again, or -1 if no search made it.
+    pub effort: i64,
+    pub mandatory_placed: i32,
+    pub mandatory_total: i32,
+    pub tasks_placed: i32,
+    pub tasks_total: i32,
+    pub tasks_infeasible: i32,
+    /// 1 if it is proved that no plan ranks higher.
+    pub optimal: i32,
+    /// 1 if some of the scenario's times had to be rounded to the grid.
+    pub rounded: i32,
+    pub reserved: [i64; 4],
+}
+
+/// The plan's figures and bounds.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_summary(
+    plan: *const cuesim_plan,
+    out: Out<cuesim_figures>,
+) -> cuesim_status {
+    inspect("cuesim_plan_summary", plan, |plan| {
+        answer(out, || {
+            let summary = plan.summary();
+            Ok(cuesim_figures {
+                value: summary.value,
+                value_bound: summary.value_bound,
+                makespan: summary.makespan.to_f64(),
+                makespan_bound: summary.makespan_bound.map_or(-1.0, Decimal::to_f64),
+                gap: summary.gap,
+                grid_step: summary.grid_step.to_f64(),
+                effort: summary.effort.map_or(-1, |effort| effort as i64),
+                mandatory_placed: summary.mandatory_placed as i32,
+                mandatory_total: summary.mandatory_total as i32,
+                tasks_placed: summary.tasks_placed as i32,
+                tasks_total: summary.tasks_total as i32,
+                tasks_infeasible: summary.tasks_infeasible as i32,
+                optimal: summary.optimal.into(),
+                rounded: summary.rounded.into(),
+                reserved: [0; 4],
+            })
+        })
+    })
+}
+
+/// The summary as a few lines for a person to read.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_summary_text(
+    plan: *const cuesim_plan,
+    buffer: TextBuffer,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    inspect("cuesim_plan_summary_text", plan, |plan| {
+        buffer.write(capacity, length, &plan.summary().to_string())
+    })
+}
+
+/// The sum of demand times length over a resource's holds, setup and teardown included, and that
+/// as a share of what was available until the plan ends. Either output may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_resource_use(
+    plan: *const cuesim_plan,
+    resource: i32,
+    held: Out<f64>,
+    share: Out<f64>,
+) -> cuesim_status {
+    inspect("cuesim_plan_resource_use", plan, |plan| {
+        let resource = checked(&plan.scenario().resources, resource)?;
+        let used = &plan.summary().resources[resource.index()];
+        held.write(used.held);
+        share.write(used.share);
+        Ok(())
+    })
+}
+
+/// What a plan says of one task. Unless it is placed, all but the status is 0.
+#[repr(C)]
+pub struct cuesim_placement {
+    /// After any setup.
+    pub start: f64,
+    /// Before any teardown.
+    pub end: f64,
+    /// `CUESIM_PLACED`, `CUESIM_DEFERRED` or `CUESIM_INFEASIBLE`.
+    pub status: i32,
+    /// The chosen option, or 0 if the task has none.
+    pub option: i32,
+    pub reserved: [i64; 2],
+}
+
+impl cuesim_placement {
+    fn of(plan: &Plan, task: TaskId) -> Self {
+        let placement = plan.placement(task);
+        Self {
+            start: placement.map_or(0.0, |it| it.start.to_f64()),
+            end: placement.map_or(0.0, |it| it.end.to_f64()),
+            status: match plan.status(task) {
+                Status::Placed => CUESIM_PLACED,
+                Status::Deferred => CUESIM_DEFERRED,
+                Status::Infeasible => CUESIM_INFEASIBLE,
+            },
+            option: placement.and_then(|it| it.option).map_or(0, numbered),
+            reserved: [0; 2],
+        }
+    }
+}
+
+/// What became of a task.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_placement(
+    plan: *const cuesim_plan,
+    task: i32,
+    out: Out<cuesim_placement>,
+) -> cuesim_status {
+    inspect("cuesim_plan_placement", plan, |plan| {
+        let task = checked(&plan.scenario().tasks, task)?;
+        answer(out, || Ok(cuesim_placement::of(plan, task)))
+    })
+}
+
+/// Why a task is not placed. For one that is, the text is empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_reason(
+    plan: *const cuesim_plan,
+    task: i32,
+    buffer: TextBuffer,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    inspect("cuesim_plan_reason", plan, |plan| {
+        let reason = plan.reason(checked(&plan.scenario().tasks, task)?);
+        buffer.write(capacity, length, reason.unwrap_or_default())
+    })
+}
+
+/// Every task's placement, in the order of their ids, as columns with room for `capacity` rows.
+/// Any column may be NULL; with all NULL and a capacity of 0, it asks only for the length.
+///
+/// # Safety
+/// A column that is not NULL must have that room.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_plan_placements(
+    plan: *const cuesim_plan,
+    statuses: *mut i32,
+    options: *mut i32,
+    starts: *mut f64,
+    ends: *mut f64,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    inspect("cuesim_plan_placements", plan, |plan| {
+        let (capacity, tasks) = (count(capacity, "capacity")?, plan.scenario().task_ids());
+        length.required("length")?.write(tasks.len() as i64);
+        if statuses.is_null() && options.is_null() && starts.is_null() && ends.is_null() {
+            return Ok(());
+        }
+        if capacity < tasks.len() {
+            return Err(too_small(capacity, tasks.len()));
+        }
+        for task in tasks {
+            let (row, placement) = (task.index(), cuesim_placement::of(plan, task));
+            // SAFETY: the row is within the capacity, as just checked.
+            unsafe {
+                write_cell(statuses, row, placement.status);
+                write_cell(options, row, placement.option);
+                write_cell(starts, row, placement.start);
+                write_cell(ends, row, placement.end);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// # Safety
+/// `column` is NULL, or has that row.
+unsafe fn write_cell<T>(column: *mut T, row: usize, value: T) {
+    if !column.is_null() {
+        // SAFETY: as the caller says.
+        unsafe { column.add(row).write(value) };
+    }
+}
+
+fn inspect(
+    call: &str,
+    plan: *const cuesim_plan,
+    look: impl FnOnce(&Plan) -> Fallible,
+) -> cuesim_status {
+    guard(call, || PLANS.read(plan, look))
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Unreadable(error) => error.into(),
+            LoadError::Malformed { .. } => Self::new(CUESIM_ERROR_FORMAT, error),
+            LoadError::Invalid { .. } => Self::new(CUESIM_ERROR_INVALID_PLAN, error),
+        }
+    }
+}
+
+impl From<SaveError> for Failure {
+    fn from(error: SaveError) -> Self {
+        Self::new(CUESIM_ERROR_IO, error)
+    }
+}

@@ -1,0 +1,252 @@
+//! Drawing from an engine's random streams, one value or an array at a time.
+
+use crate::ffi::boundary::{
+    arguments::{Out, Text, answer, array, count},
+    callback::cuesim_engine,
+    entry::with_state,
+    isolation::{Guest, isolated},
+    status::*,
+};
+use crate::random::{Error, Stream, Weights};
+
+/// The stream that every engine has. Each draw takes a stream's id, and fills `count` values: the
+/// same ones as that many calls for one. No parameter may exceed 1e300 in size.
+#[expect(dead_code, reason = "it is for the header")]
+pub const CUESIM_DEFAULT_STREAM: i32 = 0;
+
+/// The id of the stream of that name, which begins at its first use. Its values depend only on the
+/// engine's seed and the name, so drawing from one stream never shifts another.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_random_stream(
+    engine: *mut cuesim_engine,
+    name: Text,
+    out: Out<i32>,
+) -> cuesim_status {
+    with_state("cuesim_random_stream", engine, |state| {
+        answer(out, || Ok(state.streams.id(name.read("name")?) as i32))
+    })
+}
+
+/// Uniform from `low` up to but not including `high`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_uniform(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    low: f64,
+    high: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.uniform(low, high);
+    with_state("cuesim_random_uniform", engine, |state| {
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Integers from `low` to `high`, both included, each as likely as any other.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_integer(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    low: i64,
+    high: i64,
+    count: i64,
+    values: *mut i64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.integer(low, high);
+    with_state("cuesim_random_integer", engine, |state| {
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// 1 with this probability, and otherwise 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_bernoulli(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    probability: f64,
+    count: i64,
+    values: *mut i32,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.bernoulli(probability).map(i32::from);
+    with_state("cuesim_random_bernoulli", engine, |state| {
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Exponential with this mean, which is the inverse of the rate.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_exponential(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    mean: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.exponential(mean);
+    with_state("cuesim_random_exponential", engine, |state| {
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Normal with this mean and standard deviation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_normal(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    mean: f64,
+    deviation: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.normal(mean, deviation);
+    with_state("cuesim_random_normal", engine, |state| {
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Values whose logarithm is normal, with mean `mu` and standard deviation `sigma`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_log_normal(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    mu: f64,
+    sigma: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.log_normal(mu, sigma);
+    with_state("cuesim_random_log_normal", engine, |state| {
+        let _guest = Guest::with_gradual_underflow();
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Gamma, whose mean is `shape` * `scale`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_gamma(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    shape: f64,
+    scale: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.gamma(shape, scale);
+    with_state("cuesim_random_gamma", engine, |state| {
+        let _guest = Guest::with_gradual_underflow();
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Weibull: the chance of exceeding x is exp(-(x / `scale`)^`shape`).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_weibull(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    shape: f64,
+    scale: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.weibull(shape, scale);
+    with_state("cuesim_random_weibull", engine, |state| {
+        let _guest = Guest::with_gradual_underflow();
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Triangular from `low` to `high`, most likely at `mode`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_triangular(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    low: f64,
+    mode: f64,
+    high: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.triangular(low, mode, high);
+    with_state("cuesim_random_triangular", engine, |state| {
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Poisson counts with this mean, which may be from 0 to 1e9.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_poisson(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    mean: f64,
+    count: i64,
+    values: *mut i64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.poisson(mean);
+    with_state("cuesim_random_poisson", engine, |state| {
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Choices among `options` weights, each as likely as its share of their sum. A choice is an index
+/// from 0, and never that of a weight of 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_choice(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    weights: *const f64,
+    options: i64,
+    count: i64,
+    values: *mut i64,
+) -> cuesim_status {
+    with_state("cuesim_random_choice", engine, |state| {
+        // SAFETY: the caller has that many weights.
+        let weights = unsafe { array(weights, self::count(options, "options")?, "weights") }?;
+        let weights = Weights::new(weights)?;
+        let draw = |stream: &mut Stream| Ok(stream.choice(&weights) as i64);
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// A draw fails for its parameters alone, and so before any value is written.
+///
+/// # Safety
+/// `values` is NULL, or has room for `length` items.
+#[inline]
+unsafe fn fill<T>(
+    values: *mut T,
+    length: i64,
+    stream: &mut Stream,
+    draw: impl Fn(&mut Stream) -> Result<T, Error>,
+) -> Fallible {
+    let length = count(length, "count")?;
+    if length == 0 {
+        draw(&mut stream.clone())?;
+    } else if values.is_null() {
+        return Err(Failure::argument("`values` is null"));
+    }
+    for index in 0..length {
+        let value = draw(stream)?;
+        // SAFETY: as the caller says.
+        unsafe { values.add(index).write(value) };
+    }
+    Ok(())
+}
+
+impl From<Error> for Failure {
+    #[cold]
+    fn from(error: Error) -> Self {
+        isolated(|| Self::argument(error))
+    }
+}

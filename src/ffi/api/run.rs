@@ -1,0 +1,322 @@
+//! The ways to run an engine.
+
+use crate::ffi::boundary::{
+    arguments::{Out, count},
+    c_engine::Hosted,
+    callback::{Callback, cuesim_engine, cuesim_event},
+    entry::{with_pass, with_state},
+    isolation::Guest,
+    status::*,
+};
+use crate::{
+    event::{ComponentId, Event, Timed},
+    process::{ProcessId, Resumption},
+    sim::{self, EngineError, Goal, Outcome, State, Stop},
+};
+
+/// Nothing is queued.
+pub const CUESIM_STOP_EMPTY: i32 = 1;
+/// The call did what was asked of it.
+pub const CUESIM_STOP_REACHED: i32 = 2;
+/// Going on would pass the time limit.
+pub const CUESIM_STOP_TIME_LIMIT: i32 = 3;
+/// Going on would pass the event limit.
+pub const CUESIM_STOP_EVENT_LIMIT: i32 = 4;
+/// `cuesim_engine_stop` was called.
+pub const CUESIM_STOP_REQUESTED: i32 = 5;
+/// A handler or a process returned something other than 0.
+pub const CUESIM_STOP_FAILED: i32 = 6;
+/// Nothing is queued, and processes are still waiting. `cuesim_process_report` names them.
+pub const CUESIM_STOP_STALLED: i32 = 7;
+
+/// How a call that runs the engine ended.
+#[repr(C)]
+pub struct cuesim_outcome {
+    /// The clock.
+    pub time: f64,
+    /// Events delivered by this call.
+    pub executed: i64,
+    /// Events still queued.
+    pub pending: i64,
+    /// One of `CUESIM_STOP_*`.
+    pub reason: i32,
+    /// What a failing handler or process returned.
+    pub code: i32,
+    pub reserved: [i64; 2],
+}
+
+/// One running call: it delivers to the host's handlers, and keeps what the caller is to be told.
+pub(super) struct Run<'a> {
+    hosted: &'a Hosted,
+    /// What a failing handler or process returned, and which it was.
+    failure: Option<(i32, String)>,
+    /// Whether the caller is shown the event afterwards.
+    keeps_event: bool,
+    kept: Option<cuesim_event>,
+}
+
+impl sim::Host for Run<'_> {
+    type Error = Failure;
+    type Guest = Guest;
+
+    #[inline(always)]
+    fn guest(&self) -> Guest {
+        self.hosted.guest()
+    }
+
+    #[inline(always)]
+    fn state(&self) -> Fallible<std::cell::RefMut<'_, State>> {
+        self.hosted.state()
+    }
+
+    #[inline(always)]
+    fn deliver(&mut self, delivery: Timed) -> Fallible<bool> {
+        let (hosted, event) = (self.hosted, cuesim_event::from(&delivery));
+        let handler = hosted.handlers.borrow().of(&delivery.event).copied();
+        let code = match handler {
+            Some(Callback { function, user }) => function(hosted.handle, &event, user),
+            None => self.find_no_handler(&event)?,
+        };
+        if code != 0 {
+            self.blame_handler(&event, code)?;
+        }
+        if self.keeps_event {
+            self.kept = Some(event);
+            hosted.stepped.set(delivery.event.payload);
+        } else {
+            hosted.discard(delivery.event.payload)?;
+        }
+        Ok(code == 0)
+    }
+
+    #[inline(always)]
+    fn resume(&mut self, mut delivery: Timed, process: Option<Resumption>) -> Fallible<bool> {
+        if self.keeps_event {
+            if let Some(Resumption::Awake(seat)) = process {
+                delivery.event.key = self.hosted.state()?.processes.id(seat).0;
+            }
+            self.kept = Some((&delivery).into());
+        }
+        let Some(process) = process else {
+            return Ok(true);
+        };
+        match self.hosted.resume(process)? {
+            Some(failure) => self.blame_process(failure),
+            None => Ok(true),
+        }
+    }
+}
+
+impl Run<'_> {
+    #[inline(never)]
+    fn find_no_handler(&self, event: &cuesim_event) -> Fallible<i32> {
+        let (kind, target, task) = (event.r#type, ComponentId(event.target), event.task);
+        let _guest = self.hosted.guest();
+        self.hosted.state()?.note_unhandled(&Event {
+            kind,
+            target,
+            task,
+            ..Event::default()
+        });
+        Ok(0)
+    }
+
+    #[cold]
+    fn blame_handler(&mut self, event: &cuesim_event, code: i32) -> Fallible {
+        let subject =
+            (self.hosted.state()?).subject(event.r#type, ComponentId(event.target), event.task);
+        self.failure = Some((code, format!("the handler of {subject}")));
+        Ok(())
+    }
+
+    #[cold]
+    fn blame_process(&mut self, (id, code): (ProcessId, i32)) -> Fallible<bool> {
+        let state = self.hosted.state()?;
+        let subject = state.subject(0, state.engine.running, 0);
+        self.failure = Some((code, format!("process {} of {subject}", id.0)));
+        Ok(false)
+    }
+
+    /// Runs to `goal` and writes the outcome, even when a handler fails.
+    pub fn to(&mut self, goal: Goal, out: Out<cuesim_outcome>) -> Fallible {
+        self.release_stepped()?;
+        let outcome = sim::run(self, goal)?;
+        out.write(self.describe(outcome));
+        self.verdict()
+    }
+
+    /// Does arithmetic on the host's arguments.
+    #[inline(always)]
+    fn compute<T>(&self, work: impl FnOnce(&mut State) -> Result<T, EngineError>) -> Fallible<T> {
+        let _guest = self.hosted.guest();
+        Ok(work(&mut *self.hosted.state()?)?)
+    }
+
+    fn release_stepped(&self) -> Fallible {
+        self.hosted.discard(self.hosted.stepped.take())
+    }
+
+    fn describe(&self, outcome: Outcome) -> cuesim_outcome {
+        cuesim_outcome {
+            time: outcome.time,
+            executed: outcome.executed as i64,
+            pending: outcome.pending as i64,
+            reason: match outcome.reason {
+                Stop::Empty => CUESIM_STOP_EMPTY,
+                Stop::Reached => CUESIM_STOP_REACHED,
+                Stop::TimeLimit => CUESIM_STOP_TIME_LIMIT,
+                Stop::EventLimit => CUESIM_STOP_EVENT_LIMIT,
+                Stop::Requested => CUESIM_STOP_REQUESTED,
+                Stop::Failed => CUESIM_STOP_FAILED,
+                Stop::Stalled => CUESIM_STOP_STALLED,
+            },
+            code: self.failure.as_ref().map_or(0, |(code, _)| *code),
+            reserved: [0; 2],
+        }
+    }
+
+    fn verdict(&self) -> Fallible {
+        let Some((code, culprit)) = &self.failure else {
+            return Ok(());
+        };
+        let cause = format!("{culprit} returned {code}");
+        Err(Failure::new(CUESIM_ERROR_HANDLER, cause))
+    }
+}
+
+/// Runs the body of a running call, which no callback of the same engine may make.
+#[inline(always)]
+pub(super) fn with_run(
+    call: &str,
+    engine: *mut cuesim_engine,
+    body: impl FnOnce(&mut Run) -> Fallible,
+) -> cuesim_status {
+    with_pass(call, engine, |pass| {
+        pass.require_outermost()?;
+        let _inside = pass.engine().continuations.enter();
+        body(&mut Run {
+            hosted: pass.engine(),
+            failure: None,
+            keeps_event: false,
+            kept: None,
+        })
+    })
+}
+
+/// Delivers events until none is left, a limit is met, or a handler stops the run. Here and in
+/// the other running calls, `outcome` may be NULL, and a later call resumes with nothing lost.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_run(
+    engine: *mut cuesim_engine,
+    outcome: Out<cuesim_outcome>,
+) -> cuesim_status {
+    with_run("cuesim_engine_run", engine, |run| {
+        run.to(Goal::End, outcome)
+    })
+}
+
+/// Delivers one event to its handler, and also returns it, for hosts that prefer a `switch` to a
+/// callback. `outcome->executed` says whether there was one; if not, `event` is left as it was.
+/// The payload lasts until the next call that runs or frees the engine. `event` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_step(
+    engine: *mut cuesim_engine,
+    event: Out<cuesim_event>,
+    outcome: Out<cuesim_outcome>,
+) -> cuesim_status {
+    with_run("cuesim_engine_step", engine, |run| {
+        run.keeps_event = true;
+        let verdict = run.to(Goal::Events(1), outcome);
+        if let Some(kept) = run.kept {
+            event.write(kept);
+        }
+        verdict
+    })
+}
+
+/// Delivers `count` events, or fewer if the run ends first.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_run_events(
+    engine: *mut cuesim_engine,
+    count: i64,
+    outcome: Out<cuesim_outcome>,
+) -> cuesim_status {
+    with_run("cuesim_engine_run_events", engine, |run| {
+        run.to(Goal::Events(self::count(count, "count")? as u64), outcome)
+    })
+}
+
+/// Delivers events until the process has ended, or the run does.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_run_process(
+    engine: *mut cuesim_engine,
+    process: i64,
+    outcome: Out<cuesim_outcome>,
+) -> cuesim_status {
+    with_run("cuesim_engine_run_process", engine, |run| {
+        run.hosted.state()?.processes.find(ProcessId(process))?;
+        run.to(Goal::Process(ProcessId(process)), outcome)
+    })
+}
+
+/// Delivers every event up to and including `time`, then sets the clock to it. If the run is
+/// stopped short, or `time` is past the time limit, the clock stays at the last event.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_advance_to(
+    engine: *mut cuesim_engine,
+    time: f64,
+    outcome: Out<cuesim_outcome>,
+) -> cuesim_status {
+    with_run("cuesim_engine_advance_to", engine, |run| {
+        let time = run.hosted.state()?.engine.at(time)?;
+        run.to(Goal::Time(time), outcome)
+    })
+}
+
+/// As `cuesim_engine_advance_to`, for `duration` seconds from now.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_advance_by(
+    engine: *mut cuesim_engine,
+    duration: f64,
+    outcome: Out<cuesim_outcome>,
+) -> cuesim_status {
+    with_run("cuesim_engine_advance_by", engine, |run| {
+        let time = run.compute(|state| state.engine.after(duration))?;
+        run.to(Goal::Time(time), outcome)
+    })
+}
+
+/// Delivers the events due now, and says where the host's next step of `dt` should end on its way
+/// to `until`, which may be infinite. The host integrates up to `end`, then advances to it.
+///
+/// While `dt` is unchanged, step k after the last landing ends exactly k * dt later. A step lands
+/// on the next event, start of a setup, end of a teardown, `until` or time limit if that comes
+/// first, or within max(1e-6 * dt, 4 ulp) after. So no load or level changes within it. `end` equals
+/// the clock only when the host is done: `until` or a limit is reached, or a stop was asked for here
+/// or in the last advance.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_limit_step(
+    engine: *mut cuesim_engine,
+    dt: f64,
+    until: f64,
+    end: Out<f64>,
+) -> cuesim_status {
+    with_run("cuesim_engine_limit_step", engine, |run| {
+        let end = end.required("end")?;
+        let step = run.compute(|state| state.engine.check_step(dt, until))?;
+        run.release_stepped()?;
+        let time = sim::limit_step(run, step)?;
+        run.verdict()?;
+        end.write(time.seconds());
+        Ok(())
+    })
+}
+
+/// Asks the run to stop after the current event. Between runs, it stops the next before it begins.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_stop(engine: *mut cuesim_engine) -> cuesim_status {
+    with_state("cuesim_engine_stop", engine, |state| {
+        state.engine.request_stop();
+        Ok(())
+    })
+}

@@ -1,0 +1,425 @@
+//! The waits of a process, all of which go through [`Blocking::wait`].
+
+use std::cell::RefMut;
+
+use smallvec::SmallVec;
+
+use super::event::{CUESIM_TASK_END, CUESIM_TASK_START};
+use crate::ffi::boundary::{
+    arguments::{Out, answer, array, count},
+    c_engine::Hosted,
+    callback::{cuesim_engine, cuesim_event},
+    entry::{with_pass, with_state},
+    fiber::Progress,
+    status::*,
+};
+use crate::{
+    event::{ComponentId, Time, Timed},
+    process::{Begun, Condition, Pattern, PoolId, ProcessId, QueueId, Quorum, Seat, Verdict},
+    sim::State,
+};
+
+/// As a timeout, a time limit, a maximum lag or the end of a span: none. Anything larger means the
+/// same, such as infinity or Fortran's `huge`.
+pub const CUESIM_FOREVER: f64 = 1e300;
+/// In place of a type, matches every user's event.
+pub const CUESIM_ANY_TYPE: i32 = -100;
+
+/// `delay` has passed.
+pub const CUESIM_FOR_DELAY: i32 = 1;
+/// Nothing else is due at the present time.
+pub const CUESIM_FOR_INSTANT_END: i32 = 2;
+/// An event of `type` has come from `source`, as in `cuesim_receive`.
+pub const CUESIM_FOR_EVENT: i32 = 3;
+/// The same, with this `key`.
+pub const CUESIM_FOR_KEYED_EVENT: i32 = 4;
+/// Process `id` has ended.
+pub const CUESIM_FOR_PROCESS: i32 = 5;
+/// Task `id` has started, now or before.
+pub const CUESIM_FOR_TASK_START: i32 = 6;
+/// Task `id` has ended, now or before.
+pub const CUESIM_FOR_TASK_END: i32 = 7;
+/// `units` of pool `id` are granted, with `priority` and `preempt` as in `cuesim_pool_acquire`.
+pub const CUESIM_FOR_UNITS: i32 = 8;
+/// An item of queue `id` is taken, with `priority` as in `cuesim_queue_take`.
+pub const CUESIM_FOR_ITEM: i32 = 9;
+
+const MOST_CONDITIONS: usize = 1 << 20;
+
+/// One thing to wait for. Each kind reads only the fields that it names.
+#[repr(C)]
+pub struct cuesim_condition {
+    /// One of `CUESIM_FOR_*`.
+    pub kind: i32,
+    pub r#type: i32,
+    pub source: i32,
+    pub priority: i32,
+    pub id: i64,
+    pub key: i64,
+    pub units: i64,
+    pub delay: f64,
+    pub preempt: i32,
+    /// Must be zero.
+    pub reserved: i32,
+}
+
+impl cuesim_condition {
+    fn read(&self, state: &State) -> Fallible<Condition> {
+        let &Self {
+            id,
+            units,
+            priority,
+            ..
+        } = self;
+        let small_id = || {
+            i32::try_from(id)
+                .map_err(|_| Failure::argument(format_args!("nothing has the id {id}")))
+        };
+        Ok(match self.kind {
+            _ if self.reserved != 0 => return Err(Failure::argument("`reserved` is not zero")),
+            CUESIM_FOR_DELAY => Condition::Time(state.engine.after(self.delay)?),
+            CUESIM_FOR_INSTANT_END => Condition::EndOfInstant,
+            CUESIM_FOR_EVENT => event(self.r#type, self.source, None),
+            CUESIM_FOR_KEYED_EVENT => event(self.r#type, self.source, Some(self.key)),
+            CUESIM_FOR_PROCESS => Condition::Process(ProcessId(id)),
+            CUESIM_FOR_TASK_START => state.task_condition(CUESIM_TASK_START, id)?,
+            CUESIM_FOR_TASK_END => state.task_condition(CUESIM_TASK_END, id)?,
+            CUESIM_FOR_UNITS => Condition::Units {
+                pool: PoolId(small_id()?),
+                units,
+                priority,
+                preempt: self.preempt != 0,
+            },
+            CUESIM_FOR_ITEM => Condition::Item {
+                queue: QueueId(small_id()?),
+                priority,
+            },
+            kind => {
+                return Err(Failure::argument(format_args!(
+                    "{kind} is not one of CUESIM_FOR_*"
+                )));
+            }
+        })
+    }
+}
+
+fn event(kind: i32, source: i32, key: Option<i64>) -> Condition {
+    Condition::Event(Pattern {
+        kind: (kind != CUESIM_ANY_TYPE).then_some(kind),
+        source: (source != 0).then_some(ComponentId(source)),
+        key,
+    })
+}
+
+/// A call that may block. It holds the state until it does.
+pub(super) struct Blocking<'a> {
+    hosted: &'a Hosted,
+    pub state: RefMut<'a, State>,
+}
+
+/// How a wait ended. `None` if a stackless process is still in it.
+pub(super) type Ending = Option<Verdict>;
+
+impl Blocking<'_> {
+    #[inline(always)]
+    pub fn check(&self, conditions: &[Condition]) -> Fallible<Seat> {
+        let seat = self.state.processes.check(&self.state.engine, conditions)?;
+        self.hosted.continuations.check_wait()?;
+        Ok(seat)
+    }
+
+    /// The conditions are dropped before any switch, since an abandoned stack frees nothing.
+    #[inline(never)]
+    pub fn wait(
+        mut self,
+        seat: Seat,
+        (conditions, quorum): (impl AsRef<[Condition]>, Quorum),
+        deadline: Option<Time>,
+        cargo: Option<Timed>,
+    ) -> Fallible<Ending> {
+        let State {
+            engine, processes, ..
+        } = &mut *self.state;
+        let begun = processes.begin(engine, seat, (conditions.as_ref(), quorum), deadline, cargo);
+        drop(conditions);
+        match begun {
+            Begun::Over(wait) => {
+                drop(self.state);
+                self.hosted.collect(wait).map(Some)
+            }
+            Begun::Waiting(_) => self.suspend(seat, Progress::Waiting),
+            Begun::Abandoned => self.suspend(seat, Progress::Abandoned),
+        }
+    }
+
+    #[inline(always)]
+    fn sleep(mut self, delay: f64) -> Fallible<Ending> {
+        let (until, seat) = (self.state.engine.after(delay)?, self.check(&[])?);
+        if self.hosted.continuations.is_on_stack() && self.state.sleep_through(seat, until) {
+            return Ok(Some(Verdict::Met(0)));
+        }
+        let State {
+            engine, processes, ..
+        } = &mut *self.state;
+        if !processes.nap(engine, seat, until)? {
+            return self.wait(seat, ([], Quorum::Any), Some(until), None);
+        }
+        self.suspend(seat, Progress::Waiting)
+    }
+
+    #[inline(always)]
+    fn suspend(self, seat: Seat, progress: Progress) -> Fallible<Ending> {
+        let Self { hosted, state } = self;
+        match hosted.continuations.suspend(state, seat, progress) {
+            Some(Some(wait)) => hosted.collect(wait).map(Some),
+            Some(None) => Ok(Some(Verdict::Met(0))),
+            None => Ok(None),
+        }
+    }
+
+    /// Waits for one thing, and shows what it received.
+    pub fn until(
+        self,
+        condition: Condition,
+        timeout: f64,
+        received: Out<cuesim_event>,
+    ) -> Fallible<Ending> {
+        let (hosted, deadline) = (self.hosted, self.state.engine.deadline(timeout)?);
+        let seat = self.check(&[condition])?;
+        let ending = self.wait(seat, ([condition], Quorum::Any), deadline, None)?;
+        if matches!(ending, Some(Verdict::Met(_)))
+            && !received.is_none()
+            && let Some(parcel) = hosted.state()?.processes.inbox().get(0)
+        {
+            received.write((&*parcel).into());
+        }
+        Ok(ending)
+    }
+
+    /// # Safety
+    /// `conditions` is NULL, or points to `length` of them.
+    unsafe fn several(
+        self,
+        conditions: *const cuesim_condition,
+        length: i64,
+        quorum: Quorum,
+        timeout: f64,
+    ) -> Fallible<Ending> {
+        let (length, fewest) = (count(length, "count")?, usize::from(quorum == Quorum::Any));
+        if !(fewest..=MOST_CONDITIONS).contains(&length) {
+            let cause = format!("the count {length} is not from {fewest} to {MOST_CONDITIONS}");
+            return Err(Failure::argument(cause));
+        }
+        // SAFETY: as the caller says.
+        let given = unsafe { array(conditions, length, "conditions") }?;
+        let conditions: SmallVec<[_; 8]> = (1..)
+            .zip(given)
+            .map(|(place, it)| {
+                it.read(&self.state)
+                    .map_err(|cause| cause.within(format_args!("condition {place}")))
+            })
+            .collect::<Fallible<_>>()?;
+        let (deadline, seat) = (
+            self.state.engine.deadline(timeout)?,
+            self.check(&conditions)?,
+        );
+        self.wait(seat, (conditions, quorum), deadline, None)
+    }
+}
+
+/// Runs the body of an entry point that may block, and gives the status of its wait.
+#[inline(always)]
+pub(super) fn with_wait(
+    call: &str,
+    engine: *mut cuesim_engine,
+    body: impl FnOnce(Blocking) -> Fallible<Ending>,
+) -> cuesim_status {
+    let mut ended = CUESIM_OK;
+    let status = with_pass(call, engine, |pass| {
+        let hosted = pass.engine();
+        let _guest = hosted.guest();
+        match body(Blocking {
+            hosted,
+            state: hosted.state()?,
+        })? {
+            Some(Verdict::Met(_)) => {}
+            Some(verdict) => ended = explain(verdict),
+            None => ended = CUESIM_SUSPENDED,
+        }
+        Ok(())
+    });
+    status | ended
+}
+
+/// The status of a verdict. Any but success also becomes the last error, at no cost in formatting.
+#[inline(never)]
+fn explain(verdict: Verdict) -> cuesim_status {
+    let (status, message) = match verdict {
+        Verdict::Met(_) => return CUESIM_OK,
+        Verdict::TimedOut => (CUESIM_TIMED_OUT, c"the wait timed out"),
+        Verdict::Interrupted(_) => (CUESIM_INTERRUPTED, c"the wait was interrupted"),
+        Verdict::Preempted(_) => (
+            CUESIM_PREEMPTED,
+            c"the process lost its units to pre-emption",
+        ),
+        Verdict::Cancelled => (CUESIM_CANCELLED, c"the process is being ended"),
+    };
+    note_ending(message);
+    status
+}
+
+/// Suspends the running process for `delay` seconds.
+///
+/// Every wait gives `CUESIM_OK`, or how else it ended: `CUESIM_TIMED_OUT`, `CUESIM_INTERRUPTED`,
+/// `CUESIM_PREEMPTED` or `CUESIM_CANCELLED`. In those cases it is withdrawn whole, and takes nothing
+/// later. Outside a process it gives `CUESIM_ERROR_STATE`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_sleep(engine: *mut cuesim_engine, delay: f64) -> cuesim_status {
+    with_wait("cuesim_sleep", engine, |call| call.sleep(delay))
+}
+
+/// Waits until nothing else is due at the present time, events that others add meanwhile included.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_yield(engine: *mut cuesim_engine) -> cuesim_status {
+    with_wait("cuesim_yield", engine, |call| {
+        call.until(Condition::EndOfInstant, CUESIM_FOREVER, Out::NONE)
+    })
+}
+
+/// Waits for an event that is addressed to the process's component. `type` may be
+/// `CUESIM_ANY_TYPE`, and `source` 0 for any. An event goes to the longest-waiting wait that it
+/// matches, or else to the component's handler: none is kept for a later wait. The payload lasts
+/// until the process's next wait or its return. `event` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_receive(
+    engine: *mut cuesim_engine,
+    r#type: i32,
+    source: i32,
+    timeout: f64,
+    event: Out<cuesim_event>,
+) -> cuesim_status {
+    with_wait("cuesim_receive", engine, |call| {
+        call.until(self::event(r#type, source, None), timeout, event)
+    })
+}
+
+/// As `cuesim_receive`, for an event with this key.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_receive_keyed(
+    engine: *mut cuesim_engine,
+    r#type: i32,
+    source: i32,
+    key: i64,
+    timeout: f64,
+    event: Out<cuesim_event>,
+) -> cuesim_status {
+    with_wait("cuesim_receive_keyed", engine, |call| {
+        call.until(self::event(r#type, source, Some(key)), timeout, event)
+    })
+}
+
+/// Waits until another process has ended.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_process_join(
+    engine: *mut cuesim_engine,
+    process: i64,
+    timeout: f64,
+) -> cuesim_status {
+    with_wait("cuesim_process_join", engine, |call| {
+        call.until(Condition::Process(ProcessId(process)), timeout, Out::NONE)
+    })
+}
+
+/// Waits for the first of `count` conditions to be met, and withdraws the others. Of those that hold
+/// already, the first listed wins. `which`, which may be NULL, gets its place, from 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_wait_any(
+    engine: *mut cuesim_engine,
+    conditions: *const cuesim_condition,
+    count: i64,
+    timeout: f64,
+    which: Out<i32>,
+) -> cuesim_status {
+    with_wait("cuesim_wait_any", engine, |call| {
+        // SAFETY: the host passes `count` conditions.
+        let ending = unsafe { call.several(conditions, count, Quorum::Any, timeout) }?;
+        if let Some(Verdict::Met(place)) = ending {
+            which.write(place as i32 + 1);
+        }
+        Ok(ending)
+    })
+}
+
+/// Waits until each of `count` conditions has been met. If it ends otherwise, the units and items
+/// that it had gathered go back; `cuesim_wait_received` still shows the events that it got.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_wait_all(
+    engine: *mut cuesim_engine,
+    conditions: *const cuesim_condition,
+    count: i64,
+    timeout: f64,
+) -> cuesim_status {
+    // SAFETY: the host passes `count` conditions.
+    with_wait("cuesim_wait_all", engine, |call| unsafe {
+        call.several(conditions, count, Quorum::All, timeout)
+    })
+}
+
+/// The event or item that a condition of the last wait received. Its place counts from 1. If it
+/// received none, this gives `CUESIM_ERROR_NOT_FOUND`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_wait_received(
+    engine: *mut cuesim_engine,
+    place: i32,
+    out: Out<cuesim_event>,
+) -> cuesim_status {
+    with_state("cuesim_wait_received", engine, |state| {
+        answer(out, || {
+            match state.processes.inbox().get((place as u32).wrapping_sub(1)) {
+                Some(parcel) => Ok((&*parcel).into()),
+                None => {
+                    let cause = format!("condition {place} of the last wait received nothing");
+                    Err(Failure::new(CUESIM_ERROR_NOT_FOUND, cause))
+                }
+            }
+        })
+    })
+}
+
+/// How a wait ended.
+#[repr(C)]
+pub struct cuesim_wakeup {
+    pub status: cuesim_status,
+    /// With `CUESIM_OK`, the place of the condition that completed the wait, from 1.
+    pub which: i32,
+    /// With `CUESIM_INTERRUPTED`, the interrupter's code. With `CUESIM_PREEMPTED`, the pool.
+    pub code: i64,
+    pub reserved: [i64; 2],
+}
+
+/// How the running process's last wait ended.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_wait_result(
+    engine: *mut cuesim_engine,
+    out: Out<cuesim_wakeup>,
+) -> cuesim_status {
+    with_state("cuesim_wait_result", engine, |state| {
+        answer(out, || {
+            let verdict = state.processes.inbox().verdict;
+            let verdict =
+                verdict.ok_or_else(|| Failure::new(CUESIM_ERROR_STATE, "no wait has ended yet"))?;
+            let (which, code) = match verdict {
+                Verdict::Met(place) => (place as i32 + 1, 0),
+                Verdict::Interrupted(code) => (0, code),
+                Verdict::Preempted(pool) => (0, pool.0.into()),
+                Verdict::TimedOut | Verdict::Cancelled => (0, 0),
+            };
+            Ok(cuesim_wakeup {
+                status: explain(verdict),
+                which,
+                code,
+                reserved: [0; 2],
+            })
+        })
+    })
+}

@@ -1,0 +1,221 @@
+//! Where a C process goes on after a wait: on its own stack, or in another call of its body.
+//!
+//! Nothing is borrowed across a switch of stacks, and no stack is ever unwound: a process is ended
+//! by making its waits return, so that it returns by itself.
+
+use std::{
+    cell::{Cell, RefCell, RefMut},
+    ffi::c_void,
+};
+
+use prefetch_index::prefetch_index;
+
+use super::{
+    callback::{Callback, cuesim_engine},
+    depth::{Depth, Inside},
+    fiber::{Fiber, Link, Progress},
+    stack::{Extent, Stack, Stacks},
+    status::*,
+};
+use crate::{
+    event::Handover,
+    process::{Seat, WaitId, napper},
+    sim::State,
+};
+
+/// With more processes than this, their stacks no longer stay in the cache between wake-ups.
+const CROWD: usize = 256;
+/// How many events ahead a process's own entries are fetched, and its stack.
+const LOOKAHEAD: (usize, usize) = (8, 4);
+
+pub(crate) type Body = Callback<extern "C" fn(*mut cuesim_engine, *mut c_void) -> i32>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Continuation {
+    Stack(Fiber),
+    Call(Body),
+}
+
+/// What a process has until it ends.
+pub(crate) enum Belongings {
+    Stack(Stack),
+    /// Dropping this releases a stackless body's state.
+    State(#[expect(dead_code, reason = "held for its drop")] Option<Handover>),
+}
+
+/// How the running process can be suspended.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Running {
+    #[default]
+    OnStack,
+    Stackless,
+    /// A stackless process that is on its way out of its body.
+    Leaving(Progress),
+}
+
+#[derive(Default)]
+pub(crate) struct Continuations {
+    /// By seat, as are `belongings`. A vacant seat has no belongings, and a stale entry here.
+    pub(super) entries: RefCell<Vec<Cell<Continuation>>>,
+    belongings: RefCell<Vec<Option<Belongings>>>,
+    pub(super) link: Link,
+    pub(super) running: Cell<Running>,
+    /// The wait for which the running fiber was resumed, unless that was an unbroken nap.
+    pub(super) over: Cell<Option<WaitId>>,
+    /// The depth of the running call, at which a process is the innermost callback.
+    depth: Cell<Option<Depth>>,
+    /// How many stacks have been started and not finished, and on which thread.
+    pub(super) pinned: Cell<(usize, usize)>,
+    pub stacks: RefCell<Stacks>,
+}
+
+impl Continuations {
+    /// A suspended stack may hold addresses of its thread's own variables.
+    #[inline(always)]
+    pub fn admit(&self, thread: usize) -> Fallible {
+        match self.pinned.get() {
+            (1.., owner) if owner != thread => Err(Failure::new(
+                CUESIM_ERROR_BUSY,
+                "the engine has processes suspended on another thread, and only that one can use it",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Begins a call that may resume processes.
+    #[inline(always)]
+    pub fn enter(&self) -> Inside {
+        let inside = Inside::enter();
+        self.depth.set(Some(inside.depth()));
+        inside
+    }
+
+    /// Takes on a new process. Seats are first used in their order.
+    pub fn keep(&self, seat: Seat, (entry, owned): (Continuation, Belongings)) {
+        let (mut entries, mut belongings) =
+            (self.entries.borrow_mut(), self.belongings.borrow_mut());
+        if seat.index() == entries.len() {
+            entries.push(entry.into());
+            belongings.push(None);
+        }
+        (entries[seat.index()], belongings[seat.index()]) = (entry.into(), Some(owned));
+    }
+
+    /// Fails unless the running process can be suspended from where it is.
+    #[inline(always)]
+    pub fn check_wait(&self) -> Fallible {
+        let cause = match self.running.get() {
+            Running::Leaving(_) => {
+                "the process is already waiting: a stackless one must now return"
+            }
+            // SAFETY: a process is running, so this thread is in the call that set the depth.
+            _ if self
+                .depth
+                .get()
+                .is_some_and(|depth| unsafe { depth.is_current() }) =>
+            {
+                return Ok(());
+            }
+            _ => "a process cannot wait from within another callback",
+        };
+        Err(Failure::new(CUESIM_ERROR_STATE, cause))
+    }
+
+    #[inline(always)]
+    pub fn is_on_stack(&self) -> bool {
+        self.running.get() == Running::OnStack
+    }
+
+    /// Suspends the running process until its wait is over, and gives that wait unless it was an
+    /// unbroken nap. `None` if the process has no stack, and so has to return instead.
+    ///
+    /// If the next event ends the nap of a process with a stack, it goes straight there.
+    #[inline(always)]
+    pub fn suspend(
+        &self,
+        mut state: RefMut<'_, State>,
+        seat: Seat,
+        progress: Progress,
+    ) -> Option<Option<WaitId>> {
+        // SAFETY: the entries are borrowed mutably only within `keep`, and these are not used
+        // after the switch.
+        let entries = unsafe { &*self.entries.as_ptr() }.as_slice();
+        let Some(own) = fiber(&entries[seat.index()]) else {
+            self.running.set(Running::Leaving(progress));
+            return None;
+        };
+        if progress == Progress::Waiting
+            && self.link.can_hand_over()
+            && let Some(next) = state.wake_napper(|seat| fiber(entries.get(seat.index())?))
+        {
+            self.over.set(None);
+            prefetch(entries, &state);
+            drop(state);
+            // SAFETY: we are on the running fiber's stack, as `check_wait` has made sure, and a
+            // napper is live.
+            unsafe { self.link.hand_over(own, next) };
+        } else {
+            drop(state);
+            // SAFETY: as above.
+            unsafe { self.link.suspend(own, progress) };
+        }
+        Some(self.over.get())
+    }
+
+    pub(super) fn stack_of(&self, seat: Seat) -> Extent {
+        match &self.belongings.borrow()[seat.index()] {
+            Some(Belongings::Stack(stack)) => stack.extent,
+            _ => unreachable!("a fiber has a stack"),
+        }
+    }
+
+    pub(super) fn retire(&self, seat: usize) {
+        let (entry, owned) = (
+            self.entries.borrow()[seat].get(),
+            self.belongings.borrow_mut()[seat].take(),
+        );
+        if let (Continuation::Stack(fiber), Some(Belongings::Stack(stack))) = (entry, owned) {
+            // SAFETY: the process has returned or been abandoned, and its seat is now vacant.
+            unsafe { self.link.forget(fiber, &stack) };
+            self.stacks.borrow_mut().give_back(stack);
+        }
+    }
+}
+
+/// Where a process's fiber is kept, if it has one.
+#[inline(always)]
+fn fiber(entry: &Cell<Continuation>) -> Option<*mut Fiber> {
+    // SAFETY: nothing else refers to what a cell holds.
+    match unsafe { &mut *entry.as_ptr() } {
+        Continuation::Stack(fiber) => Some(fiber),
+        Continuation::Call(_) => None,
+    }
+}
+
+/// Hides the cache misses of the processes that wake next.
+#[inline(always)]
+pub(super) fn prefetch(entries: &[Cell<Continuation>], state: &State) {
+    if entries.len() > CROWD {
+        prefetch_crowd(entries, state);
+    }
+}
+
+#[inline(never)]
+fn prefetch_crowd(entries: &[Cell<Continuation>], state: &State) {
+    let queue = &state.engine.queue;
+    for seat in queue.nearing(LOOKAHEAD.0).filter_map(|it| napper(&it)) {
+        state.processes.prefetch(seat);
+        prefetch_index(entries, seat.index());
+    }
+    for seat in queue.nearing(LOOKAHEAD.1).filter_map(|it| napper(&it)) {
+        if let Continuation::Stack(fiber) = entries[seat.index()].get() {
+            fiber.prefetch();
+        }
+    }
+}
+
+impl Drop for Continuations {
+    fn drop(&mut self) {
+        (0..self.entries.get_mut().len()).for_each(|seat| self.retire(seat));
+    }
+}
