@@ -4,47 +4,29 @@
 //! processes are loops above it, so a handler may call back in while nothing is borrowed.
 
 mod components;
+mod dispatch;
 mod error;
-mod reach;
+mod event_types;
+mod limits;
 mod snapshot;
-mod stride;
-mod types;
+mod stepping;
 
 pub(crate) use components::Components;
 pub use error::EngineError;
-pub(crate) use reach::Reach;
-pub(crate) use snapshot::MOST_COUNTED;
+pub use limits::Stop;
+pub(crate) use limits::{MOST_COUNTED, Reach};
+pub(crate) use stepping::Step;
 
 use crate::event::{Buffers, ComponentId, Event, EventId, Payload, Queue, Time, Timed};
-pub(crate) use stride::Step;
-use stride::Stride;
-
-/// Why a run returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stop {
-    /// Nothing is queued.
-    Empty,
-    /// The run did what was asked of it.
-    Reached,
-    /// Going on would pass the time limit.
-    TimeLimit,
-    /// Going on would pass the event limit.
-    EventLimit,
-    /// The model asked for a stop.
-    Requested,
-    /// A handler or a process failed.
-    Failed,
-    /// Nothing is queued, and processes are still waiting.
-    Stalled,
-}
+use event_types::EventTypes;
+use stepping::Stride;
 
 #[derive(Debug)]
 pub(crate) struct Engine {
     pub queue: Queue,
     pub buffers: Buffers,
     pub components: Components,
-    pub types: types::Types,
+    pub types: EventTypes,
     /// The component whose handler or process is running.
     pub running: ComponentId,
     reach: Reach,
@@ -64,7 +46,7 @@ impl Engine {
             queue: Queue::default(),
             buffers: Buffers::default(),
             components: Components::default(),
-            types: types::Types::default(),
+            types: EventTypes::default(),
             running: ComponentId::NONE,
             reach: Reach::default(),
             allowed: Reach::default(),

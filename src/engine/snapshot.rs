@@ -1,13 +1,10 @@
 //! The engine as a checkpoint holds it.
 
-use super::{Engine, Stride};
+use super::{Engine, limits::MOST_COUNTED, stepping::Stride};
 use crate::{
     event::{ComponentId, Queue, Time},
     snapshot,
 };
-
-/// Counts stay below this, so that a restored one can neither overflow nor turn negative in C.
-pub(crate) const MOST_COUNTED: u64 = 1 << 62;
 
 impl Engine {
     pub fn snapshot(&self) -> snapshot::Engine<'_> {

@@ -1,6 +1,9 @@
 //! What a wait can be for, and how it can end.
 
-use super::{PoolId, ProcessError, ProcessId, QueueId, Site};
+use super::{
+    error::ProcessError,
+    ids::{PoolId, ProcessId, QueueId, Site},
+};
 use crate::engine::{Engine, EngineError};
 use crate::event::{ComponentId, Time};
 

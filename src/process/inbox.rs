@@ -1,6 +1,6 @@
 //! How the last wait ended, and what it received.
 
-use super::Verdict;
+use super::condition::Verdict;
 use crate::event::{Buffers, Timed};
 
 #[derive(Debug, Default)]

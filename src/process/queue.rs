@@ -1,15 +1,11 @@
 //! Queues of items. An item is an event whose time is when it was put.
 
 use super::{
-    ProcessError, Processes, QueueId, Usage, index,
-    line::{Line, Ticket},
     usage::Meter,
     wait::Waiter,
+    wait_queue::{Line, Ticket},
 };
-use crate::{
-    engine::Engine,
-    event::{Time, Timed},
-};
+use crate::event::{Time, Timed};
 
 #[derive(Debug)]
 pub(super) struct Queue {
@@ -23,183 +19,24 @@ pub(super) struct Queue {
 
 impl Queue {
     /// With a capacity of 0, an item passes only when a taker is there for it.
-    fn has_room(&self) -> bool {
+    pub fn has_room(&self) -> bool {
         self.items.len() < self.capacity || self.items.is_empty() && !self.takers.is_empty()
     }
 
     #[inline(always)]
-    fn waiting(&self) -> usize {
+    pub fn waiting(&self) -> usize {
         self.takers.len() + self.putters.len()
     }
 
     #[inline(always)]
-    fn pop(&mut self, now: Time) -> Option<(Ticket, Timed)> {
+    pub fn pop(&mut self, now: Time) -> Option<(Ticket, Timed)> {
         let (ticket, item) = self.items.pop()?;
         self.meter.serve(item.time, now);
         Some((ticket, item))
     }
 
     #[inline(always)]
-    fn measure(&mut self, now: Time) {
+    pub fn measure(&mut self, now: Time) {
         self.meter.set(now, self.items.len() as i64, self.waiting());
-    }
-}
-
-impl Processes {
-    pub fn add_queue(
-        &mut self,
-        engine: &Engine,
-        name: &str,
-        capacity: i64,
-    ) -> Result<QueueId, ProcessError> {
-        let capacity = usize::try_from(capacity).map_err(|_| ProcessError::Capacity(capacity))?;
-        if self.queues.contains_key(name) {
-            return Err(ProcessError::NameTaken {
-                noun: "queue",
-                name: name.into(),
-            });
-        }
-        let (items, takers, putters) = Default::default();
-        let meter = Meter::new(engine.now());
-        self.queues.insert(
-            name.into(),
-            Queue {
-                capacity,
-                items,
-                takers,
-                putters,
-                meter,
-            },
-        );
-        Ok(QueueId(self.queues.len() as i32))
-    }
-
-    pub fn find_queue(&self, name: &str) -> Option<QueueId> {
-        self.queues
-            .get_index_of(name)
-            .map(|place| QueueId(place as i32 + 1))
-    }
-
-    #[inline(always)]
-    pub(super) fn named_queue(&self, id: QueueId) -> Result<(&str, &Queue), ProcessError> {
-        let found = self
-            .queues
-            .get_index(index(id.0))
-            .map(|(name, queue)| (&**name, queue));
-        found.ok_or_else(|| ProcessError::NoSuch {
-            noun: "queue",
-            id: id.0.into(),
-        })
-    }
-
-    pub(super) fn check_queue(&self, id: QueueId) -> Result<(), ProcessError> {
-        self.named_queue(id).map(drop)
-    }
-
-    pub(super) fn queue(&mut self, id: QueueId) -> &mut Queue {
-        &mut self.queues[index(id.0)]
-    }
-
-    pub fn queue_usage(&self, engine: &Engine, id: QueueId) -> Result<Usage, ProcessError> {
-        Ok(self.named_queue(id)?.1.meter.read(engine.now()))
-    }
-
-    /// Whether `put` can be called. If not, a process has to wait for room.
-    #[inline(always)]
-    pub fn has_room(&self, id: QueueId) -> Result<bool, ProcessError> {
-        Ok(self.named_queue(id)?.1.has_room())
-    }
-
-    #[inline(always)]
-    pub fn put(&mut self, engine: &mut Engine, id: QueueId, priority: i32, item: Timed) {
-        let ticket = self.ticket(priority);
-        let queue = self.queue(id);
-        queue.items.join(ticket, item);
-        if queue.waiting() > 0 {
-            self.move_lines(engine, id);
-        } else {
-            queue.measure(engine.now());
-        }
-    }
-
-    /// Takes the first item, if there is one and no waiting is needed. A cancelled process gets
-    /// none, so that its wait can tell it.
-    #[inline(always)]
-    pub fn try_take(
-        &mut self,
-        engine: &mut Engine,
-        id: QueueId,
-    ) -> Result<Option<Timed>, ProcessError> {
-        self.check_queue(id)?;
-        if self
-            .current
-            .is_some_and(|seat| self.seats[seat.0].is_cancelled())
-        {
-            return Ok(None);
-        }
-        let queue = self.queue(id);
-        if queue.waiting() > 0 {
-            return Ok(self.take_among_waiters(engine, id));
-        }
-        let Some((_, item)) = queue.pop(engine.now()) else {
-            return Ok(None);
-        };
-        queue.measure(engine.now());
-        Ok(Some(item))
-    }
-
-    #[inline(never)]
-    fn take_among_waiters(&mut self, engine: &mut Engine, id: QueueId) -> Option<Timed> {
-        if self.queue(id).items.is_empty() {
-            self.admit_putter(engine, id);
-            self.settle(engine);
-        }
-        let (_, item) = self.queue(id).pop(engine.now())?;
-        self.move_lines(engine, id);
-        Some(item)
-    }
-
-    #[inline(never)]
-    fn move_lines(&mut self, engine: &mut Engine, id: QueueId) {
-        self.serve_queue(engine, id);
-        self.settle(engine);
-    }
-
-    /// Lets the first who waits for room put its item. False if nobody waits.
-    fn admit_putter(&mut self, engine: &mut Engine, id: QueueId) -> bool {
-        let Some((ticket, putter)) = self.queue(id).putters.pop() else {
-            return false;
-        };
-        let item = self
-            .clause(putter)
-            .cargo
-            .take()
-            .expect("a put has its item");
-        self.queue(id).items.join(
-            ticket,
-            Timed {
-                time: engine.now(),
-                ..item
-            },
-        );
-        self.meet(engine, putter);
-        true
-    }
-
-    pub(super) fn serve_queue(&mut self, engine: &mut Engine, id: QueueId) {
-        loop {
-            let queue = self.queue(id);
-            if !queue.takers.is_empty()
-                && let Some((ticket, item)) = queue.pop(engine.now())
-                && let Some((_, taker)) = queue.takers.pop()
-            {
-                let clause = self.clause(taker);
-                (clause.ticket, clause.cargo) = (ticket, Some(item));
-                self.meet(engine, taker);
-            } else if !(queue.has_room() && self.admit_putter(engine, id)) {
-                break;
-            }
-        }
-        self.queue(id).measure(engine.now());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{PoolId, Verdict};
+use super::{condition::Verdict, ids::PoolId};
 
 #[derive(Debug, Default)]
 #[expect(clippy::box_collection, reason = "few processes ever have any")]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Pattern, ProcessId, line::Ticket, wait::Waiter};
+use super::{condition::Pattern, ids::ProcessId, wait::Waiter, wait_queue::Ticket};
 use crate::event::{ComponentId, Event};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

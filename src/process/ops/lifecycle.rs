@@ -1,92 +1,23 @@
 //! A process's life: spawned, resumed, interrupted, cancelled and finished.
 
-use smallvec::SmallVec;
-
-use super::{
-    Inbox, PoolId, ProcessError, ProcessId, Processes, Verdict, WaitId, line::Ticket, nap::Nap,
-    signals::Signals, topics::Topic, wait::Stage,
+use crate::{
+    engine::Engine,
+    event::ComponentId,
+    process::{
+        Processes,
+        condition::Verdict,
+        control_block::Resumption,
+        error::ProcessError,
+        ids::{ProcessId, Seat, WaitId},
+        inbox::Inbox,
+        signals::Signals,
+        topics::Topic,
+        wait::Stage,
+    },
 };
-use crate::{engine::Engine, event::ComponentId};
 
 /// How many more waits a cancelled process may try before it is abandoned.
 const GRACE: u8 = 100;
-
-/// Where a live process is kept. Fronts keep its continuation at the same index.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Seat(pub(super) u32);
-
-impl Seat {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// What a front is to do with a process, which is now the current one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Resumption {
-    Start(Seat),
-    /// Resume it to collect this wait.
-    Continue(Seat, WaitId),
-    /// Resume it from a nap, which leaves nothing to collect.
-    Awake(Seat),
-    /// Drop it and call `finish`: it was ended before it could start.
-    Drop(Seat),
-}
-
-impl Resumption {
-    #[inline(always)]
-    pub fn seat(self) -> Seat {
-        let (Self::Start(seat) | Self::Continue(seat, _) | Self::Awake(seat) | Self::Drop(seat)) =
-            self;
-        seat
-    }
-}
-
-/// A process in two cache lines: one with its nap, and one with its inbox.
-#[derive(Debug)]
-#[repr(C, align(64))]
-pub(super) struct Process {
-    pub id: ProcessId,
-    pub component: ComponentId,
-    pub started: bool,
-    /// Once it is cancelled, the waits that it may still try.
-    grace: Option<u8>,
-    pub nap: Nap,
-    /// Only a Rust future has more than one.
-    pub waits: SmallVec<[WaitId; 4]>,
-    pub signals: Signals,
-    pub inbox: Inbox,
-    /// Its holdings, oldest first.
-    pub holds: Vec<(PoolId, Ticket)>,
-}
-
-impl Default for Process {
-    fn default() -> Self {
-        Self {
-            id: ProcessId(0),
-            component: ComponentId::NONE,
-            started: false,
-            nap: Nap::default(),
-            grace: None,
-            waits: SmallVec::new(),
-            signals: Signals::default(),
-            inbox: Inbox::default(),
-            holds: Vec::new(),
-        }
-    }
-}
-
-impl Process {
-    #[inline(always)]
-    pub fn is_cancelled(&self) -> bool {
-        self.grace.is_some()
-    }
-
-    #[inline(always)]
-    pub fn has_news(&self) -> bool {
-        self.is_cancelled() || !self.signals.is_empty()
-    }
-}
 
 impl Processes {
     /// Queues the start of a process of an existing component, for now.

@@ -2,16 +2,18 @@
 
 use std::mem;
 
-use super::{
-    ProcessId, Processes, Resumption, Seat, Verdict, WaitId,
-    nap::starter,
-    napper,
-    topics::Topic,
-    wait::{Stage, WHOLE, Waiter},
-};
+use super::sleep::{napper, starter};
 use crate::{
     engine::Engine,
     event::{Event, Timed},
+    process::{
+        Processes,
+        condition::Verdict,
+        control_block::Resumption,
+        ids::{ProcessId, Seat, WaitId},
+        topics::Topic,
+        wait::{Stage, WHOLE, Waiter},
+    },
 };
 
 impl Processes {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::EngineError;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Types {
+pub(crate) struct EventTypes {
     names: BTreeMap<i32, Box<str>>,
 }
 
-impl Types {
+impl EventTypes {
     pub fn set_name(&mut self, kind: i32, name: &str) -> Result<(), EngineError> {
         if kind < 0 {
             return Err(EngineError::ReservedType(kind));

@@ -1,10 +1,14 @@
 //! Pools and queues as a checkpoint holds them. There is one only while no process is alive, so
 //! nobody holds a unit or waits for one.
 
-use super::{Processes, Usage, line::Ticket, usage::Meter};
 use crate::{
     engine::{Engine, MOST_COUNTED},
     event::{Time, Timed},
+    process::{
+        Processes,
+        usage::{Meter, Usage},
+        wait_queue::Ticket,
+    },
     snapshot,
 };
 

@@ -4,6 +4,7 @@
 //! short of a barrier (an event, the host's goal or the time limit) is stretched to land on it, so
 //! that no sliver of a step is left over.
 
+use super::limits::MOST_COUNTED;
 use crate::{event::Time, snapshot};
 
 /// How far a step may stretch: this share of `dt`, or this many units in the last place.
@@ -64,7 +65,7 @@ impl Stride {
     /// `None` if no host could have taken these steps.
     pub fn restore(stored: &snapshot::Stepping) -> Option<Self> {
         let span = Time::new(stored.taken as f64 * stored.dt);
-        (stored.taken < super::MOST_COUNTED && span.is_ok()).then_some(Self {
+        (stored.taken < MOST_COUNTED && span.is_ok()).then_some(Self {
             anchor: Time::new(stored.anchor).ok()?,
             dt: Time::new(stored.dt).ok()?,
             taken: stored.taken,

@@ -1,15 +1,10 @@
 //! How far a run goes: which event is due, and why none is.
 
-use super::{Engine, Stop};
+use super::{
+    Engine,
+    limits::{Reach, Stop},
+};
 use crate::event::{ComponentId, EventId, Time, Timed};
-
-/// How far the present run is to go. By default, nowhere.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reach {
-    pub time: Time,
-    /// As counted over the engine's life.
-    pub executed: u64,
-}
 
 impl Engine {
     pub fn set_reach(&mut self, reach: Reach) {

@@ -1,7 +1,14 @@
 //! Says in words what each process is waiting for.
 
-use super::{Condition, Pattern, ProcessId, Processes, wait::Stage};
-use crate::engine::Engine;
+use crate::{
+    engine::Engine,
+    process::{
+        Processes,
+        condition::{Condition, Pattern},
+        ids::ProcessId,
+        wait::Stage,
+    },
+};
 
 impl Processes {
     /// A line for each live process, in the order of ids. `milestone` names one of those.

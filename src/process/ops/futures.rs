@@ -1,11 +1,18 @@
 //! What Rust's futures need beyond the other fronts: wake-ups from outside, and units that are
 //! given back by whoever owns them.
 
-use super::{
-    Condition, PoolId, ProcessId, Processes, Resumption, Seat, Verdict, WaitId, line::Ticket,
-    wait::Stage,
+use crate::{
+    engine::Engine,
+    event::Timed,
+    process::{
+        Processes,
+        condition::{Condition, Verdict},
+        control_block::Resumption,
+        ids::{PoolId, ProcessId, Seat, WaitId},
+        wait::Stage,
+        wait_queue::Ticket,
+    },
 };
-use crate::{engine::Engine, event::Timed};
 
 /// The units that one request was given.
 #[derive(Clone, Copy, Debug)]

@@ -8,23 +8,22 @@ use std::slice;
 
 use prefetch_index::prefetch_index;
 
-use super::{Processes, Seat, Verdict, WAKE, life::Process, wait::Stage};
 use crate::{
     engine::{Engine, EngineError},
-    event::{Event, EventId, Time},
+    event::{Event, Time},
+    process::{
+        Processes, WAKE,
+        condition::Verdict,
+        control_block::{Nap, Process},
+        ids::Seat,
+        wait::Stage,
+    },
 };
 
 /// Marks the key of a nap's event, as a clause that no wait has.
 const NAP: i64 = 1 << 62;
 /// The same for the event of a start.
 const START: i64 = 1 << 61;
-
-/// It lasts while its event is pending.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Nap {
-    pub event: EventId,
-    pub since: Time,
-}
 
 /// Whose nap the event ends, if it ends one.
 #[inline(always)]

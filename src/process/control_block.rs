@@ -1,0 +1,85 @@
+//! The process control block: all that is kept of a live process but its continuation.
+
+use smallvec::SmallVec;
+
+use super::{
+    ids::{PoolId, ProcessId, Seat, WaitId},
+    inbox::Inbox,
+    signals::Signals,
+    wait_queue::Ticket,
+};
+use crate::event::{ComponentId, EventId, Time};
+
+/// What a front is to do with a process, which is now the current one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Resumption {
+    Start(Seat),
+    /// Resume it to collect this wait.
+    Continue(Seat, WaitId),
+    /// Resume it from a nap, which leaves nothing to collect.
+    Awake(Seat),
+    /// Drop it and call `finish`: it was ended before it could start.
+    Drop(Seat),
+}
+
+impl Resumption {
+    #[inline(always)]
+    pub fn seat(self) -> Seat {
+        let (Self::Start(seat) | Self::Continue(seat, _) | Self::Awake(seat) | Self::Drop(seat)) =
+            self;
+        seat
+    }
+}
+
+/// A process in two cache lines: one with its nap, and one with its inbox.
+#[derive(Debug)]
+#[repr(C, align(64))]
+pub(super) struct Process {
+    pub id: ProcessId,
+    pub component: ComponentId,
+    pub started: bool,
+    /// Once it is cancelled, the waits that it may still try.
+    pub grace: Option<u8>,
+    pub nap: Nap,
+    /// Only a Rust future has more than one.
+    pub waits: SmallVec<[WaitId; 4]>,
+    pub signals: Signals,
+    pub inbox: Inbox,
+    /// Its holdings, oldest first.
+    pub holds: Vec<(PoolId, Ticket)>,
+}
+
+impl Default for Process {
+    fn default() -> Self {
+        Self {
+            id: ProcessId(0),
+            component: ComponentId::NONE,
+            started: false,
+            nap: Nap::default(),
+            grace: None,
+            waits: SmallVec::new(),
+            signals: Signals::default(),
+            inbox: Inbox::default(),
+            holds: Vec::new(),
+        }
+    }
+}
+
+impl Process {
+    #[inline(always)]
+    pub fn is_cancelled(&self) -> bool {
+        self.grace.is_some()
+    }
+
+    #[inline(always)]
+    pub fn has_news(&self) -> bool {
+        self.is_cancelled() || !self.signals.is_empty()
+    }
+}
+
+/// It lasts while its event is pending.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Nap {
+    pub event: EventId,
+    pub since: Time,
+}

@@ -1,0 +1,46 @@
+//! The names of processes, waits, pools and queues. Each is a plain number that owns nothing.
+
+/// Names a process. Ids rise from 1 in the order of spawning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ProcessId(pub(crate) i64);
+
+/// Names a pool of units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PoolId(pub(crate) i32);
+
+/// Names a queue of items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct QueueId(pub(crate) i32);
+
+/// A pool or a queue whose line may be able to move.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Site {
+    Pool(PoolId),
+    Queue(QueueId),
+}
+
+/// Where a live process is kept. Fronts keep its continuation at the same index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Seat(pub(super) u32);
+
+impl Seat {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Names a wait, from its beginning until it is collected or discarded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct WaitId(pub(super) u32);
+
+impl WaitId {
+    /// A small number, for a front's own tables.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The place in its table of an id that counts from 1. Below 1, it is past the end of any table.
+pub(super) fn index(id: i32) -> usize {
+    (id as usize).wrapping_sub(1)
+}

@@ -1,0 +1,311 @@
+//! A wait's life: begun, decided, woken by an event, and collected by its process.
+//!
+//! A wait is decided once. One that is not met leaves every wait queue, and gives back the units and
+//! items that it had gathered.
+
+use std::mem;
+
+use crate::{
+    engine::Engine,
+    event::{Event, EventId, Time, Timed},
+    process::{
+        Processes, WAKE,
+        condition::{Condition, Verdict},
+        error::ProcessError,
+        ids::{Seat, Site, WaitId},
+        topics::Topic,
+        wait::{Begun, Clause, Quorum, Stage, WHOLE, Waiter},
+        wait_queue::Ticket,
+    },
+};
+
+impl Processes {
+    /// Checks a wait of the running process, so that `begin` cannot fail.
+    #[inline]
+    pub fn check(&self, engine: &Engine, conditions: &[Condition]) -> Result<Seat, ProcessError> {
+        let seat = self.current.ok_or(ProcessError::Outside)?;
+        conditions
+            .iter()
+            .try_for_each(|condition| match *condition {
+                Condition::Event(pattern) => pattern.check(engine),
+                Condition::Process(id) if self.find(id)? == Some(seat) => {
+                    Err(ProcessError::JoinsItself)
+                }
+                Condition::Units { pool, units, .. } => self.check_units(pool, units),
+                Condition::Item { queue, .. } | Condition::Room { queue, .. } => {
+                    self.check_queue(queue)
+                }
+                _ => Ok(()),
+            })?;
+        Ok(seat)
+    }
+
+    /// Begins a checked wait. With no conditions and [`Quorum::Any`], it is a sleep. `cargo` is
+    /// the item of a [`Condition::Room`].
+    #[inline]
+    pub fn begin(
+        &mut self,
+        engine: &mut Engine,
+        seat: Seat,
+        (conditions, quorum): (&[Condition], Quorum),
+        deadline: Option<Time>,
+        cargo: Option<Timed>,
+    ) -> Begun {
+        let id = self.open(engine, seat);
+        if !conditions.is_empty() || quorum == Quorum::All {
+            self.add_clauses(engine, id, conditions, quorum, cargo);
+        }
+        if self.seats[seat.0].has_news() && self.break_news(engine, id) {
+            return Begun::Abandoned;
+        }
+        if self.waits[id.0].stage == Stage::Over {
+            return Begun::Over(id);
+        }
+        self.waits[id.0].stage = Stage::Waiting;
+        if let Some(time) = deadline {
+            self.waits[id.0].timer = self.set_timer(
+                engine,
+                time,
+                Waiter {
+                    wait: id,
+                    clause: WHOLE,
+                },
+            );
+        }
+        Begun::Waiting(id)
+    }
+
+    #[inline]
+    pub(super) fn open(&mut self, engine: &Engine, seat: Seat) -> WaitId {
+        let id = WaitId(self.waits.claim());
+        let wait = &mut self.waits[id.0];
+        (wait.seat, wait.stage, wait.verdict) = (seat, Stage::Opening, None);
+        (wait.timer, wait.since) = (EventId::default(), engine.now());
+        self.seats[seat.0].waits.push(id);
+        id
+    }
+
+    fn add_clauses(
+        &mut self,
+        engine: &mut Engine,
+        id: WaitId,
+        conditions: &[Condition],
+        quorum: Quorum,
+        mut cargo: Option<Timed>,
+    ) {
+        let wait = &mut self.waits[id.0];
+        wait.missing = if quorum == Quorum::All {
+            conditions.len() as u32
+        } else {
+            1
+        };
+        wait.clauses.reserve_exact(conditions.len());
+        wait.clauses
+            .extend(conditions.iter().map(|&condition| Clause {
+                condition,
+                ticket: Ticket::default(),
+                timer: EventId::default(),
+                met: false,
+                cargo: cargo.take(),
+            }));
+        if self.seats[wait.seat.0].is_cancelled() {
+            return;
+        }
+        if conditions.is_empty() {
+            self.decide(engine, id, Verdict::Met(0));
+        }
+        for (clause, &condition) in (0..).zip(conditions) {
+            if self.waits[id.0].stage == Stage::Opening {
+                self.enlist(engine, Waiter { wait: id, clause }, condition);
+                self.settle(engine);
+            }
+        }
+    }
+
+    fn enlist(&mut self, engine: &mut Engine, waiter: Waiter, condition: Condition) {
+        let ticket = self.ticket(condition.priority());
+        self.clause(waiter).ticket = ticket;
+        match condition {
+            Condition::Time(time) => {
+                self.clause(waiter).timer = self.set_timer(engine, time, waiter)
+            }
+            Condition::Milestone { passed: true, .. } => self.meet(engine, waiter),
+            Condition::Process(id) if !self.live.contains_key(&id) => self.meet(engine, waiter),
+            Condition::Units { pool, .. } => self.pool(pool).line.join(ticket, waiter),
+            Condition::Item { queue, .. } => self.queue(queue).takers.join(ticket, waiter),
+            Condition::Room { queue, .. } => self.queue(queue).putters.join(ticket, waiter),
+            _ => self.topics.join(self.topic(waiter), ticket, waiter),
+        }
+        self.unsettled.extend(condition.site());
+    }
+
+    fn delist(&mut self, engine: &mut Engine, waiter: Waiter) {
+        let &mut Clause {
+            condition,
+            ticket,
+            timer,
+            ..
+        } = self.clause(waiter);
+        match condition {
+            Condition::Time(_) => drop(engine.queue.cancel(timer)),
+            Condition::Units { pool, .. } => _ = self.pool(pool).line.leave(ticket),
+            Condition::Item { queue, .. } => _ = self.queue(queue).takers.leave(ticket),
+            Condition::Room { queue, .. } => _ = self.queue(queue).putters.leave(ticket),
+            _ => _ = self.topics.leave(self.topic(waiter), ticket),
+        }
+        self.unsettled.extend(condition.site());
+    }
+
+    fn topic(&self, waiter: Waiter) -> Topic {
+        let wait = &self.waits[waiter.wait.0];
+        match wait.clauses[waiter.clause as usize].condition {
+            Condition::Event(pattern) => Topic::Event(self.seats[wait.seat.0].component, pattern),
+            Condition::Process(id) => Topic::Process(id),
+            Condition::Milestone { id, .. } => Topic::Milestone(id),
+            _ => Topic::EndOfInstant,
+        }
+    }
+
+    pub(super) fn clause(&mut self, waiter: Waiter) -> &mut Clause {
+        &mut self.waits[waiter.wait.0].clauses[waiter.clause as usize]
+    }
+
+    #[inline]
+    fn set_timer(&self, engine: &mut Engine, time: Time, waiter: Waiter) -> EventId {
+        let target = self.seats[self.waits[waiter.wait.0].seat.0].component;
+        let key = i64::from(waiter.clause) << 32 | i64::from(waiter.wait.0);
+        let event = Event {
+            kind: WAKE,
+            source: target,
+            target,
+            key,
+            ..Event::default()
+        };
+        engine
+            .schedule(time, event)
+            .expect("there is memory for a wake-up")
+    }
+
+    /// Notes that a condition, which is out of its line by now, has been met.
+    pub(super) fn meet(&mut self, engine: &mut Engine, waiter: Waiter) {
+        self.clause(waiter).met = true;
+        let wait = &mut self.waits[waiter.wait.0];
+        wait.missing -= 1;
+        if wait.missing == 0 {
+            self.decide(engine, waiter.wait, Verdict::Met(waiter.clause));
+        }
+    }
+
+    /// Ends an undecided wait. If its process is suspended, a wake-up is queued for now.
+    pub(super) fn decide(&mut self, engine: &mut Engine, id: WaitId, verdict: Verdict) {
+        self.withdraw(engine, id, !matches!(verdict, Verdict::Met(_)));
+        let wait = &mut self.waits[id.0];
+        wait.verdict = Some(verdict);
+        if mem::replace(&mut wait.stage, Stage::Over) == Stage::Waiting {
+            self.wake_now(engine, id);
+        }
+    }
+
+    pub(super) fn wake_now(&mut self, engine: &mut Engine, id: WaitId) {
+        let timer = self.set_timer(
+            engine,
+            engine.now(),
+            Waiter {
+                wait: id,
+                clause: WHOLE,
+            },
+        );
+        let wait = &mut self.waits[id.0];
+        (wait.stage, wait.timer) = (Stage::Due, timer);
+    }
+
+    /// Takes a wait out of every line and off the clock, and may give back what it has gathered.
+    pub(super) fn withdraw(&mut self, engine: &mut Engine, id: WaitId, give_back: bool) {
+        engine.queue.cancel(mem::take(&mut self.waits[id.0].timer));
+        let undecided = self.waits[id.0].verdict.is_none();
+        for clause in 0..self.waits[id.0].clauses.len() as u32 {
+            let waiter = Waiter { wait: id, clause };
+            match self.clause(waiter).met {
+                false if undecided => self.delist(engine, waiter),
+                true if give_back => self.give_back(waiter),
+                _ => {}
+            }
+        }
+    }
+
+    fn give_back(&mut self, waiter: Waiter) {
+        let seat = self.waits[waiter.wait.0].seat;
+        let clause = self.clause(waiter);
+        match (clause.condition, clause.ticket) {
+            (Condition::Units { pool, .. }, ticket) => self.take_back(seat, pool, ticket),
+            (Condition::Item { queue, .. }, ticket) => {
+                let item = clause.cargo.take().expect("a met take has its item");
+                self.queue(queue).items.join(ticket, item);
+                self.unsettled.push(Site::Queue(queue));
+            }
+            _ => return,
+        }
+        self.clause(waiter).met = false;
+    }
+
+    /// Whether a wait can be collected.
+    pub fn is_over(&self, id: WaitId) -> bool {
+        self.waits[id.0].stage == Stage::Over
+    }
+
+    /// Closes a wait that is over. What it received replaces the process's inbox. An item that
+    /// found no room is handed to `unsent`.
+    #[inline]
+    pub fn collect(
+        &mut self,
+        engine: &mut Engine,
+        id: WaitId,
+        unsent: impl FnOnce(Timed),
+    ) -> Verdict {
+        let wait = &mut self.waits[id.0];
+        let process = &mut self.seats[wait.seat.0];
+        process.inbox.reset(&mut engine.buffers, wait.verdict);
+        if let [
+            Clause {
+                condition: Condition::Room { .. },
+                cargo,
+                ..
+            },
+        ] = &mut wait.clauses[..]
+        {
+            cargo.take().map(unsent);
+        }
+        for (place, clause) in (0..).zip(wait.clauses.drain(..)) {
+            if let Some(cargo) = clause.cargo {
+                process.inbox.push(place, cargo);
+            }
+        }
+        let verdict = wait.verdict.expect("a wait that is over has a verdict");
+        self.close(id);
+        verdict
+    }
+
+    /// Closes a wait that nobody will collect. An interrupt that it had caught is passed on.
+    pub fn discard(&mut self, engine: &mut Engine, id: WaitId) {
+        self.withdraw(engine, id, true);
+        let wait = &mut self.waits[id.0];
+        wait.clauses.clear();
+        let (seat, verdict) = (wait.seat, wait.verdict);
+        self.close(id);
+        if let Some(signal @ (Verdict::Interrupted(_) | Verdict::Preempted(_))) = verdict {
+            self.signal(engine, seat, signal);
+        }
+        self.settle(engine);
+    }
+
+    #[inline]
+    pub(super) fn close(&mut self, id: WaitId) {
+        let waits = &mut self.seats[self.waits[id.0].seat.0].waits;
+        if waits.last() == Some(&id) {
+            waits.pop();
+        } else {
+            waits.retain(|open| *open != id);
+        }
+        self.waits.vacate(id.0);
+    }
+}
