@@ -195,13 +195,13 @@ static cuesim_status create(void) {
 
 static cuesim_status copy(cuesim_engine *e, int through_bytes) {
   static char packed[PACKED_ROOM];
-  cuesim_engine *twin;
-  int64_t size, digest, twin_digest;
+  cuesim_engine *duplicate;
+  int64_t size, digest, duplicate_digest;
   cuesim_status status = through_bytes ? cuesim_checkpoint_pack(e, packed, PACKED_ROOM, &size)
-                                       : cuesim_engine_clone(e, &twin);
+                                       : cuesim_engine_clone(e, &duplicate);
   if (status != CUESIM_OK) return status;
   if (through_bytes) {
-    status = cuesim_checkpoint_unpack(packed, size, &twin);
+    status = cuesim_checkpoint_unpack(packed, size, &duplicate);
     /* Two engines cannot stream to one file. */
     if (status == CUESIM_ERROR_IO) return status;
     /* A forged timeline's exact times may disagree with its clock, which shows only later. */
@@ -210,9 +210,9 @@ static cuesim_status copy(cuesim_engine *e, int through_bytes) {
     require(status == CUESIM_OK, "a checkpoint loads");
   }
   cuesim_engine_digest(e, &digest);
-  cuesim_engine_digest(twin, &twin_digest);
-  require(digest == twin_digest, "a copy has the digest of its original");
-  adopt(twin);
+  cuesim_engine_digest(duplicate, &duplicate_digest);
+  require(digest == duplicate_digest, "a copy has the digest of its original");
+  adopt(duplicate);
   return status;
 }
 

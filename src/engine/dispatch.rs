@@ -2,50 +2,50 @@
 
 use super::{
     Engine,
-    limits::{Reach, Stop},
+    limits::{RunLimit, Stop},
 };
 use crate::event::{ComponentId, EventId, Time, Timed};
 
 impl Engine {
-    pub fn set_reach(&mut self, reach: Reach) {
+    pub fn set_run_limit(&mut self, run_limit: RunLimit) {
         let most = if self.stop_requested {
             0
         } else {
             self.event_limit
         };
-        self.reach = reach;
-        self.allowed = Reach {
-            time: reach.time.min(self.time_limit),
-            executed: reach.executed.min(most),
+        self.run_limit = run_limit;
+        self.effective_limit = RunLimit {
+            time: run_limit.time.min(self.time_limit),
+            executed: run_limit.executed.min(most),
         };
     }
 
     /// Whether the run has delivered all the events that it was to.
     #[inline(always)]
-    pub fn has_reached(&self) -> bool {
-        self.executed >= self.reach.executed
+    pub fn has_met_run_limit(&self) -> bool {
+        self.executed >= self.run_limit.executed
     }
 
     /// The time and id of the next event, if the run may go on to it.
     #[inline(always)]
     pub fn due(&mut self) -> Option<(Time, EventId)> {
-        if self.executed >= self.allowed.executed {
+        if self.executed >= self.effective_limit.executed {
             return None;
         }
-        (self.queue.peek()).filter(|&(time, _)| time <= self.allowed.time)
+        (self.queue.peek()).filter(|&(time, _)| time <= self.effective_limit.time)
     }
 
     /// Why nothing is `due`.
-    pub fn hindrance(&mut self) -> Stop {
+    pub fn stop_reason(&mut self) -> Stop {
         if self.stop_requested {
             return Stop::Requested;
         }
-        if self.has_reached() {
+        if self.has_met_run_limit() {
             return Stop::Reached;
         }
         match self.queue.peek() {
             None => Stop::Empty,
-            Some((time, _)) if time > self.reach.time => Stop::Reached,
+            Some((time, _)) if time > self.run_limit.time => Stop::Reached,
             Some((time, _)) if time > self.time_limit => Stop::TimeLimit,
             Some(_) => Stop::EventLimit,
         }
@@ -65,8 +65,9 @@ impl Engine {
     /// would plainly be due. Says whether it did.
     #[inline(always)]
     pub fn skip_to(&mut self, time: Time) -> bool {
-        let is_allowed = self.executed < self.allowed.executed && time <= self.allowed.time;
-        let skips = is_allowed && self.queue.pass_through(time);
+        let is_allowed =
+            self.executed < self.effective_limit.executed && time <= self.effective_limit.time;
+        let skips = is_allowed && self.queue.skip_if_first(time);
         if skips {
             self.now = time;
             self.executed += 1;
@@ -76,10 +77,10 @@ impl Engine {
 
     /// Ends a run that stopped for `reason`. One that was to reach a time and did sets the clock.
     pub fn finish(&mut self, goal: Option<Time>, reason: Stop) -> Stop {
-        self.set_reach(Reach::default());
+        self.set_run_limit(RunLimit::default());
         self.running = ComponentId::NONE;
         self.stop_requested &= reason != Stop::Requested;
-        self.stride.stopped = reason == Stop::Requested && goal.is_some() && self.stride.in_use;
+        self.stepping.stopped = reason == Stop::Requested && goal.is_some() && self.stepping.in_use;
         match (goal, reason) {
             (Some(goal), Stop::Empty | Stop::Reached) if goal > self.time_limit => Stop::TimeLimit,
             (Some(goal), Stop::Empty | Stop::Reached) => {

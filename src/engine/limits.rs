@@ -4,7 +4,7 @@ use crate::event::Time;
 
 /// How far the present run is to go. By default, nowhere.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reach {
+pub(crate) struct RunLimit {
     pub time: Time,
     /// As counted over the engine's life.
     pub executed: u64,

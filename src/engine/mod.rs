@@ -14,12 +14,12 @@ mod stepping;
 pub(crate) use components::Components;
 pub use error::EngineError;
 pub use limits::Stop;
-pub(crate) use limits::{MOST_COUNTED, Reach};
+pub(crate) use limits::{MOST_COUNTED, RunLimit};
 pub(crate) use stepping::Step;
 
 use crate::event::{Buffers, ComponentId, Event, EventId, Payload, Queue, Time, Timed};
 use event_types::EventTypes;
-use stepping::Stride;
+use stepping::Stepping;
 
 #[derive(Debug)]
 pub(crate) struct Engine {
@@ -29,15 +29,15 @@ pub(crate) struct Engine {
     pub types: EventTypes,
     /// The component whose handler or process is running.
     pub running: ComponentId,
-    reach: Reach,
+    run_limit: RunLimit,
     /// The reach, cut short by the limits and by a request to stop.
-    allowed: Reach,
+    effective_limit: RunLimit,
     now: Time,
     executed: u64,
     time_limit: Time,
     event_limit: u64,
     stop_requested: bool,
-    stride: Stride,
+    stepping: Stepping,
 }
 
 impl Engine {
@@ -48,14 +48,14 @@ impl Engine {
             components: Components::default(),
             types: EventTypes::default(),
             running: ComponentId::NONE,
-            reach: Reach::default(),
-            allowed: Reach::default(),
+            run_limit: RunLimit::default(),
+            effective_limit: RunLimit::default(),
             now: epoch,
             executed: 0,
             time_limit,
             event_limit: u64::MAX,
             stop_requested: false,
-            stride: Stride::default(),
+            stepping: Stepping::default(),
         }
     }
 
@@ -70,18 +70,18 @@ impl Engine {
 
     pub fn set_time_limit(&mut self, seconds: f64) -> Result<(), EngineError> {
         self.time_limit = self.bound("time limit", seconds)?;
-        self.set_reach(self.reach);
+        self.set_run_limit(self.run_limit);
         Ok(())
     }
 
     pub fn set_event_limit(&mut self, count: u64) {
         self.event_limit = count;
-        self.set_reach(self.reach);
+        self.set_run_limit(self.run_limit);
     }
 
     pub fn request_stop(&mut self) {
         self.stop_requested = true;
-        self.set_reach(self.reach);
+        self.set_run_limit(self.run_limit);
     }
 
     /// The time that is `delay` seconds from now.
@@ -141,7 +141,7 @@ impl Engine {
     /// Checks the address of a user's event and makes room for it, so that pushing it cannot fail.
     /// Its payload is attached afterwards: a refused event must not release one.
     #[inline(always)]
-    pub fn admit(
+    pub fn prepare_event(
         &mut self,
         source: ComponentId,
         target: ComponentId,
@@ -149,14 +149,19 @@ impl Engine {
         key: i64,
     ) -> Result<Event, EngineError> {
         self.components.check(target)?;
-        let event = self.sign(source, kind, key)?;
+        let event = self.new_event(source, kind, key)?;
         self.make_room()?;
         Ok(Event { target, ..event })
     }
 
     /// Checks the source and type of a user's event or item. No source means the running component.
     #[inline(always)]
-    pub fn sign(&self, source: ComponentId, kind: i32, key: i64) -> Result<Event, EngineError> {
+    pub fn new_event(
+        &self,
+        source: ComponentId,
+        kind: i32,
+        key: i64,
+    ) -> Result<Event, EngineError> {
         let source = match source {
             ComponentId::NONE => self.running,
             given => self.components.check(given)?,
@@ -229,13 +234,13 @@ impl Engine {
             return Err(EngineError::StepTooSmall(dt));
         }
         let until = self.bound("goal", until)?;
-        self.stride.in_use = true;
+        self.stepping.in_use = true;
         Ok(Step { dt: size, until })
     }
 
     /// Whether a stop cut the host's last step short, and its loop has yet to be told.
     pub fn has_stop_in_step(&self) -> bool {
-        self.stride.stopped
+        self.stepping.stopped
     }
 
     /// Where a host's next step ends, once the events due now have been delivered. It lands
@@ -243,10 +248,10 @@ impl Engine {
     pub fn step_end(&mut self, step: Step, change: Option<Time>) -> Time {
         let last = (step.until.min(self.time_limit)).min(change.unwrap_or(Time::MAX));
         let barrier = self.queue.peek().map_or(last, |(time, _)| time.min(last));
-        let stopped = std::mem::take(&mut self.stride.stopped);
+        let stopped = std::mem::take(&mut self.stepping.stopped);
         if stopped || barrier <= self.now || self.executed >= self.event_limit {
             return self.now;
         }
-        self.stride.end(self.now, step.dt, barrier)
+        self.stepping.end(self.now, step.dt, barrier)
     }
 }

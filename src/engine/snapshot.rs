@@ -1,6 +1,6 @@
 //! The engine as a checkpoint holds it.
 
-use super::{Engine, limits::MOST_COUNTED, stepping::Stride};
+use super::{Engine, limits::MOST_COUNTED, stepping::Stepping};
 use crate::{
     event::{ComponentId, Queue, Time},
     snapshot,
@@ -14,7 +14,7 @@ impl Engine {
             time_limit: self.time_limit.seconds(),
             event_limit: self.event_limit,
             stop_requested: self.stop_requested,
-            stepping: self.stride.snapshot(),
+            stepping: self.stepping.snapshot(),
             components: self.components.iter().collect(),
             types: self.types.iter().collect(),
             queue: self.queue.snapshot(),
@@ -30,7 +30,7 @@ impl Engine {
             executed: stored.executed,
             event_limit: stored.event_limit,
             stop_requested: stored.stop_requested,
-            stride: Stride::restore(&stored.stepping)?,
+            stepping: Stepping::restore(&stored.stepping)?,
             ..Self::new(now?, time_limit?)
         };
         for &(name, polled) in &stored.components {

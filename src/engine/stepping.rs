@@ -18,7 +18,7 @@ pub(crate) struct Step {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Stride {
+pub(super) struct Stepping {
     anchor: Time,
     dt: Time,
     /// Whole steps taken since the anchor.
@@ -31,20 +31,20 @@ pub(super) struct Stride {
     pub stopped: bool,
 }
 
-impl Stride {
+impl Stepping {
     /// The end of the step that starts `now`. Asking again without moving gives the same end.
     pub fn end(&mut self, now: Time, dt: Time, barrier: Time) -> Time {
-        if now == self.mark(self.taken + 1) {
+        if now == self.step_boundary(self.taken + 1) {
             self.taken += 1;
         }
         let on_course = dt == self.dt
             && self.landing != Some(now)
-            && now == self.mark(self.taken)
-            && now < self.mark(self.taken + 1);
+            && now == self.step_boundary(self.taken)
+            && now < self.step_boundary(self.taken + 1);
         if !on_course {
             (self.anchor, self.dt, self.taken) = (now, dt, 0);
         }
-        let end = self.mark(self.taken + 1);
+        let end = self.step_boundary(self.taken + 1);
         let lands = barrier.bits() <= end.bits() + STRETCH.1
             || barrier.seconds() - end.seconds() <= STRETCH.0 * dt.seconds();
         self.landing = lands.then_some(barrier);
@@ -75,7 +75,7 @@ impl Stride {
         })
     }
 
-    fn mark(&self, steps: u64) -> Time {
+    fn step_boundary(&self, steps: u64) -> Time {
         let seconds = self.anchor.seconds() + steps as f64 * self.dt.seconds();
         Time::new(seconds).unwrap_or(Time::MAX)
     }

@@ -16,7 +16,7 @@ const LEVELS: usize = 11;
 /// Entries in a chunk. Buckets are lists of chunks from one pool, so none hoards memory.
 const CHUNK: usize = 32;
 /// Entries in a cache line.
-const LINE: usize = 4;
+const CACHE_LINE: usize = 4;
 
 /// The level of each bit of a time.
 const LEVEL_OF_BIT: [u8; 64] = {
@@ -39,7 +39,7 @@ struct Bucket {
 
 /// The chunks of a bucket that are still to be read.
 #[derive(Clone, Copy, Debug)]
-struct Rest {
+struct Cursor {
     chunk: usize,
     len: usize,
 }
@@ -91,7 +91,7 @@ impl Buckets {
 
     /// Files entries that are later than `base`.
     #[inline]
-    pub fn file(&mut self, base: Time, entries: &[Entry]) {
+    pub fn insert_all(&mut self, base: Time, entries: &[Entry]) {
         self.len += entries.len();
         for &entry in entries {
             self.append(place(base, entry.time), entry);
@@ -161,18 +161,18 @@ impl Buckets {
 
     /// A bucket's entries in order of arrival, a chunk at a time.
     pub fn chunks(&self, bucket: Place) -> impl Iterator<Item = &[Entry]> {
-        let mut rest = self.rest(bucket);
-        std::iter::from_fn(move || self.advance(&mut rest).map(|span| &self.pool[span]))
+        let mut cursor = self.cursor(bucket);
+        std::iter::from_fn(move || self.advance(&mut cursor).map(|span| &self.pool[span]))
     }
 
     /// Empties a bucket onto the end of `entries`, in order of arrival.
     #[inline(always)]
     pub fn drain_into(&mut self, bucket: Place, entries: &mut Vec<Entry>) {
         self.drain(bucket, |buckets, span| {
-            if span.len() <= LINE {
+            if span.len() <= CACHE_LINE {
                 // A copy of fixed length has no branch to mispredict.
                 let len = entries.len() + span.len();
-                entries.extend_from_slice(&buckets.pool[span.start..][..LINE]);
+                entries.extend_from_slice(&buckets.pool[span.start..][..CACHE_LINE]);
                 entries.truncate(len);
             } else {
                 entries.extend_from_slice(&buckets.pool[span]);
@@ -207,10 +207,10 @@ impl Buckets {
     }
 
     fn compact(&mut self, (level, digit): Place, keep: impl Fn(EventId) -> bool) {
-        let mut rest = self.rest((level, digit));
-        let (last, before) = (self.buckets[level][digit].end as usize / CHUNK, rest.len);
-        let (mut end, mut full_chunks) = (rest.chunk * CHUNK, 0);
-        while let Some(span) = self.advance(&mut rest) {
+        let mut cursor = self.cursor((level, digit));
+        let (last, before) = (self.buckets[level][digit].end as usize / CHUNK, cursor.len);
+        let (mut end, mut full_chunks) = (cursor.chunk * CHUNK, 0);
+        while let Some(span) = self.advance(&mut cursor) {
             for position in span {
                 let entry = self.pool[position];
                 self.pool[end] = entry;
@@ -238,7 +238,7 @@ impl Buckets {
     /// Shows `visit` each chunk of a bucket, which is empty from the start and has to stay so.
     #[inline(always)]
     fn drain(&mut self, (level, digit): Place, mut visit: impl FnMut(&mut Self, Range<usize>)) {
-        let mut rest = self.rest((level, digit));
+        let mut cursor = self.cursor((level, digit));
         let bucket = &mut self.buckets[level][digit];
         let last = bucket.end / CHUNK as u32;
         *bucket = Bucket {
@@ -247,8 +247,8 @@ impl Buckets {
             full_chunks: 0,
         };
         self.used[level] &= !(1 << digit);
-        self.len -= rest.len;
-        while let Some(span) = self.advance(&mut rest) {
+        self.len -= cursor.len;
+        while let Some(span) = self.advance(&mut cursor) {
             visit(self, span.clone());
             if span.len() == CHUNK {
                 self.spare_chunks.push((span.start / CHUNK) as u32);
@@ -257,8 +257,8 @@ impl Buckets {
     }
 
     #[inline(always)]
-    fn rest(&self, (level, digit): Place) -> Rest {
-        Rest {
+    fn cursor(&self, (level, digit): Place) -> Cursor {
+        Cursor {
             chunk: self.buckets[level][digit].first_chunk as usize,
             len: self.len_of((level, digit)),
         }
@@ -266,13 +266,13 @@ impl Buckets {
 
     /// The positions in the pool of the next chunk's entries.
     #[inline(always)]
-    fn advance(&self, rest: &mut Rest) -> Option<Range<usize>> {
-        let (start, count) = (rest.chunk * CHUNK, rest.len.min(CHUNK));
-        rest.len = rest.len.checked_sub(count.max(1))?;
-        if rest.len > 0 {
-            rest.chunk = self.links[rest.chunk] as usize;
-            for position in (0..CHUNK).step_by(LINE) {
-                prefetch_index(&self.pool, rest.chunk * CHUNK + position);
+    fn advance(&self, cursor: &mut Cursor) -> Option<Range<usize>> {
+        let (start, count) = (cursor.chunk * CHUNK, cursor.len.min(CHUNK));
+        cursor.len = cursor.len.checked_sub(count.max(1))?;
+        if cursor.len > 0 {
+            cursor.chunk = self.links[cursor.chunk] as usize;
+            for position in (0..CHUNK).step_by(CACHE_LINE) {
+                prefetch_index(&self.pool, cursor.chunk * CHUNK + position);
             }
         }
         Some(start..start + count)

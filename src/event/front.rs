@@ -7,7 +7,7 @@ use super::{Entry, EventId, Time};
 /// The most entries of unequal times that are sorted at once.
 pub(super) const LONGEST_RUN: usize = 256;
 /// What a trip through the heap costs, in entries shifted.
-const HEAP_EFFORT: usize = 64;
+const HEAP_COST: usize = 64;
 /// Up to this many entries, insertion alone is the fastest sort.
 const FEW: usize = 6;
 
@@ -17,15 +17,15 @@ pub(super) struct Front {
     run: Vec<Entry>,
     head: usize,
     /// Time, order of arrival, id.
-    heap: BinaryHeap<Reverse<(Time, usize, EventId)>>,
+    late: BinaryHeap<Reverse<(Time, usize, EventId)>>,
     /// Work spent on arrivals since the run was loaded, in entries shifted.
-    effort: usize,
+    cost: usize,
 }
 
 impl Front {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.run.len() - self.head + self.heap.len()
+        self.run.len() - self.head + self.late.len()
     }
 
     /// The earliest entry, unless that is in the heap.
@@ -33,7 +33,7 @@ impl Front {
     pub fn first(&self) -> Option<Entry> {
         let entry = *self.run.get(self.head)?;
         let leads = self
-            .heap
+            .late
             .peek()
             .is_none_or(|&Reverse((time, ..))| entry.time <= time);
         leads.then_some(entry)
@@ -46,7 +46,7 @@ impl Front {
 
     /// The entry that is so many from the front or, just after a run's first, all up to it.
     #[inline(always)]
-    pub fn nearing(&self, within: usize) -> &[Entry] {
+    pub fn upcoming(&self, within: usize) -> &[Entry] {
         let first = if self.head == 1 {
             1
         } else {
@@ -64,7 +64,7 @@ impl Front {
     /// Once `first` has failed, moves the earliest entry from the heap to the run, if there is one.
     #[inline]
     pub fn promote(&mut self) -> bool {
-        let Some(Reverse((time, _, id))) = self.heap.pop() else {
+        let Some(Reverse((time, _, id))) = self.late.pop() else {
             return false;
         };
         self.make_room();
@@ -84,7 +84,7 @@ impl Front {
     pub fn reserve(&mut self, more: usize) -> bool {
         let widening = self.len() / 2;
         self.run.try_reserve(more + widening).is_ok()
-            && (self.heap.is_empty() || self.heap.try_reserve(more).is_ok())
+            && (self.late.is_empty() || self.late.try_reserve(more).is_ok())
     }
 
     /// Steps back into the room that delivered entries have left.
@@ -104,18 +104,18 @@ impl Front {
     }
 
     #[inline(always)]
-    pub fn effort(&self) -> usize {
-        self.effort
+    pub fn cost(&self) -> usize {
+        self.cost
     }
 
     /// As `insert`, if the run is short and has room. Says whether it did.
     #[inline(always)]
     pub fn insert_among_few(&mut self, entry: Entry) -> bool {
         let (len, capacity) = (self.run.len(), self.run.capacity());
-        let fits = len - self.head < FEW && len < capacity && self.heap.is_empty();
+        let fits = len - self.head < FEW && len < capacity && self.late.is_empty();
         if fits {
             self.run.push(entry);
-            sink_last(&mut self.run[self.head..]);
+            sift_last(&mut self.run[self.head..]);
         }
         fits
     }
@@ -124,7 +124,7 @@ impl Front {
     #[inline(always)]
     pub fn insert(&mut self, entry: Entry) {
         let waiting = &self.run[self.head..];
-        if !self.heap.is_empty() {
+        if !self.late.is_empty() {
             self.insert_in_heap(entry);
         } else if waiting.last().is_none_or(|last| last.time <= entry.time) {
             self.append(entry);
@@ -138,14 +138,14 @@ impl Front {
     #[inline(always)]
     fn append(&mut self, entry: Entry) {
         if self.run.len() == self.run.capacity() && self.head >= self.run.len() / 2 {
-            self.close_up();
+            self.compact();
         }
         self.run.push(entry);
     }
 
     /// Drops the delivered entries, and leaves room enough that this is seldom needed.
     #[cold]
-    fn close_up(&mut self) {
+    fn compact(&mut self) {
         self.run.drain(..self.head);
         self.head = 0;
         self.run.reserve(LONGEST_RUN);
@@ -164,19 +164,19 @@ impl Front {
             place += 1;
         }
         run[place] = entry;
-        self.effort += place;
+        self.cost += place;
     }
 
     #[cold]
     fn insert_in_heap(&mut self, entry: Entry) {
-        self.effort += HEAP_EFFORT;
-        self.heap.push(Reverse((entry.time, self.effort, entry.id)));
+        self.cost += HEAP_COST;
+        self.late.push(Reverse((entry.time, self.cost, entry.id)));
     }
 
     /// Starts a new run, once the front is empty. The caller fills it in order.
     pub fn restart(&mut self) -> &mut Vec<Entry> {
         self.run.clear();
-        (self.head, self.effort) = (0, 0);
+        (self.head, self.cost) = (0, 0);
         &mut self.run
     }
 
@@ -216,9 +216,9 @@ impl Front {
     }
 
     pub fn retain(&mut self, keep: impl Fn(EventId) -> bool) {
-        self.close_up();
+        self.compact();
         self.run.retain(|entry| keep(entry.id));
-        self.heap.retain(|&Reverse((.., id))| keep(id));
+        self.late.retain(|&Reverse((.., id))| keep(id));
     }
 }
 
@@ -233,7 +233,7 @@ pub(super) fn time_range<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> (T
 
 /// Sorts the last entry in, with no branch on the times: in a short run that is a coin toss.
 #[inline(always)]
-fn sink_last(run: &mut [Entry]) {
+fn sift_last(run: &mut [Entry]) {
     for place in (1..run.len()).rev() {
         let (before, after) = (run[place - 1], run[place]);
         let swap = after.time < before.time;

@@ -4,9 +4,9 @@
 
 mod buckets;
 mod front;
-mod order;
 mod payload;
 mod queue;
+mod radix_heap;
 mod slots;
 mod snapshot;
 #[cfg(test)]

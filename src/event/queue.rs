@@ -3,7 +3,7 @@
 //! Cancelling frees an event's slot at once and leaves its entry behind. Such an entry is skipped
 //! when it comes first, and all are swept out once they are twice as many as the live ones.
 
-use super::{Entry, Event, EventId, Payload, Time, Timed, order::Order, slots::Slots};
+use super::{Entry, Event, EventId, Payload, Time, Timed, radix_heap::RadixHeap, slots::Slots};
 
 /// Keeps a small queue from sweeping at every other cancellation.
 const SWEEP_SLACK: usize = 256;
@@ -12,7 +12,7 @@ const LOOKAHEAD: usize = 12;
 
 #[derive(Debug, Default)]
 pub(crate) struct Queue {
-    pub(super) order: Order,
+    pub(super) heap: RadixHeap,
     pub(super) slots: Slots,
     cancelled: usize,
 }
@@ -20,7 +20,7 @@ pub(crate) struct Queue {
 impl Queue {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.order.len() - self.cancelled
+        self.heap.len() - self.cancelled
     }
 
     /// Makes room for one `push`. False if memory has run out.
@@ -32,38 +32,38 @@ impl Queue {
     /// As `reserve`, and makes sure that all pending events can then be delivered too.
     #[inline(always)]
     pub fn reserve_with_headroom(&mut self) -> bool {
-        self.order.secure() && self.reserve()
+        self.heap.reserve_with_headroom() && self.reserve()
     }
 
     /// For when memory has run out: frees what was set aside for the delivery of pending events.
     pub fn release_headroom(&mut self) {
-        self.order.release_headroom();
+        self.heap.release_headroom();
     }
 
     #[inline(always)]
     pub fn push(&mut self, time: Time, event: Event) -> EventId {
         let id = self.slots.insert(event);
-        self.order.push(Entry { time, id });
+        self.heap.push(Entry { time, id });
         id
     }
 
     /// As `reserve` and `push`, if that takes no more than a few stores. It cannot panic.
     #[inline(always)]
-    pub fn push_at_once(&mut self, time: Time, event: impl FnOnce() -> Event) -> Option<EventId> {
-        self.order
-            .push_at_once(time, || self.slots.insert_at_once(event))
+    pub fn try_push_fast(&mut self, time: Time, event: impl FnOnce() -> Event) -> Option<EventId> {
+        self.heap
+            .try_push_fast(time, || self.slots.try_insert_fast(event))
     }
 
     /// Spends an id as `push` and `take_peeked` would, if an event at that time would plainly be
     /// first. Says whether it did.
     #[inline(always)]
-    pub fn pass_through(&mut self, time: Time) -> bool {
-        let is_first = match self.order.first() {
+    pub fn skip_if_first(&mut self, time: Time) -> bool {
+        let is_first = match self.heap.first() {
             Some(first) => time < first.time,
-            None => self.order.len() == 0,
+            None => self.heap.len() == 0,
         };
         is_first
-            && (self.slots.insert_at_once(Event::default))
+            && (self.slots.try_insert_fast(Event::default))
                 .map(|id| self.slots.remove(id))
                 .is_some()
     }
@@ -87,7 +87,7 @@ impl Queue {
 
     #[cold]
     fn sweep(&mut self) {
-        self.order.retain(|id| self.slots.holds(id));
+        self.heap.retain(|id| self.slots.holds(id));
         self.cancelled = 0;
     }
 
@@ -95,7 +95,7 @@ impl Queue {
     #[inline(always)]
     pub fn peek(&mut self) -> Option<(Time, EventId)> {
         loop {
-            match self.order.first() {
+            match self.heap.first() {
                 Some(Entry { time, id }) if self.slots.holds(id) => return Some((time, id)),
                 _ => self.seek()?,
             }
@@ -106,14 +106,14 @@ impl Queue {
     #[inline(never)]
     fn seek(&mut self) -> Option<()> {
         loop {
-            match self.order.first() {
+            match self.heap.first() {
                 Some(entry) if self.slots.holds(entry.id) => return Some(()),
                 Some(_) => {
-                    self.order.remove_first();
+                    self.heap.remove_first();
                     self.cancelled -= 1;
                 }
                 None => {
-                    let run = self.order.refill()?;
+                    let run = self.heap.refill()?;
                     run.iter()
                         .take(LOOKAHEAD)
                         .for_each(|entry| self.slots.prefetch(entry.id));
@@ -125,24 +125,24 @@ impl Queue {
     /// Takes out the event that `peek` has just shown.
     #[inline(always)]
     pub fn take_peeked(&mut self, id: EventId) -> Event {
-        if let Some(entry) = self.order.ahead(LOOKAHEAD) {
+        if let Some(entry) = self.heap.ahead(LOOKAHEAD) {
             self.slots.prefetch(entry.id);
         }
-        self.order.remove_first();
+        self.heap.remove_first();
         self.slots.remove(id)
     }
 
     /// The events that have come within so many of the front with the last one taken, as far as
     /// that is known at no cost.
     #[inline(always)]
-    pub fn nearing(&self, within: usize) -> impl Iterator<Item = Event<&Payload>> {
-        let entries = self.order.nearing(within).iter();
+    pub fn upcoming(&self, within: usize) -> impl Iterator<Item = Event<&Payload>> {
+        let entries = self.heap.upcoming(within).iter();
         entries.filter_map(|entry| self.get(entry.id))
     }
 
     /// The pending events, in the order of their delivery.
     pub fn pending(&self) -> impl Iterator<Item = Timed<&Payload>> {
-        let entries = self.order.sorted().into_iter();
+        let entries = self.heap.sorted().into_iter();
         entries.filter_map(|Entry { time, id }| {
             Some(Timed {
                 time,
@@ -154,6 +154,6 @@ impl Queue {
 
     #[cfg(test)]
     pub(super) fn entries(&self) -> usize {
-        self.order.len()
+        self.heap.len()
     }
 }

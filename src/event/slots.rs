@@ -79,13 +79,13 @@ impl Slots {
 
     #[inline(always)]
     pub fn insert(&mut self, event: Event) -> EventId {
-        self.insert_at_once(|| event)
+        self.try_insert_fast(|| event)
             .expect("a slot is reserved first")
     }
 
     /// `None` if no slot is free.
     #[inline(always)]
-    pub fn insert_at_once(&mut self, event: impl FnOnce() -> Event) -> Option<EventId> {
+    pub fn try_insert_fast(&mut self, event: impl FnOnce() -> Event) -> Option<EventId> {
         let number = self.free;
         let slot = self.slots.get_mut(number.wrapping_sub(1) as usize)?;
         self.free = slot.key as u32;
@@ -130,7 +130,7 @@ impl Slots {
     }
 
     /// What decides future ids: each slot's generation, and the free slots, the next last.
-    pub fn ledger(&self) -> (Vec<u32>, Vec<u32>) {
+    pub fn id_state(&self) -> (Vec<u32>, Vec<u32>) {
         let generations = self.slots.iter().map(|slot| slot.generation & !VACANT);
         let after = |&index: &u32| (self.slots[index as usize].key as u32).checked_sub(1);
         let mut free: Vec<_> = iter::successors(self.free.checked_sub(1), after).collect();
@@ -139,7 +139,7 @@ impl Slots {
     }
 
     /// Slots that are all vacant. The free ones must exist, and be listed once each.
-    pub fn from_ledger(generations: &[u32], free: &[u32]) -> Self {
+    pub fn from_id_state(generations: &[u32], free: &[u32]) -> Self {
         let mut slots: Vec<_> = generations.iter().copied().map(vacant).collect();
         let free = free.iter().fold(0, |next: u32, &index| {
             slots[index as usize].key = next.into();

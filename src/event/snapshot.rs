@@ -47,7 +47,7 @@ impl Timed {
 
 impl Queue {
     pub fn snapshot(&self) -> snapshot::Queue<'_> {
-        let (generations, free) = self.slots.ledger();
+        let (generations, free) = self.slots.id_state();
         let mut events = Vec::with_capacity(self.len());
         events.extend(self.pending().map(|it| it.event.snapshot(it.time, it.id)));
         snapshot::Queue {
@@ -64,12 +64,12 @@ impl Queue {
         let mut unclaimed = vec![true; stored.generations.len()];
         let mut claim = |slot: u32| std::mem::take(unclaimed.get_mut(slot as usize)?).then_some(());
         stored.free.iter().try_for_each(|&slot| claim(slot))?;
-        queue.slots = Slots::from_ledger(&stored.generations, &stored.free);
+        queue.slots = Slots::from_id_state(&stored.generations, &stored.free);
         for event in &stored.events {
             let Timed { time, id, event } = Timed::restore(event)?;
             claim((id.0 as u32).wrapping_sub(1))?;
             queue.slots.reinstate(id, event)?;
-            queue.order.push(Entry { time, id });
+            queue.heap.push(Entry { time, id });
         }
         Some(queue)
     }

@@ -35,37 +35,37 @@ fn delay(shape: u64, random: &mut Xoshiro256PlusPlus) -> f64 {
 fn queue_agrees_with_an_ordered_map() {
     for seed in 0..24 {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut queue, mut twin) = (Queue::default(), BTreeMap::new());
+        let (mut queue, mut oracle) = (Queue::default(), BTreeMap::new());
         let (mut now, mut issued) = (0.0, Vec::new());
         for _phase in 0..16 {
             let [shape, pushes, pops, cancels] = [8, 8, 6, 6].map(|n| random.next_u64() % n);
             for _ in 0..random.next_u64() % 3000 {
                 let action = random.next_u64() % (pushes + pops + cancels + 1);
-                let first = twin.first_key_value().map(|(&(time, _), &id)| (time, id));
+                let first = oracle.first_key_value().map(|(&(time, _), &id)| (time, id));
                 if action < pushes {
                     let time = now + delay(shape, &mut random);
                     let key = (Time::new(time).unwrap(), issued.len());
-                    twin.insert(key, push(&mut queue, time));
-                    issued.push((key, twin[&key]));
+                    oracle.insert(key, push(&mut queue, time));
+                    issued.push((key, oracle[&key]));
                 } else if action < pushes + pops {
                     assert_eq!(pop(&mut queue), first);
-                    now = twin
+                    now = oracle
                         .pop_first()
                         .map_or(now, |((time, _), _)| time.seconds());
                 } else if action < pushes + pops + cancels && !issued.is_empty() {
-                    let back = random.next_u64() as usize % issued.len().min(2 * twin.len() + 1);
+                    let back = random.next_u64() as usize % issued.len().min(2 * oracle.len() + 1);
                     let (key, id) = issued[issued.len() - 1 - back];
-                    assert_eq!(queue.cancel(id).is_some(), twin.remove(&key).is_some());
+                    assert_eq!(queue.cancel(id).is_some(), oracle.remove(&key).is_some());
                 } else {
                     assert_eq!(queue.peek(), first);
                 }
-                assert_eq!(queue.len(), twin.len());
+                assert_eq!(queue.len(), oracle.len());
             }
             assert!(
                 queue
                     .pending()
                     .map(|pending| pending.id)
-                    .eq(twin.values().copied())
+                    .eq(oracle.values().copied())
             );
         }
     }
@@ -103,8 +103,15 @@ fn made_up_ids_name_nothing() {
     let mut queue = Queue::default();
     let id = push(&mut queue, 1.0);
     queue.cancel(id).unwrap();
-    let next_tenant = 1 << 32 | 1;
-    for id in [0, -1, 2, next_tenant, i64::MIN | next_tenant, i64::MAX] {
+    let next_generation = 1 << 32 | 1;
+    for id in [
+        0,
+        -1,
+        2,
+        next_generation,
+        i64::MIN | next_generation,
+        i64::MAX,
+    ] {
         assert!(queue.cancel(EventId(id)).is_none());
     }
 }

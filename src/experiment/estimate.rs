@@ -38,15 +38,15 @@ impl Estimate {
         }
         let summary = Summary::of(values.map(|value| (0.0, value)), 0.0);
         let (count, mean, deviation) = (summary.count(), summary.mean(), summary.deviation());
-        let reach = match count {
+        let half_width = match count {
             ..2 => f64::INFINITY,
             _ => student(confidence, count - 1) * (deviation / libm::sqrt(count as f64)),
         };
         Ok(Self {
             count,
             mean,
-            low: mean - reach,
-            high: mean + reach,
+            low: mean - half_width,
+            high: mean + half_width,
             deviation,
             minimum: summary.minimum(),
             maximum: summary.maximum(),

@@ -213,9 +213,9 @@ fn a_later_format_is_blamed_on_the_version_and_not_on_damage() {
 #[test]
 fn quantiles_agree_with_another_library() {
     for freedom in [1, 2, 3, 4, 9, 30, 101, 2000, 2001, 20_000] {
-        let twin = StudentsT::new(0.0, 1.0, freedom as f64).unwrap();
+        let oracle = StudentsT::new(0.0, 1.0, freedom as f64).unwrap();
         for confidence in [0.1, 0.5, 0.9, 0.95, 0.99, 0.9999] {
-            let covered = 2.0 * twin.cdf(student(confidence, freedom)) - 1.0;
+            let covered = 2.0 * oracle.cdf(student(confidence, freedom)) - 1.0;
             assert!(
                 (covered - confidence).abs() < 1e-9,
                 "{freedom} {confidence}"

@@ -2,7 +2,7 @@
 
 use super::{
     error::ProcessError,
-    ids::{PoolId, ProcessId, QueueId, Site},
+    ids::{Facility, PoolId, ProcessId, QueueId},
 };
 use crate::engine::{Engine, EngineError};
 use crate::event::{ComponentId, Time};
@@ -47,7 +47,7 @@ pub(crate) enum Condition {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum WaitResult {
     /// The place of the condition that completed the wait.
     Met(u32),
     TimedOut,
@@ -80,10 +80,10 @@ impl Condition {
         }
     }
 
-    pub(super) fn site(&self) -> Option<Site> {
+    pub(super) fn facility(&self) -> Option<Facility> {
         match *self {
-            Self::Units { pool, .. } => Some(Site::Pool(pool)),
-            Self::Item { queue, .. } | Self::Room { queue, .. } => Some(Site::Queue(queue)),
+            Self::Units { pool, .. } => Some(Facility::Pool(pool)),
+            Self::Item { queue, .. } | Self::Room { queue, .. } => Some(Facility::Queue(queue)),
             _ => None,
         }
     }

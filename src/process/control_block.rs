@@ -3,31 +3,31 @@
 use smallvec::SmallVec;
 
 use super::{
-    ids::{PoolId, ProcessId, Seat, WaitId},
+    ids::{PoolId, ProcessId, ProcessSlot, WaitId},
     inbox::Inbox,
     signals::Signals,
-    wait_queue::Ticket,
+    wait_queue::Rank,
 };
 use crate::event::{ComponentId, EventId, Time};
 
 /// What a front is to do with a process, which is now the current one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Resumption {
-    Start(Seat),
+    Start(ProcessSlot),
     /// Resume it to collect this wait.
-    Continue(Seat, WaitId),
+    Continue(ProcessSlot, WaitId),
     /// Resume it from a nap, which leaves nothing to collect.
-    Awake(Seat),
+    Awake(ProcessSlot),
     /// Drop it and call `finish`: it was ended before it could start.
-    Drop(Seat),
+    Drop(ProcessSlot),
 }
 
 impl Resumption {
     #[inline(always)]
-    pub fn seat(self) -> Seat {
-        let (Self::Start(seat) | Self::Continue(seat, _) | Self::Awake(seat) | Self::Drop(seat)) =
+    pub fn slot(self) -> ProcessSlot {
+        let (Self::Start(slot) | Self::Continue(slot, _) | Self::Awake(slot) | Self::Drop(slot)) =
             self;
-        seat
+        slot
     }
 }
 
@@ -40,13 +40,13 @@ pub(super) struct Process {
     pub started: bool,
     /// Once it is cancelled, the waits that it may still try.
     pub grace: Option<u8>,
-    pub nap: Nap,
+    pub sleep: Sleep,
     /// Only a Rust future has more than one.
     pub waits: SmallVec<[WaitId; 4]>,
     pub signals: Signals,
     pub inbox: Inbox,
     /// Its holdings, oldest first.
-    pub holds: Vec<(PoolId, Ticket)>,
+    pub holds: Vec<(PoolId, Rank)>,
 }
 
 impl Default for Process {
@@ -55,7 +55,7 @@ impl Default for Process {
             id: ProcessId(0),
             component: ComponentId::NONE,
             started: false,
-            nap: Nap::default(),
+            sleep: Sleep::default(),
             grace: None,
             waits: SmallVec::new(),
             signals: Signals::default(),
@@ -72,14 +72,14 @@ impl Process {
     }
 
     #[inline(always)]
-    pub fn has_news(&self) -> bool {
+    pub fn has_pending_signal(&self) -> bool {
         self.is_cancelled() || !self.signals.is_empty()
     }
 }
 
 /// It lasts while its event is pending.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Nap {
+pub(super) struct Sleep {
     pub event: EventId,
     pub since: Time,
 }

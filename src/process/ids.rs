@@ -14,16 +14,16 @@ pub struct QueueId(pub(crate) i32);
 
 /// A pool or a queue whose line may be able to move.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Site {
+pub(super) enum Facility {
     Pool(PoolId),
     Queue(QueueId),
 }
 
 /// Where a live process is kept. Fronts keep its continuation at the same index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Seat(pub(super) u32);
+pub(crate) struct ProcessSlot(pub(super) u32);
 
-impl Seat {
+impl ProcessSlot {
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -25,19 +25,19 @@ mod usage;
 mod wait;
 mod wait_queue;
 
-pub(crate) use condition::{Condition, Pattern, Verdict};
+pub(crate) use condition::{Condition, Pattern, WaitResult};
 pub(crate) use control_block::Resumption;
 pub use error::ProcessError;
 pub use ids::{PoolId, ProcessId, QueueId};
-pub(crate) use ids::{Seat, WaitId};
-pub(crate) use ops::{Grant, napper};
+pub(crate) use ids::{ProcessSlot, WaitId};
+pub(crate) use ops::{Grant, sleeper};
 pub use usage::Usage;
-pub(crate) use wait::{Begun, Quorum};
+pub(crate) use wait::{Begun, WaitMode};
 
 use std::collections::HashMap;
 
 use control_block::Process;
-use ids::Site;
+use ids::Facility;
 use inbox::Inbox;
 use pool::Pool;
 use queue::Queue;
@@ -50,11 +50,11 @@ pub(crate) const WAKE: i32 = -3;
 
 #[derive(Debug, Default)]
 pub(crate) struct Processes {
-    seats: Slab<Process>,
-    live: HashMap<ProcessId, Seat>,
+    slots: Slab<Process>,
+    live: HashMap<ProcessId, ProcessSlot>,
     spawned: i64,
     /// The process that is running.
-    pub current: Option<Seat>,
+    pub current: Option<ProcessSlot>,
     waits: Slab<Wait>,
     topics: Topics,
     pools: indexmap::IndexMap<Box<str>, Pool>,
@@ -62,7 +62,7 @@ pub(crate) struct Processes {
     /// Counts arrivals in every line.
     arrivals: u64,
     /// Serving one line can unblock another. A list keeps that from recursing.
-    unsettled: Vec<Site>,
+    unsettled: Vec<Facility>,
     /// What a handler last took from a queue, and what the code that runs the engine did.
     handlers_inbox: Inbox,
     hosts_inbox: Inbox,

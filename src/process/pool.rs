@@ -1,37 +1,37 @@
 //! A pool of units that processes hold for a while: who holds them, and who waits for them.
 
 use super::{
-    ids::Seat,
-    usage::Meter,
+    ids::ProcessSlot,
+    usage::Statistics,
     wait::Waiter,
-    wait_queue::{Line, Ticket},
+    wait_queue::{Rank, WaitQueue},
 };
 
 #[derive(Debug)]
 pub(super) struct Pool {
     pub capacity: i64,
     pub in_use: i64,
-    pub line: Line<Waiter>,
+    pub waiters: WaitQueue<Waiter>,
     /// Each grant under the ticket of its request, so that the last is the first to be pre-empted.
-    pub holders: Line<(Seat, i64)>,
-    pub meter: Meter,
+    pub holders: WaitQueue<(ProcessSlot, i64)>,
+    pub statistics: Statistics,
 }
 
 impl Pool {
     /// Others' grants of lower priority that make up `short` units: the lowest and latest first.
     pub fn victims(
         &mut self,
-        claimant: Seat,
+        claimant: ProcessSlot,
         priority: i32,
         mut short: i64,
-    ) -> Option<Vec<(Seat, Ticket)>> {
+    ) -> Option<Vec<(ProcessSlot, Rank)>> {
         let mut victims = Vec::new();
         let weaker = self
             .holders
             .backwards()
-            .take_while(|(ticket, _)| ticket.priority() < priority);
-        for (ticket, &(seat, units)) in weaker.filter(|(_, (seat, _))| *seat != claimant) {
-            victims.push((seat, ticket));
+            .take_while(|(rank, _)| rank.priority() < priority);
+        for (rank, &(slot, units)) in weaker.filter(|(_, (slot, _))| *slot != claimant) {
+            victims.push((slot, rank));
             short -= units;
             if short <= 0 {
                 return Some(victims);

@@ -1,9 +1,9 @@
 //! Queues of items. An item is an event whose time is when it was put.
 
 use super::{
-    usage::Meter,
+    usage::Statistics,
     wait::Waiter,
-    wait_queue::{Line, Ticket},
+    wait_queue::{Rank, WaitQueue},
 };
 use crate::event::{Time, Timed};
 
@@ -11,10 +11,10 @@ use crate::event::{Time, Timed};
 pub(super) struct Queue {
     /// An item that a withdrawn wait gives back may take the queue past this for a while.
     pub capacity: usize,
-    pub items: Line<Timed>,
-    pub takers: Line<Waiter>,
-    pub putters: Line<Waiter>,
-    pub meter: Meter,
+    pub items: WaitQueue<Timed>,
+    pub takers: WaitQueue<Waiter>,
+    pub putters: WaitQueue<Waiter>,
+    pub statistics: Statistics,
 }
 
 impl Queue {
@@ -29,14 +29,15 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self, now: Time) -> Option<(Ticket, Timed)> {
-        let (ticket, item) = self.items.pop()?;
-        self.meter.serve(item.time, now);
-        Some((ticket, item))
+    pub fn pop(&mut self, now: Time) -> Option<(Rank, Timed)> {
+        let (rank, item) = self.items.pop()?;
+        self.statistics.serve(item.time, now);
+        Some((rank, item))
     }
 
     #[inline(always)]
     pub fn measure(&mut self, now: Time) {
-        self.meter.set(now, self.items.len() as i64, self.waiting());
+        self.statistics
+            .set(now, self.items.len() as i64, self.waiting());
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::{condition::Verdict, ids::PoolId};
+use super::{condition::WaitResult, ids::PoolId};
 
 #[derive(Debug, Default)]
 #[expect(clippy::box_collection, reason = "few processes ever have any")]
-pub(super) struct Signals(Option<Box<VecDeque<Verdict>>>);
+pub(super) struct Signals(Option<Box<VecDeque<WaitResult>>>);
 
 impl Signals {
     #[inline(always)]
@@ -14,19 +14,19 @@ impl Signals {
         self.0.as_ref().is_none_or(|signals| signals.is_empty())
     }
 
-    pub fn push(&mut self, signal: Verdict) {
+    pub fn push(&mut self, signal: WaitResult) {
         self.0.get_or_insert_default().push_back(signal);
     }
 
-    pub fn pop(&mut self) -> Option<Verdict> {
+    pub fn pop(&mut self) -> Option<WaitResult> {
         self.0.as_mut()?.pop_front()
     }
 
     /// Takes out one pre-emption from this pool, and says whether there was one.
-    pub fn take_loss(&mut self, pool: PoolId) -> bool {
-        let loss = Verdict::Preempted(pool);
+    pub fn take_preemption(&mut self, pool: PoolId) -> bool {
+        let preemption = WaitResult::Preempted(pool);
         self.0.as_mut().is_some_and(|signals| {
-            let place = signals.iter().position(|signal| *signal == loss);
+            let place = signals.iter().position(|signal| *signal == preemption);
             place.and_then(|place| signals.remove(place)).is_some()
         })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{condition::Pattern, ids::ProcessId, wait::Waiter, wait_queue::Ticket};
+use super::{condition::Pattern, ids::ProcessId, wait::Waiter, wait_queue::Rank};
 use crate::event::{ComponentId, Event};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,7 @@ const SHAPES: usize = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Topics {
-    waiters: BTreeMap<(Topic, Ticket), Waiter>,
+    waiters: BTreeMap<(Topic, Rank), Waiter>,
     /// Waits for events, by shape, so that an event is looked up only under the shapes in use.
     shapes: [usize; SHAPES],
     pub receivers: usize,
@@ -26,14 +26,14 @@ pub(super) struct Topics {
 }
 
 impl Topics {
-    pub fn join(&mut self, topic: Topic, ticket: Ticket, waiter: Waiter) {
-        self.waiters.insert((topic, ticket), waiter);
+    pub fn join(&mut self, topic: Topic, rank: Rank, waiter: Waiter) {
+        self.waiters.insert((topic, rank), waiter);
         self.count(topic, 1);
     }
 
-    pub fn leave(&mut self, topic: Topic, ticket: Ticket) -> Option<Waiter> {
+    pub fn leave(&mut self, topic: Topic, rank: Rank) -> Option<Waiter> {
         self.waiters
-            .remove(&(topic, ticket))
+            .remove(&(topic, rank))
             .inspect(|_| self.count(topic, -1))
     }
 
@@ -53,15 +53,15 @@ impl Topics {
                 };
                 Topic::Event(event.target, pattern)
             });
-        let (ticket, topic) = topics
+        let (rank, topic) = topics
             .filter_map(|topic| Some((self.first(topic)?, topic)))
             .min()?;
-        self.leave(topic, ticket)
+        self.leave(topic, rank)
     }
 
-    fn first(&self, topic: Topic) -> Option<Ticket> {
-        let (&(found, ticket), _) = self.waiters.range((topic, Ticket::default())..).next()?;
-        (found == topic).then_some(ticket)
+    fn first(&self, topic: Topic) -> Option<Rank> {
+        let (&(found, rank), _) = self.waiters.range((topic, Rank::default())..).next()?;
+        (found == topic).then_some(rank)
     }
 
     fn count(&mut self, topic: Topic, change: isize) {

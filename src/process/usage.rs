@@ -28,14 +28,14 @@ pub struct Usage {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Meter {
+pub(super) struct Statistics {
     pub since: Time,
     pub changed: Time,
     /// Its means hold scaled sums.
     pub sums: Usage,
 }
 
-impl Meter {
+impl Statistics {
     pub fn new(now: Time) -> Self {
         Self {
             since: now,

@@ -1,15 +1,15 @@
 //! The record of one wait: its conditions, which of them are met, and how far it has come.
 
 use super::{
-    condition::{Condition, Verdict},
-    ids::{Seat, WaitId},
-    wait_queue::Ticket,
+    condition::{Condition, WaitResult},
+    ids::{ProcessSlot, WaitId},
+    wait_queue::Rank,
 };
 use crate::event::{EventId, Time, Timed};
 
 /// How many of its conditions a wait needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Quorum {
+pub(crate) enum WaitMode {
     Any,
     All,
 }
@@ -38,11 +38,11 @@ pub(super) const WHOLE: u32 = u32::MAX;
 pub(super) struct Clause {
     pub condition: Condition,
     /// Its place in its line; once met, that of the item that it took.
-    pub ticket: Ticket,
+    pub rank: Rank,
     pub timer: EventId,
     pub met: bool,
     /// What it has received or, until there is room, what it is to put.
-    pub cargo: Option<Timed>,
+    pub message: Option<Timed>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,9 +58,9 @@ pub(super) enum Stage {
 
 #[derive(Debug, Default)]
 pub(super) struct Wait {
-    pub seat: Seat,
+    pub slot: ProcessSlot,
     pub stage: Stage,
-    pub verdict: Option<Verdict>,
+    pub result: Option<WaitResult>,
     /// The timeout or, once due, the wake-up.
     pub timer: EventId,
     pub since: Time,

@@ -10,12 +10,12 @@ const SHALLOW: usize = 32;
 
 /// A place in a line. Lower tickets are served first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Ticket {
+pub(super) struct Rank {
     priority: Reverse<i32>,
     pub arrival: u64,
 }
 
-impl Ticket {
+impl Rank {
     pub fn new(priority: i32, arrival: u64) -> Self {
         Self {
             priority: Reverse(priority),
@@ -30,12 +30,12 @@ impl Ticket {
 
 /// Those who arrive in order stand in a deque, which is the usual case and allocates nothing.
 #[derive(Clone, Debug)]
-pub(super) struct Line<T> {
-    in_order: VecDeque<(Ticket, T)>,
-    others: BTreeMap<Ticket, T>,
+pub(super) struct WaitQueue<T> {
+    in_order: VecDeque<(Rank, T)>,
+    others: BTreeMap<Rank, T>,
 }
 
-impl<T> Default for Line<T> {
+impl<T> Default for WaitQueue<T> {
     fn default() -> Self {
         Self {
             in_order: VecDeque::new(),
@@ -44,7 +44,7 @@ impl<T> Default for Line<T> {
     }
 }
 
-impl<T> Line<T> {
+impl<T> WaitQueue<T> {
     pub fn len(&self) -> usize {
         self.in_order.len() + self.others.len()
     }
@@ -54,28 +54,26 @@ impl<T> Line<T> {
     }
 
     #[inline(always)]
-    pub fn join(&mut self, ticket: Ticket, member: T) {
-        if self.in_order.back().is_none_or(|(last, _)| *last < ticket) {
-            self.in_order.push_back((ticket, member));
+    pub fn join(&mut self, rank: Rank, member: T) {
+        if self.in_order.back().is_none_or(|(last, _)| *last < rank) {
+            self.in_order.push_back((rank, member));
         } else {
-            self.others.insert(ticket, member);
+            self.others.insert(rank, member);
         }
     }
 
-    pub fn first(&self) -> Option<(Ticket, &T)> {
+    pub fn first(&self) -> Option<(Rank, &T)> {
         if self.deque_leads() {
-            self.in_order
-                .front()
-                .map(|(ticket, member)| (*ticket, member))
+            self.in_order.front().map(|(rank, member)| (*rank, member))
         } else {
             self.others
                 .first_key_value()
-                .map(|(ticket, member)| (*ticket, member))
+                .map(|(rank, member)| (*rank, member))
         }
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<(Ticket, T)> {
+    pub fn pop(&mut self) -> Option<(Rank, T)> {
         if !self.deque_leads() {
             self.promote();
         }
@@ -98,50 +96,47 @@ impl<T> Line<T> {
                 .is_some_and(|(first, _)| Some(first) < self.others.keys().next())
     }
 
-    fn place_in_deque(&self, ticket: Ticket) -> Option<usize> {
+    fn place_in_deque(&self, rank: Rank) -> Option<usize> {
         self.in_order
-            .binary_search_by_key(&ticket, |(ticket, _)| *ticket)
+            .binary_search_by_key(&rank, |(rank, _)| *rank)
             .ok()
     }
 
-    pub fn get(&self, ticket: Ticket) -> Option<&T> {
+    pub fn get(&self, rank: Rank) -> Option<&T> {
         let in_order = self
-            .place_in_deque(ticket)
+            .place_in_deque(rank)
             .map(|place| &self.in_order[place].1);
-        in_order.or_else(|| self.others.get(&ticket))
+        in_order.or_else(|| self.others.get(&rank))
     }
 
-    pub fn leave(&mut self, ticket: Ticket) -> Option<T> {
-        if let Some(place) = self.place_in_deque(ticket) {
+    pub fn leave(&mut self, rank: Rank) -> Option<T> {
+        if let Some(place) = self.place_in_deque(rank) {
             if place.min(self.in_order.len() - place) <= SHALLOW {
                 return self.in_order.remove(place).map(|(_, member)| member);
             }
             self.others.extend(self.in_order.drain(..));
         }
-        self.others.remove(&ticket)
+        self.others.remove(&rank)
     }
 
     /// Everyone, in no particular order.
-    pub fn iter(&self) -> impl Iterator<Item = (&Ticket, &T)> {
-        let in_order = self
-            .in_order
-            .iter()
-            .map(|(ticket, member)| (ticket, member));
+    pub fn iter(&self) -> impl Iterator<Item = (&Rank, &T)> {
+        let in_order = self.in_order.iter().map(|(rank, member)| (rank, member));
         in_order.chain(&self.others)
     }
 
     /// Everyone, the last to be served first.
-    pub fn backwards(&mut self) -> impl Iterator<Item = (Ticket, &T)> {
+    pub fn backwards(&mut self) -> impl Iterator<Item = (Rank, &T)> {
         self.others.extend(self.in_order.drain(..));
         self.others
             .iter()
             .rev()
-            .map(|(ticket, member)| (*ticket, member))
+            .map(|(rank, member)| (*rank, member))
     }
 }
 
 #[test]
-fn line_agrees_with_an_ordered_map() {
+fn wait_queue_agrees_with_an_ordered_map() {
     let mut random = crate::random::Streams::new(1);
     let mut below = |bound: u64| {
         random
@@ -149,24 +144,24 @@ fn line_agrees_with_an_ordered_map() {
             .integer(0, bound as i64 - 1)
             .unwrap() as u64
     };
-    let (mut line, mut twin, mut issued) = (Line::default(), BTreeMap::new(), Vec::new());
+    let (mut queue, mut oracle, mut issued) = (WaitQueue::default(), BTreeMap::new(), Vec::new());
     for arrival in 0..20_000 {
         match below(if arrival % 2000 < 500 { 1 } else { 3 }) {
             0 => {
-                let ticket = Ticket::new(below(1 + arrival / 4000) as i32, arrival);
-                line.join(ticket, arrival);
-                twin.insert(ticket, arrival);
-                issued.push(ticket);
+                let rank = Rank::new(below(1 + arrival / 4000) as i32, arrival);
+                queue.join(rank, arrival);
+                oracle.insert(rank, arrival);
+                issued.push(rank);
             }
-            1 => assert_eq!(line.pop(), twin.pop_first()),
+            1 => assert_eq!(queue.pop(), oracle.pop_first()),
             _ => {
-                let ticket = issued[below(issued.len() as u64) as usize];
-                assert_eq!(line.leave(ticket), twin.remove(&ticket));
+                let rank = issued[below(issued.len() as u64) as usize];
+                assert_eq!(queue.leave(rank), oracle.remove(&rank));
             }
         }
         assert_eq!(
-            line.first().map(|(ticket, _)| ticket),
-            twin.keys().next().copied()
+            queue.first().map(|(rank, _)| rank),
+            oracle.keys().next().copied()
         );
     }
 }

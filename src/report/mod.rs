@@ -3,8 +3,8 @@
 //! This side gathers the facts as JSON. The scripts in `page/` work out the rest, and draw it.
 //! Users' text reaches them only as JSON strings, and equal runs give equal bytes.
 
-mod scenery;
 mod series;
+mod view_model;
 
 use std::{collections::HashSet, path::Path};
 
@@ -15,14 +15,14 @@ use crate::{
     sim::{Simulation, State},
     trace::{Error, Kind, Record, require_extension, write_atomically},
 };
-use scenery::Scenery;
 use series::Series;
+use view_model::ViewModel;
 
 const STYLE: &str = include_str!("page/report.css");
 /// They share one scope, and each may use those before it.
 const SCRIPTS: [&str; 7] = [
     include_str!("page/format.js"),
-    include_str!("page/model.js"),
+    include_str!("page/derive.js"),
     include_str!("page/paint.js"),
     include_str!("page/rows.js"),
     include_str!("page/chart.js"),
@@ -46,7 +46,7 @@ struct Data<'a> {
     epoch: f64,
     now: f64,
     #[serde(flatten)]
-    scenery: Scenery<'a>,
+    view_model: ViewModel<'a>,
     series: Vec<Series<'a>>,
     warnings: Notices<'a>,
     /// The states that are not series.
@@ -86,7 +86,7 @@ pub(crate) fn write(state: &State, path: &Path) -> Result<(), Error> {
     let data = Data {
         epoch,
         now: now - epoch,
-        scenery: Scenery::of(&state.timeline, &current),
+        view_model: ViewModel::of(&state.timeline, &current),
         series,
         warnings: Notices::of(of_kind(Kind::Warning), epoch),
         changes: Notices::of(changes, epoch),

@@ -20,13 +20,13 @@ struct Alarm {
     anchor: Time,
     period: Time,
     /// The number of the ring that is queued.
-    ring: u64,
+    occurrence: u64,
 }
 
 impl Alarm {
     /// `None` past the end of time.
     fn time(&self) -> Option<Time> {
-        Time::new(self.anchor.seconds() + self.ring as f64 * self.period.seconds()).ok()
+        Time::new(self.anchor.seconds() + self.occurrence as f64 * self.period.seconds()).ok()
     }
 }
 
@@ -53,7 +53,7 @@ impl Alarms {
             id,
             anchor: Time::new(anchor).map_err(EngineError::number("anchor", anchor))?,
             period: Time::new(period).map_err(EngineError::number("period", period))?,
-            ring: 0,
+            occurrence: 0,
         };
         let first = engine.now().max(alarm.anchor);
         if first.after(alarm.period) == Some(first) {
@@ -61,9 +61,9 @@ impl Alarms {
         }
         // The quotient is rounded, so the search begins a little before it.
         let periods = (first.seconds() - alarm.anchor.seconds()) / alarm.period.seconds();
-        alarm.ring = (periods as u64).saturating_sub(4);
+        alarm.occurrence = (periods as u64).saturating_sub(4);
         while alarm.time().is_some_and(|time| time < first) {
-            alarm.ring += 1;
+            alarm.occurrence += 1;
         }
         self.queue(engine, alarm, target, key)?;
         self.added = id;
@@ -79,9 +79,9 @@ impl Alarms {
     }
 
     /// Queues the ring after one that is being delivered, so that its handler may remove the alarm.
-    pub fn wind(&mut self, engine: &mut Engine, rung: EventId, event: &Event) {
-        if let Some(mut alarm) = self.queued.remove(&rung.0) {
-            alarm.ring += 1;
+    pub fn schedule_next(&mut self, engine: &mut Engine, delivered: EventId, event: &Event) {
+        if let Some(mut alarm) = self.queued.remove(&delivered.0) {
+            alarm.occurrence += 1;
             // This fails only past the end of time: the last ring has just left its slot free.
             let _ = self.queue(engine, alarm, event.target, event.key);
         }
@@ -93,7 +93,7 @@ impl Alarms {
                 id: alarm.id,
                 anchor: alarm.anchor.seconds(),
                 period: alarm.period.seconds(),
-                ring: alarm.ring,
+                ring: alarm.occurrence,
             };
             (event, alarm)
         };
@@ -111,18 +111,18 @@ impl Alarms {
                 id: it.id,
                 anchor: Time::new(it.anchor).ok()?,
                 period: Time::new(it.period).ok()?,
-                ring: it.ring,
+                occurrence: it.ring,
             };
-            let moves = alarm.period > Time::ZERO && alarm.ring < MOST_COUNTED;
+            let moves = alarm.period > Time::ZERO && alarm.occurrence < MOST_COUNTED;
             (moves && (1..=stored.added).contains(&alarm.id)).then_some((*event, alarm))
         };
         let queued: BTreeMap<_, _> = stored.queued.iter().map(alarm).collect::<Option<_>>()?;
-        let is_ring = |event: &snapshot::Event| {
+        let is_occurrence = |event: &snapshot::Event| {
             let time = queued.get(&event.id).and_then(Alarm::time);
             event.kind == ALARM && time.map(Time::seconds) == Some(event.time)
         };
-        let mut rings = events.iter().filter(|it| it.kind < 0 && it.task == 0);
-        let sound = rings.clone().count() == queued.len() && rings.all(is_ring);
+        let mut occurrences = events.iter().filter(|it| it.kind < 0 && it.task == 0);
+        let sound = occurrences.clone().count() == queued.len() && occurrences.all(is_occurrence);
         (sound && stored.added >= 0).then_some(Self {
             queued,
             added: stored.added,

@@ -2,10 +2,10 @@
 //! events on one engine.
 
 mod alarm;
+mod api;
 mod checkpoint;
 mod handlers;
 mod log;
-mod model;
 mod route;
 mod run;
 mod simulation;
@@ -19,14 +19,14 @@ pub use crate::{
 };
 pub(crate) use alarm::ALARM;
 pub use alarm::AlarmId;
+pub use api::{
+    Context, Error, Event, Failure, Held, Item, Message, Notice, Queue, Random, RunError, Sleep,
+    Wait,
+};
 pub use checkpoint::CheckpointError;
 pub(crate) use handlers::Handlers;
 pub use log::Level;
 pub(crate) use log::Log;
-pub use model::{
-    Context, Error, Event, Failure, Held, Item, Message, Notice, Queue, Random, RunError, Sleep,
-    Wait,
-};
 pub use run::Outcome;
 pub(crate) use run::{Goal, Host, limit_step, run};
 pub use simulation::Simulation;

@@ -33,7 +33,9 @@ impl State {
             }
             WAKE => {
                 let process = self.processes.woken(&delivery.event);
-                let resumption = self.processes.ring(&mut self.engine, &delivery.event);
+                let resumption = self
+                    .processes
+                    .handle_wake_up(&mut self.engine, &delivery.event);
                 delivery.event.key = process.0;
                 Route::Wait(resumption)
             }
@@ -76,7 +78,7 @@ impl State {
     }
 
     /// Why a run ends once nothing is queued.
-    pub(super) fn run_dry(&mut self) -> Stop {
+    pub(super) fn reason_when_empty(&mut self) -> Stop {
         if self.processes.len() == 0 {
             return Stop::Empty;
         }

@@ -4,19 +4,19 @@ use std::cell::RefMut;
 
 use super::{Level, State, Stop, route::Route};
 use crate::{
-    engine::{Reach, Step},
+    engine::{RunLimit, Step},
     event::{Time, Timed},
-    process::{ProcessId, Resumption, Seat, napper},
+    process::{ProcessId, ProcessSlot, Resumption, sleeper},
 };
 
 /// Whoever owns the handlers. The state is not borrowed while it delivers.
 pub(crate) trait Host {
     type Error;
-    type Guest;
+    type Isolation;
 
     /// What the loop holds while it computes or writes, so that a C host's rounding mode changes
     /// nothing in it, and it changes nothing in the host.
-    fn guest(&self) -> Self::Guest;
+    fn isolate(&self) -> Self::Isolation;
 
     fn state(&self) -> Result<RefMut<'_, State>, Self::Error>;
 
@@ -62,7 +62,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     };
     let before = state.engine.executed();
     let executed = before.saturating_add(most);
-    state.engine.set_reach(Reach { time, executed });
+    state.engine.set_run_limit(RunLimit { time, executed });
     state.processes.in_run = true;
     drop(state);
     let reason = loop {
@@ -72,15 +72,15 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
         } = &mut *state;
         processes.close_instant(engine);
         let Some(delivery) = engine.due().map(|next| engine.take(next)) else {
-            break engine.hindrance();
+            break engine.stop_reason();
         };
         let go_on = if state.is_plain(&delivery.event) {
             drop(state);
             host.deliver(delivery)?
         } else {
-            let go_on = match napper(&delivery.event) {
-                Some(seat) if !state.log.shows(Level::Delivery) => {
-                    let process = state.processes.awake(seat);
+            let go_on = match sleeper(&delivery.event) {
+                Some(slot) if !state.log.shows(Level::Delivery) => {
+                    let process = state.processes.awake(slot);
                     drop(state);
                     host.resume(delivery, Some(process))?
                 }
@@ -90,7 +90,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
                 }
             };
             if matches!(goal, Goal::Process(id) if !host.state()?.processes.is_live(id)) {
-                host.state()?.engine.set_reach(Reach::default());
+                host.state()?.engine.set_run_limit(RunLimit::default());
             }
             go_on
         };
@@ -102,7 +102,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     state.processes.in_run = false;
     let goal = matches!(goal, Goal::Time(_)).then_some(time);
     let reason = match state.engine.finish(goal, reason) {
-        Stop::Empty => state.run_dry(),
+        Stop::Empty => state.reason_when_empty(),
         reason => reason,
     };
     let engine = &state.engine;
@@ -117,29 +117,32 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
 /// Short cuts for the commonest turns of the loop. Each declines what it cannot do exactly.
 impl State {
     #[inline(always)]
-    fn allows_short_cuts(&self) -> bool {
+    fn allows_fast_path(&self) -> bool {
         !self.processes.has_yielders() && !self.log.shows(Level::Delivery)
     }
 
     /// Lets the running process sleep without leaving, if its own wake-up would be next.
     #[inline(always)]
-    pub fn sleep_through(&mut self, seat: Seat, until: Time) -> bool {
-        self.allows_short_cuts() && self.processes.nap_through(&mut self.engine, seat, until)
+    pub fn sleep_through(&mut self, slot: ProcessSlot, until: Time) -> bool {
+        self.allows_fast_path() && self.processes.sleep_through(&mut self.engine, slot, until)
     }
 
     /// For a process that is about to wait: takes the next event if all it does is end a nap, and
     /// `resumable` gives a way to go on with that process.
     #[inline(always)]
-    pub fn wake_napper<T>(&mut self, resumable: impl FnOnce(Seat) -> Option<T>) -> Option<T> {
-        if !self.allows_short_cuts() {
+    pub fn wake_next_sleeper<T>(
+        &mut self,
+        resumable: impl FnOnce(ProcessSlot) -> Option<T>,
+    ) -> Option<T> {
+        if !self.allows_fast_path() {
             return None;
         }
         let (time, id) = self.engine.due()?;
-        let seat = napper(&self.engine.queue.get(id)?)?;
-        let way = resumable(seat)?;
+        let slot = sleeper(&self.engine.queue.get(id)?)?;
+        let way = resumable(slot)?;
         // A nap's event owns nothing.
         std::mem::forget(self.engine.take((time, id)));
-        self.processes.awake(seat);
+        self.processes.awake(slot);
         Some(way)
     }
 }
@@ -147,9 +150,9 @@ impl State {
 /// Delivers any event. The loop itself handles the two commonest kinds, and stays small.
 #[inline(never)]
 fn route<H: Host>(host: &mut H, mut delivery: Timed) -> Result<bool, H::Error> {
-    let guest = host.guest();
+    let isolation = host.isolate();
     let route = host.state()?.route(&mut delivery);
-    drop(guest);
+    drop(isolation);
     match route {
         Route::Handler => host.deliver(delivery),
         Route::Wait(process) => host.resume(delivery, process),
@@ -162,7 +165,7 @@ pub(crate) fn limit_step<H: Host>(host: &mut H, step: Step) -> Result<Time, H::E
     if !host.state()?.engine.has_stop_in_step() {
         run(host, Goal::Time(now))?;
     }
-    let (mut state, _guest) = (host.state()?, host.guest());
+    let (mut state, _isolation) = (host.state()?, host.isolate());
     let change = state.timeline.next_margin_boundary(now);
     Ok(state.engine.step_end(step, change))
 }

@@ -79,19 +79,19 @@ impl Simulation {
     /// when the host is done. The host integrates over the step, then advances to its end.
     pub fn next_step(&mut self, dt: f64, until: f64) -> Result<Option<Range<f64>>, RunError> {
         let step = self.state().engine.check_step(dt, until)?;
-        let end = self.attend(|run| limit_step(run, step))?;
+        let end = self.with_run(|run| limit_step(run, step))?;
         Ok(Some(self.now()..end.seconds()).filter(|step| !step.is_empty()))
     }
 
     fn run_to(&mut self, goal: Goal) -> Result<Outcome, RunError> {
-        self.attend(|host| run(host, goal))
+        self.with_run(|host| run(host, goal))
     }
 
-    fn attend<T>(
+    fn with_run<T>(
         &self,
         work: impl FnOnce(&mut Run) -> Result<T, Infallible>,
     ) -> Result<T, RunError> {
-        self.answer_wakers();
+        self.process_waker_calls();
         let before = self.executed();
         let mut run = Run {
             context: self,
@@ -154,9 +154,9 @@ struct Run<'a> {
 
 impl Host for Run<'_> {
     type Error = Infallible;
-    type Guest = ();
+    type Isolation = ();
 
-    fn guest(&self) {}
+    fn isolate(&self) {}
 
     #[inline(always)]
     fn state(&self) -> Result<RefMut<'_, State>, Infallible> {
@@ -172,7 +172,7 @@ impl Host for Run<'_> {
             let subject = self.context.state().subject(kind, target, task);
             self.failure = Some((format!("the handler of {subject}"), cause));
         }
-        self.context.answer_wakers();
+        self.context.process_waker_calls();
         Ok(self.failure.is_none())
     }
 
@@ -182,7 +182,7 @@ impl Host for Run<'_> {
             let subject = self.context.state().subject(0, delivery.event.target, 0);
             self.failure = Some((format!("process {} of {subject}", id.0), cause));
         }
-        self.context.answer_wakers();
+        self.context.process_waker_calls();
         Ok(self.failure.is_none())
     }
 }

@@ -52,7 +52,9 @@ impl State {
     pub(super) fn take_note(&mut self, delivery: &Timed) {
         let event = &delivery.event;
         if event.kind == ALARM {
-            return self.alarms.wind(&mut self.engine, delivery.id, event);
+            return self
+                .alarms
+                .schedule_next(&mut self.engine, delivery.id, event);
         }
         let task = TaskId(event.task as u32 - 1);
         self.timeline.pass_margin(task, delivery.id);

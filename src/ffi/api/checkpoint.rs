@@ -3,13 +3,13 @@
 use std::ffi::c_void;
 
 use crate::ffi::boundary::{
-    arguments::{Out, Text, answer, array, count, write_array},
+    arguments::{Out, Text, array, count, write_array, write_out},
     callback::cuesim_engine,
-    entry::{with_pass, with_state},
+    entry::{with_lock, with_state},
     guard::guard,
     handle::Token,
     isolation::isolated,
-    lock::{Pass, install},
+    lock::{LockGuard, install},
     status::*,
 };
 use crate::{
@@ -40,7 +40,7 @@ pub extern "C" fn cuesim_checkpoint_load(
     out: Out<*mut cuesim_engine>,
 ) -> cuesim_status {
     guard("cuesim_checkpoint_load", || {
-        answer(out, || install(State::load(path.path()?)?))
+        write_out(out, || install(State::load(path.path()?)?))
     })
 }
 
@@ -75,7 +75,7 @@ pub unsafe extern "C" fn cuesim_checkpoint_unpack(
     guard("cuesim_checkpoint_unpack", || {
         // SAFETY: as the caller says.
         let bytes = unsafe { array(bytes.cast(), count(size, "size")?, "bytes") }?;
-        answer(out, || install(State::unpack(bytes)?))
+        write_out(out, || install(State::unpack(bytes)?))
     })
 }
 
@@ -121,7 +121,7 @@ pub extern "C" fn cuesim_engine_clone(
     out: Out<*mut cuesim_engine>,
 ) -> cuesim_status {
     with_idle("cuesim_engine_clone", engine, |state| {
-        answer(out, || install(state.try_clone()?))
+        write_out(out, || install(state.try_clone()?))
     })
 }
 
@@ -133,19 +133,19 @@ pub extern "C" fn cuesim_engine_rewind(
     engine: *mut cuesim_engine,
     snapshot: *const cuesim_engine,
 ) -> cuesim_status {
-    with_pass("cuesim_engine_rewind", engine, |pass| {
-        pass.require_outermost()?;
+    with_lock("cuesim_engine_rewind", engine, |locked| {
+        locked.require_outermost()?;
         if snapshot == engine {
             return Err(Failure::argument("the engine is its own snapshot"));
         }
-        let _guest = pass.engine().guest();
-        let snapshot = Pass::take(Token(snapshot.addr()))?;
+        let _isolation = locked.engine().isolate();
+        let snapshot = LockGuard::take(Token(snapshot.addr()))?;
         snapshot.require_outermost()?;
         let past = snapshot.engine().state()?.try_clone()?;
-        let mut state = pass.engine().state()?;
+        let mut state = locked.engine().state()?;
         let before = state.engine.components.len();
         let rewound = isolated(|| state.rewind(past));
-        let mut handlers = pass.engine().handlers.borrow_mut();
+        let mut handlers = locked.engine().handlers.borrow_mut();
         for gone in state.engine.components.len()..before {
             handlers.replace(ComponentId(gone as i32 + 1), None);
         }
@@ -164,7 +164,7 @@ pub extern "C" fn cuesim_engine_digest(
     out: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_engine_digest", engine, |state| {
-        answer(out, || Ok(state.digest().cast_signed()))
+        write_out(out, || Ok(state.digest().cast_signed()))
     })
 }
 
@@ -177,7 +177,7 @@ pub extern "C" fn cuesim_engine_schedule_digest(
     out: Out<i64>,
 ) -> cuesim_status {
     with_state("cuesim_engine_schedule_digest", engine, |state| {
-        answer(out, || Ok(state.schedule_digest().cast_signed()))
+        write_out(out, || Ok(state.schedule_digest().cast_signed()))
     })
 }
 
@@ -187,9 +187,9 @@ fn with_idle(
     engine: *const cuesim_engine,
     body: impl FnOnce(&State) -> Fallible,
 ) -> cuesim_status {
-    with_pass(call, engine, |pass| {
-        pass.require_outermost()?;
-        isolated(|| body(&*pass.engine().state()?))
+    with_lock(call, engine, |locked| {
+        locked.require_outermost()?;
+        isolated(|| body(&*locked.engine().state()?))
     })
 }
 

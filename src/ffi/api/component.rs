@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use crate::event::ComponentId;
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, answer},
+    arguments::{Out, Text, TextBuffer, write_out},
     callback::{Handler, cuesim_engine, cuesim_handler},
     entry::{with_engine, with_state},
     status::*,
@@ -28,10 +28,14 @@ pub extern "C" fn cuesim_component_add(
     user: *mut c_void,
     out: Out<i32>,
 ) -> cuesim_status {
-    with_engine("cuesim_component_add", engine, |hosted| {
-        answer(out, || {
-            let id = hosted.state()?.engine.components.add(name.read("name")?)?;
-            hosted
+    with_engine("cuesim_component_add", engine, |c_engine| {
+        write_out(out, || {
+            let id = c_engine
+                .state()?
+                .engine
+                .components
+                .add(name.read("name")?)?;
+            c_engine
                 .handlers
                 .borrow_mut()
                 .replace(id, Handler::new(handler, user));
@@ -49,15 +53,15 @@ pub extern "C" fn cuesim_component_set_handler(
     user: *mut c_void,
     cancel: i32,
 ) -> cuesim_status {
-    with_engine("cuesim_component_set_handler", engine, |hosted| {
-        let engine = &mut hosted.state()?.engine;
+    with_engine("cuesim_component_set_handler", engine, |c_engine| {
+        let engine = &mut c_engine.state()?.engine;
         let id = engine.components.check(ComponentId(component))?;
         if !(CUESIM_CANCEL_NONE..=CUESIM_CANCEL_BOTH).contains(&cancel) {
             return Err(Failure::argument(format_args!(
                 "{cancel} is not one of CUESIM_CANCEL_*"
             )));
         }
-        hosted
+        c_engine
             .handlers
             .borrow_mut()
             .replace(id, Handler::new(handler, user));
@@ -97,7 +101,7 @@ pub extern "C" fn cuesim_component_find(
     with_state("cuesim_component_find", engine, |state| {
         let name = name.read("name")?;
         let found = state.engine.components.find(name);
-        answer(out, || {
+        write_out(out, || {
             Ok(found
                 .ok_or_else(|| Failure::not_found("component", name))?
                 .0)

@@ -4,13 +4,13 @@ use std::ffi::c_void;
 
 use super::plan_handle::{PLANS, cuesim_plan};
 use crate::ffi::boundary::{
-    arguments::{Out, answer, count},
-    c_engine::Hosted,
+    arguments::{Out, count, write_out},
+    c_engine::CEngine,
     callback::{Handler, cuesim_engine, cuesim_handler},
     entry::{with_engine, with_state},
     guard::{guard, guard_keeping_traps},
     handle::Token,
-    lock::{Pass, install},
+    lock::{LockGuard, install},
     status::*,
 };
 use crate::sim::State;
@@ -25,7 +25,7 @@ pub extern "C" fn cuesim_engine_create(
     out: Out<*mut cuesim_engine>,
 ) -> cuesim_status {
     guard("cuesim_engine_create", || {
-        answer(out, || {
+        write_out(out, || {
             let plan = PLANS.cloned_or_none(plan)?;
             install(State::new(plan.as_ref(), seed)?)
         })
@@ -39,7 +39,7 @@ pub extern "C" fn cuesim_engine_free(engine: *mut cuesim_engine) -> cuesim_statu
         if engine.is_null() {
             return Ok(());
         }
-        Pass::take(Token(engine.addr()))?.remove()
+        LockGuard::take(Token(engine.addr()))?.remove()
     })
 }
 
@@ -50,8 +50,8 @@ pub extern "C" fn cuesim_engine_on_task_start(
     handler: cuesim_handler,
     user: *mut c_void,
 ) -> cuesim_status {
-    with_engine("cuesim_engine_on_task_start", engine, |hosted| {
-        hosted.handlers.borrow_mut().task_start = Handler::new(handler, user);
+    with_engine("cuesim_engine_on_task_start", engine, |c_engine| {
+        c_engine.handlers.borrow_mut().task_start = Handler::new(handler, user);
         Ok(())
     })
 }
@@ -63,8 +63,8 @@ pub extern "C" fn cuesim_engine_on_task_end(
     handler: cuesim_handler,
     user: *mut c_void,
 ) -> cuesim_status {
-    with_engine("cuesim_engine_on_task_end", engine, |hosted| {
-        hosted.handlers.borrow_mut().task_end = Handler::new(handler, user);
+    with_engine("cuesim_engine_on_task_end", engine, |c_engine| {
+        c_engine.handlers.borrow_mut().task_end = Handler::new(handler, user);
         Ok(())
     })
 }
@@ -81,9 +81,9 @@ pub extern "C" fn cuesim_engine_on_task_setup(
     handler: cuesim_handler,
     user: *mut c_void,
 ) -> cuesim_status {
-    with_engine("cuesim_engine_on_task_setup", engine, |hosted| {
-        hosted.handlers.borrow_mut().task_setup = Handler::new(handler, user);
-        announce_margins(hosted)
+    with_engine("cuesim_engine_on_task_setup", engine, |c_engine| {
+        c_engine.handlers.borrow_mut().task_setup = Handler::new(handler, user);
+        announce_margins(c_engine)
     })
 }
 
@@ -94,15 +94,15 @@ pub extern "C" fn cuesim_engine_on_task_teardown(
     handler: cuesim_handler,
     user: *mut c_void,
 ) -> cuesim_status {
-    with_engine("cuesim_engine_on_task_teardown", engine, |hosted| {
-        hosted.handlers.borrow_mut().task_teardown = Handler::new(handler, user);
-        announce_margins(hosted)
+    with_engine("cuesim_engine_on_task_teardown", engine, |c_engine| {
+        c_engine.handlers.borrow_mut().task_teardown = Handler::new(handler, user);
+        announce_margins(c_engine)
     })
 }
 
-fn announce_margins(hosted: &Hosted) -> Fallible {
-    let wanted = hosted.handlers.borrow().want_margins();
-    Ok(hosted.state()?.announce_margins(wanted)?)
+fn announce_margins(c_engine: &CEngine) -> Fallible {
+    let wanted = c_engine.handlers.borrow().want_margins();
+    Ok(c_engine.state()?.announce_margins(wanted)?)
 }
 
 /// Sets the absolute time after which nothing runs. An event at the limit runs; a later one stays
@@ -135,7 +135,7 @@ pub extern "C" fn cuesim_engine_set_event_limit(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_now(engine: *const cuesim_engine, out: Out<f64>) -> cuesim_status {
     with_state("cuesim_engine_now", engine, |state| {
-        answer(out, || Ok(state.engine.now().seconds()))
+        write_out(out, || Ok(state.engine.now().seconds()))
     })
 }
 
@@ -162,7 +162,7 @@ pub extern "C" fn cuesim_engine_counts(
     out: Out<cuesim_counts>,
 ) -> cuesim_status {
     with_state("cuesim_engine_counts", engine, |state| {
-        answer(out, || {
+        write_out(out, || {
             Ok(cuesim_counts {
                 executed: state.engine.executed() as i64,
                 pending: state.engine.queue.len() as i64,

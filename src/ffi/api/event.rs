@@ -3,10 +3,10 @@
 use std::{borrow::Borrow, ffi::c_void};
 
 use crate::ffi::boundary::{
-    arguments::{In, Out, answer, array, count, required, write_array},
+    arguments::{In, Out, array, count, required, write_array, write_out},
     callback::{cuesim_engine, cuesim_event},
-    depth::Inside,
-    entry::{at_once, with_state},
+    depth::CallScope,
+    entry::{try_fast_path, with_state},
     status::*,
 };
 use crate::{
@@ -115,14 +115,14 @@ impl cuesim_message {
     fn send(&self, engine: &mut Engine, time: Time) -> Fallible<i64> {
         self.bytes()?;
         let (source, target) = (ComponentId(self.source), ComponentId(self.target));
-        let event = engine.admit(source, target, self.r#type, self.key)?;
+        let event = engine.prepare_event(source, target, self.r#type, self.key)?;
         let payload = self.payload(engine)?;
         Ok(engine.queue.push(time, Event { payload, ..event }).0)
     }
 
     /// Sends a message that is valid and has no payload, if the queue has room at hand.
     #[inline(always)]
-    fn send_at_once(&self, engine: &mut Engine, delay: f64) -> Option<i64> {
+    fn try_send_fast(&self, engine: &mut Engine, delay: f64) -> Option<i64> {
         let (source, target) = (ComponentId(self.source), ComponentId(self.target));
         let (kind, key, time) = (self.r#type, self.key, engine.now().after_plain(delay)?);
         let known = |component| engine.components.contains(component);
@@ -139,7 +139,7 @@ impl cuesim_message {
             key,
             ..Event::default()
         };
-        Some(engine.queue.push_at_once(time, event)?.0)
+        Some(engine.queue.try_push_fast(time, event)?.0)
     }
 }
 
@@ -152,8 +152,8 @@ pub extern "C" fn cuesim_emit(
     delay: f64,
     id: Out<i64>,
 ) -> cuesim_status {
-    match at_once(engine, |state| {
-        message.get()?.send_at_once(&mut state.engine, delay)
+    match try_fast_path(engine, |state| {
+        message.get()?.try_send_fast(&mut state.engine, delay)
     }) {
         Some(sent) => id.write(sent),
         None => return emit(engine, message, delay, id),
@@ -217,7 +217,7 @@ pub extern "C" fn cuesim_cancel_if(
 ) -> cuesim_status {
     with_state("cuesim_cancel_if", engine, |state| {
         let predicate = required(predicate, "predicate")?;
-        let _inside = Inside::enter();
+        let _scope = CallScope::enter();
         let events = state
             .engine
             .cancel_if(|event| predicate(&event.into(), user) != 0);
@@ -240,7 +240,7 @@ pub extern "C" fn cuesim_engine_peek(
             .queue
             .get(id)
             .map(|event| Timed { time, id, event });
-        answer(out, || {
+        write_out(out, || {
             Ok(match next {
                 Some(next) => cuesim_event::pending(state, &next),
                 None => (&<Timed>::default()).into(),

@@ -3,9 +3,9 @@
 use std::ffi::{CString, c_char, c_void};
 
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, answer},
+    arguments::{Out, Text, TextBuffer, write_out},
     callback::cuesim_engine,
-    depth::Inside,
+    depth::CallScope,
     entry::with_state,
     status::*,
 };
@@ -40,7 +40,7 @@ pub extern "C" fn cuesim_engine_set_logger(
         state.log = logger.map_or_else(Log::default, |logger| {
             Log::new(level, move |level, line| {
                 let line = CString::new(line.replace('\0', "\\0")).unwrap_or_default();
-                let _inside = Inside::enter();
+                let _scope = CallScope::enter();
                 logger(level as i32, line.as_ptr(), user);
             })
         });
@@ -94,7 +94,7 @@ pub extern "C" fn cuesim_type_find(
     with_state("cuesim_type_find", engine, |state| {
         let name = name.read("name")?;
         let found = state.engine.types.find(name);
-        answer(out, || {
+        write_out(out, || {
             found.ok_or_else(|| Failure::not_found("event type", name))
         })
     })

@@ -8,7 +8,7 @@ use super::{
     scenario::{SCENARIOS, checked, cuesim_scenario, numbered},
 };
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, answer, count, too_small},
+    arguments::{Out, Text, TextBuffer, count, too_small, write_out},
     guard::guard,
     status::*,
 };
@@ -32,7 +32,7 @@ pub extern "C" fn cuesim_plan_create(
     out: Out<*mut cuesim_plan>,
 ) -> cuesim_status {
     guard("cuesim_plan_create", || {
-        answer(out, || {
+        write_out(out, || {
             let (scenario, settings) = (SCENARIOS.cloned(scenario)?, Settings::of(planner)?);
             PLANS.add((settings.planner).plan_with(scenario, |progress| settings.report(progress))?)
         })
@@ -48,7 +48,7 @@ pub extern "C" fn cuesim_plan_load(
     out: Out<*mut cuesim_plan>,
 ) -> cuesim_status {
     guard("cuesim_plan_load", || {
-        answer(out, || {
+        write_out(out, || {
             PLANS.add(Plan::load(SCENARIOS.cloned(scenario)?, path.path()?)?)
         })
     })
@@ -77,7 +77,7 @@ pub extern "C" fn cuesim_plan_scenario(
     out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     inspect("cuesim_plan_scenario", plan, |plan| {
-        answer(out, || SCENARIOS.add(Arc::clone(plan.scenario())))
+        write_out(out, || SCENARIOS.add(Arc::clone(plan.scenario())))
     })
 }
 
@@ -118,7 +118,7 @@ pub extern "C" fn cuesim_plan_summary(
     out: Out<cuesim_figures>,
 ) -> cuesim_status {
     inspect("cuesim_plan_summary", plan, |plan| {
-        answer(out, || {
+        write_out(out, || {
             let summary = plan.summary();
             Ok(cuesim_figures {
                 value: summary.value,
@@ -212,7 +212,7 @@ pub extern "C" fn cuesim_plan_placement(
 ) -> cuesim_status {
     inspect("cuesim_plan_placement", plan, |plan| {
         let task = checked(&plan.scenario().tasks, task)?;
-        answer(out, || Ok(cuesim_placement::of(plan, task)))
+        write_out(out, || Ok(cuesim_placement::of(plan, task)))
     })
 }
 

@@ -4,7 +4,7 @@ use std::{ffi::c_void, ops::ControlFlow, ptr};
 
 use super::plan_handle::{PLANS, cuesim_plan};
 use crate::ffi::boundary::{
-    arguments::{Out, answer, count, thread_count},
+    arguments::{Out, count, thread_count, write_out},
     guard::guard,
     handle::{Kind, Registry},
     status::*,
@@ -75,7 +75,7 @@ impl Settings {
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_planner_create(out: Out<*mut cuesim_planner>) -> cuesim_status {
     guard("cuesim_planner_create", || {
-        answer(out, || PLANNERS.add(Settings::default()))
+        write_out(out, || PLANNERS.add(Settings::default()))
     })
 }
 

@@ -2,13 +2,13 @@
 
 use super::wait::{Blocking, with_wait};
 use crate::ffi::boundary::{
-    arguments::{Out, Text, answer},
+    arguments::{Out, Text, write_out},
     callback::cuesim_engine,
     entry::with_state,
     isolation::isolated,
     status::*,
 };
-use crate::process::{Condition, PoolId, Usage, Verdict};
+use crate::process::{Condition, PoolId, Usage, WaitResult};
 
 /// Adds a pool of `capacity` units, such as servers or machines, and gives its id.
 #[unsafe(no_mangle)]
@@ -19,7 +19,7 @@ pub extern "C" fn cuesim_pool_add(
     out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_pool_add", engine, |state| {
-        answer(out, || {
+        write_out(out, || {
             Ok(state
                 .processes
                 .add_pool(&state.engine, name.read("name")?, capacity)?
@@ -38,7 +38,7 @@ pub extern "C" fn cuesim_pool_find(
     with_state("cuesim_pool_find", engine, |state| {
         let name = name.read("name")?;
         let found = state.processes.find_pool(name);
-        answer(out, || {
+        write_out(out, || {
             Ok(found.ok_or_else(|| Failure::not_found("pool", name))?.0)
         })
     })
@@ -87,9 +87,9 @@ pub extern "C" fn cuesim_pool_release(
             let (state, pool) = (&mut *state, PoolId(pool));
             let held = state.processes.release(&mut state.engine, pool, units)?;
             Ok(Some(if held {
-                Verdict::Met(0)
+                WaitResult::Met(0)
             } else {
-                Verdict::Preempted(pool)
+                WaitResult::Preempted(pool)
             }))
         },
     )
@@ -140,7 +140,7 @@ pub extern "C" fn cuesim_pool_usage(
 ) -> cuesim_status {
     with_state("cuesim_pool_usage", engine, |state| {
         let usage = isolated(|| state.processes.pool_usage(&state.engine, PoolId(pool)))?;
-        answer(out, || Ok(usage.into()))
+        write_out(out, || Ok(usage.into()))
     })
 }
 

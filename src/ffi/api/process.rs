@@ -3,10 +3,10 @@
 use std::ffi::c_void;
 
 use crate::ffi::boundary::{
-    arguments::{Out, TextBuffer, answer, count, required},
-    c_engine::Hosted,
+    arguments::{Out, TextBuffer, count, required, write_out},
+    c_engine::CEngine,
     callback::cuesim_engine,
-    continuation::{Belongings, Body, Continuation},
+    continuation::{Body, Continuation, ProcessMemory},
     entry::{with_engine, with_state},
     status::*,
 };
@@ -31,10 +31,10 @@ pub extern "C" fn cuesim_process_spawn(
     user: *mut c_void,
     id: Out<i64>,
 ) -> cuesim_status {
-    with_engine("cuesim_process_spawn", engine, |hosted| {
+    with_engine("cuesim_process_spawn", engine, |c_engine| {
         let function = required(body, "body")?;
-        spawn(hosted, component, id, || {
-            hosted.on_stack(Body { function, user })
+        spawn(c_engine, component, id, || {
+            c_engine.on_stack(Body { function, user })
         })
     })
 }
@@ -52,9 +52,9 @@ pub extern "C" fn cuesim_process_spawn_stackless(
     release: Option<extern "C" fn(data: *mut c_void)>,
     id: Out<i64>,
 ) -> cuesim_status {
-    with_engine("cuesim_process_spawn_stackless", engine, |hosted| {
+    with_engine("cuesim_process_spawn_stackless", engine, |c_engine| {
         let function = required(body, "body")?;
-        spawn(hosted, component, id, || {
+        spawn(c_engine, component, id, || {
             let state = release.map(|release| Handover {
                 address: user,
                 size: 0,
@@ -62,24 +62,24 @@ pub extern "C" fn cuesim_process_spawn_stackless(
             });
             Ok((
                 Continuation::Call(Body { function, user }),
-                Belongings::State(state),
+                ProcessMemory::State(state),
             ))
         })
     })
 }
 
 fn spawn(
-    hosted: &Hosted,
+    c_engine: &CEngine,
     component: i32,
     id: Out<i64>,
-    continuation: impl FnOnce() -> Fallible<(Continuation, Belongings)>,
+    continuation: impl FnOnce() -> Fallible<(Continuation, ProcessMemory)>,
 ) -> Fallible {
-    let state = &mut *hosted.state()?;
+    let state = &mut *c_engine.state()?;
     let component = state.engine.components.check(ComponentId(component))?;
     state.engine.make_room()?;
     let continuation = continuation()?;
-    let (process, seat) = state.processes.spawn(&mut state.engine, component);
-    hosted.continuations.keep(seat, continuation);
+    let (process, slot) = state.processes.spawn(&mut state.engine, component);
+    c_engine.continuations.keep(slot, continuation);
     id.write(process.0);
     Ok(())
 }
@@ -91,8 +91,8 @@ pub extern "C" fn cuesim_engine_set_stack_size(
     engine: *mut cuesim_engine,
     bytes: i64,
 ) -> cuesim_status {
-    with_engine("cuesim_engine_set_stack_size", engine, |hosted| {
-        hosted
+    with_engine("cuesim_engine_set_stack_size", engine, |c_engine| {
+        c_engine
             .continuations
             .stacks
             .borrow_mut()
@@ -108,8 +108,8 @@ pub extern "C" fn cuesim_process_current(
 ) -> cuesim_status {
     with_state("cuesim_process_current", engine, |state| {
         let processes = &state.processes;
-        answer(out, || {
-            Ok(processes.current.map_or(0, |seat| processes.id(seat).0))
+        write_out(out, || {
+            Ok(processes.current.map_or(0, |slot| processes.id(slot).0))
         })
     })
 }
@@ -122,7 +122,7 @@ pub extern "C" fn cuesim_process_alive(
     out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_process_alive", engine, |state| {
-        answer(out, || {
+        write_out(out, || {
             Ok(state.processes.find(ProcessId(process))?.is_some().into())
         })
     })

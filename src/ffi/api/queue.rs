@@ -2,7 +2,7 @@
 
 use super::{event::cuesim_message, pool::cuesim_usage, wait::with_wait};
 use crate::ffi::boundary::{
-    arguments::{In, Out, Text, answer, required},
+    arguments::{In, Out, Text, required, write_out},
     callback::{cuesim_engine, cuesim_event},
     entry::with_state,
     isolation::isolated,
@@ -10,7 +10,7 @@ use crate::ffi::boundary::{
 };
 use crate::{
     event::{ComponentId, Event, EventId, Time, Timed},
-    process::{Condition, QueueId, Quorum, Verdict},
+    process::{Condition, QueueId, WaitMode, WaitResult},
     sim::State,
 };
 
@@ -28,7 +28,7 @@ pub extern "C" fn cuesim_queue_add(
     out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_queue_add", engine, |state| {
-        answer(out, || {
+        write_out(out, || {
             Ok(state
                 .processes
                 .add_queue(&state.engine, name.read("name")?, capacity)?
@@ -47,7 +47,7 @@ pub extern "C" fn cuesim_queue_find(
     with_state("cuesim_queue_find", engine, |state| {
         let name = name.read("name")?;
         let found = state.processes.find_queue(name);
-        answer(out, || {
+        write_out(out, || {
             Ok(found.ok_or_else(|| Failure::not_found("queue", name))?.0)
         })
     })
@@ -74,14 +74,14 @@ pub extern "C" fn cuesim_queue_put(
             state
                 .processes
                 .put(&mut state.engine, queue, priority, item);
-            return Ok(Some(Verdict::Met(0)));
+            return Ok(Some(WaitResult::Met(0)));
         }
         if is_poll(state, deadline) {
-            return Ok(Some(Verdict::TimedOut));
+            return Ok(Some(WaitResult::TimedOut));
         }
         let room = [Condition::Room { queue, priority }];
-        let (seat, item) = (call.check(&room)?, item.pack(&mut call.state)?);
-        call.wait(seat, (room, Quorum::Any), deadline, Some(item))
+        let (slot, item) = (call.check(&room)?, item.pack(&mut call.state)?);
+        call.wait(slot, (room, WaitMode::Any), deadline, Some(item))
     })
 }
 
@@ -104,13 +104,13 @@ pub extern "C" fn cuesim_queue_take(
         } = &mut *call.state;
         if let Some(taken) = processes.try_take(engine, queue)? {
             let inbox = processes.inbox();
-            inbox.reset(&mut engine.buffers, Some(Verdict::Met(0)));
+            inbox.reset(&mut engine.buffers, Some(WaitResult::Met(0)));
             item.write((&taken).into());
             inbox.push(0, taken);
-            return Ok(Some(Verdict::Met(0)));
+            return Ok(Some(WaitResult::Met(0)));
         }
         if is_poll(&call.state, deadline) {
-            return Ok(Some(Verdict::TimedOut));
+            return Ok(Some(WaitResult::TimedOut));
         }
         call.until(Condition::Item { queue, priority }, timeout, item)
     })
@@ -125,7 +125,7 @@ pub extern "C" fn cuesim_queue_usage(
 ) -> cuesim_status {
     with_state("cuesim_queue_usage", engine, |state| {
         let usage = isolated(|| state.processes.queue_usage(&state.engine, QueueId(queue)))?;
-        answer(out, || Ok(usage.into()))
+        write_out(out, || Ok(usage.into()))
     })
 }
 
@@ -137,7 +137,7 @@ impl cuesim_message {
     /// Takes over the payload, so nothing that can fail may follow.
     #[inline(always)]
     fn pack(&self, State { engine, .. }: &mut State) -> Fallible<Timed> {
-        let event = engine.sign(ComponentId(self.source), self.r#type, self.key)?;
+        let event = engine.new_event(ComponentId(self.source), self.r#type, self.key)?;
         let event = Event {
             payload: self.payload(engine)?,
             ..event

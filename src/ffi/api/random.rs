@@ -1,10 +1,10 @@
 //! Drawing from an engine's random streams, one value or an array at a time.
 
 use crate::ffi::boundary::{
-    arguments::{Out, Text, answer, array, count},
+    arguments::{Out, Text, array, count, write_out},
     callback::cuesim_engine,
     entry::with_state,
-    isolation::{Guest, isolated},
+    isolation::{Isolation, isolated},
     status::*,
 };
 use crate::random::{Error, Stream, Weights};
@@ -23,7 +23,7 @@ pub extern "C" fn cuesim_random_stream(
     out: Out<i32>,
 ) -> cuesim_status {
     with_state("cuesim_random_stream", engine, |state| {
-        answer(out, || Ok(state.streams.id(name.read("name")?) as i32))
+        write_out(out, || Ok(state.streams.id(name.read("name")?) as i32))
     })
 }
 
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn cuesim_random_log_normal(
 ) -> cuesim_status {
     let draw = |stream: &mut Stream| stream.log_normal(mu, sigma);
     with_state("cuesim_random_log_normal", engine, |state| {
-        let _guest = Guest::with_gradual_underflow();
+        let _isolation = Isolation::with_gradual_underflow();
         // SAFETY: the caller has room for `count` values.
         unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
     })
@@ -140,7 +140,7 @@ pub unsafe extern "C" fn cuesim_random_gamma(
 ) -> cuesim_status {
     let draw = |stream: &mut Stream| stream.gamma(shape, scale);
     with_state("cuesim_random_gamma", engine, |state| {
-        let _guest = Guest::with_gradual_underflow();
+        let _isolation = Isolation::with_gradual_underflow();
         // SAFETY: the caller has room for `count` values.
         unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
     })
@@ -158,7 +158,7 @@ pub unsafe extern "C" fn cuesim_random_weibull(
 ) -> cuesim_status {
     let draw = |stream: &mut Stream| stream.weibull(shape, scale);
     with_state("cuesim_random_weibull", engine, |state| {
-        let _guest = Guest::with_gradual_underflow();
+        let _isolation = Isolation::with_gradual_underflow();
         // SAFETY: the caller has room for `count` values.
         unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
     })

@@ -2,10 +2,10 @@
 
 use crate::ffi::boundary::{
     arguments::{Out, count},
-    c_engine::Hosted,
+    c_engine::CEngine,
     callback::{Callback, cuesim_engine, cuesim_event},
-    entry::{with_pass, with_state},
-    isolation::Guest,
+    entry::{with_lock, with_state},
+    isolation::Isolation,
     status::*,
 };
 use crate::{
@@ -47,7 +47,7 @@ pub struct cuesim_outcome {
 
 /// One running call: it delivers to the host's handlers, and keeps what the caller is to be told.
 pub(super) struct Run<'a> {
-    hosted: &'a Hosted,
+    c_engine: &'a CEngine,
     /// What a failing handler or process returned, and which it was.
     failure: Option<(i32, String)>,
     /// Whether the caller is shown the event afterwards.
@@ -57,34 +57,34 @@ pub(super) struct Run<'a> {
 
 impl sim::Host for Run<'_> {
     type Error = Failure;
-    type Guest = Guest;
+    type Isolation = Isolation;
 
     #[inline(always)]
-    fn guest(&self) -> Guest {
-        self.hosted.guest()
+    fn isolate(&self) -> Isolation {
+        self.c_engine.isolate()
     }
 
     #[inline(always)]
     fn state(&self) -> Fallible<std::cell::RefMut<'_, State>> {
-        self.hosted.state()
+        self.c_engine.state()
     }
 
     #[inline(always)]
     fn deliver(&mut self, delivery: Timed) -> Fallible<bool> {
-        let (hosted, event) = (self.hosted, cuesim_event::from(&delivery));
-        let handler = hosted.handlers.borrow().of(&delivery.event).copied();
+        let (c_engine, event) = (self.c_engine, cuesim_event::from(&delivery));
+        let handler = c_engine.handlers.borrow().of(&delivery.event).copied();
         let code = match handler {
-            Some(Callback { function, user }) => function(hosted.handle, &event, user),
-            None => self.find_no_handler(&event)?,
+            Some(Callback { function, user }) => function(c_engine.handle, &event, user),
+            None => self.note_unhandled(&event)?,
         };
         if code != 0 {
-            self.blame_handler(&event, code)?;
+            self.note_handler_failure(&event, code)?;
         }
         if self.keeps_event {
             self.kept = Some(event);
-            hosted.stepped.set(delivery.event.payload);
+            c_engine.stepped.set(delivery.event.payload);
         } else {
-            hosted.discard(delivery.event.payload)?;
+            c_engine.discard(delivery.event.payload)?;
         }
         Ok(code == 0)
     }
@@ -92,16 +92,16 @@ impl sim::Host for Run<'_> {
     #[inline(always)]
     fn resume(&mut self, mut delivery: Timed, process: Option<Resumption>) -> Fallible<bool> {
         if self.keeps_event {
-            if let Some(Resumption::Awake(seat)) = process {
-                delivery.event.key = self.hosted.state()?.processes.id(seat).0;
+            if let Some(Resumption::Awake(slot)) = process {
+                delivery.event.key = self.c_engine.state()?.processes.id(slot).0;
             }
             self.kept = Some((&delivery).into());
         }
         let Some(process) = process else {
             return Ok(true);
         };
-        match self.hosted.resume(process)? {
-            Some(failure) => self.blame_process(failure),
+        match self.c_engine.resume(process)? {
+            Some(failure) => self.note_process_failure(failure),
             None => Ok(true),
         }
     }
@@ -109,10 +109,10 @@ impl sim::Host for Run<'_> {
 
 impl Run<'_> {
     #[inline(never)]
-    fn find_no_handler(&self, event: &cuesim_event) -> Fallible<i32> {
+    fn note_unhandled(&self, event: &cuesim_event) -> Fallible<i32> {
         let (kind, target, task) = (event.r#type, ComponentId(event.target), event.task);
-        let _guest = self.hosted.guest();
-        self.hosted.state()?.note_unhandled(&Event {
+        let _isolation = self.c_engine.isolate();
+        self.c_engine.state()?.note_unhandled(&Event {
             kind,
             target,
             task,
@@ -122,16 +122,16 @@ impl Run<'_> {
     }
 
     #[cold]
-    fn blame_handler(&mut self, event: &cuesim_event, code: i32) -> Fallible {
+    fn note_handler_failure(&mut self, event: &cuesim_event, code: i32) -> Fallible {
         let subject =
-            (self.hosted.state()?).subject(event.r#type, ComponentId(event.target), event.task);
+            (self.c_engine.state()?).subject(event.r#type, ComponentId(event.target), event.task);
         self.failure = Some((code, format!("the handler of {subject}")));
         Ok(())
     }
 
     #[cold]
-    fn blame_process(&mut self, (id, code): (ProcessId, i32)) -> Fallible<bool> {
-        let state = self.hosted.state()?;
+    fn note_process_failure(&mut self, (id, code): (ProcessId, i32)) -> Fallible<bool> {
+        let state = self.c_engine.state()?;
         let subject = state.subject(0, state.engine.running, 0);
         self.failure = Some((code, format!("process {} of {subject}", id.0)));
         Ok(false)
@@ -142,18 +142,18 @@ impl Run<'_> {
         self.release_stepped()?;
         let outcome = sim::run(self, goal)?;
         out.write(self.describe(outcome));
-        self.verdict()
+        self.result()
     }
 
     /// Does arithmetic on the host's arguments.
     #[inline(always)]
     fn compute<T>(&self, work: impl FnOnce(&mut State) -> Result<T, EngineError>) -> Fallible<T> {
-        let _guest = self.hosted.guest();
-        Ok(work(&mut *self.hosted.state()?)?)
+        let _isolation = self.c_engine.isolate();
+        Ok(work(&mut *self.c_engine.state()?)?)
     }
 
     fn release_stepped(&self) -> Fallible {
-        self.hosted.discard(self.hosted.stepped.take())
+        self.c_engine.discard(self.c_engine.stepped.take())
     }
 
     fn describe(&self, outcome: Outcome) -> cuesim_outcome {
@@ -175,7 +175,7 @@ impl Run<'_> {
         }
     }
 
-    fn verdict(&self) -> Fallible {
+    fn result(&self) -> Fallible {
         let Some((code, culprit)) = &self.failure else {
             return Ok(());
         };
@@ -191,11 +191,11 @@ pub(super) fn with_run(
     engine: *mut cuesim_engine,
     body: impl FnOnce(&mut Run) -> Fallible,
 ) -> cuesim_status {
-    with_pass(call, engine, |pass| {
-        pass.require_outermost()?;
-        let _inside = pass.engine().continuations.enter();
+    with_lock(call, engine, |locked| {
+        locked.require_outermost()?;
+        let _scope = locked.engine().continuations.enter();
         body(&mut Run {
-            hosted: pass.engine(),
+            c_engine: locked.engine(),
             failure: None,
             keeps_event: false,
             kept: None,
@@ -226,11 +226,11 @@ pub extern "C" fn cuesim_engine_step(
 ) -> cuesim_status {
     with_run("cuesim_engine_step", engine, |run| {
         run.keeps_event = true;
-        let verdict = run.to(Goal::Events(1), outcome);
+        let result = run.to(Goal::Events(1), outcome);
         if let Some(kept) = run.kept {
             event.write(kept);
         }
-        verdict
+        result
     })
 }
 
@@ -254,7 +254,7 @@ pub extern "C" fn cuesim_engine_run_process(
     outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
     with_run("cuesim_engine_run_process", engine, |run| {
-        run.hosted.state()?.processes.find(ProcessId(process))?;
+        run.c_engine.state()?.processes.find(ProcessId(process))?;
         run.to(Goal::Process(ProcessId(process)), outcome)
     })
 }
@@ -268,7 +268,7 @@ pub extern "C" fn cuesim_engine_advance_to(
     outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
     with_run("cuesim_engine_advance_to", engine, |run| {
-        let time = run.hosted.state()?.engine.at(time)?;
+        let time = run.c_engine.state()?.engine.at(time)?;
         run.to(Goal::Time(time), outcome)
     })
 }
@@ -306,7 +306,7 @@ pub extern "C" fn cuesim_engine_limit_step(
         let step = run.compute(|state| state.engine.check_step(dt, until))?;
         run.release_stepped()?;
         let time = sim::limit_step(run, step)?;
-        run.verdict()?;
+        run.result()?;
         end.write(time.seconds());
         Ok(())
     })

@@ -5,13 +5,15 @@ use std::{ffi::c_void, ops::ControlFlow, sync::Arc};
 use super::plan_handle::{PLANS, cuesim_plan};
 use crate::experiment::{Counts, Error, Study};
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, answer, array, count, required, thread_count, write_array},
+    arguments::{
+        Out, Text, TextBuffer, array, count, required, thread_count, write_array, write_out,
+    },
     callback::cuesim_engine,
-    depth::Inside,
+    depth::CallScope,
     guard::{guard, guard_keeping_traps},
     handle::{Kind, Registry, Token},
     isolation::isolated,
-    lock::{Pass, install},
+    lock::{LockGuard, install},
     status::*,
 };
 
@@ -46,7 +48,7 @@ pub extern "C" fn cuesim_study_create(
     out: Out<*mut cuesim_study>,
 ) -> cuesim_status {
     guard("cuesim_study_create", || {
-        answer(out, || {
+        write_out(out, || {
             let plan = (!plan.is_null()).then(|| PLANS.cloned(plan)).transpose()?;
             let study = Study::new(plan.as_ref(), seed, count(size, "size")? as u64)?;
             STUDIES.add(Arc::new(study))
@@ -117,15 +119,15 @@ fn run(
     let threads = thread_count(threads)?;
     let (token, address) = (Token(handle.addr()), user.expose_provenance());
     let replicate = |number: u64| {
-        let _inside = Inside::enter();
+        let _scope = CallScope::enter();
         let state = isolated(|| study.state(number))?;
         let engine = install(state).map_err(Failure::into_cause)?;
         let user = std::ptr::with_exposed_provenance_mut(address);
         let (code, error) =
             noting_error(|| model(token.into_handle(), number as i64, engine, user));
         // There is no pass if the model has freed the engine.
-        if let Ok(pass) = Pass::take(Token(engine.addr())) {
-            pass.remove().map_err(Failure::into_cause)?;
+        if let Ok(locked) = LockGuard::take(Token(engine.addr())) {
+            locked.remove().map_err(Failure::into_cause)?;
         }
         match (code, error) {
             (0, _) => Ok(()),
@@ -201,7 +203,7 @@ pub extern "C" fn cuesim_study_counts(
 ) -> cuesim_status {
     with_study("cuesim_study_counts", study, |study| {
         let counts = study.counts();
-        answer(out, || {
+        write_out(out, || {
             Ok(cuesim_study_totals {
                 replications: counts.replications as i64,
                 succeeded: counts.succeeded as i64,
@@ -256,7 +258,7 @@ pub extern "C" fn cuesim_study_estimate(
     out: Out<cuesim_estimate>,
 ) -> cuesim_status {
     with_study("cuesim_study_estimate", study, |study| {
-        answer(out, || {
+        write_out(out, || {
             let estimate = study.estimate(name.read("name")?, confidence)?;
             Ok(cuesim_estimate {
                 count: estimate.count as i64,

@@ -10,7 +10,7 @@ use super::{
     },
 };
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, answer, write_array},
+    arguments::{Out, Text, TextBuffer, write_array, write_out},
     callback::cuesim_engine,
     entry::with_state,
     status::*,
@@ -69,7 +69,7 @@ pub extern "C" fn cuesim_task_standing(
     with_task("cuesim_task_standing", engine, task, |state, task| {
         let timeline = &state.timeline;
         let [start, end] = timeline.times(task).unwrap_or_default().map(Time::seconds);
-        answer(out, || {
+        write_out(out, || {
             Ok(cuesim_standing {
                 start,
                 end,
@@ -90,7 +90,7 @@ pub extern "C" fn cuesim_task_find(
 ) -> cuesim_status {
     with_state("cuesim_task_find", engine, |state| {
         let tasks = &state.timeline.scenario().tasks;
-        answer(out, || find(tasks, &name).map(numbered))
+        write_out(out, || find(tasks, &name).map(numbered))
     })
 }
 
@@ -136,7 +136,7 @@ pub extern "C" fn cuesim_task_attribute_number(
     let call = "cuesim_task_attribute_number";
     with_task(call, engine, task, |state, task| {
         let task = &state.timeline.scenario().tasks[task];
-        answer(out, || attribute_number(task, &name))
+        write_out(out, || attribute_number(task, &name))
     })
 }
 
@@ -204,7 +204,7 @@ pub extern "C" fn cuesim_resource_find(
 ) -> cuesim_status {
     with_state("cuesim_resource_find", engine, |state| {
         let resources = &state.timeline.scenario().resources;
-        answer(out, || find(resources, &name).map(numbered))
+        write_out(out, || find(resources, &name).map(numbered))
     })
 }
 
@@ -234,7 +234,7 @@ pub extern "C" fn cuesim_resource_load(
     with_state("cuesim_resource_load", engine, |state| {
         let resource = checked(&state.timeline.scenario().resources, resource)?;
         let now = state.engine.now();
-        answer(out, || Ok(state.timeline.load(resource, now).to_f64()))
+        write_out(out, || Ok(state.timeline.load(resource, now).to_f64()))
     })
 }
 
@@ -247,7 +247,7 @@ pub extern "C" fn cuesim_store_find(
 ) -> cuesim_status {
     with_state("cuesim_store_find", engine, |state| {
         let stores = &state.timeline.scenario().stores;
-        answer(out, || find(stores, &name).map(numbered))
+        write_out(out, || find(stores, &name).map(numbered))
     })
 }
 
@@ -261,7 +261,7 @@ pub extern "C" fn cuesim_store_level(
 ) -> cuesim_status {
     with_state("cuesim_store_level", engine, |state| {
         let store = checked(&state.timeline.scenario().stores, store)?;
-        answer(out, || Ok(state.timeline.level(store).to_f64()))
+        write_out(out, || Ok(state.timeline.level(store).to_f64()))
     })
 }
 
@@ -272,7 +272,7 @@ pub extern "C" fn cuesim_engine_scenario(
     out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     with_state("cuesim_engine_scenario", engine, |state| {
-        answer(out, || SCENARIOS.add(Arc::clone(state.timeline.scenario())))
+        write_out(out, || SCENARIOS.add(Arc::clone(state.timeline.scenario())))
     })
 }
 
@@ -284,7 +284,7 @@ pub extern "C" fn cuesim_engine_plan(
     out: Out<*mut cuesim_plan>,
 ) -> cuesim_status {
     with_state("cuesim_engine_plan", engine, |state| {
-        answer(out, || PLANS.add(state.timeline.current()))
+        write_out(out, || PLANS.add(state.timeline.current()))
     })
 }
 

@@ -1,7 +1,7 @@
 //! Recording, reading back, summarising and exporting an engine's trace.
 
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, answer, count},
+    arguments::{Out, Text, TextBuffer, count, write_out},
     callback::cuesim_engine,
     entry::{with_engine, with_state},
     isolation::isolated,
@@ -74,7 +74,7 @@ pub extern "C" fn cuesim_trace_record_at(
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_trace_count(engine: *const cuesim_engine, out: Out<i64>) -> cuesim_status {
     with_state("cuesim_trace_count", engine, |state| {
-        answer(out, || Ok(state.trace.len() as i64))
+        write_out(out, || Ok(state.trace.len() as i64))
     })
 }
 
@@ -190,9 +190,9 @@ pub extern "C" fn cuesim_trace_filter(
 /// a file beside it. If the file of the earlier records is gone, a warning takes their place.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_trace_stream(engine: *mut cuesim_engine, path: Text) -> cuesim_status {
-    with_engine("cuesim_trace_stream", engine, |hosted| {
-        hosted.owner.set(std::process::id());
-        Ok(hosted.state()?.trace.stream_to(path.path()?)?)
+    with_engine("cuesim_trace_stream", engine, |c_engine| {
+        c_engine.owner.set(std::process::id());
+        Ok(c_engine.state()?.trace.stream_to(path.path()?)?)
     })
 }
 
@@ -254,7 +254,7 @@ pub extern "C" fn cuesim_trace_summary(
 ) -> cuesim_status {
     with_state("cuesim_trace_summary", engine, |state| {
         let (now, label) = (state.engine.now().seconds(), label.read("label")?);
-        answer(out, || {
+        write_out(out, || {
             let summary = isolated(|| state.trace.summary(label, now))?;
             Ok(cuesim_summary {
                 count: summary.count() as i64,

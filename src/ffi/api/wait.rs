@@ -6,16 +6,18 @@ use smallvec::SmallVec;
 
 use super::event::{CUESIM_TASK_END, CUESIM_TASK_START};
 use crate::ffi::boundary::{
-    arguments::{Out, answer, array, count},
-    c_engine::Hosted,
+    arguments::{Out, array, count, write_out},
+    c_engine::CEngine,
     callback::{cuesim_engine, cuesim_event},
-    entry::{with_pass, with_state},
+    entry::{with_lock, with_state},
     fiber::Progress,
     status::*,
 };
 use crate::{
     event::{ComponentId, Time, Timed},
-    process::{Begun, Condition, Pattern, PoolId, ProcessId, QueueId, Quorum, Seat, Verdict},
+    process::{
+        Begun, Condition, Pattern, PoolId, ProcessId, ProcessSlot, QueueId, WaitMode, WaitResult,
+    },
     sim::State,
 };
 
@@ -113,66 +115,66 @@ fn event(kind: i32, source: i32, key: Option<i64>) -> Condition {
 
 /// A call that may block. It holds the state until it does.
 pub(super) struct Blocking<'a> {
-    hosted: &'a Hosted,
+    c_engine: &'a CEngine,
     pub state: RefMut<'a, State>,
 }
 
 /// How a wait ended. `None` if a stackless process is still in it.
-pub(super) type Ending = Option<Verdict>;
+pub(super) type Ending = Option<WaitResult>;
 
 impl Blocking<'_> {
     #[inline(always)]
-    pub fn check(&self, conditions: &[Condition]) -> Fallible<Seat> {
-        let seat = self.state.processes.check(&self.state.engine, conditions)?;
-        self.hosted.continuations.check_wait()?;
-        Ok(seat)
+    pub fn check(&self, conditions: &[Condition]) -> Fallible<ProcessSlot> {
+        let slot = self.state.processes.check(&self.state.engine, conditions)?;
+        self.c_engine.continuations.check_wait()?;
+        Ok(slot)
     }
 
     /// The conditions are dropped before any switch, since an abandoned stack frees nothing.
     #[inline(never)]
     pub fn wait(
         mut self,
-        seat: Seat,
-        (conditions, quorum): (impl AsRef<[Condition]>, Quorum),
+        slot: ProcessSlot,
+        (conditions, mode): (impl AsRef<[Condition]>, WaitMode),
         deadline: Option<Time>,
-        cargo: Option<Timed>,
+        message: Option<Timed>,
     ) -> Fallible<Ending> {
         let State {
             engine, processes, ..
         } = &mut *self.state;
-        let begun = processes.begin(engine, seat, (conditions.as_ref(), quorum), deadline, cargo);
+        let begun = processes.begin(engine, slot, (conditions.as_ref(), mode), deadline, message);
         drop(conditions);
         match begun {
             Begun::Over(wait) => {
                 drop(self.state);
-                self.hosted.collect(wait).map(Some)
+                self.c_engine.collect(wait).map(Some)
             }
-            Begun::Waiting(_) => self.suspend(seat, Progress::Waiting),
-            Begun::Abandoned => self.suspend(seat, Progress::Abandoned),
+            Begun::Waiting(_) => self.suspend(slot, Progress::Waiting),
+            Begun::Abandoned => self.suspend(slot, Progress::Abandoned),
         }
     }
 
     #[inline(always)]
     fn sleep(mut self, delay: f64) -> Fallible<Ending> {
-        let (until, seat) = (self.state.engine.after(delay)?, self.check(&[])?);
-        if self.hosted.continuations.is_on_stack() && self.state.sleep_through(seat, until) {
-            return Ok(Some(Verdict::Met(0)));
+        let (until, slot) = (self.state.engine.after(delay)?, self.check(&[])?);
+        if self.c_engine.continuations.is_on_stack() && self.state.sleep_through(slot, until) {
+            return Ok(Some(WaitResult::Met(0)));
         }
         let State {
             engine, processes, ..
         } = &mut *self.state;
-        if !processes.nap(engine, seat, until)? {
-            return self.wait(seat, ([], Quorum::Any), Some(until), None);
+        if !processes.try_sleep(engine, slot, until)? {
+            return self.wait(slot, ([], WaitMode::Any), Some(until), None);
         }
-        self.suspend(seat, Progress::Waiting)
+        self.suspend(slot, Progress::Waiting)
     }
 
     #[inline(always)]
-    fn suspend(self, seat: Seat, progress: Progress) -> Fallible<Ending> {
-        let Self { hosted, state } = self;
-        match hosted.continuations.suspend(state, seat, progress) {
-            Some(Some(wait)) => hosted.collect(wait).map(Some),
-            Some(None) => Ok(Some(Verdict::Met(0))),
+    fn suspend(self, slot: ProcessSlot, progress: Progress) -> Fallible<Ending> {
+        let Self { c_engine, state } = self;
+        match c_engine.continuations.suspend(state, slot, progress) {
+            Some(Some(wait)) => c_engine.collect(wait).map(Some),
+            Some(None) => Ok(Some(WaitResult::Met(0))),
             None => Ok(None),
         }
     }
@@ -184,14 +186,14 @@ impl Blocking<'_> {
         timeout: f64,
         received: Out<cuesim_event>,
     ) -> Fallible<Ending> {
-        let (hosted, deadline) = (self.hosted, self.state.engine.deadline(timeout)?);
-        let seat = self.check(&[condition])?;
-        let ending = self.wait(seat, ([condition], Quorum::Any), deadline, None)?;
-        if matches!(ending, Some(Verdict::Met(_)))
+        let (c_engine, deadline) = (self.c_engine, self.state.engine.deadline(timeout)?);
+        let slot = self.check(&[condition])?;
+        let ending = self.wait(slot, ([condition], WaitMode::Any), deadline, None)?;
+        if matches!(ending, Some(WaitResult::Met(_)))
             && !received.is_none()
-            && let Some(parcel) = hosted.state()?.processes.inbox().get(0)
+            && let Some(message) = c_engine.state()?.processes.inbox().get(0)
         {
-            received.write((&*parcel).into());
+            received.write((&*message).into());
         }
         Ok(ending)
     }
@@ -202,10 +204,10 @@ impl Blocking<'_> {
         self,
         conditions: *const cuesim_condition,
         length: i64,
-        quorum: Quorum,
+        mode: WaitMode,
         timeout: f64,
     ) -> Fallible<Ending> {
-        let (length, fewest) = (count(length, "count")?, usize::from(quorum == Quorum::Any));
+        let (length, fewest) = (count(length, "count")?, usize::from(mode == WaitMode::Any));
         if !(fewest..=MOST_CONDITIONS).contains(&length) {
             let cause = format!("the count {length} is not from {fewest} to {MOST_CONDITIONS}");
             return Err(Failure::argument(cause));
@@ -219,11 +221,11 @@ impl Blocking<'_> {
                     .map_err(|cause| cause.within(format_args!("condition {place}")))
             })
             .collect::<Fallible<_>>()?;
-        let (deadline, seat) = (
+        let (deadline, slot) = (
             self.state.engine.deadline(timeout)?,
             self.check(&conditions)?,
         );
-        self.wait(seat, (conditions, quorum), deadline, None)
+        self.wait(slot, (conditions, mode), deadline, None)
     }
 }
 
@@ -235,15 +237,15 @@ pub(super) fn with_wait(
     body: impl FnOnce(Blocking) -> Fallible<Ending>,
 ) -> cuesim_status {
     let mut ended = CUESIM_OK;
-    let status = with_pass(call, engine, |pass| {
-        let hosted = pass.engine();
-        let _guest = hosted.guest();
+    let status = with_lock(call, engine, |locked| {
+        let c_engine = locked.engine();
+        let _isolation = c_engine.isolate();
         match body(Blocking {
-            hosted,
-            state: hosted.state()?,
+            c_engine,
+            state: c_engine.state()?,
         })? {
-            Some(Verdict::Met(_)) => {}
-            Some(verdict) => ended = explain(verdict),
+            Some(WaitResult::Met(_)) => {}
+            Some(result) => ended = explain(result),
             None => ended = CUESIM_SUSPENDED,
         }
         Ok(())
@@ -253,16 +255,16 @@ pub(super) fn with_wait(
 
 /// The status of a verdict. Any but success also becomes the last error, at no cost in formatting.
 #[inline(never)]
-fn explain(verdict: Verdict) -> cuesim_status {
-    let (status, message) = match verdict {
-        Verdict::Met(_) => return CUESIM_OK,
-        Verdict::TimedOut => (CUESIM_TIMED_OUT, c"the wait timed out"),
-        Verdict::Interrupted(_) => (CUESIM_INTERRUPTED, c"the wait was interrupted"),
-        Verdict::Preempted(_) => (
+fn explain(result: WaitResult) -> cuesim_status {
+    let (status, message) = match result {
+        WaitResult::Met(_) => return CUESIM_OK,
+        WaitResult::TimedOut => (CUESIM_TIMED_OUT, c"the wait timed out"),
+        WaitResult::Interrupted(_) => (CUESIM_INTERRUPTED, c"the wait was interrupted"),
+        WaitResult::Preempted(_) => (
             CUESIM_PREEMPTED,
             c"the process lost its units to pre-emption",
         ),
-        Verdict::Cancelled => (CUESIM_CANCELLED, c"the process is being ended"),
+        WaitResult::Cancelled => (CUESIM_CANCELLED, c"the process is being ended"),
     };
     note_ending(message);
     status
@@ -342,8 +344,8 @@ pub unsafe extern "C" fn cuesim_wait_any(
 ) -> cuesim_status {
     with_wait("cuesim_wait_any", engine, |call| {
         // SAFETY: the host passes `count` conditions.
-        let ending = unsafe { call.several(conditions, count, Quorum::Any, timeout) }?;
-        if let Some(Verdict::Met(place)) = ending {
+        let ending = unsafe { call.several(conditions, count, WaitMode::Any, timeout) }?;
+        if let Some(WaitResult::Met(place)) = ending {
             which.write(place as i32 + 1);
         }
         Ok(ending)
@@ -361,7 +363,7 @@ pub unsafe extern "C" fn cuesim_wait_all(
 ) -> cuesim_status {
     // SAFETY: the host passes `count` conditions.
     with_wait("cuesim_wait_all", engine, |call| unsafe {
-        call.several(conditions, count, Quorum::All, timeout)
+        call.several(conditions, count, WaitMode::All, timeout)
     })
 }
 
@@ -374,9 +376,9 @@ pub extern "C" fn cuesim_wait_received(
     out: Out<cuesim_event>,
 ) -> cuesim_status {
     with_state("cuesim_wait_received", engine, |state| {
-        answer(out, || {
+        write_out(out, || {
             match state.processes.inbox().get((place as u32).wrapping_sub(1)) {
-                Some(parcel) => Ok((&*parcel).into()),
+                Some(message) => Ok((&*message).into()),
                 None => {
                     let cause = format!("condition {place} of the last wait received nothing");
                     Err(Failure::new(CUESIM_ERROR_NOT_FOUND, cause))
@@ -404,18 +406,18 @@ pub extern "C" fn cuesim_wait_result(
     out: Out<cuesim_wakeup>,
 ) -> cuesim_status {
     with_state("cuesim_wait_result", engine, |state| {
-        answer(out, || {
-            let verdict = state.processes.inbox().verdict;
-            let verdict =
-                verdict.ok_or_else(|| Failure::new(CUESIM_ERROR_STATE, "no wait has ended yet"))?;
-            let (which, code) = match verdict {
-                Verdict::Met(place) => (place as i32 + 1, 0),
-                Verdict::Interrupted(code) => (0, code),
-                Verdict::Preempted(pool) => (0, pool.0.into()),
-                Verdict::TimedOut | Verdict::Cancelled => (0, 0),
+        write_out(out, || {
+            let result = state.processes.inbox().result;
+            let result =
+                result.ok_or_else(|| Failure::new(CUESIM_ERROR_STATE, "no wait has ended yet"))?;
+            let (which, code) = match result {
+                WaitResult::Met(place) => (place as i32 + 1, 0),
+                WaitResult::Interrupted(code) => (0, code),
+                WaitResult::Preempted(pool) => (0, pool.0.into()),
+                WaitResult::TimedOut | WaitResult::Cancelled => (0, 0),
             };
             Ok(cuesim_wakeup {
-                status: explain(verdict),
+                status: explain(result),
                 which,
                 code,
                 reserved: [0; 2],

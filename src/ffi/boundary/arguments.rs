@@ -134,7 +134,7 @@ pub(crate) fn required<T>(pointer: Option<T>, name: &str) -> Fallible<T> {
 
 /// Writes the one output of a call, which is checked before `make` can change anything.
 #[inline(always)]
-pub(crate) fn answer<T>(out: Out<T>, make: impl FnOnce() -> Fallible<T>) -> Fallible {
+pub(crate) fn write_out<T>(out: Out<T>, make: impl FnOnce() -> Fallible<T>) -> Fallible {
     out.required("out")?.write(make()?);
     Ok(())
 }

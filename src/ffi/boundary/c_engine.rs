@@ -12,7 +12,7 @@ use super::{
     callback::{Handler, cuesim_engine},
     continuation::Continuations,
     handle::{Token, poisoned},
-    isolation::{Guest, KeptErrno},
+    isolation::{Isolation, KeptErrno},
     platform,
     status::*,
 };
@@ -21,7 +21,7 @@ use crate::{
     sim::{Handlers, State},
 };
 
-pub(crate) struct Hosted {
+pub(crate) struct CEngine {
     pub handle: *mut cuesim_engine,
     pub state: RefCell<State>,
     pub handlers: RefCell<Handlers<Handler>>,
@@ -36,7 +36,7 @@ pub(crate) struct Hosted {
     poisoned: Cell<bool>,
 }
 
-impl Hosted {
+impl CEngine {
     /// An engine whose handle is `token`, and which has no handlers yet.
     pub(super) fn new(token: Token, state: State) -> Self {
         Self {
@@ -63,9 +63,9 @@ impl Hosted {
 
     /// To be held while the library computes or calls the system, and not while a handler runs.
     #[inline(always)]
-    pub fn guest(&self) -> Guest {
+    pub fn isolate(&self) -> Isolation {
         // SAFETY: only the thread that was last admitted uses the engine.
-        Guest::enter(unsafe { KeptErrno::at(self.errno.get()) })
+        Isolation::enter(unsafe { KeptErrno::at(self.errno.get()) })
     }
 
     /// The only host code that runs while the state is borrowed is a payload's `release`, a

@@ -12,19 +12,19 @@ use prefetch_index::prefetch_index;
 
 use super::{
     callback::{Callback, cuesim_engine},
-    depth::{Depth, Inside},
+    depth::{CallScope, Depth},
     fiber::{Fiber, Link, Progress},
     stack::{Extent, Stack, Stacks},
     status::*,
 };
 use crate::{
     event::Handover,
-    process::{Seat, WaitId, napper},
+    process::{ProcessSlot, WaitId, sleeper},
     sim::State,
 };
 
 /// With more processes than this, their stacks no longer stay in the cache between wake-ups.
-const CROWD: usize = 256;
+const PREFETCH_THRESHOLD: usize = 256;
 /// How many events ahead a process's own entries are fetched, and its stack.
 const LOOKAHEAD: (usize, usize) = (8, 4);
 
@@ -37,7 +37,7 @@ pub(crate) enum Continuation {
 }
 
 /// What a process has until it ends.
-pub(crate) enum Belongings {
+pub(crate) enum ProcessMemory {
     Stack(Stack),
     /// Dropping this releases a stackless body's state.
     State(#[expect(dead_code, reason = "held for its drop")] Option<Handover>),
@@ -55,9 +55,9 @@ pub(super) enum Running {
 
 #[derive(Default)]
 pub(crate) struct Continuations {
-    /// By seat, as are `belongings`. A vacant seat has no belongings, and a stale entry here.
+    /// By seat, as are `memory`. A vacant seat has no belongings, and a stale entry here.
     pub(super) entries: RefCell<Vec<Cell<Continuation>>>,
-    belongings: RefCell<Vec<Option<Belongings>>>,
+    memory: RefCell<Vec<Option<ProcessMemory>>>,
     pub(super) link: Link,
     pub(super) running: Cell<Running>,
     /// The wait for which the running fiber was resumed, unless that was an unbroken nap.
@@ -84,21 +84,20 @@ impl Continuations {
 
     /// Begins a call that may resume processes.
     #[inline(always)]
-    pub fn enter(&self) -> Inside {
-        let inside = Inside::enter();
-        self.depth.set(Some(inside.depth()));
-        inside
+    pub fn enter(&self) -> CallScope {
+        let scope = CallScope::enter();
+        self.depth.set(Some(scope.depth()));
+        scope
     }
 
     /// Takes on a new process. Seats are first used in their order.
-    pub fn keep(&self, seat: Seat, (entry, owned): (Continuation, Belongings)) {
-        let (mut entries, mut belongings) =
-            (self.entries.borrow_mut(), self.belongings.borrow_mut());
-        if seat.index() == entries.len() {
+    pub fn keep(&self, slot: ProcessSlot, (entry, owned): (Continuation, ProcessMemory)) {
+        let (mut entries, mut memory) = (self.entries.borrow_mut(), self.memory.borrow_mut());
+        if slot.index() == entries.len() {
             entries.push(entry.into());
-            belongings.push(None);
+            memory.push(None);
         }
-        (entries[seat.index()], belongings[seat.index()]) = (entry.into(), Some(owned));
+        (entries[slot.index()], memory[slot.index()]) = (entry.into(), Some(owned));
     }
 
     /// Fails unless the running process can be suspended from where it is.
@@ -134,19 +133,19 @@ impl Continuations {
     pub fn suspend(
         &self,
         mut state: RefMut<'_, State>,
-        seat: Seat,
+        slot: ProcessSlot,
         progress: Progress,
     ) -> Option<Option<WaitId>> {
         // SAFETY: the entries are borrowed mutably only within `keep`, and these are not used
         // after the switch.
         let entries = unsafe { &*self.entries.as_ptr() }.as_slice();
-        let Some(own) = fiber(&entries[seat.index()]) else {
+        let Some(own) = fiber(&entries[slot.index()]) else {
             self.running.set(Running::Leaving(progress));
             return None;
         };
         if progress == Progress::Waiting
             && self.link.can_hand_over()
-            && let Some(next) = state.wake_napper(|seat| fiber(entries.get(seat.index())?))
+            && let Some(next) = state.wake_next_sleeper(|slot| fiber(entries.get(slot.index())?))
         {
             self.over.set(None);
             prefetch(entries, &state);
@@ -162,19 +161,19 @@ impl Continuations {
         Some(self.over.get())
     }
 
-    pub(super) fn stack_of(&self, seat: Seat) -> Extent {
-        match &self.belongings.borrow()[seat.index()] {
-            Some(Belongings::Stack(stack)) => stack.extent,
+    pub(super) fn stack_of(&self, slot: ProcessSlot) -> Extent {
+        match &self.memory.borrow()[slot.index()] {
+            Some(ProcessMemory::Stack(stack)) => stack.extent,
             _ => unreachable!("a fiber has a stack"),
         }
     }
 
-    pub(super) fn retire(&self, seat: usize) {
+    pub(super) fn retire(&self, slot: usize) {
         let (entry, owned) = (
-            self.entries.borrow()[seat].get(),
-            self.belongings.borrow_mut()[seat].take(),
+            self.entries.borrow()[slot].get(),
+            self.memory.borrow_mut()[slot].take(),
         );
-        if let (Continuation::Stack(fiber), Some(Belongings::Stack(stack))) = (entry, owned) {
+        if let (Continuation::Stack(fiber), Some(ProcessMemory::Stack(stack))) = (entry, owned) {
             // SAFETY: the process has returned or been abandoned, and its seat is now vacant.
             unsafe { self.link.forget(fiber, &stack) };
             self.stacks.borrow_mut().give_back(stack);
@@ -195,20 +194,20 @@ fn fiber(entry: &Cell<Continuation>) -> Option<*mut Fiber> {
 /// Hides the cache misses of the processes that wake next.
 #[inline(always)]
 pub(super) fn prefetch(entries: &[Cell<Continuation>], state: &State) {
-    if entries.len() > CROWD {
-        prefetch_crowd(entries, state);
+    if entries.len() > PREFETCH_THRESHOLD {
+        prefetch_upcoming(entries, state);
     }
 }
 
 #[inline(never)]
-fn prefetch_crowd(entries: &[Cell<Continuation>], state: &State) {
+fn prefetch_upcoming(entries: &[Cell<Continuation>], state: &State) {
     let queue = &state.engine.queue;
-    for seat in queue.nearing(LOOKAHEAD.0).filter_map(|it| napper(&it)) {
-        state.processes.prefetch(seat);
-        prefetch_index(entries, seat.index());
+    for slot in queue.upcoming(LOOKAHEAD.0).filter_map(|it| sleeper(&it)) {
+        state.processes.prefetch(slot);
+        prefetch_index(entries, slot.index());
     }
-    for seat in queue.nearing(LOOKAHEAD.1).filter_map(|it| napper(&it)) {
-        if let Continuation::Stack(fiber) = entries[seat.index()].get() {
+    for slot in queue.upcoming(LOOKAHEAD.1).filter_map(|it| sleeper(&it)) {
+        if let Continuation::Stack(fiber) = entries[slot.index()].get() {
             fiber.prefetch();
         }
     }
@@ -216,6 +215,6 @@ fn prefetch_crowd(entries: &[Cell<Continuation>], state: &State) {
 
 impl Drop for Continuations {
     fn drop(&mut self) {
-        (0..self.entries.get_mut().len()).for_each(|seat| self.retire(seat));
+        (0..self.entries.get_mut().len()).for_each(|slot| self.retire(slot));
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn is_in_call() -> bool {
 }
 
 /// Marks the thread as one call deeper inside the library, until it is dropped.
-pub(crate) struct Inside(Depth);
+pub(crate) struct CallScope(Depth);
 
 /// One depth of one thread. It can be tested without a shared library's slow way to thread-locals.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(crate) struct Depth {
     value: u32,
 }
 
-impl Inside {
+impl CallScope {
     #[inline]
     pub fn enter() -> Self {
         DEPTH.with(|counter| {
@@ -42,7 +42,7 @@ impl Inside {
     }
 }
 
-impl Drop for Inside {
+impl Drop for CallScope {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: this is still the counter's thread.

@@ -4,27 +4,27 @@
 //! function's own body is a few lines.
 
 use super::{
-    c_engine::Hosted, callback::cuesim_engine, float, guard::catch, handle::Token, lock::Pass,
-    status::*,
+    c_engine::CEngine, callback::cuesim_engine, float, guard::catch, handle::Token,
+    lock::LockGuard, status::*,
 };
 use crate::sim::State;
 
 /// Runs the body of an entry point that takes an engine. The host's floating-point control stays as
 /// it is, for the sake of its handlers.
 #[inline(always)]
-pub(crate) fn with_pass(
+pub(crate) fn with_lock(
     call: &str,
     engine: *const cuesim_engine,
-    body: impl FnOnce(&Pass) -> Fallible,
+    body: impl FnOnce(&LockGuard) -> Fallible,
 ) -> cuesim_status {
-    let pass = match Pass::take(Token(engine.addr())) {
-        Ok(pass) => pass,
+    let locked = match LockGuard::take(Token(engine.addr())) {
+        Ok(locked) => locked,
         Err(failure) => return failure.report(call),
     };
-    let hosted = pass.engine();
-    match catch(|| body(&pass), || hosted.poison()) {
+    let c_engine = locked.engine();
+    match catch(|| body(&locked), || c_engine.poison()) {
         Ok(()) => CUESIM_OK,
-        Err(failure) => hosted.locate(failure).report(call),
+        Err(failure) => c_engine.locate(failure).report(call),
     }
 }
 
@@ -33,16 +33,16 @@ pub(crate) fn with_pass(
 pub(crate) fn with_engine(
     call: &str,
     engine: *const cuesim_engine,
-    body: impl FnOnce(&Hosted) -> Fallible,
+    body: impl FnOnce(&CEngine) -> Fallible,
 ) -> cuesim_status {
-    with_pass(call, engine, |pass| {
-        let _guest = pass.engine().guest();
-        drop(pass.engine().state()?);
-        body(pass.engine())
+    with_lock(call, engine, |locked| {
+        let _isolation = locked.engine().isolate();
+        drop(locked.engine().state()?);
+        body(locked.engine())
     })
 }
 
-/// As [`with_pass`], for a body that needs only the state. The usual traps stay on: a body whose
+/// As [`with_lock`], for a body that needs only the state. The usual traps stay on: a body whose
 /// arithmetic could spring one wraps that in `isolation::isolated`.
 #[inline(always)]
 pub(crate) fn with_state(
@@ -50,19 +50,19 @@ pub(crate) fn with_state(
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Fallible,
 ) -> cuesim_status {
-    with_pass(call, engine, |pass| {
-        let _guest = pass.engine().guest();
-        body(&mut *pass.engine().state()?)
+    with_lock(call, engine, |locked| {
+        let _isolation = locked.engine().isolate();
+        body(&mut *locked.engine().state()?)
     })
 }
 
 /// Tries the usual case of a call from a handler, with no guard: `body` must not panic or call the
 /// host. With `None` it has changed nothing, and the call is to be made in full.
 #[inline(always)]
-pub(crate) fn at_once<T>(
+pub(crate) fn try_fast_path<T>(
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Option<T>,
 ) -> Option<T> {
-    let pass = Pass::held(Token(engine.addr())).filter(|_| float::rounds_to_nearest())?;
-    body(&mut *pass.engine().state.try_borrow_mut().ok()?)
+    let locked = LockGuard::held(Token(engine.addr())).filter(|_| float::rounds_to_nearest())?;
+    body(&mut *locked.engine().state.try_borrow_mut().ok()?)
 }

@@ -14,10 +14,10 @@ use super::{guard::guard, lock};
 static AT_EXIT: extern "C" fn() = close_streams;
 
 extern "C" fn close_streams() {
-    lock::for_each_within_reach(|hosted| {
+    lock::for_each_available(|c_engine| {
         // A forked child leaves its parent's file alone.
-        if hosted.owner.get() == process::id()
-            && let Ok(mut state) = hosted.state.try_borrow_mut()
+        if c_engine.owner.get() == process::id()
+            && let Ok(mut state) = c_engine.state.try_borrow_mut()
         {
             guard("exit", || {
                 state.trace.close();

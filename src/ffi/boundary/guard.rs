@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    depth::{self, Inside},
+    depth::{self, CallScope},
     float::without_traps,
     isolation::KeptErrno,
     lock,
@@ -24,7 +24,7 @@ pub(crate) fn guard_keeping_traps(call: &str, body: impl FnOnce() -> Fallible) -
     let _errno = KeptErrno::new();
     static QUIET: Once = Once::new();
     QUIET.call_once(silence_our_panics);
-    let _inside = Inside::enter();
+    let _scope = CallScope::enter();
     match catch(body, || ()) {
         Ok(()) => CUESIM_OK,
         Err(failure) => failure.report(call),

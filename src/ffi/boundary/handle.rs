@@ -54,14 +54,14 @@ impl Token {
 
 /// Gives out the tokens of one kind, each once. Indices are reused under a new generation.
 #[derive(Debug)]
-pub(crate) struct Mint {
+pub(crate) struct TokenAllocator {
     kind: Kind,
     most: usize,
     issued: usize,
     spare: Vec<Token>,
 }
 
-impl Mint {
+impl TokenAllocator {
     pub const fn new(kind: Kind, most: usize) -> Self {
         Self {
             kind,
@@ -100,7 +100,7 @@ pub(crate) struct Registry<H, T> {
 }
 
 struct Table<T> {
-    mint: Mint,
+    tokens: TokenAllocator,
     objects: Vec<Option<(Token, Arc<RwLock<T>>)>>,
 }
 
@@ -108,7 +108,7 @@ impl<T> Table<T> {
     fn get(&self, token: Token) -> Fallible<Arc<RwLock<T>>> {
         match self.objects.get(token.index()) {
             Some(Some((live, object))) if *live == token => Ok(Arc::clone(object)),
-            _ => Err(token.refusal(self.mint.kind)),
+            _ => Err(token.refusal(self.tokens.kind)),
         }
     }
 }
@@ -116,7 +116,7 @@ impl<T> Table<T> {
 impl<H, T> Registry<H, T> {
     pub const fn new(kind: Kind) -> Self {
         let table = Table {
-            mint: Mint::new(kind, 1 << INDEX_BITS),
+            tokens: TokenAllocator::new(kind, 1 << INDEX_BITS),
             objects: Vec::new(),
         };
         Self {
@@ -127,7 +127,7 @@ impl<H, T> Registry<H, T> {
 
     pub fn add(&self, object: T) -> Fallible<*mut H> {
         let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
-        let token = table.mint.issue()?;
+        let token = table.tokens.issue()?;
         if token.index() == table.objects.len() {
             table.objects.push(None);
         }
@@ -172,7 +172,7 @@ impl<H, T> Registry<H, T> {
         let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
         let object = table.get(token)?;
         table.objects[token.index()] = None;
-        table.mint.retire(token);
+        table.tokens.retire(token);
         drop((table, object));
         Ok(())
     }

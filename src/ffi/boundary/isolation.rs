@@ -40,13 +40,13 @@ impl Drop for KeptErrno {
 
 /// While this lasts, arithmetic rounds to nearest. It is cheap enough for the path of an event,
 /// since traps stay on: work that could spring one needs [`isolated`].
-pub(crate) struct Guest {
+pub(crate) struct Isolation {
     _errno: KeptErrno,
     /// The host's, if it had to be changed.
     control: Option<Control>,
 }
 
-impl Guest {
+impl Isolation {
     #[inline(always)]
     pub fn enter(errno: KeptErrno) -> Self {
         Self {
@@ -71,7 +71,7 @@ fn standardise() -> Control {
     hosts
 }
 
-impl Drop for Guest {
+impl Drop for Isolation {
     #[inline(always)]
     fn drop(&mut self) {
         if let Some(hosts) = self.control {

@@ -12,9 +12,9 @@ use std::{
 };
 
 use super::{
-    c_engine::Hosted,
+    c_engine::CEngine,
     callback::cuesim_engine,
-    handle::{Kind, Mint, Token},
+    handle::{Kind, Token, TokenAllocator},
     platform,
     status::*,
 };
@@ -26,73 +26,73 @@ const NOBODY: usize = 0;
 const CLOSED: usize = 1;
 
 /// It is all zeros, so only the gates that have been used take memory.
-static GATES: [Gate; MOST_ENGINES] = [const {
-    Gate {
+static LOCKS: [EngineLock; MOST_ENGINES] = [const {
+    EngineLock {
         token: AtomicUsize::new(0),
         holder: AtomicUsize::new(NOBODY),
         engine: AtomicPtr::new(ptr::null_mut()),
     }
 }; MOST_ENGINES];
-static GATES_USED: AtomicUsize = AtomicUsize::new(0);
-static MINT: Mutex<Mint> = Mutex::new(Mint::new(Kind::Engine, MOST_ENGINES));
+static LOCKS_USED: AtomicUsize = AtomicUsize::new(0);
+static TOKENS: Mutex<TokenAllocator> = Mutex::new(TokenAllocator::new(Kind::Engine, MOST_ENGINES));
 
 /// A cache line each, so that engines on different threads do not slow one another.
 #[repr(align(64))]
-struct Gate {
+struct EngineLock {
     /// 0 while there is no engine.
     token: AtomicUsize,
     /// The thread that is inside.
     holder: AtomicUsize,
-    engine: AtomicPtr<Hosted>,
+    engine: AtomicPtr<CEngine>,
 }
 
 /// Makes a C engine around `state`, and gives its handle.
 pub(crate) fn install(state: State) -> Fallible<*mut cuesim_engine> {
-    let token = MINT
+    let token = TOKENS
         .lock()
         .unwrap_or_else(PoisonError::into_inner)
         .issue()?;
-    let gate = &GATES[token.index()];
-    GATES_USED.fetch_max(token.index() + 1, Relaxed);
-    gate.engine
-        .store(Box::into_raw(Box::new(Hosted::new(token, state))), Relaxed);
-    gate.token.store(token.0, Release);
+    let lock = &LOCKS[token.index()];
+    LOCKS_USED.fetch_max(token.index() + 1, Relaxed);
+    lock.engine
+        .store(Box::into_raw(Box::new(CEngine::new(token, state))), Relaxed);
+    lock.token.store(token.0, Release);
     Ok(token.into_handle())
 }
 
 /// Whether this thread is in a call on any engine.
 pub(crate) fn is_any_held() -> bool {
-    let used = &GATES[..GATES_USED.load(Relaxed)];
+    let used = &LOCKS[..LOCKS_USED.load(Relaxed)];
     used.iter()
-        .any(|gate| gate.holder.load(Relaxed) == platform::thread())
+        .any(|lock| lock.holder.load(Relaxed) == platform::thread())
 }
 
 /// Shows `visit` every engine that no other thread is in.
-pub(crate) fn for_each_within_reach(visit: impl Fn(&Hosted)) {
+pub(crate) fn for_each_available(visit: impl Fn(&CEngine)) {
     let thread = platform::thread();
-    for gate in &GATES[..GATES_USED.load(Relaxed)] {
-        let outermost = match (gate.holder).compare_exchange(NOBODY, thread, Acquire, Relaxed) {
+    for lock in &LOCKS[..LOCKS_USED.load(Relaxed)] {
+        let outermost = match (lock.holder).compare_exchange(NOBODY, thread, Acquire, Relaxed) {
             Ok(_) => true,
             Err(holder) if holder == thread => false,
             Err(_) => continue,
         };
-        let pass = Pass { gate, outermost };
-        if gate.token.load(Acquire) != 0 {
-            visit(pass.engine());
+        let locked = LockGuard { lock, outermost };
+        if lock.token.load(Acquire) != 0 {
+            visit(locked.engine());
         }
     }
 }
 
 /// A thread's leave to use an engine.
-pub(crate) struct Pass {
-    gate: &'static Gate,
+pub(crate) struct LockGuard {
+    lock: &'static EngineLock,
     /// Whether this is the thread's outermost call on the engine, which gives up the gate.
     outermost: bool,
 }
 
-impl Gate {
+impl EngineLock {
     #[inline(never)]
-    fn lock(&self, token: Token) -> Fallible {
+    fn acquire(&self, token: Token) -> Fallible {
         let is_named = || token.0 != 0 && self.token.load(Acquire) == token.0;
         if !is_named() {
             return Err(token.refusal(Kind::Engine));
@@ -109,7 +109,7 @@ impl Gate {
             ));
         }
         let admitted = match is_named() {
-            // SAFETY: as in `Pass::engine`.
+            // SAFETY: as in `LockGuard::engine`.
             true => unsafe { &*self.engine.load(Relaxed) }.admit(thread),
             false => Err(token.refusal(Kind::Engine)),
         };
@@ -117,37 +117,37 @@ impl Gate {
     }
 }
 
-impl Pass {
+impl LockGuard {
     /// A pass for a thread that is in a call on this engine already.
     #[inline(always)]
     pub fn held(token: Token) -> Option<Self> {
-        let gate = &GATES[token.index() % MOST_ENGINES];
+        let lock = &LOCKS[token.index() % MOST_ENGINES];
         let is_ours =
-            gate.holder.load(Relaxed) == platform::thread() && gate.token.load(Relaxed) == token.0;
+            lock.holder.load(Relaxed) == platform::thread() && lock.token.load(Relaxed) == token.0;
         is_ours.then(|| Self {
-            gate,
+            lock,
             outermost: false,
         })
     }
 
     #[inline(always)]
     pub fn take(token: Token) -> Fallible<Self> {
-        if let Some(pass) = Self::held(token) {
-            return Ok(pass);
+        if let Some(locked) = Self::held(token) {
+            return Ok(locked);
         }
-        let gate = &GATES[token.index() % MOST_ENGINES];
-        gate.lock(token)?;
+        let lock = &LOCKS[token.index() % MOST_ENGINES];
+        lock.acquire(token)?;
         Ok(Self {
-            gate,
+            lock,
             outermost: true,
         })
     }
 
     #[inline(always)]
-    pub fn engine(&self) -> &Hosted {
+    pub fn engine(&self) -> &CEngine {
         // SAFETY: the token matched while this thread held the gate, and only `remove` frees the
         // engine, which takes the outermost pass and so outlasts all others.
-        unsafe { &*self.gate.engine.load(Relaxed) }
+        unsafe { &*self.lock.engine.load(Relaxed) }
     }
 
     /// Fails in a call that a handler, a process or a `release` of this engine makes.
@@ -163,23 +163,24 @@ impl Pass {
     pub fn remove(self) -> Fallible {
         self.require_outermost()?;
         self.engine().end_processes();
-        let token = Token(self.gate.token.swap(0, Relaxed));
-        self.gate.holder.store(CLOSED, Relaxed);
+        let token = Token(self.lock.token.swap(0, Relaxed));
+        self.lock.holder.store(CLOSED, Relaxed);
         // SAFETY: the pointer is from `install`, and no other pass exists or can be taken.
-        drop(unsafe { Box::from_raw(self.gate.engine.swap(ptr::null_mut(), Relaxed)) });
+        drop(unsafe { Box::from_raw(self.lock.engine.swap(ptr::null_mut(), Relaxed)) });
         drop(self);
-        MINT.lock()
+        TOKENS
+            .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .retire(token);
         Ok(())
     }
 }
 
-impl Drop for Pass {
+impl Drop for LockGuard {
     #[inline(always)]
     fn drop(&mut self) {
         if self.outermost {
-            self.gate.holder.store(NOBODY, Release);
+            self.lock.holder.store(NOBODY, Release);
         }
     }
 }

@@ -5,25 +5,25 @@
 use std::mem;
 
 use super::{
-    c_engine::Hosted,
-    continuation::{Belongings, Body, Continuation, Continuations, Running, prefetch},
+    c_engine::CEngine,
+    continuation::{Body, Continuation, Continuations, ProcessMemory, Running, prefetch},
     fiber::Progress,
     platform,
     status::*,
 };
 use crate::{
     event::{Contents, Timed},
-    process::{ProcessId, Resumption, Verdict, WaitId},
+    process::{ProcessId, Resumption, WaitId, WaitResult},
 };
 
-impl Hosted {
-    pub fn on_stack(&self, body: Body) -> Fallible<(Continuation, Belongings)> {
+impl CEngine {
+    pub fn on_stack(&self, body: Body) -> Fallible<(Continuation, ProcessMemory)> {
         let stack = self.continuations.stacks.borrow_mut().take()?;
         // SAFETY: an engine never moves, and the process keeps the stack until it is retired.
         let fiber = unsafe {
             (self.continuations.link).fiber(&stack, body.function, (self.handle, body.user))
         };
-        Ok((Continuation::Stack(fiber), Belongings::Stack(stack)))
+        Ok((Continuation::Stack(fiber), ProcessMemory::Stack(stack)))
     }
 
     /// Runs a process until it waits or returns. If it fails, this gives its id and its code.
@@ -36,14 +36,14 @@ impl Hosted {
             pinned,
             ..
         } = &self.continuations;
-        let seat = resumption.seat();
+        let slot = resumption.slot();
         prefetch(&entries.borrow(), &*self.state()?);
         over.set(match resumption {
             Resumption::Continue(_, wait) => Some(wait),
             Resumption::Drop(_) => return self.finish(0),
             Resumption::Start(_) | Resumption::Awake(_) => None,
         });
-        let entry = entries.borrow()[seat.index()].get();
+        let entry = entries.borrow()[slot.index()].get();
         let progress = match entry {
             Continuation::Call(body) => self.call_again(body)?,
             Continuation::Stack(fiber) => {
@@ -52,7 +52,7 @@ impl Hosted {
                     link.adopt_thread();
                 }
                 // SAFETY: the process is live, and its entry is from its last wait.
-                let progress = unsafe { link.resume(fiber, || self.continuations.stack_of(seat)) };
+                let progress = unsafe { link.resume(fiber, || self.continuations.stack_of(slot)) };
                 if progress != Progress::Waiting {
                     pinned.update(|(count, thread)| (count - 1, thread));
                 }
@@ -83,23 +83,23 @@ impl Hosted {
     /// Removes the running process, which may not be the one that was resumed.
     #[inline(never)]
     fn finish(&self, code: i32) -> Fallible<Option<(ProcessId, i32)>> {
-        let seat = self.state()?.processes.current;
-        let seat = seat.expect("a process is running");
+        let slot = self.state()?.processes.current;
+        let slot = slot.expect("a process is running");
         // What a stackless process releases may give back units in its name, but cannot wait.
         let running = &self.continuations.running;
         running.set(Running::Leaving(Progress::Abandoned));
-        self.continuations.retire(seat.index());
+        self.continuations.retire(slot.index());
         running.take();
-        let _guest = self.guest();
+        let _isolation = self.isolate();
         let state = &mut *self.state()?;
-        let id = state.processes.id(seat);
-        let cancelled = state.processes.finish(&mut state.engine, seat);
+        let id = state.processes.id(slot);
+        let cancelled = state.processes.finish(&mut state.engine, slot);
         state.processes.current = None;
         Ok((code != 0 && !cancelled).then_some((id, code)))
     }
 
     /// Closes a wait that is over. A payload that was not put stays the host's.
-    pub fn collect(&self, wait: WaitId) -> Fallible<Verdict> {
+    pub fn collect(&self, wait: WaitId) -> Fallible<WaitResult> {
         let state = &mut *self.state()?;
         Ok(state
             .processes
@@ -112,14 +112,14 @@ impl Hosted {
 
     /// Cancels each process in the order of ids, and lets it clean up.
     pub fn end_processes(&self) {
-        let _inside = self.continuations.enter();
+        let _scope = self.continuations.enter();
         while let Ok(live @ [_, ..]) = self.state().map(|state| state.processes.live()).as_deref() {
             for &id in live {
-                let evicted = self.state().map(|mut state| {
+                let resumption = self.state().map(|mut state| {
                     let state = &mut *state;
-                    state.processes.evict(&mut state.engine, id)
+                    state.processes.cancel_and_resume(&mut state.engine, id)
                 });
-                if let Ok(Some(resumption)) = evicted {
+                if let Ok(Some(resumption)) = resumption {
                     drop(self.resume(resumption));
                 }
             }

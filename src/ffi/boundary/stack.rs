@@ -7,7 +7,7 @@ use corosensei::stack::{StackPointer, valgrind::ValgrindStackRegistration};
 use super::{platform::Mapping, status::*};
 
 /// Sizes are multiples of this, which is a whole number of pages everywhere. So is the guard.
-const GRAIN: usize = 64 << 10;
+const GRANULE: usize = 64 << 10;
 const SIZES: RangeInclusive<usize> = 1..=1 << 30;
 /// Mappings double in size up to this.
 const LARGEST_MAPPING: usize = 256 << 20;
@@ -30,12 +30,12 @@ pub(crate) struct Extent {
 impl Extent {
     /// The lowest address that may be used, and how many bytes may.
     pub fn bounds(self) -> (usize, usize) {
-        let bottom = self.limit.get() + GRAIN;
+        let bottom = self.limit.get() + GRANULE;
         (bottom, self.top.get() - bottom)
     }
 }
 
-// SAFETY: `top` is aligned, and below it are at least `GRAIN` bytes of stack less the stagger, and
+// SAFETY: `top` is aligned, and below it are at least `GRANULE` bytes of stack less the stagger, and
 // then the guard. The mappings last as long as the engine, and so as long as any process runs.
 unsafe impl corosensei::stack::Stack for Extent {
     fn base(&self) -> StackPointer {
@@ -61,7 +61,7 @@ impl Default for Stacks {
     fn default() -> Self {
         let (spare, mappings) = Default::default();
         Self {
-            span: (256 << 10) + GRAIN,
+            span: (256 << 10) + GRANULE,
             spare,
             mappings,
             used: 0,
@@ -80,7 +80,7 @@ impl Stacks {
             );
             return Err(Failure::argument(cause));
         }
-        self.span = bytes.next_multiple_of(GRAIN) + GRAIN;
+        self.span = bytes.next_multiple_of(GRANULE) + GRANULE;
         Ok(())
     }
 
@@ -99,7 +99,7 @@ impl Stacks {
     }
 
     pub fn give_back(&mut self, stack: Stack) {
-        let span = (stack.extent.top.get() - stack.extent.limit.get()).next_multiple_of(GRAIN);
+        let span = (stack.extent.top.get() - stack.extent.limit.get()).next_multiple_of(GRANULE);
         self.spare.entry(span).or_default().push(stack);
     }
 
@@ -111,7 +111,7 @@ impl Stacks {
             self.used = 0;
         }
         let mapping = &self.mappings[self.mappings.len() - 1];
-        mapping.guard(self.used..self.used + GRAIN)?;
+        mapping.guard(self.used..self.used + GRANULE)?;
         let limit = mapping.start.wrapping_add(self.used);
         let top = limit.wrapping_add(self.span - self.made % STAGGER.1 * STAGGER.0);
         (self.used, self.made) = (self.used + self.span, self.made + 1);
@@ -136,10 +136,10 @@ fn stack_is_guarded_and_reused() {
     let mut stacks = Stacks::default();
     for _ in 0..100 {
         let stack = stacks.take().unwrap();
-        let (top, floor) = (stack.extent.top.get(), stack.extent.limit.get() + GRAIN);
+        let (top, floor) = (stack.extent.top.get(), stack.extent.limit.get() + GRANULE);
         assert!(top - floor > 250 << 10);
         assert!(readable(top - 1) && readable(floor));
-        assert!(!readable(floor - 1) && !readable(floor - GRAIN));
+        assert!(!readable(floor - 1) && !readable(floor - GRANULE));
         stacks.give_back(stack);
         assert_eq!(stacks.take().unwrap().extent.top.get(), top);
     }

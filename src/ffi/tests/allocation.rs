@@ -94,7 +94,7 @@ extern "C" fn consume(engine: *mut cuesim_engine, _: *mut c_void) -> i32 {
 #[test]
 fn waits_and_items_allocate_nothing() {
     let engine = engine_with(None, ptr::null_mut());
-    output(|out| cuesim_queue_add(engine, c"line".into(), 2, out));
+    output(|out| cuesim_queue_add(engine, c"items".into(), 2, out));
     for body in [produce, produce, consume, consume] {
         output(|id| cuesim_process_spawn(engine, 1, Some(body), ptr::null_mut(), id));
     }

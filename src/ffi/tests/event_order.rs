@@ -7,19 +7,19 @@ use crate::random::Streams;
 
 /// Each event's key is its place in `issued`, and so its place in the order of scheduling.
 #[derive(Default)]
-struct Twin {
+struct Oracle {
     pending: BTreeMap<(u64, i64), i64>,
     issued: Vec<((u64, i64), i64)>,
     now: f64,
     executed: i64,
     limits: (f64, i64),
     horizon: f64,
-    dice: Option<Streams>,
+    rng: Option<Streams>,
 }
 
-impl Twin {
+impl Oracle {
     fn below(&mut self, bound: usize) -> i64 {
-        let stream = self.dice.as_mut().unwrap().default_stream();
+        let stream = self.rng.as_mut().unwrap().default_stream();
         stream.integer(0, bound as i64 - 1).unwrap()
     }
 
@@ -38,7 +38,7 @@ impl Twin {
     }
 
     /// What a host and a handler may both do.
-    fn meddle(&mut self, engine: *mut cuesim_engine) {
+    fn act_at_random(&mut self, engine: *mut cuesim_engine) {
         match self.below(8) {
             0..4 => {
                 let (key, delay) = (self.issued.len() as i64, self.delay());
@@ -80,58 +80,62 @@ impl Twin {
 extern "C" fn handle(
     engine: *mut cuesim_engine,
     event: *const cuesim_event,
-    twin: *mut c_void,
+    oracle: *mut c_void,
 ) -> i32 {
     // SAFETY: both outlast the call.
-    let (event, mut twin) = unsafe { (*event, (*twin.cast::<RefCell<Twin>>()).borrow_mut()) };
-    assert_eq!(twin.obstacle(), None);
+    let (event, mut oracle) = unsafe { (*event, (*oracle.cast::<RefCell<Oracle>>()).borrow_mut()) };
+    assert_eq!(oracle.obstacle(), None);
     let delivered = ((event.time.to_bits(), event.key), event.id);
-    assert_eq!(twin.pending.pop_first(), Some(delivered));
+    assert_eq!(oracle.pending.pop_first(), Some(delivered));
     assert_eq!(event.size, event.key % 3 * 20);
-    (twin.now, twin.executed) = (event.time, twin.executed + 1);
-    (0..twin.below(4)).for_each(|_| twin.meddle(engine));
+    (oracle.now, oracle.executed) = (event.time, oracle.executed + 1);
+    (0..oracle.below(4)).for_each(|_| oracle.act_at_random(engine));
     0
 }
 
 #[test]
 fn engine_agrees_with_an_ordered_map() {
     for seed in 0..40 {
-        let cell = RefCell::new(Twin {
-            dice: Some(Streams::new(seed)),
-            ..Twin::default()
+        let cell = RefCell::new(Oracle {
+            rng: Some(Streams::new(seed)),
+            ..Oracle::default()
         });
         let engine = engine_with(Some(handle), (&raw const cell).cast_mut().cast());
         cell.borrow_mut().set_limits(engine);
         for _ in 0..200 {
-            let mut twin = cell.borrow_mut();
-            (0..twin.below(seed as usize + 2)).for_each(|_| twin.meddle(engine));
-            if twin.below(3) == 0 {
-                twin.set_limits(engine);
+            let mut oracle = cell.borrow_mut();
+            (0..oracle.below(seed as usize + 2)).for_each(|_| oracle.act_at_random(engine));
+            if oracle.below(3) == 0 {
+                oracle.set_limits(engine);
             }
-            let (way, count, goal) = (twin.below(3), twin.below(9), twin.now + twin.delay());
-            twin.horizon = if way == 0 { goal } else { f64::INFINITY };
-            let before = twin.executed;
-            drop(twin);
+            let (way, count, goal) = (
+                oracle.below(3),
+                oracle.below(9),
+                oracle.now + oracle.delay(),
+            );
+            oracle.horizon = if way == 0 { goal } else { f64::INFINITY };
+            let before = oracle.executed;
+            drop(oracle);
             let outcome = output(|out| match way {
                 0 => cuesim_engine_advance_to(engine, goal, out),
                 1 => cuesim_engine_run_events(engine, count, out),
                 _ => cuesim_engine_run(engine, out),
             });
-            let mut twin = cell.borrow_mut();
-            let reason = match (way, twin.obstacle()) {
-                (0, Some(CUESIM_STOP_EMPTY | CUESIM_STOP_REACHED)) if goal > twin.limits.0 => {
+            let mut oracle = cell.borrow_mut();
+            let reason = match (way, oracle.obstacle()) {
+                (0, Some(CUESIM_STOP_EMPTY | CUESIM_STOP_REACHED)) if goal > oracle.limits.0 => {
                     CUESIM_STOP_TIME_LIMIT
                 }
                 (0, Some(CUESIM_STOP_EMPTY | CUESIM_STOP_REACHED)) => {
-                    twin.now = goal;
+                    oracle.now = goal;
                     CUESIM_STOP_REACHED
                 }
-                (1, _) if twin.executed - before == count => CUESIM_STOP_REACHED,
+                (1, _) if oracle.executed - before == count => CUESIM_STOP_REACHED,
                 (_, obstacle) => obstacle.expect("a run stops only for a reason"),
             };
-            assert_eq!((outcome.reason, outcome.time), (reason, twin.now));
-            assert_eq!(outcome.executed, twin.executed - before);
-            assert_eq!(outcome.pending, twin.pending.len() as i64);
+            assert_eq!((outcome.reason, outcome.time), (reason, oracle.now));
+            assert_eq!(outcome.executed, oracle.executed - before);
+            assert_eq!(outcome.pending, oracle.pending.len() as i64);
         }
         assert_eq!(cuesim_engine_free(engine), CUESIM_OK);
     }

@@ -6,11 +6,11 @@ use crate::{
     event::Timed,
     process::{
         Processes,
-        condition::{Condition, Verdict},
+        condition::{Condition, WaitResult},
         control_block::Resumption,
-        ids::{PoolId, ProcessId, Seat, WaitId},
+        ids::{PoolId, ProcessId, ProcessSlot, WaitId},
         wait::Stage,
-        wait_queue::Ticket,
+        wait_queue::Rank,
     },
 };
 
@@ -19,53 +19,53 @@ use crate::{
 pub(crate) struct Grant {
     pub pool: PoolId,
     holder: ProcessId,
-    ticket: Ticket,
+    rank: Rank,
 }
 
 impl Processes {
     /// Queues a wake-up for now that stands for no wait of the process's own.
-    pub fn nudge(&mut self, engine: &mut Engine, seat: Seat) -> WaitId {
-        let wait = self.open(engine, seat);
-        self.waits[wait.0].verdict = Some(Verdict::Met(0));
+    pub fn queue_wake_up(&mut self, engine: &mut Engine, slot: ProcessSlot) -> WaitId {
+        let wait = self.open(engine, slot);
+        self.waits[wait.0].result = Some(WaitResult::Met(0));
         self.wake_now(engine, wait);
         wait
     }
 
     /// The waits that a process has begun and not collected.
-    pub fn waits_of(&self, seat: Seat) -> &[WaitId] {
-        &self.seats[seat.0].waits
+    pub fn waits_of(&self, slot: ProcessSlot) -> &[WaitId] {
+        &self.slots[slot.0].waits
     }
 
-    fn due(&self, seat: Seat) -> Option<WaitId> {
-        let mut waits = self.waits_of(seat).iter().copied();
+    fn due(&self, slot: ProcessSlot) -> Option<WaitId> {
+        let mut waits = self.waits_of(slot).iter().copied();
         waits.find(|wait| self.waits[wait.0].stage == Stage::Due)
     }
 
     /// Whether the start or a wake-up of the process is queued for now.
-    pub fn is_due(&self, seat: Seat) -> bool {
-        !self.seats[seat.0].started || self.due(seat).is_some()
+    pub fn is_due(&self, slot: ProcessSlot) -> bool {
+        !self.slots[slot.0].started || self.due(slot).is_some()
     }
 
     /// Resumes a process that is due, without an event.
-    pub fn hasten(&mut self, engine: &mut Engine, seat: Seat) -> Option<Resumption> {
-        let wait = self.due(seat)?;
-        engine.running = self.seats[seat.0].component;
+    pub fn resume_now(&mut self, engine: &mut Engine, slot: ProcessSlot) -> Option<Resumption> {
+        let wait = self.due(slot)?;
+        engine.running = self.slots[slot.0].component;
         self.withdraw(engine, wait, false);
         self.waits[wait.0].stage = Stage::Over;
         Some(self.resume(wait))
     }
 
     /// Whether the process has been cancelled, and has nothing left that could wake it.
-    pub fn is_spent(&self, seat: Seat) -> bool {
-        self.seats[seat.0].is_cancelled() && !self.is_due(seat)
+    pub fn is_cancelled_and_idle(&self, slot: ProcessSlot) -> bool {
+        self.slots[slot.0].is_cancelled() && !self.is_due(slot)
     }
 
     /// Takes out the event that a wait has received or the item that it has yet to put, which
     /// discarding it would drop.
-    pub fn unload(&mut self, wait: WaitId) -> Option<Timed> {
+    pub fn take_message(&mut self, wait: WaitId) -> Option<Timed> {
         let clause = self.waits[wait.0].clauses.first_mut()?;
         let goes_back = matches!(clause.condition, Condition::Item { .. });
-        clause.cargo.take_if(|_| !goes_back)
+        clause.message.take_if(|_| !goes_back)
     }
 
     /// The units that a wait has been given.
@@ -77,22 +77,22 @@ impl Processes {
         };
         Some(Grant {
             pool,
-            holder: self.id(wait.seat),
-            ticket: clause.ticket,
+            holder: self.id(wait.slot),
+            rank: clause.rank,
         })
     }
 
     /// Gives a grant back. False if it had been pre-empted, which its holder is then not told again.
-    pub fn surrender(&mut self, engine: &mut Engine, grant: Grant) -> bool {
-        let Ok(Some(seat)) = self.find(grant.holder) else {
+    pub fn release_grant(&mut self, engine: &mut Engine, grant: Grant) -> bool {
+        let Ok(Some(slot)) = self.find(grant.holder) else {
             return true;
         };
-        let process = &mut self.seats[seat.0];
-        if !process.holds.contains(&(grant.pool, grant.ticket)) {
-            process.signals.take_loss(grant.pool);
+        let process = &mut self.slots[slot.0];
+        if !process.holds.contains(&(grant.pool, grant.rank)) {
+            process.signals.take_preemption(grant.pool);
             return false;
         }
-        self.take_back(seat, grant.pool, grant.ticket);
+        self.revoke(slot, grant.pool, grant.rank);
         self.settle(engine);
         true
     }

@@ -5,10 +5,10 @@ use crate::{
     event::ComponentId,
     process::{
         Processes,
-        condition::Verdict,
+        condition::WaitResult,
         control_block::Resumption,
         error::ProcessError,
-        ids::{ProcessId, Seat, WaitId},
+        ids::{ProcessId, ProcessSlot, WaitId},
         inbox::Inbox,
         signals::Signals,
         topics::Topic,
@@ -21,19 +21,23 @@ const GRACE: u8 = 100;
 
 impl Processes {
     /// Queues the start of a process of an existing component, for now.
-    pub fn spawn(&mut self, engine: &mut Engine, component: ComponentId) -> (ProcessId, Seat) {
+    pub fn spawn(
+        &mut self,
+        engine: &mut Engine,
+        component: ComponentId,
+    ) -> (ProcessId, ProcessSlot) {
         self.spawned += 1;
-        let (id, seat) = (ProcessId(self.spawned), Seat(self.seats.claim()));
-        let process = &mut self.seats[seat.0];
+        let (id, slot) = (ProcessId(self.spawned), ProcessSlot(self.slots.claim()));
+        let process = &mut self.slots[slot.0];
         (process.id, process.component) = (id, component);
         (process.started, process.grace) = (false, None);
-        self.live.insert(id, seat);
-        self.queue_start(engine, seat);
-        (id, seat)
+        self.live.insert(id, slot);
+        self.queue_start(engine, slot);
+        (id, slot)
     }
 
     /// The seat of a process, or `None` if it has ended.
-    pub fn find(&self, id: ProcessId) -> Result<Option<Seat>, ProcessError> {
+    pub fn find(&self, id: ProcessId) -> Result<Option<ProcessSlot>, ProcessError> {
         if !(1..=self.spawned).contains(&id.0) {
             return Err(ProcessError::NoSuch {
                 noun: "process",
@@ -47,8 +51,8 @@ impl Processes {
         self.live.contains_key(&id)
     }
 
-    pub fn id(&self, seat: Seat) -> ProcessId {
-        self.seats[seat.0].id
+    pub fn id(&self, slot: ProcessSlot) -> ProcessId {
+        self.slots[slot.0].id
     }
 
     /// How many processes have been spawned and have not ended.
@@ -68,7 +72,7 @@ impl Processes {
     #[inline]
     pub fn inbox(&mut self) -> &mut Inbox {
         match self.current {
-            Some(seat) => &mut self.seats[seat.0].inbox,
+            Some(slot) => &mut self.slots[slot.0].inbox,
             None if self.in_run => &mut self.handlers_inbox,
             None => &mut self.hosts_inbox,
         }
@@ -81,19 +85,19 @@ impl Processes {
 
     #[inline]
     pub(super) fn resume(&mut self, wait: WaitId) -> Resumption {
-        let seat = self.waits[wait.0].seat;
-        self.current = Some(seat);
-        if self.seats[seat.0].started {
-            return Resumption::Continue(seat, wait);
+        let slot = self.waits[wait.0].slot;
+        self.current = Some(slot);
+        if self.slots[slot.0].started {
+            return Resumption::Continue(slot, wait);
         }
         // Only its cancellation opens a wait before a process's start.
         self.close(wait);
-        Resumption::Drop(seat)
+        Resumption::Drop(slot)
     }
 
-    pub(super) fn start(&mut self, seat: Seat) -> Resumption {
-        (self.current, self.seats[seat.0].started) = (Some(seat), true);
-        Resumption::Start(seat)
+    pub(super) fn start(&mut self, slot: ProcessSlot) -> Resumption {
+        (self.current, self.slots[slot.0].started) = (Some(slot), true);
+        Resumption::Start(slot)
     }
 
     /// Ends one wait of a process: the one it is in, or else the next that would block.
@@ -103,67 +107,67 @@ impl Processes {
         id: ProcessId,
         code: i64,
     ) -> Result<(), ProcessError> {
-        let seat = self.find(id)?.ok_or(ProcessError::Ended(id.0))?;
-        self.signal(engine, seat, Verdict::Interrupted(code));
+        let slot = self.find(id)?.ok_or(ProcessError::Ended(id.0))?;
+        self.signal(engine, slot, WaitResult::Interrupted(code));
         self.settle(engine);
         Ok(())
     }
 
-    pub(super) fn signal(&mut self, engine: &mut Engine, seat: Seat, signal: Verdict) {
-        if self.seats[seat.0].started {
-            self.stir(engine, seat);
+    pub(super) fn signal(&mut self, engine: &mut Engine, slot: ProcessSlot, signal: WaitResult) {
+        if self.slots[slot.0].started {
+            self.convert_sleep_to_wait(engine, slot);
         }
-        let waits = &self.seats[seat.0].waits;
+        let waits = &self.slots[slot.0].waits;
         match waits
             .iter()
             .find(|id| self.waits[id.0].stage == Stage::Waiting)
         {
             Some(&wait) => self.decide(engine, wait, signal),
-            None => self.seats[seat.0].signals.push(signal),
+            None => self.slots[slot.0].signals.push(signal),
         }
     }
 
     /// Ends an opening wait with the process's cancellation or its oldest signal. True if the
     /// process is to be abandoned instead.
     #[cold]
-    pub(super) fn break_news(&mut self, engine: &mut Engine, id: WaitId) -> bool {
+    pub(super) fn deliver_pending_signal(&mut self, engine: &mut Engine, id: WaitId) -> bool {
         let wait = &self.waits[id.0];
-        let process = &mut self.seats[wait.seat.0];
-        let news = match &mut process.grace {
+        let process = &mut self.slots[wait.slot.0];
+        let pending = match &mut process.grace {
             Some(0) => return true,
             Some(grace) => {
                 *grace -= 1;
-                Some(Verdict::Cancelled)
+                Some(WaitResult::Cancelled)
             }
             None if wait.stage == Stage::Over => None,
             None => process.signals.pop(),
         };
-        if let Some(verdict) = news {
-            self.decide(engine, id, verdict);
+        if let Some(result) = pending {
+            self.decide(engine, id, result);
             self.settle(engine);
         }
         false
     }
 
-    /// Makes a process's waits give [`Verdict::Cancelled`], so that it cleans up and returns.
+    /// Makes a process's waits give [`WaitResult::Cancelled`], so that it cleans up and returns.
     pub fn cancel(&mut self, engine: &mut Engine, id: ProcessId) -> Result<(), ProcessError> {
-        let Some(seat) = self
+        let Some(slot) = self
             .find(id)?
-            .filter(|seat| !self.seats[seat.0].is_cancelled())
+            .filter(|slot| !self.slots[slot.0].is_cancelled())
         else {
             return Ok(());
         };
-        self.stir(engine, seat);
-        self.seats[seat.0].grace = Some(GRACE);
-        for id in self.seats[seat.0].waits.clone() {
+        self.convert_sleep_to_wait(engine, slot);
+        self.slots[slot.0].grace = Some(GRACE);
+        for id in self.slots[slot.0].waits.clone() {
             let wait = &self.waits[id.0];
             if wait.stage != Stage::Over && !wait.has_put() {
                 // The news that this overrules is kept for the release of those units.
-                if let Some(loss @ Verdict::Preempted(_)) = wait.verdict {
-                    self.seats[seat.0].signals.push(loss);
+                if let Some(preemption @ WaitResult::Preempted(_)) = wait.result {
+                    self.slots[slot.0].signals.push(preemption);
                 }
                 self.waits[id.0].stage = Stage::Waiting;
-                self.decide(engine, id, Verdict::Cancelled);
+                self.decide(engine, id, WaitResult::Cancelled);
             }
         }
         self.settle(engine);
@@ -171,9 +175,9 @@ impl Processes {
     }
 
     /// Cancels a process of an engine that is being freed, and resumes it without an event.
-    pub fn evict(&mut self, engine: &mut Engine, id: ProcessId) -> Option<Resumption> {
+    pub fn cancel_and_resume(&mut self, engine: &mut Engine, id: ProcessId) -> Option<Resumption> {
         self.cancel(engine, id).ok()?;
-        let process = &self.seats[self.live.get(&id)?.0];
+        let process = &self.slots[self.live.get(&id)?.0];
         let wait = *process.waits.first()?;
         engine.running = process.component;
         self.withdraw(engine, wait, false);
@@ -183,21 +187,21 @@ impl Processes {
 
     /// Removes a process that has returned or been dropped: gives back its units, and wakes those
     /// who wait for it. True if it had been cancelled, in which case it cannot have failed.
-    pub fn finish(&mut self, engine: &mut Engine, seat: Seat) -> bool {
-        self.stir(engine, seat);
-        while let Some(&wait) = self.seats[seat.0].waits.last() {
+    pub fn finish(&mut self, engine: &mut Engine, slot: ProcessSlot) -> bool {
+        self.convert_sleep_to_wait(engine, slot);
+        while let Some(&wait) = self.slots[slot.0].waits.last() {
             self.discard(engine, wait);
         }
-        while let Some(&(pool, ticket)) = self.seats[seat.0].holds.last() {
-            self.take_back(seat, pool, ticket);
+        while let Some(&(pool, rank)) = self.slots[slot.0].holds.last() {
+            self.revoke(slot, pool, rank);
         }
         self.settle(engine);
-        let process = &mut self.seats[seat.0];
+        let process = &mut self.slots[slot.0];
         process.signals = Signals::default();
         process.inbox.reset(&mut engine.buffers, None);
         let (id, cancelled) = (process.id, process.is_cancelled());
         self.live.remove(&id);
-        self.seats.vacate(seat.0);
+        self.slots.vacate(slot.0);
         self.meet_all(engine, Topic::Process(id));
         cancelled
     }

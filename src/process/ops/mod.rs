@@ -14,25 +14,25 @@ mod wait;
 mod wake;
 
 pub(crate) use futures::Grant;
-pub(crate) use sleep::napper;
+pub(crate) use sleep::sleeper;
 
-use super::{Processes, ids::Site, wait_queue::Ticket};
+use super::{Processes, ids::Facility, wait_queue::Rank};
 use crate::engine::Engine;
 
 impl Processes {
     #[inline(always)]
-    fn ticket(&mut self, priority: i32) -> Ticket {
+    fn next_rank(&mut self, priority: i32) -> Rank {
         self.arrivals += 1;
-        Ticket::new(priority, self.arrivals)
+        Rank::new(priority, self.arrivals)
     }
 
     /// Serves every line that can move.
     #[inline]
     fn settle(&mut self, engine: &mut Engine) {
-        while let Some(site) = self.unsettled.pop() {
-            match site {
-                Site::Pool(pool) => self.serve_pool(engine, pool),
-                Site::Queue(queue) => self.serve_queue(engine, queue),
+        while let Some(facility) = self.unsettled.pop() {
+            match facility {
+                Facility::Pool(pool) => self.serve_pool(engine, pool),
+                Facility::Queue(queue) => self.serve_queue(engine, queue),
             }
         }
     }

@@ -6,12 +6,12 @@ use crate::{
     engine::Engine,
     process::{
         Processes,
-        condition::{Condition, Verdict},
+        condition::{Condition, WaitResult},
         error::ProcessError,
-        ids::{PoolId, Seat, Site, index},
+        ids::{Facility, PoolId, ProcessSlot, index},
         pool::Pool,
-        usage::{Meter, Usage},
-        wait_queue::{Line, Ticket},
+        usage::{Statistics, Usage},
+        wait_queue::{Rank, WaitQueue},
     },
 };
 
@@ -31,15 +31,19 @@ impl Processes {
                 name: name.into(),
             });
         }
-        let (line, holders, meter) = (Line::default(), Line::default(), Meter::new(engine.now()));
+        let (waiters, holders, statistics) = (
+            WaitQueue::default(),
+            WaitQueue::default(),
+            Statistics::new(engine.now()),
+        );
         self.pools.insert(
             name.into(),
             Pool {
                 capacity,
                 in_use: 0,
-                line,
+                waiters,
                 holders,
-                meter,
+                statistics,
             },
         );
         Ok(PoolId(self.pools.len() as i32))
@@ -67,16 +71,16 @@ impl Processes {
     }
 
     pub fn pool_usage(&self, engine: &Engine, id: PoolId) -> Result<Usage, ProcessError> {
-        Ok(self.named_pool(id)?.1.meter.read(engine.now()))
+        Ok(self.named_pool(id)?.1.statistics.read(engine.now()))
     }
 
     /// Starts the statistics of every pool and queue afresh.
     pub fn reset_usage(&mut self, engine: &Engine) {
-        let pools = self.pools.values_mut().map(|pool| &mut pool.meter);
-        let queues = self.queues.values_mut().map(|queue| &mut queue.meter);
+        let pools = self.pools.values_mut().map(|pool| &mut pool.statistics);
+        let queues = self.queues.values_mut().map(|queue| &mut queue.statistics);
         pools
             .chain(queues)
-            .for_each(|meter| meter.reset(engine.now()));
+            .for_each(|statistics| statistics.reset(engine.now()));
     }
 
     pub(super) fn check_units(&self, id: PoolId, units: i64) -> Result<(), ProcessError> {
@@ -99,16 +103,16 @@ impl Processes {
         id: PoolId,
         units: i64,
     ) -> Result<bool, ProcessError> {
-        let seat = self.current.ok_or(ProcessError::Outside)?;
+        let slot = self.current.ok_or(ProcessError::Outside)?;
         self.check_units(id, units)?;
-        let (process, pool) = (&mut self.seats[seat.0], &mut self.pools[index(id.0)]);
-        let tickets = process.holds.iter().filter(|(from, _)| *from == id);
-        let held = tickets
-            .filter_map(|(_, ticket)| pool.holders.get(*ticket))
+        let (process, pool) = (&mut self.slots[slot.0], &mut self.pools[index(id.0)]);
+        let ranks = process.holds.iter().filter(|(from, _)| *from == id);
+        let held = ranks
+            .filter_map(|(_, rank)| pool.holders.get(*rank))
             .map(|it| it.1)
             .sum();
         if held < units {
-            if process.signals.take_loss(id) {
+            if process.signals.take_preemption(id) {
                 return Ok(false);
             }
             return Err(ProcessError::NotHeld {
@@ -124,60 +128,59 @@ impl Processes {
                 .iter()
                 .rposition(|(from, _)| *from == id)
                 .expect("it holds enough");
-            let ticket = process.holds[place].1;
-            owed -= pool.holders.leave(ticket).expect("a hold is in its pool").1;
+            let rank = process.holds[place].1;
+            owed -= pool.holders.leave(rank).expect("a hold is in its pool").1;
             if owed < 0 {
-                pool.holders.join(ticket, (seat, -owed));
+                pool.holders.join(rank, (slot, -owed));
             } else {
                 process.holds.remove(place);
             }
         }
         pool.in_use -= units;
-        self.unsettled.push(Site::Pool(id));
+        self.unsettled.push(Facility::Pool(id));
         self.settle(engine);
         Ok(true)
     }
 
     /// Takes back one grant, if the process still has it.
-    pub(super) fn take_back(&mut self, seat: Seat, id: PoolId, ticket: Ticket) {
+    pub(super) fn revoke(&mut self, slot: ProcessSlot, id: PoolId, rank: Rank) {
         let pool = self.pool(id);
-        pool.in_use -= pool.holders.leave(ticket).map_or(0, |(_, units)| units);
-        self.seats[seat.0]
-            .holds
-            .retain(|hold| *hold != (id, ticket));
-        self.unsettled.push(Site::Pool(id));
+        pool.in_use -= pool.holders.leave(rank).map_or(0, |(_, units)| units);
+        self.slots[slot.0].holds.retain(|hold| *hold != (id, rank));
+        self.unsettled.push(Facility::Pool(id));
     }
 
     pub(super) fn serve_pool(&mut self, engine: &mut Engine, id: PoolId) {
-        while let Some((ticket, &waiter)) = self.pool(id).line.first() {
+        while let Some((rank, &waiter)) = self.pool(id).waiters.first() {
             let Condition::Units { units, preempt, .. } = self.clause(waiter).condition else {
                 unreachable!("only requests for units stand at a pool");
             };
             let wait = &self.waits[waiter.wait.0];
-            let (seat, since) = (wait.seat, wait.since);
+            let (slot, since) = (wait.slot, wait.since);
             let pool = self.pool(id);
             let short = units - (pool.capacity - pool.in_use);
             let victims = match short {
                 ..=0 => Some(Vec::new()),
-                _ if preempt => pool.victims(seat, ticket.priority(), short),
+                _ if preempt => pool.victims(slot, rank.priority(), short),
                 _ => None,
             };
             let Some(victims) = victims else { break };
             for &(victim, grant) in &victims {
-                self.take_back(victim, id, grant);
+                self.revoke(victim, id, grant);
             }
             let pool = self.pool(id);
-            pool.line.pop();
+            pool.waiters.pop();
             pool.in_use += units;
-            pool.holders.join(ticket, (seat, units));
-            pool.meter.serve(since, engine.now());
-            self.seats[seat.0].holds.push((id, ticket));
+            pool.holders.join(rank, (slot, units));
+            pool.statistics.serve(since, engine.now());
+            self.slots[slot.0].holds.push((id, rank));
             for (victim, _) in victims {
-                self.signal(engine, victim, Verdict::Preempted(id));
+                self.signal(engine, victim, WaitResult::Preempted(id));
             }
             self.meet(engine, waiter);
         }
         let pool = self.pool(id);
-        pool.meter.set(engine.now(), pool.in_use, pool.line.len());
+        pool.statistics
+            .set(engine.now(), pool.in_use, pool.waiters.len());
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         error::ProcessError,
         ids::{QueueId, index},
         queue::Queue,
-        usage::{Meter, Usage},
+        usage::{Statistics, Usage},
     },
 };
 
@@ -29,7 +29,7 @@ impl Processes {
             });
         }
         let (items, takers, putters) = Default::default();
-        let meter = Meter::new(engine.now());
+        let statistics = Statistics::new(engine.now());
         self.queues.insert(
             name.into(),
             Queue {
@@ -37,7 +37,7 @@ impl Processes {
                 items,
                 takers,
                 putters,
-                meter,
+                statistics,
             },
         );
         Ok(QueueId(self.queues.len() as i32))
@@ -70,7 +70,7 @@ impl Processes {
     }
 
     pub fn queue_usage(&self, engine: &Engine, id: QueueId) -> Result<Usage, ProcessError> {
-        Ok(self.named_queue(id)?.1.meter.read(engine.now()))
+        Ok(self.named_queue(id)?.1.statistics.read(engine.now()))
     }
 
     /// Whether `put` can be called. If not, a process has to wait for room.
@@ -81,11 +81,11 @@ impl Processes {
 
     #[inline(always)]
     pub fn put(&mut self, engine: &mut Engine, id: QueueId, priority: i32, item: Timed) {
-        let ticket = self.ticket(priority);
+        let rank = self.next_rank(priority);
         let queue = self.queue(id);
-        queue.items.join(ticket, item);
+        queue.items.join(rank, item);
         if queue.waiting() > 0 {
-            self.move_lines(engine, id);
+            self.serve_and_settle(engine, id);
         } else {
             queue.measure(engine.now());
         }
@@ -102,7 +102,7 @@ impl Processes {
         self.check_queue(id)?;
         if self
             .current
-            .is_some_and(|seat| self.seats[seat.0].is_cancelled())
+            .is_some_and(|slot| self.slots[slot.0].is_cancelled())
         {
             return Ok(None);
         }
@@ -124,28 +124,28 @@ impl Processes {
             self.settle(engine);
         }
         let (_, item) = self.queue(id).pop(engine.now())?;
-        self.move_lines(engine, id);
+        self.serve_and_settle(engine, id);
         Some(item)
     }
 
     #[inline(never)]
-    fn move_lines(&mut self, engine: &mut Engine, id: QueueId) {
+    fn serve_and_settle(&mut self, engine: &mut Engine, id: QueueId) {
         self.serve_queue(engine, id);
         self.settle(engine);
     }
 
     /// Lets the first who waits for room put its item. False if nobody waits.
     fn admit_putter(&mut self, engine: &mut Engine, id: QueueId) -> bool {
-        let Some((ticket, putter)) = self.queue(id).putters.pop() else {
+        let Some((rank, putter)) = self.queue(id).putters.pop() else {
             return false;
         };
         let item = self
             .clause(putter)
-            .cargo
+            .message
             .take()
             .expect("a put has its item");
         self.queue(id).items.join(
-            ticket,
+            rank,
             Timed {
                 time: engine.now(),
                 ..item
@@ -159,11 +159,11 @@ impl Processes {
         loop {
             let queue = self.queue(id);
             if !queue.takers.is_empty()
-                && let Some((ticket, item)) = queue.pop(engine.now())
+                && let Some((rank, item)) = queue.pop(engine.now())
                 && let Some((_, taker)) = queue.takers.pop()
             {
                 let clause = self.clause(taker);
-                (clause.ticket, clause.cargo) = (ticket, Some(item));
+                (clause.rank, clause.message) = (rank, Some(item));
                 self.meet(engine, taker);
             } else if !(queue.has_room() && self.admit_putter(engine, id)) {
                 break;

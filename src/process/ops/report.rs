@@ -15,7 +15,7 @@ impl Processes {
     pub fn report(&self, engine: &Engine, milestone: &dyn Fn(i64) -> String) -> Vec<String> {
         let slept = |since| format!("has slept since {since}");
         let describe = |id: ProcessId| {
-            let process = &self.seats[self.live[&id].0];
+            let process = &self.slots[self.live[&id].0];
             let component = engine
                 .components
                 .name(process.component)
@@ -26,25 +26,25 @@ impl Processes {
                 .map(|wait| {
                     let unmet = wait.clauses.iter().filter(|clause| !clause.met);
                     let wanted: Vec<_> = unmet
-                        .map(|it| self.words(engine, it.condition, milestone))
+                        .map(|it| self.describe_condition(engine, it.condition, milestone))
                         .collect();
                     match wanted.join(if wait.missing > 1 { " and " } else { " or " }) {
                         wanted if wanted.is_empty() => slept(wait.since),
                         wanted => format!("has waited since {} for {wanted}", wait.since),
                     }
                 });
-            let nap = engine
+            let sleep = engine
                 .queue
-                .get(process.nap.event)
+                .get(process.sleep.event)
                 .filter(|_| process.started)
-                .map(|_| slept(process.nap.since));
+                .map(|_| slept(process.sleep.since));
             let doing = waits
-                .chain(nap)
+                .chain(sleep)
                 .reduce(|all, next| format!("{all}; {next}"));
-            let seat = self.live[&id];
+            let slot = self.live[&id];
             let doing = match doing.as_deref() {
                 Some(waits) => waits,
-                None if self.is_due(seat) || self.current == Some(seat) => "is ready to run",
+                None if self.is_due(slot) || self.current == Some(slot) => "is ready to run",
                 None => "awaits a future of the model's own",
             };
             format!("process {} of component {component:?} {doing}", id.0)
@@ -52,7 +52,7 @@ impl Processes {
         self.live().into_iter().map(describe).collect()
     }
 
-    fn words(
+    fn describe_condition(
         &self,
         engine: &Engine,
         condition: Condition,

@@ -6,13 +6,13 @@ use crate::{
     event::{Time, Timed},
     process::{
         Processes,
-        usage::{Meter, Usage},
-        wait_queue::Ticket,
+        usage::{Statistics, Usage},
+        wait_queue::Rank,
     },
     snapshot,
 };
 
-impl Meter {
+impl Statistics {
     fn snapshot<'a>(&self, name: &'a str, capacity: i64) -> snapshot::Site<'a> {
         let it = self.sums;
         let sums = [it.mean_level, it.mean_waiting, it.mean_wait, it.max_wait];
@@ -54,19 +54,23 @@ impl Processes {
     pub fn snapshot(&self) -> snapshot::Processes<'_> {
         let pools = self.pools.iter();
         let queues = self.queues.iter().map(|(name, queue)| {
-            let items = queue.items.iter().map(|(ticket, item)| snapshot::Item {
-                priority: ticket.priority(),
-                arrival: ticket.arrival,
+            let items = queue.items.iter().map(|(rank, item)| snapshot::Item {
+                priority: rank.priority(),
+                arrival: rank.arrival,
                 event: item.event.view().snapshot(item.time, item.id),
             });
             let mut items: Vec<_> = items.collect();
-            items.sort_by_key(|item| Ticket::new(item.priority, item.arrival));
-            (queue.meter.snapshot(name, queue.capacity as i64), items)
+            items.sort_by_key(|item| Rank::new(item.priority, item.arrival));
+            (
+                queue.statistics.snapshot(name, queue.capacity as i64),
+                items,
+            )
         });
         snapshot::Processes {
             spawned: self.spawned as u64,
             arrivals: self.arrivals,
-            pools: (pools.map(|(name, pool)| pool.meter.snapshot(name, pool.capacity))).collect(),
+            pools: (pools.map(|(name, pool)| pool.statistics.snapshot(name, pool.capacity)))
+                .collect(),
             queues: queues.collect(),
         }
     }
@@ -79,20 +83,24 @@ impl Processes {
             arrivals: stored.arrivals,
             ..Self::default()
         };
-        for site in &stored.pools {
-            let id = processes.add_pool(engine, site.name, site.capacity).ok()?;
-            processes.pool(id).meter = Meter::restore(site, 0, engine.now())?;
+        for facility in &stored.pools {
+            let id = processes
+                .add_pool(engine, facility.name, facility.capacity)
+                .ok()?;
+            processes.pool(id).statistics = Statistics::restore(facility, 0, engine.now())?;
         }
-        for (site, items) in &stored.queues {
-            let id = processes.add_queue(engine, site.name, site.capacity).ok()?;
+        for (facility, items) in &stored.queues {
+            let id = processes
+                .add_queue(engine, facility.name, facility.capacity)
+                .ok()?;
             let queue = processes.queue(id);
-            queue.meter = Meter::restore(site, items.len(), engine.now())?;
+            queue.statistics = Statistics::restore(facility, items.len(), engine.now())?;
             for item in items {
                 let event = Timed::restore(&item.event)?;
                 (item.arrival <= stored.arrivals && event.time <= engine.now()).then_some(())?;
                 queue
                     .items
-                    .join(Ticket::new(item.priority, item.arrival), event);
+                    .join(Rank::new(item.priority, item.arrival), event);
             }
         }
         Some(processes)

@@ -10,25 +10,29 @@ use crate::{
     event::{Event, EventId, Time, Timed},
     process::{
         Processes, WAKE,
-        condition::{Condition, Verdict},
+        condition::{Condition, WaitResult},
         error::ProcessError,
-        ids::{Seat, Site, WaitId},
+        ids::{Facility, ProcessSlot, WaitId},
         topics::Topic,
-        wait::{Begun, Clause, Quorum, Stage, WHOLE, Waiter},
-        wait_queue::Ticket,
+        wait::{Begun, Clause, Stage, WHOLE, WaitMode, Waiter},
+        wait_queue::Rank,
     },
 };
 
 impl Processes {
     /// Checks a wait of the running process, so that `begin` cannot fail.
     #[inline]
-    pub fn check(&self, engine: &Engine, conditions: &[Condition]) -> Result<Seat, ProcessError> {
-        let seat = self.current.ok_or(ProcessError::Outside)?;
+    pub fn check(
+        &self,
+        engine: &Engine,
+        conditions: &[Condition],
+    ) -> Result<ProcessSlot, ProcessError> {
+        let slot = self.current.ok_or(ProcessError::Outside)?;
         conditions
             .iter()
             .try_for_each(|condition| match *condition {
                 Condition::Event(pattern) => pattern.check(engine),
-                Condition::Process(id) if self.find(id)? == Some(seat) => {
+                Condition::Process(id) if self.find(id)? == Some(slot) => {
                     Err(ProcessError::JoinsItself)
                 }
                 Condition::Units { pool, units, .. } => self.check_units(pool, units),
@@ -37,25 +41,25 @@ impl Processes {
                 }
                 _ => Ok(()),
             })?;
-        Ok(seat)
+        Ok(slot)
     }
 
-    /// Begins a checked wait. With no conditions and [`Quorum::Any`], it is a sleep. `cargo` is
+    /// Begins a checked wait. With no conditions and [`WaitMode::Any`], it is a sleep. `message` is
     /// the item of a [`Condition::Room`].
     #[inline]
     pub fn begin(
         &mut self,
         engine: &mut Engine,
-        seat: Seat,
-        (conditions, quorum): (&[Condition], Quorum),
+        slot: ProcessSlot,
+        (conditions, mode): (&[Condition], WaitMode),
         deadline: Option<Time>,
-        cargo: Option<Timed>,
+        message: Option<Timed>,
     ) -> Begun {
-        let id = self.open(engine, seat);
-        if !conditions.is_empty() || quorum == Quorum::All {
-            self.add_clauses(engine, id, conditions, quorum, cargo);
+        let id = self.open(engine, slot);
+        if !conditions.is_empty() || mode == WaitMode::All {
+            self.add_clauses(engine, id, conditions, mode, message);
         }
-        if self.seats[seat.0].has_news() && self.break_news(engine, id) {
+        if self.slots[slot.0].has_pending_signal() && self.deliver_pending_signal(engine, id) {
             return Begun::Abandoned;
         }
         if self.waits[id.0].stage == Stage::Over {
@@ -76,12 +80,12 @@ impl Processes {
     }
 
     #[inline]
-    pub(super) fn open(&mut self, engine: &Engine, seat: Seat) -> WaitId {
+    pub(super) fn open(&mut self, engine: &Engine, slot: ProcessSlot) -> WaitId {
         let id = WaitId(self.waits.claim());
         let wait = &mut self.waits[id.0];
-        (wait.seat, wait.stage, wait.verdict) = (seat, Stage::Opening, None);
+        (wait.slot, wait.stage, wait.result) = (slot, Stage::Opening, None);
         (wait.timer, wait.since) = (EventId::default(), engine.now());
-        self.seats[seat.0].waits.push(id);
+        self.slots[slot.0].waits.push(id);
         id
     }
 
@@ -90,11 +94,11 @@ impl Processes {
         engine: &mut Engine,
         id: WaitId,
         conditions: &[Condition],
-        quorum: Quorum,
-        mut cargo: Option<Timed>,
+        mode: WaitMode,
+        mut message: Option<Timed>,
     ) {
         let wait = &mut self.waits[id.0];
-        wait.missing = if quorum == Quorum::All {
+        wait.missing = if mode == WaitMode::All {
             conditions.len() as u32
         } else {
             1
@@ -103,63 +107,63 @@ impl Processes {
         wait.clauses
             .extend(conditions.iter().map(|&condition| Clause {
                 condition,
-                ticket: Ticket::default(),
+                rank: Rank::default(),
                 timer: EventId::default(),
                 met: false,
-                cargo: cargo.take(),
+                message: message.take(),
             }));
-        if self.seats[wait.seat.0].is_cancelled() {
+        if self.slots[wait.slot.0].is_cancelled() {
             return;
         }
         if conditions.is_empty() {
-            self.decide(engine, id, Verdict::Met(0));
+            self.decide(engine, id, WaitResult::Met(0));
         }
         for (clause, &condition) in (0..).zip(conditions) {
             if self.waits[id.0].stage == Stage::Opening {
-                self.enlist(engine, Waiter { wait: id, clause }, condition);
+                self.register(engine, Waiter { wait: id, clause }, condition);
                 self.settle(engine);
             }
         }
     }
 
-    fn enlist(&mut self, engine: &mut Engine, waiter: Waiter, condition: Condition) {
-        let ticket = self.ticket(condition.priority());
-        self.clause(waiter).ticket = ticket;
+    fn register(&mut self, engine: &mut Engine, waiter: Waiter, condition: Condition) {
+        let rank = self.next_rank(condition.priority());
+        self.clause(waiter).rank = rank;
         match condition {
             Condition::Time(time) => {
                 self.clause(waiter).timer = self.set_timer(engine, time, waiter)
             }
             Condition::Milestone { passed: true, .. } => self.meet(engine, waiter),
             Condition::Process(id) if !self.live.contains_key(&id) => self.meet(engine, waiter),
-            Condition::Units { pool, .. } => self.pool(pool).line.join(ticket, waiter),
-            Condition::Item { queue, .. } => self.queue(queue).takers.join(ticket, waiter),
-            Condition::Room { queue, .. } => self.queue(queue).putters.join(ticket, waiter),
-            _ => self.topics.join(self.topic(waiter), ticket, waiter),
+            Condition::Units { pool, .. } => self.pool(pool).waiters.join(rank, waiter),
+            Condition::Item { queue, .. } => self.queue(queue).takers.join(rank, waiter),
+            Condition::Room { queue, .. } => self.queue(queue).putters.join(rank, waiter),
+            _ => self.topics.join(self.topic(waiter), rank, waiter),
         }
-        self.unsettled.extend(condition.site());
+        self.unsettled.extend(condition.facility());
     }
 
-    fn delist(&mut self, engine: &mut Engine, waiter: Waiter) {
+    fn unregister(&mut self, engine: &mut Engine, waiter: Waiter) {
         let &mut Clause {
             condition,
-            ticket,
+            rank,
             timer,
             ..
         } = self.clause(waiter);
         match condition {
             Condition::Time(_) => drop(engine.queue.cancel(timer)),
-            Condition::Units { pool, .. } => _ = self.pool(pool).line.leave(ticket),
-            Condition::Item { queue, .. } => _ = self.queue(queue).takers.leave(ticket),
-            Condition::Room { queue, .. } => _ = self.queue(queue).putters.leave(ticket),
-            _ => _ = self.topics.leave(self.topic(waiter), ticket),
+            Condition::Units { pool, .. } => _ = self.pool(pool).waiters.leave(rank),
+            Condition::Item { queue, .. } => _ = self.queue(queue).takers.leave(rank),
+            Condition::Room { queue, .. } => _ = self.queue(queue).putters.leave(rank),
+            _ => _ = self.topics.leave(self.topic(waiter), rank),
         }
-        self.unsettled.extend(condition.site());
+        self.unsettled.extend(condition.facility());
     }
 
     fn topic(&self, waiter: Waiter) -> Topic {
         let wait = &self.waits[waiter.wait.0];
         match wait.clauses[waiter.clause as usize].condition {
-            Condition::Event(pattern) => Topic::Event(self.seats[wait.seat.0].component, pattern),
+            Condition::Event(pattern) => Topic::Event(self.slots[wait.slot.0].component, pattern),
             Condition::Process(id) => Topic::Process(id),
             Condition::Milestone { id, .. } => Topic::Milestone(id),
             _ => Topic::EndOfInstant,
@@ -172,7 +176,7 @@ impl Processes {
 
     #[inline]
     fn set_timer(&self, engine: &mut Engine, time: Time, waiter: Waiter) -> EventId {
-        let target = self.seats[self.waits[waiter.wait.0].seat.0].component;
+        let target = self.slots[self.waits[waiter.wait.0].slot.0].component;
         let key = i64::from(waiter.clause) << 32 | i64::from(waiter.wait.0);
         let event = Event {
             kind: WAKE,
@@ -192,15 +196,15 @@ impl Processes {
         let wait = &mut self.waits[waiter.wait.0];
         wait.missing -= 1;
         if wait.missing == 0 {
-            self.decide(engine, waiter.wait, Verdict::Met(waiter.clause));
+            self.decide(engine, waiter.wait, WaitResult::Met(waiter.clause));
         }
     }
 
     /// Ends an undecided wait. If its process is suspended, a wake-up is queued for now.
-    pub(super) fn decide(&mut self, engine: &mut Engine, id: WaitId, verdict: Verdict) {
-        self.withdraw(engine, id, !matches!(verdict, Verdict::Met(_)));
+    pub(super) fn decide(&mut self, engine: &mut Engine, id: WaitId, result: WaitResult) {
+        self.withdraw(engine, id, !matches!(result, WaitResult::Met(_)));
         let wait = &mut self.waits[id.0];
-        wait.verdict = Some(verdict);
+        wait.result = Some(result);
         if mem::replace(&mut wait.stage, Stage::Over) == Stage::Waiting {
             self.wake_now(engine, id);
         }
@@ -222,11 +226,11 @@ impl Processes {
     /// Takes a wait out of every line and off the clock, and may give back what it has gathered.
     pub(super) fn withdraw(&mut self, engine: &mut Engine, id: WaitId, give_back: bool) {
         engine.queue.cancel(mem::take(&mut self.waits[id.0].timer));
-        let undecided = self.waits[id.0].verdict.is_none();
+        let undecided = self.waits[id.0].result.is_none();
         for clause in 0..self.waits[id.0].clauses.len() as u32 {
             let waiter = Waiter { wait: id, clause };
             match self.clause(waiter).met {
-                false if undecided => self.delist(engine, waiter),
+                false if undecided => self.unregister(engine, waiter),
                 true if give_back => self.give_back(waiter),
                 _ => {}
             }
@@ -234,14 +238,14 @@ impl Processes {
     }
 
     fn give_back(&mut self, waiter: Waiter) {
-        let seat = self.waits[waiter.wait.0].seat;
+        let slot = self.waits[waiter.wait.0].slot;
         let clause = self.clause(waiter);
-        match (clause.condition, clause.ticket) {
-            (Condition::Units { pool, .. }, ticket) => self.take_back(seat, pool, ticket),
-            (Condition::Item { queue, .. }, ticket) => {
-                let item = clause.cargo.take().expect("a met take has its item");
-                self.queue(queue).items.join(ticket, item);
-                self.unsettled.push(Site::Queue(queue));
+        match (clause.condition, clause.rank) {
+            (Condition::Units { pool, .. }, rank) => self.revoke(slot, pool, rank),
+            (Condition::Item { queue, .. }, rank) => {
+                let item = clause.message.take().expect("a met take has its item");
+                self.queue(queue).items.join(rank, item);
+                self.unsettled.push(Facility::Queue(queue));
             }
             _ => return,
         }
@@ -261,28 +265,28 @@ impl Processes {
         engine: &mut Engine,
         id: WaitId,
         unsent: impl FnOnce(Timed),
-    ) -> Verdict {
+    ) -> WaitResult {
         let wait = &mut self.waits[id.0];
-        let process = &mut self.seats[wait.seat.0];
-        process.inbox.reset(&mut engine.buffers, wait.verdict);
+        let process = &mut self.slots[wait.slot.0];
+        process.inbox.reset(&mut engine.buffers, wait.result);
         if let [
             Clause {
                 condition: Condition::Room { .. },
-                cargo,
+                message,
                 ..
             },
         ] = &mut wait.clauses[..]
         {
-            cargo.take().map(unsent);
+            message.take().map(unsent);
         }
         for (place, clause) in (0..).zip(wait.clauses.drain(..)) {
-            if let Some(cargo) = clause.cargo {
-                process.inbox.push(place, cargo);
+            if let Some(message) = clause.message {
+                process.inbox.push(place, message);
             }
         }
-        let verdict = wait.verdict.expect("a wait that is over has a verdict");
+        let result = wait.result.expect("a wait that is over has a verdict");
         self.close(id);
-        verdict
+        result
     }
 
     /// Closes a wait that nobody will collect. An interrupt that it had caught is passed on.
@@ -290,17 +294,17 @@ impl Processes {
         self.withdraw(engine, id, true);
         let wait = &mut self.waits[id.0];
         wait.clauses.clear();
-        let (seat, verdict) = (wait.seat, wait.verdict);
+        let (slot, result) = (wait.slot, wait.result);
         self.close(id);
-        if let Some(signal @ (Verdict::Interrupted(_) | Verdict::Preempted(_))) = verdict {
-            self.signal(engine, seat, signal);
+        if let Some(signal @ (WaitResult::Interrupted(_) | WaitResult::Preempted(_))) = result {
+            self.signal(engine, slot, signal);
         }
         self.settle(engine);
     }
 
     #[inline]
     pub(super) fn close(&mut self, id: WaitId) {
-        let waits = &mut self.seats[self.waits[id.0].seat.0].waits;
+        let waits = &mut self.slots[self.waits[id.0].slot.0].waits;
         if waits.last() == Some(&id) {
             waits.pop();
         } else {

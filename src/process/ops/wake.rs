@@ -2,15 +2,15 @@
 
 use std::mem;
 
-use super::sleep::{napper, starter};
+use super::sleep::{sleeper, starter};
 use crate::{
     engine::Engine,
     event::{Event, Timed},
     process::{
         Processes,
-        condition::Verdict,
+        condition::WaitResult,
         control_block::Resumption,
-        ids::{ProcessId, Seat, WaitId},
+        ids::{ProcessId, ProcessSlot, WaitId},
         topics::Topic,
         wait::{Stage, WHOLE, Waiter},
     },
@@ -19,18 +19,18 @@ use crate::{
 impl Processes {
     /// Whose wake-up a pending event is.
     pub fn woken<P>(&self, event: &Event<P>) -> ProcessId {
-        let unopened = napper(event).or_else(|| starter(event));
-        self.id(unopened.unwrap_or_else(|| self.waits[event.key as u32].seat))
+        let unopened = sleeper(event).or_else(|| starter(event));
+        self.id(unopened.unwrap_or_else(|| self.waits[event.key as u32].slot))
     }
 
     /// Takes a wake-up event, and says which process it resumes, if any does yet.
     #[inline]
-    pub fn ring(&mut self, engine: &mut Engine, event: &Event) -> Option<Resumption> {
-        if let Some(seat) = napper(event) {
-            return Some(self.awake(seat));
+    pub fn handle_wake_up(&mut self, engine: &mut Engine, event: &Event) -> Option<Resumption> {
+        if let Some(slot) = sleeper(event) {
+            return Some(self.awake(slot));
         }
-        if let Some(seat) = starter(event) {
-            return Some(self.start(seat));
+        if let Some(slot) = starter(event) {
+            return Some(self.start(slot));
         }
         let waiter = Waiter {
             wait: WaitId(event.key as u32),
@@ -38,23 +38,23 @@ impl Processes {
         };
         let wait = &mut self.waits[waiter.wait.0];
         if waiter.clause != WHOLE {
-            return self.meet_at_once(engine, waiter);
+            return self.meet_by_current_event(engine, waiter);
         }
         wait.stage = Stage::Over;
         if wait.clauses.is_empty() {
-            wait.verdict.get_or_insert(Verdict::Met(0));
-        } else if wait.verdict.is_none() {
+            wait.result.get_or_insert(WaitResult::Met(0));
+        } else if wait.result.is_none() {
             self.withdraw(engine, waiter.wait, true);
             self.settle(engine);
-            self.waits[waiter.wait.0].verdict = Some(Verdict::TimedOut);
+            self.waits[waiter.wait.0].result = Some(WaitResult::TimedOut);
         }
         Some(self.resume(waiter.wait))
     }
 
     #[inline(always)]
-    pub fn awake(&mut self, seat: Seat) -> Resumption {
-        self.current = Some(seat);
-        Resumption::Awake(seat)
+    pub fn awake(&mut self, slot: ProcessSlot) -> Resumption {
+        self.current = Some(slot);
+        Resumption::Awake(slot)
     }
 
     /// Gives a user's event to the wait that it is for. `None` if there is no such wait.
@@ -68,16 +68,16 @@ impl Processes {
             payload: mem::take(&mut delivery.event.payload),
             ..delivery.event
         };
-        self.clause(waiter).cargo = Some(Timed {
+        self.clause(waiter).message = Some(Timed {
             event,
             time: delivery.time,
             id: delivery.id,
         });
-        Some(self.meet_at_once(engine, waiter))
+        Some(self.meet_by_current_event(engine, waiter))
     }
 
     /// Meets a condition by the event now being delivered, which is then the wake-up too.
-    fn meet_at_once(&mut self, engine: &mut Engine, waiter: Waiter) -> Option<Resumption> {
+    fn meet_by_current_event(&mut self, engine: &mut Engine, waiter: Waiter) -> Option<Resumption> {
         let wait = &mut self.waits[waiter.wait.0];
         let completes = wait.missing == 1;
         if completes {
@@ -101,7 +101,7 @@ impl Processes {
     /// Wakes the longest waiter for the end of the instant, if that has come.
     #[inline(always)]
     pub fn close_instant(&mut self, engine: &mut Engine) {
-        if self.has_yielders() && !engine.has_reached() {
+        if self.has_yielders() && !engine.has_met_run_limit() {
             self.wake_yielders(engine);
         }
     }

@@ -130,7 +130,7 @@ class ResourceRow {
     }
     const [time, lane] = [view.time(x), Math.floor((y - 3) / this.pitch)];
     const onLane = this.bars.filter((bar) => bar.lane === lane);
-    const within = (reach) => onLane.find((bar) => bar.from <= view.time(x + reach) && view.time(x - reach) <= bar.to);
+    const within = (tolerance) => onLane.find((bar) => bar.from <= view.time(x + tolerance) && view.time(x - tolerance) <= bar.to);
     const bar = within(0) ?? within(5);
     if (bar) return taskDetails(bar.task);
     for (const [look, list] of [[LOOK.outage, this.outages], [LOOK.closed, this.closed]]) {

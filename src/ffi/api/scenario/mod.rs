@@ -6,7 +6,7 @@ pub(super) mod query;
 use std::sync::Arc;
 
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, answer},
+    arguments::{Out, Text, TextBuffer, write_out},
     guard::guard,
     handle::{Kind, Registry},
     status::*,
@@ -30,7 +30,7 @@ pub(super) static SCENARIOS: Registry<cuesim_scenario, Arc<Scenario>> =
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_create(out: Out<*mut cuesim_scenario>) -> cuesim_status {
     guard("cuesim_scenario_create", || {
-        answer(out, || SCENARIOS.add(Arc::default()))
+        write_out(out, || SCENARIOS.add(Arc::default()))
     })
 }
 
@@ -42,7 +42,7 @@ pub extern "C" fn cuesim_scenario_load(
     out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     guard("cuesim_scenario_load", || {
-        answer(out, || SCENARIOS.add(Scenario::load(path.path()?)?.into()))
+        write_out(out, || SCENARIOS.add(Scenario::load(path.path()?)?.into()))
     })
 }
 
@@ -53,7 +53,7 @@ pub extern "C" fn cuesim_scenario_parse(
     out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     guard("cuesim_scenario_parse", || {
-        answer(out, || {
+        write_out(out, || {
             SCENARIOS.add(Scenario::parse(text.read("text")?)?.into())
         })
     })

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{about, checked, checked_option, cuesim_scenario, inspect, numbered};
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, answer, write_array},
+    arguments::{Out, Text, TextBuffer, write_array, write_out},
     status::*,
 };
 use crate::scenario::{Named, Requirement, Table, Task, Value};
@@ -29,7 +29,7 @@ pub extern "C" fn cuesim_scenario_epoch(
     out: Out<f64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_epoch", scenario, |scenario| {
-        answer(out, || Ok(scenario.epoch().to_f64()))
+        write_out(out, || Ok(scenario.epoch().to_f64()))
     })
 }
 
@@ -40,7 +40,7 @@ pub extern "C" fn cuesim_scenario_task_count(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_task_count", scenario, |scenario| {
-        answer(out, || Ok(scenario.tasks.len() as i32))
+        write_out(out, || Ok(scenario.tasks.len() as i32))
     })
 }
 
@@ -52,7 +52,7 @@ pub extern "C" fn cuesim_scenario_find_task(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_find_task", scenario, |scenario| {
-        answer(out, || find(&scenario.tasks, &name).map(numbered))
+        write_out(out, || find(&scenario.tasks, &name).map(numbered))
     })
 }
 
@@ -77,7 +77,7 @@ pub extern "C" fn cuesim_scenario_resource_count(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_resource_count", scenario, |scenario| {
-        answer(out, || Ok(scenario.resources.len() as i32))
+        write_out(out, || Ok(scenario.resources.len() as i32))
     })
 }
 
@@ -89,7 +89,7 @@ pub extern "C" fn cuesim_scenario_find_resource(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_find_resource", scenario, |scenario| {
-        answer(out, || find(&scenario.resources, &name).map(numbered))
+        write_out(out, || find(&scenario.resources, &name).map(numbered))
     })
 }
 
@@ -114,7 +114,7 @@ pub extern "C" fn cuesim_scenario_store_count(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_store_count", scenario, |scenario| {
-        answer(out, || Ok(scenario.stores.len() as i32))
+        write_out(out, || Ok(scenario.stores.len() as i32))
     })
 }
 
@@ -126,7 +126,7 @@ pub extern "C" fn cuesim_scenario_find_store(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_find_store", scenario, |scenario| {
-        answer(out, || find(&scenario.stores, &name).map(numbered))
+        write_out(out, || find(&scenario.stores, &name).map(numbered))
     })
 }
 
@@ -152,7 +152,7 @@ pub extern "C" fn cuesim_scenario_option_count(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_option_count", scenario, task, |task| {
-        answer(out, || Ok(task.options.len() as i32))
+        write_out(out, || Ok(task.options.len() as i32))
     })
 }
 
@@ -165,7 +165,7 @@ pub extern "C" fn cuesim_scenario_find_option(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_find_option", scenario, task, |task| {
-        answer(out, || find(&task.options, &name).map(numbered))
+        write_out(out, || find(&task.options, &name).map(numbered))
     })
 }
 
@@ -197,7 +197,7 @@ pub extern "C" fn cuesim_scenario_resource_capacity(
     out: Out<f64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_resource_capacity", scenario, |scenario| {
-        answer(out, || {
+        write_out(out, || {
             Ok(item(&scenario.resources, resource)?.capacity.to_f64())
         })
     })
@@ -211,7 +211,7 @@ pub extern "C" fn cuesim_scenario_store_capacity(
     out: Out<f64>,
 ) -> cuesim_status {
     inspect("cuesim_scenario_store_capacity", scenario, |scenario| {
-        answer(out, || Ok(item(&scenario.stores, store)?.capacity.to_f64()))
+        write_out(out, || Ok(item(&scenario.stores, store)?.capacity.to_f64()))
     })
 }
 
@@ -243,7 +243,7 @@ pub extern "C" fn cuesim_scenario_task_priority(
     out: Out<f64>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_task_priority", scenario, task, |task| {
-        answer(out, || Ok(task.priority.to_f64()))
+        write_out(out, || Ok(task.priority.to_f64()))
     })
 }
 
@@ -255,7 +255,7 @@ pub extern "C" fn cuesim_scenario_task_mandatory(
     out: Out<i32>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_task_mandatory", scenario, task, |task| {
-        answer(out, || Ok(task.mandatory.into()))
+        write_out(out, || Ok(task.mandatory.into()))
     })
 }
 
@@ -292,7 +292,7 @@ pub extern "C" fn cuesim_scenario_attribute_number(
     out: Out<f64>,
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_attribute_number", scenario, task, |task| {
-        answer(out, || attribute_number(task, &name))
+        write_out(out, || attribute_number(task, &name))
     })
 }
 

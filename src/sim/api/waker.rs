@@ -26,12 +26,12 @@ impl Calls {
     }
 }
 
-struct Bell {
+struct ProcessWaker {
     process: AtomicI64,
     calls: Arc<Calls>,
 }
 
-impl Wake for Bell {
+impl Wake for ProcessWaker {
     fn wake(self: Arc<Self>) {
         let mut processes = self.calls.lock();
         processes.push(ProcessId(self.process.load(Relaxed)));
@@ -43,7 +43,7 @@ impl Wake for Bell {
 #[derive(Default)]
 pub(super) struct Wakers {
     calls: Arc<Calls>,
-    spare: Cell<Option<(Arc<Bell>, Waker)>>,
+    spare: Cell<Option<(Arc<ProcessWaker>, Waker)>>,
     /// The address of the bell that is lent out.
     lent: Cell<usize>,
 }
@@ -52,18 +52,18 @@ impl Wakers {
     /// Gives `poll` a waker of the process.
     #[inline]
     pub fn lend<T>(&self, process: ProcessId, poll: impl FnOnce(&Waker) -> T) -> T {
-        let (bell, waker) = self.spare.take().unwrap_or_else(|| {
-            let bell = Arc::new(Bell {
+        let (target, waker) = self.spare.take().unwrap_or_else(|| {
+            let target = Arc::new(ProcessWaker {
                 process: AtomicI64::default(),
                 calls: Arc::clone(&self.calls),
             });
-            (Arc::clone(&bell), bell.into())
+            (Arc::clone(&target), target.into())
         });
-        bell.process.store(process.0, Relaxed);
+        target.process.store(process.0, Relaxed);
         self.lent.set(waker.data().addr());
         let result = poll(&waker);
-        if Arc::strong_count(&bell) == 2 {
-            self.spare.set(Some((bell, waker)));
+        if Arc::strong_count(&target) == 2 {
+            self.spare.set(Some((target, waker)));
         }
         result
     }
@@ -74,7 +74,7 @@ impl Wakers {
     }
 
     /// Forgets the calls to a process that is about to be polled anyway.
-    pub fn answer(&self, process: ProcessId) {
+    pub fn forget_calls(&self, process: ProcessId) {
         self.calls.lock().retain(|&called| called != process);
     }
 

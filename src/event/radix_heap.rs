@@ -12,82 +12,82 @@ use super::{
 /// branch of the filing would have to wait for the host's arithmetic on the delay.
 const BATCH: usize = 128;
 /// What starting afresh costs, in the front's measure of effort: a fixed part, and one per entry.
-const REBASE_EFFORT: (usize, usize) = (4096, 16);
+const REBASE_COST: (usize, usize) = (4096, 16);
 /// A queue this small lives in the front alone, until it has grown to that.
-const HANDFUL: (usize, usize) = (4, 16);
+const TINY_QUEUE: (usize, usize) = (4, 16);
 
 /// Memory is made sure of for this many more entries at a time.
-const SECURED_STEP: usize = 256;
+const RESERVE_STEP: usize = 256;
 /// The bytes that delivering all entries may take: a fixed part, and one per entry.
 const HEADROOM: (usize, usize) = (256 << 10, 4 * size_of::<Entry>());
 
 #[derive(Clone, Debug)]
-pub(super) struct Order {
+pub(super) struct RadixHeap {
     front: Front,
     base: Time,
     buckets: Buckets,
-    /// The first `unfiled` of these are later than the base, and have yet to go to the buckets.
+    /// The first `batched` of these are later than the base, and have yet to go to the buckets.
     batch: Box<[Entry; BATCH]>,
-    unfiled: usize,
+    batched: usize,
     scratch: Vec<Entry>,
     /// Up to this many entries, there is memory for more.
-    secured: usize,
+    reserved: usize,
     /// Address space that is never touched. It is given back when memory runs out, so that the
     /// entries which have been taken can still be sorted.
     headroom: Vec<u8>,
 }
 
-impl Default for Order {
+impl Default for RadixHeap {
     fn default() -> Self {
         Self {
             front: Front::default(),
             base: Time::ZERO,
             buckets: Buckets::default(),
             batch: Box::new([Entry::default(); BATCH]),
-            unfiled: 0,
+            batched: 0,
             scratch: Vec::new(),
-            secured: SECURED_STEP,
+            reserved: RESERVE_STEP,
             headroom: Vec::new(),
         }
     }
 }
 
-impl Order {
+impl RadixHeap {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.front.len() + self.buckets.len() + self.unfiled
+        self.front.len() + self.buckets.len() + self.batched
     }
 
     /// Makes sure of memory for another entry, and for the delivery of all. False if there is none.
     #[inline(always)]
-    pub fn secure(&mut self) -> bool {
-        self.len() < self.secured || self.secure_more()
+    pub fn reserve_with_headroom(&mut self) -> bool {
+        self.len() < self.reserved || self.reserve_more()
     }
 
     #[cold]
-    fn secure_more(&mut self) -> bool {
+    fn reserve_more(&mut self) -> bool {
         // A batch may fill up without asking.
-        let more = SECURED_STEP + 2 * BATCH;
+        let more = RESERVE_STEP + 2 * BATCH;
         let needed = HEADROOM.0 + HEADROOM.1 * (self.len() + more);
         if self.headroom.capacity() < needed {
             self.headroom = Vec::new();
         }
         let has_headroom = self.headroom.capacity() >= needed
             || self.headroom.try_reserve_exact(needed + needed / 2).is_ok();
-        let is_secure = has_headroom && self.front.reserve(more) && self.buckets.reserve(more);
-        if is_secure {
-            self.secured = self.len() + SECURED_STEP;
+        let is_reserved = has_headroom && self.front.reserve(more) && self.buckets.reserve(more);
+        if is_reserved {
+            self.reserved = self.len() + RESERVE_STEP;
         }
-        is_secure
+        is_reserved
     }
 
     #[cold]
     pub fn release_headroom(&mut self) {
-        (self.headroom, self.secured) = (Vec::new(), 0);
+        (self.headroom, self.reserved) = (Vec::new(), 0);
     }
 
     /// Gives up the headroom unless so many entries can be moved to the front without it.
-    fn afford(&mut self, count: usize) {
+    fn reserve_front(&mut self, count: usize) {
         if self.headroom.capacity() > 0 && !self.front.reserve(count) {
             self.release_headroom();
         }
@@ -95,21 +95,21 @@ impl Order {
 
     /// Adds an entry if it can join the batch, and `id` gives one.
     #[inline(always)]
-    pub fn push_at_once(
+    pub fn try_push_fast(
         &mut self,
         time: Time,
         id: impl FnOnce() -> Option<EventId>,
     ) -> Option<EventId> {
-        let unfiled = self.unfiled;
-        let place = self.batch.get_mut(unfiled).filter(|_| time > self.base)?;
+        let batched = self.batched;
+        let place = self.batch.get_mut(batched).filter(|_| time > self.base)?;
         let id = id()?;
-        (*place, self.unfiled) = (Entry { time, id }, unfiled + 1);
+        (*place, self.batched) = (Entry { time, id }, batched + 1);
         Some(id)
     }
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry) {
-        let placed = self.push_at_once(entry.time, || Some(entry.id)).is_some()
+        let placed = self.try_push_fast(entry.time, || Some(entry.id)).is_some()
             || entry.time <= self.base && self.front.insert_among_few(entry);
         if !placed {
             self.push_slowly(entry);
@@ -121,28 +121,28 @@ impl Order {
     #[inline(never)]
     fn push_slowly(&mut self, entry: Entry) {
         if entry.time > self.base {
-            self.file_batch();
-            (self.batch[0], self.unfiled) = (entry, 1);
+            self.flush_batch();
+            (self.batch[0], self.batched) = (entry, 1);
             return;
         }
         self.front.insert(entry);
         let outgrown =
-            self.front.len() > HANDFUL.1 && self.base == Time::MAX && entry.time < Time::MAX;
-        let effort = self.front.effort();
-        if outgrown || effort > REBASE_EFFORT.0 && effort > REBASE_EFFORT.1 * self.len() {
+            self.front.len() > TINY_QUEUE.1 && self.base == Time::MAX && entry.time < Time::MAX;
+        let cost = self.front.cost();
+        if outgrown || cost > REBASE_COST.0 && cost > REBASE_COST.1 * self.len() {
             self.rebase();
         }
     }
 
     #[inline(never)]
-    fn file_batch(&mut self) {
-        let unfiled = std::mem::take(&mut self.unfiled);
-        self.buckets.file(self.base, &self.batch[..unfiled]);
+    fn flush_batch(&mut self) {
+        let batched = std::mem::take(&mut self.batched);
+        self.buckets.insert_all(self.base, &self.batch[..batched]);
     }
 
     #[cold]
     fn rebase(&mut self) {
-        self.file_batch();
+        self.flush_batch();
         self.scratch.clear();
         if self.scratch.try_reserve(self.len()).is_err() {
             self.release_headroom();
@@ -160,9 +160,9 @@ impl Order {
             .iter()
             .take_while(|entry| entry.time == self.base)
             .count();
-        self.afford(due);
+        self.reserve_front(due);
         self.front.restart().extend_from_slice(&self.scratch[..due]);
-        self.buckets.file(self.base, &self.scratch[due..]);
+        self.buckets.insert_all(self.base, &self.scratch[due..]);
     }
 
     /// The earliest entry, if it is at hand. With `None`, it is time to `refill`.
@@ -183,8 +183,8 @@ impl Order {
     }
 
     #[inline(always)]
-    pub fn nearing(&self, within: usize) -> &[Entry] {
-        self.front.nearing(within)
+    pub fn upcoming(&self, within: usize) -> &[Entry] {
+        self.front.upcoming(within)
     }
 
     /// Brings the earliest entries to hand, or nearer to it, and shows those that are new to the
@@ -193,10 +193,10 @@ impl Order {
         if self.front.promote() {
             return Some(&[]);
         }
-        self.file_batch();
+        self.flush_batch();
         let bucket = self.buckets.first()?;
         // An arrival within the run costs more than one beyond it, so a small queue has short runs.
-        let longest = (self.buckets.len() / 4).clamp(HANDFUL.1, LONGEST_RUN);
+        let longest = (self.buckets.len() / 4).clamp(TINY_QUEUE.1, LONGEST_RUN);
         if self.buckets.len_of(bucket) > longest {
             self.split(bucket);
         } else {
@@ -214,7 +214,7 @@ impl Order {
         };
         self.base = earliest;
         if earliest == latest {
-            self.afford(self.buckets.len_of(bucket));
+            self.reserve_front(self.buckets.len_of(bucket));
             self.buckets.drain_into(bucket, self.front.restart());
         } else {
             self.buckets.split(bucket, earliest, self.front.restart());
@@ -232,13 +232,13 @@ impl Order {
             self.buckets.drain_into(next, &mut self.scratch);
         }
         let latest = self.front.load(&self.scratch);
-        let is_all = self.buckets.len() == 0 && self.scratch.len() <= HANDFUL.0;
+        let is_all = self.buckets.len() == 0 && self.scratch.len() <= TINY_QUEUE.0;
         self.base = if is_all { Time::MAX } else { latest };
     }
 
     /// Keeps the entries whose ids pass the test.
     pub fn retain(&mut self, keep: impl Fn(EventId) -> bool) {
-        self.file_batch();
+        self.flush_batch();
         self.front.retain(&keep);
         self.buckets.retain(keep);
     }

@@ -1,7 +1,7 @@
 //! How calls, waits and runs of a Rust model fall short.
 
 use crate::{
-    process::{PoolId, ProcessError, Verdict},
+    process::{PoolId, ProcessError, WaitResult},
     sim::{EngineError, Outcome},
 };
 
@@ -39,13 +39,13 @@ pub enum Error {
 }
 
 impl Error {
-    pub(super) fn unless_met(verdict: Verdict) -> Result<(), Self> {
-        Err(match verdict {
-            Verdict::Met(_) => return Ok(()),
-            Verdict::TimedOut => Self::TimedOut,
-            Verdict::Interrupted(code) => Self::Interrupted(code),
-            Verdict::Preempted(pool) => Self::Preempted(pool),
-            Verdict::Cancelled => Self::Cancelled,
+    pub(super) fn unless_met(result: WaitResult) -> Result<(), Self> {
+        Err(match result {
+            WaitResult::Met(_) => return Ok(()),
+            WaitResult::TimedOut => Self::TimedOut,
+            WaitResult::Interrupted(code) => Self::Interrupted(code),
+            WaitResult::Preempted(pool) => Self::Preempted(pool),
+            WaitResult::Cancelled => Self::Cancelled,
         })
     }
 }

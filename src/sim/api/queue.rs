@@ -56,7 +56,7 @@ impl Wait<'_, ()> {
     /// The item of a [`put`](Context::put) that has ended without room. Await `&mut` the wait, so
     /// as to keep it for this.
     pub fn into_item<T: Any>(self) -> Option<T> {
-        Some(Item::of(Event::delivered(*self.cargo?)).ok()?.value)
+        Some(Item::of(Event::delivered(*self.message?)).ok()?.value)
     }
 }
 
@@ -90,7 +90,7 @@ impl Context {
     /// Puts an item, waiting for room if need be. Items leave by priority, then by arrival.
     pub fn put<T: Any>(&self, Queue(queue, _): Queue<T>, item: T) -> Wait<'_, ()> {
         let mut wait = self.until(Condition::Room { queue, priority: 0 });
-        wait.cargo = Some(Box::new(self.parcel(item)));
+        wait.message = Some(Box::new(self.pack_item(item)));
         wait
     }
 
@@ -98,7 +98,7 @@ impl Context {
     /// arrival.
     pub fn take<T: Any>(&self, Queue(queue, _): Queue<T>) -> Wait<'_, Item<T>> {
         let condition = Condition::Item { queue, priority: 0 };
-        Wait::new(self, condition, |_, gain| Item::of(gain.event()))
+        Wait::new(self, condition, |_, acquired| Item::of(acquired.event()))
     }
 
     /// Puts an item without waiting, as a handler must. If there is no room, it comes back.
@@ -112,7 +112,7 @@ impl Context {
         if !self.state().processes.has_room(queue)? {
             return Ok(Some(item));
         }
-        let (item, state) = (self.parcel(item), &mut *self.state());
+        let (item, state) = (self.pack_item(item), &mut *self.state());
         (state.processes).put(&mut state.engine, queue, priority, item);
         Ok(None)
     }
@@ -132,7 +132,7 @@ impl Context {
         Ok(state.processes.queue_usage(&state.engine, queue)?)
     }
 
-    fn parcel<T: Any>(&self, item: T) -> Timed {
+    fn pack_item<T: Any>(&self, item: T) -> Timed {
         Timed {
             time: self.state().engine.now(),
             id: EventId::default(),

@@ -12,7 +12,7 @@ use crate::{
 type Span = (f64, Option<f64>);
 
 #[derive(Serialize)]
-pub(super) struct Scenery<'a> {
+pub(super) struct ViewModel<'a> {
     resources: Vec<Resource<'a>>,
     stores: Vec<Store<'a>>,
     tasks: Vec<Task<'a>>,
@@ -97,7 +97,7 @@ enum Fate {
     Infeasible,
 }
 
-impl<'a> Scenery<'a> {
+impl<'a> ViewModel<'a> {
     pub fn of(timeline: &Timeline, current: &'a Plan) -> Self {
         let scenario = current.scenario();
         let resource = |resource: &'a scenario::Resource| Resource {

@@ -10,19 +10,19 @@ use std::{
 use super::{Context, Error, Event};
 use crate::{
     event::{ComponentId, Timed},
-    process::{Begun, Condition, Grant, Pattern, ProcessId, Quorum, WaitId},
+    process::{Begun, Condition, Grant, Pattern, ProcessId, WaitId, WaitMode},
     scenario::TaskId,
     sim::{State, TASK_END, TASK_START},
 };
 
 /// What a wait that was met has gained.
-pub(super) struct Gain {
-    pub parcel: Option<Timed>,
+pub(super) struct Acquired {
+    pub message: Option<Timed>,
     pub grant: Option<Grant>,
 }
 
 /// The part of a future that stands in the simulation's lines.
-struct Stay<'a> {
+struct WaitState<'a> {
     context: &'a Context,
     stage: Stage,
 }
@@ -35,18 +35,18 @@ enum Stage {
     Done,
 }
 
-impl Stay<'_> {
-    /// `cargo` is the item to put, and gets it back if it found no room.
+impl WaitState<'_> {
+    /// `message` is the item to put, and gets it back if it found no room.
     #[inline]
     fn poll(
         &mut self,
         task: &task::Context,
-        cargo: &mut Option<Timed>,
+        message: &mut Option<Timed>,
         begin: impl FnOnce(&mut State, f64, &mut Option<Timed>) -> Result<Begun, Error>,
-    ) -> Poll<Result<Gain, Error>> {
+    ) -> Poll<Result<Acquired, Error>> {
         let (process, mut state) = (self.context.process(), self.context.state());
         let wait = match self.stage {
-            Stage::Fresh(span) => match begin(&mut state, span, cargo)? {
+            Stage::Fresh(span) => match begin(&mut state, span, message)? {
                 Begun::Over(wait) | Begun::Waiting(wait) => wait,
                 Begun::Abandoned => return Poll::Pending,
             },
@@ -66,16 +66,16 @@ impl Stay<'_> {
             engine, processes, ..
         } = &mut *state;
         let grant = processes.grant(wait);
-        let verdict = processes.collect(engine, wait, |unsent| *cargo = Some(unsent));
-        let parcel = processes.inbox().get(0).map(|parcel| Timed {
-            event: mem::take(&mut parcel.event),
-            ..*parcel
+        let result = processes.collect(engine, wait, |unsent| *message = Some(unsent));
+        let message = processes.inbox().get(0).map(|message| Timed {
+            event: mem::take(&mut message.event),
+            ..*message
         });
-        Poll::Ready(Error::unless_met(verdict).map(|()| Gain { parcel, grant }))
+        Poll::Ready(Error::unless_met(result).map(|()| Acquired { message, grant }))
     }
 }
 
-impl Drop for Stay<'_> {
+impl Drop for WaitState<'_> {
     fn drop(&mut self) {
         if let Stage::Begun(wait, owner) = self.stage
             && self.context.is_alive(owner)
@@ -87,7 +87,7 @@ impl Drop for Stay<'_> {
 
 /// The future of [`Context::sleep`].
 #[must_use = "a wait does nothing unless it is awaited"]
-pub struct Sleep<'a>(Stay<'a>);
+pub struct Sleep<'a>(WaitState<'a>);
 
 impl Future for Sleep<'_> {
     type Output = Result<(), Error>;
@@ -96,8 +96,8 @@ impl Future for Sleep<'_> {
     fn poll(mut self: Pin<&mut Self>, task: &mut task::Context) -> Poll<Self::Output> {
         let ending = self.0.poll(task, &mut None, |state, delay, _| {
             let (engine, processes) = (&mut state.engine, &mut state.processes);
-            let (end, seat) = (engine.after(delay)?, processes.check(engine, &[])?);
-            Ok(processes.begin(engine, seat, (&[], Quorum::Any), Some(end), None))
+            let (end, slot) = (engine.after(delay)?, processes.check(engine, &[])?);
+            Ok(processes.begin(engine, slot, (&[], WaitMode::Any), Some(end), None))
         });
         ending.map_ok(drop)
     }
@@ -110,20 +110,20 @@ impl Future for Sleep<'_> {
 /// and it takes nothing later.
 #[must_use = "a wait does nothing unless it is awaited"]
 pub struct Wait<'a, T> {
-    stay: Stay<'a>,
-    pub(super) want: Want,
-    pub(super) cargo: Option<Box<Timed>>,
-    output: fn(&Context, Gain) -> Result<T, Error>,
+    state: WaitState<'a>,
+    pub(super) awaited: Awaited,
+    pub(super) message: Option<Box<Timed>>,
+    output: fn(&Context, Acquired) -> Result<T, Error>,
 }
 
 /// A task's phase is looked at only when the wait begins.
 #[derive(Clone, Copy)]
-pub(super) enum Want {
+pub(super) enum Awaited {
     Plain(Condition),
     Task(i32, TaskId),
 }
 
-impl From<Condition> for Want {
+impl From<Condition> for Awaited {
     fn from(condition: Condition) -> Self {
         Self::Plain(condition)
     }
@@ -132,21 +132,21 @@ impl From<Condition> for Want {
 impl<'a, T> Wait<'a, T> {
     pub(super) fn new(
         context: &'a Context,
-        want: impl Into<Want>,
-        output: fn(&Context, Gain) -> Result<T, Error>,
+        awaited: impl Into<Awaited>,
+        output: fn(&Context, Acquired) -> Result<T, Error>,
     ) -> Self {
         let stage = Stage::Fresh(f64::INFINITY);
         Self {
-            stay: Stay { context, stage },
-            want: want.into(),
-            cargo: None,
+            state: WaitState { context, stage },
+            awaited: awaited.into(),
+            message: None,
             output,
         }
     }
 
     /// Ends the wait with [`Error::TimedOut`] this many seconds after it begins.
     pub fn timeout(mut self, seconds: f64) -> Self {
-        if let Stage::Fresh(timeout) = &mut self.stay.stage {
+        if let Stage::Fresh(timeout) = &mut self.state.stage {
             *timeout = seconds;
         }
         self
@@ -154,11 +154,11 @@ impl<'a, T> Wait<'a, T> {
 
     /// Sets its place at a pool or a queue, which serve higher priorities first. The default is 0.
     pub fn priority(mut self, value: i32) -> Self {
-        if let Want::Plain(
+        if let Awaited::Plain(
             Condition::Units { priority, .. }
             | Condition::Item { priority, .. }
             | Condition::Room { priority, .. },
-        ) = &mut self.want
+        ) = &mut self.awaited
         {
             *priority = value;
         }
@@ -178,7 +178,7 @@ impl<T> Wait<'_, Event<T>> {
     }
 
     fn narrow(mut self, change: impl FnOnce(&mut Pattern)) -> Self {
-        if let Want::Plain(Condition::Event(pattern)) = &mut self.want {
+        if let Awaited::Plain(Condition::Event(pattern)) = &mut self.awaited {
             change(pattern);
         }
         self
@@ -190,20 +190,24 @@ impl<T> Future for Wait<'_, T> {
 
     #[inline]
     fn poll(mut self: Pin<&mut Self>, task: &mut task::Context) -> Poll<Self::Output> {
-        let (want, mut cargo) = (self.want, self.cargo.take().map(|item| *item));
-        let ending = self.stay.poll(task, &mut cargo, |state, timeout, cargo| {
-            let conditions = [match want {
-                Want::Plain(condition) => condition,
-                Want::Task(edge, task) => state.task_condition(edge, task.index() as i64 + 1)?,
-            }];
-            let (engine, processes) = (&mut state.engine, &mut state.processes);
-            let deadline = engine.deadline(timeout)?;
-            let seat = processes.check(engine, &conditions)?;
-            let wanted = (&conditions[..], Quorum::Any);
-            Ok(processes.begin(engine, seat, wanted, deadline, cargo.take()))
-        });
-        self.cargo = cargo.map(Box::new);
-        Poll::Ready((self.output)(self.stay.context, ready!(ending)?))
+        let (awaited, mut message) = (self.awaited, self.message.take().map(|item| *item));
+        let ending = self
+            .state
+            .poll(task, &mut message, |state, timeout, message| {
+                let conditions = [match awaited {
+                    Awaited::Plain(condition) => condition,
+                    Awaited::Task(edge, task) => {
+                        state.task_condition(edge, task.index() as i64 + 1)?
+                    }
+                }];
+                let (engine, processes) = (&mut state.engine, &mut state.processes);
+                let deadline = engine.deadline(timeout)?;
+                let slot = processes.check(engine, &conditions)?;
+                let wanted = (&conditions[..], WaitMode::Any);
+                Ok(processes.begin(engine, slot, wanted, deadline, message.take()))
+            });
+        self.message = message.map(Box::new);
+        Poll::Ready((self.output)(self.state.context, ready!(ending)?))
     }
 }
 
@@ -222,7 +226,7 @@ impl<T> fmt::Debug for Wait<'_, T> {
 impl Context {
     /// Waits for `delay` seconds.
     pub fn sleep(&self, delay: f64) -> Sleep<'_> {
-        Sleep(Stay {
+        Sleep(WaitState {
             context: self,
             stage: Stage::Fresh(delay),
         })
@@ -242,15 +246,15 @@ impl Context {
             kind: Some(self.kind::<T>()),
             ..Pattern::default()
         };
-        Wait::new(self, Condition::Event(pattern), |_, gain| {
-            Ok((gain.event().downcast()).expect("an event's type is that of its payload"))
+        Wait::new(self, Condition::Event(pattern), |_, acquired| {
+            Ok((acquired.event().downcast()).expect("an event's type is that of its payload"))
         })
     }
 
     /// As [`receive`](Self::receive), for an emitted event of any type.
     pub fn receive_any(&self) -> Wait<'_, Event> {
         let condition = Condition::Event(Pattern::default());
-        Wait::new(self, condition, |_, gain| Ok(gain.event()))
+        Wait::new(self, condition, |_, acquired| Ok(acquired.event()))
     }
 
     /// Waits until another process has ended.
@@ -260,21 +264,24 @@ impl Context {
 
     /// Waits until a task has started, now or before.
     pub fn task_started(&self, task: TaskId) -> Wait<'_, ()> {
-        self.until(Want::Task(TASK_START, task))
+        self.until(Awaited::Task(TASK_START, task))
     }
 
     /// Waits until a task has ended, now or before.
     pub fn task_ended(&self, task: TaskId) -> Wait<'_, ()> {
-        self.until(Want::Task(TASK_END, task))
+        self.until(Awaited::Task(TASK_END, task))
     }
 
-    pub(super) fn until(&self, want: impl Into<Want>) -> Wait<'_, ()> {
-        Wait::new(self, want, |_, _| Ok(()))
+    pub(super) fn until(&self, awaited: impl Into<Awaited>) -> Wait<'_, ()> {
+        Wait::new(self, awaited, |_, _| Ok(()))
     }
 }
 
-impl Gain {
+impl Acquired {
     pub fn event(self) -> Event {
-        Event::delivered(self.parcel.expect("a wait for an event or an item has one"))
+        Event::delivered(
+            self.message
+                .expect("a wait for an event or an item has one"),
+        )
     }
 }

@@ -26,9 +26,9 @@ type Handler = Rc<RefCell<dyn FnMut(&Context, Event) -> Result<(), Failure>>>;
 /// dereferences to one. Clones are cheap, and may be kept anywhere, payloads included: dropping the
 /// simulation frees everything, and leaves them with an empty one that never runs.
 #[derive(Clone)]
-pub struct Context(pub(super) Rc<World>);
+pub struct Context(pub(super) Rc<Shared>);
 
-pub(super) struct World {
+pub(super) struct Shared {
     state: RefCell<State>,
     handlers: RefCell<Handlers<Handler>>,
     kinds: RefCell<Kinds>,
@@ -44,7 +44,7 @@ impl fmt::Debug for Context {
 
 impl Context {
     pub(in crate::sim) fn new(state: State) -> Self {
-        Self(Rc::new(World {
+        Self(Rc::new(Shared {
             state: RefCell::new(state),
             handlers: RefCell::default(),
             kinds: RefCell::default(),

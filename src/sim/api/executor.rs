@@ -10,7 +10,7 @@ use std::{
 use super::{Context, Error, Failure, waker::Wakers};
 use crate::{
     event::ComponentId,
-    process::{ProcessId, Resumption, Seat, WaitId},
+    process::{ProcessId, ProcessSlot, Resumption, WaitId},
     sim::State,
 };
 
@@ -78,24 +78,24 @@ impl Context {
         F: Future<Output = Result<(), Failure>> + 'static,
     {
         self.state().engine.components.check(component)?;
-        Ok(self.seat(component, Box::pin(body(self.clone()))))
+        Ok(self.add_process(component, Box::pin(body(self.clone()))))
     }
 
-    fn seat(&self, component: ComponentId, body: Body) -> ProcessId {
+    fn add_process(&self, component: ComponentId, body: Body) -> ProcessId {
         let state = &mut *self.state();
-        let (id, seat) = state.processes.spawn(&mut state.engine, component);
+        let (id, slot) = state.processes.spawn(&mut state.engine, component);
         let mut bodies = self.0.executor.bodies.borrow_mut();
-        if bodies.len() <= seat.index() {
-            bodies.resize_with(seat.index() + 1, || None);
+        if bodies.len() <= slot.index() {
+            bodies.resize_with(slot.index() + 1, || None);
         }
-        bodies[seat.index()] = Some(body);
+        bodies[slot.index()] = Some(body);
         id
     }
 
     /// The process that is running.
     pub fn process(&self) -> Option<ProcessId> {
         let processes = &self.state().processes;
-        processes.current.map(|seat| processes.id(seat))
+        processes.current.map(|slot| processes.id(slot))
     }
 
     /// Whether a process has been spawned and has not ended.
@@ -116,7 +116,7 @@ impl Context {
         let state = &mut *self.state();
         state.processes.cancel(&mut state.engine, process)?;
         if state.processes.current != state.processes.find(process)? {
-            self.nudge(state, process);
+            self.ensure_wake_up(state, process);
         }
         Ok(())
     }
@@ -127,22 +127,22 @@ impl Context {
     }
 
     /// Makes sure that a live process is polled in this instant.
-    fn nudge(&self, state: &mut State, process: ProcessId) {
-        if let Ok(Some(seat)) = state.processes.find(process)
-            && !state.processes.is_due(seat)
+    fn ensure_wake_up(&self, state: &mut State, process: ProcessId) {
+        if let Ok(Some(slot)) = state.processes.find(process)
+            && !state.processes.is_due(slot)
         {
-            let wait = state.processes.nudge(&mut state.engine, seat);
+            let wait = state.processes.queue_wake_up(&mut state.engine, slot);
             self.0.executor.set_listener(wait, Listener::Nobody);
         }
     }
 
     /// Turns the calls of wakers into wake-ups.
     #[inline]
-    pub(in crate::sim) fn answer_wakers(&self) {
+    pub(in crate::sim) fn process_waker_calls(&self) {
         let wakers = &self.0.executor.wakers;
         if wakers.have_calls() {
             for process in wakers.take_calls() {
-                self.nudge(&mut self.state(), process);
+                self.ensure_wake_up(&mut self.state(), process);
             }
         }
     }
@@ -150,32 +150,32 @@ impl Context {
     /// Polls a process. If it fails, this gives its id and its error.
     #[inline]
     pub(in crate::sim) fn resume(&self, resumption: Resumption) -> Option<(ProcessId, Failure)> {
-        let seat = resumption.seat();
+        let slot = resumption.slot();
         let Executor { bodies, wakers, .. } = &self.0.executor;
-        let id = self.state().processes.id(seat);
+        let id = self.state().processes.id(slot);
         if let Resumption::Continue(_, wait) = resumption {
             self.tell_listener(id, wait);
         }
         // A process that panicked has no body left.
-        let body = bodies.borrow_mut()[seat.index()].take();
+        let body = bodies.borrow_mut()[slot.index()].take();
         let Some(mut body) = body.filter(|_| !matches!(resumption, Resumption::Drop(_))) else {
-            self.finish(seat);
+            self.finish(slot);
             return None;
         };
         let poll = |waker: &Waker| body.as_mut().poll(&mut task::Context::from_waker(waker));
         let progress = wakers.lend(id, poll);
-        self.answer_wakers();
+        self.process_waker_calls();
         let failure = match progress {
             Poll::Ready(result) => result.err(),
-            Poll::Pending if self.state().processes.is_spent(seat) => None,
+            Poll::Pending if self.state().processes.is_cancelled_and_idle(slot) => None,
             Poll::Pending => {
-                bodies.borrow_mut()[seat.index()] = Some(body);
+                bodies.borrow_mut()[slot.index()] = Some(body);
                 self.state().processes.current = None;
                 return None;
             }
         };
         drop(body);
-        let cancelled = self.finish(seat);
+        let cancelled = self.finish(slot);
         failure.filter(|_| !cancelled).map(|failure| (id, failure))
     }
 
@@ -185,7 +185,7 @@ impl Context {
         match executor.take_listener(wait) {
             Some(Listener::Combinator(waker)) => {
                 waker.wake();
-                executor.wakers.answer(process);
+                executor.wakers.forget_calls(process);
             }
             Some(Listener::Nobody) => {
                 let state = &mut *self.state();
@@ -196,18 +196,18 @@ impl Context {
     }
 
     /// True if the process had been cancelled.
-    fn finish(&self, seat: Seat) -> bool {
-        let waits = self.state().processes.waits_of(seat).to_vec();
+    fn finish(&self, slot: ProcessSlot) -> bool {
+        let waits = self.state().processes.waits_of(slot).to_vec();
         waits.into_iter().for_each(|wait| self.withdraw(wait));
         let state = &mut *self.state();
         state.processes.current = None;
-        state.processes.finish(&mut state.engine, seat)
+        state.processes.finish(&mut state.engine, slot)
     }
 
     /// Closes a wait that nobody will collect.
     pub(super) fn withdraw(&self, wait: WaitId) {
         self.0.executor.forget(wait);
-        let _parcel = self.state().processes.unload(wait);
+        let _parcel = self.state().processes.take_message(wait);
         let state = &mut *self.state();
         state.processes.discard(&mut state.engine, wait);
     }
@@ -216,21 +216,21 @@ impl Context {
     pub(super) fn end_processes(&self) {
         while let live @ [_, ..] = &{ self.state().processes.live() }[..] {
             for &id in live {
-                if let Some(resumption) = self.evict(id) {
+                if let Some(resumption) = self.cancel_and_resume(id) {
                     self.resume(resumption);
                 }
             }
         }
     }
 
-    fn evict(&self, id: ProcessId) -> Option<Resumption> {
+    fn cancel_and_resume(&self, id: ProcessId) -> Option<Resumption> {
         let state = &mut *self.state();
-        let seat = state.processes.find(id).ok()??;
+        let slot = state.processes.find(id).ok()??;
         if std::thread::panicking() {
-            return Some(Resumption::Drop(seat));
+            return Some(Resumption::Drop(slot));
         }
         state.processes.cancel(&mut state.engine, id).ok()?;
-        self.nudge(state, id);
-        state.processes.hasten(&mut state.engine, seat)
+        self.ensure_wake_up(state, id);
+        state.processes.resume_now(&mut state.engine, slot)
     }
 }

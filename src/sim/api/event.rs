@@ -228,7 +228,7 @@ impl Context {
     fn send<T: Any>(&self, message: Message<T>, time: Time) -> Result<EventId, Error> {
         let kind = self.kind::<T>();
         let engine = &mut self.state().engine;
-        let event = engine.admit(message.source, message.target, kind, message.key)?;
+        let event = engine.prepare_event(message.source, message.target, kind, message.key)?;
         let payload = pack(message.payload);
         Ok(engine.queue.push(time, event::Event { payload, ..event }))
     }

@@ -1,6 +1,6 @@
 //! Pools, whose units are held by a value and go back when it is dropped.
 
-use super::{Context, Error, Wait, wait::Want};
+use super::{Context, Error, Wait, wait::Awaited};
 use crate::process::{Condition, Grant, PoolId, Usage};
 
 /// Units of a pool. They go back when this is dropped, or when the process that got them ends.
@@ -20,7 +20,7 @@ impl Held {
     /// Gives the units back, and names their pool if they were already gone.
     fn lost(&mut self) -> Option<PoolId> {
         let (grant, state) = (self.grant.take()?, &mut *self.context.state());
-        (!state.processes.surrender(&mut state.engine, grant)).then_some(grant.pool)
+        (!state.processes.release_grant(&mut state.engine, grant)).then_some(grant.pool)
     }
 }
 
@@ -34,7 +34,7 @@ impl Wait<'_, Held> {
     /// Lets the request take units from holders of lower priority, the lowest and latest first.
     /// Each [`Held`] that is lost ends one wait of its process with [`Error::Preempted`].
     pub fn preempting(mut self) -> Self {
-        if let Want::Plain(Condition::Units { preempt, .. }) = &mut self.want {
+        if let Awaited::Plain(Condition::Units { preempt, .. }) = &mut self.awaited {
             *preempt = true;
         }
         self
@@ -62,10 +62,10 @@ impl Context {
             priority: 0,
             preempt: false,
         };
-        Wait::new(self, request, |context, gain| {
+        Wait::new(self, request, |context, acquired| {
             Ok(Held {
                 context: context.clone(),
-                grant: gain.grant,
+                grant: acquired.grant,
             })
         })
     }
