@@ -152,7 +152,7 @@
 /** The library writes a line for every event delivered. */
 #define CUESIM_LOG_DELIVERY 5
 
-/** The type of an alarm's ring. */
+/** The type of an alarm's event. */
 #define CUESIM_ALARM -4
 
 /**
@@ -452,7 +452,7 @@ typedef struct cuesim_usage {
   /** Units held, or items queued, now. */
   int64_t level;
   int64_t max_level;
-  /** Waits standing in line now. */
+  /** Waits in its wait queue now. */
   int64_t waiting;
   /** Requests granted, or items taken. */
   int64_t served;

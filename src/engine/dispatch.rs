@@ -1,4 +1,7 @@
-//! How far a run goes: which event is due, and why none is.
+//! Dispatch: which event is due, taking it, and why none is.
+//!
+//! No event is taken beyond the run limit, the time limit or the event limit, and the clock never
+//! goes back.
 
 use super::{
     Engine,
@@ -61,8 +64,8 @@ impl Engine {
         Timed { time, id, event }
     }
 
-    /// Does what queuing an event for the running component and taking it would do, if that event
-    /// would plainly be due. Says whether it did.
+    /// A fast path: moves the clock and the count as if an event at `time` had been queued and
+    /// taken, provided that it would be the next and within the limits. Says whether it did.
     #[inline(always)]
     pub fn skip_to(&mut self, time: Time) -> bool {
         let is_allowed =

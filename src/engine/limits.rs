@@ -2,11 +2,11 @@
 
 use crate::event::Time;
 
-/// How far the present run is to go. By default, nowhere.
+/// How far the present run is to go. The default allows no event.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RunLimit {
     pub time: Time,
-    /// As counted over the engine's life.
+    /// The count of events delivered, over the engine's whole life, at which to stop.
     pub executed: u64,
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Engine {
     /// The component whose handler or process is running.
     pub running: ComponentId,
     run_limit: RunLimit,
-    /// The reach, cut short by the limits and by a request to stop.
+    /// The run limit, cut short by the time limit, the event limit and any request to stop.
     effective_limit: RunLimit,
     now: Time,
     executed: u64,
@@ -187,7 +187,8 @@ impl Engine {
         }
     }
 
-    /// The error for a refusal. What is pending can still be delivered after it.
+    /// The error for an event that there is no memory for. It frees the queue's headroom, so that
+    /// the pending events can still be delivered.
     #[cold]
     pub fn out_of_memory(&mut self) -> EngineError {
         self.queue.release_headroom();
@@ -238,13 +239,14 @@ impl Engine {
         Ok(Step { dt: size, until })
     }
 
-    /// Whether a stop cut the host's last step short, and its loop has yet to be told.
+    /// Whether a stop cut the host's last step short, and `step_end` has yet to report that.
     pub fn has_stop_in_step(&self) -> bool {
         self.stepping.stopped
     }
 
-    /// Where a host's next step ends, once the events due now have been delivered. It lands
-    /// on the next `change` that is no event as it would on one.
+    /// Where a host's next step ends, once the events due now have been delivered. `change` is the
+    /// next time at which a load changes without an event: a step ends there as it does at an
+    /// event.
     pub fn step_end(&mut self, step: Step, change: Option<Time>) -> Time {
         let last = (step.until.min(self.time_limit)).min(change.unwrap_or(Time::MAX));
         let barrier = self.queue.peek().map_or(last, |(time, _)| time.min(last));

@@ -1,8 +1,8 @@
-//! The far part of the queue: entries later than a base time, in a 64-way radix on the time's bits.
+//! The far part of the radix heap: entries later than a base time, in 11 levels of 64 buckets.
 //!
-//! An entry's level is the highest six-bit digit in which it differs from the base, and its bucket
-//! is its own value of that digit. So lower buckets hold earlier times, equal times share a bucket,
-//! and each bucket keeps the order of arrival. There is no bucket width to tune.
+//! An entry's level is the highest six-bit digit in which its time differs from the base, and its
+//! bucket is its own value of that digit. So lower buckets hold earlier times, equal times share a
+//! bucket, and each bucket keeps the order of arrival. There is no bucket width to tune.
 
 use std::ops::Range;
 
@@ -28,7 +28,8 @@ const LEVEL_OF_BIT: [u8; 64] = {
     levels
 };
 
-/// Once used, a bucket always has a last chunk with room in it, so that filing seldom branches.
+/// An unrolled linked list of entries. Once used, it always has a last chunk with room in it, so
+/// that appending seldom branches.
 #[derive(Clone, Copy, Debug, Default)]
 struct Bucket {
     first_chunk: u32,
@@ -89,7 +90,7 @@ impl Buckets {
         self.pool.try_reserve(more * CHUNK).is_ok() && self.links.try_reserve(more).is_ok()
     }
 
-    /// Files entries that are later than `base`.
+    /// Inserts entries that are later than `base`.
     #[inline]
     pub fn insert_all(&mut self, base: Time, entries: &[Entry]) {
         self.len += entries.len();
@@ -180,7 +181,7 @@ impl Buckets {
         });
     }
 
-    /// Files a bucket's entries under a base within it. Those at that very time go to `due`.
+    /// Redistributes a bucket's entries under a new base within it. Those at the base go to `due`.
     pub fn split(&mut self, bucket: Place, base: Time, due: &mut Vec<Entry>) {
         self.drain(bucket, |buckets, span| {
             buckets.len += span.len();
@@ -235,7 +236,8 @@ impl Buckets {
         self.used[level] &= !(u64::from(after == 0) << digit);
     }
 
-    /// Shows `visit` each chunk of a bucket, which is empty from the start and has to stay so.
+    /// Empties a bucket, then shows `visit` each chunk that it had. `visit` must not add to that
+    /// bucket.
     #[inline(always)]
     fn drain(&mut self, (level, digit): Place, mut visit: impl FnMut(&mut Self, Range<usize>)) {
         let mut cursor = self.cursor((level, digit));

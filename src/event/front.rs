@@ -1,4 +1,7 @@
-//! The near part of the queue: a sorted run, and a heap for late arrivals that fall deep inside it.
+//! The near part of the radix heap: a sorted run, and a binary heap for late arrivals that would
+//! shift too much of it.
+//!
+//! Entries leave by time, and equal times in order of arrival.
 
 use std::{cmp::Reverse, collections::BinaryHeap, hint::select_unpredictable};
 
@@ -6,7 +9,7 @@ use super::{Entry, EventId, Time};
 
 /// The most entries of unequal times that are sorted at once.
 pub(super) const LONGEST_RUN: usize = 256;
-/// What a trip through the heap costs, in entries shifted.
+/// The cost of an insertion in the binary heap and its removal, in entries shifted.
 const HEAP_COST: usize = 64;
 /// Up to this many entries, insertion alone is the fastest sort.
 const FEW: usize = 6;
@@ -16,7 +19,7 @@ pub(super) struct Front {
     /// Sorted from `head` on. Among equal times, these came before any in the heap.
     run: Vec<Entry>,
     head: usize,
-    /// Time, order of arrival, id.
+    /// The binary heap of late arrivals: time, order of arrival, id.
     late: BinaryHeap<Reverse<(Time, usize, EventId)>>,
     /// Work spent on arrivals since the run was loaded, in entries shifted.
     cost: usize,
@@ -44,7 +47,8 @@ impl Front {
         self.run.get(self.head + count)
     }
 
-    /// The entry that is so many from the front or, just after a run's first, all up to it.
+    /// For prefetching: the entry that has just come `within` places of the head or, at the start
+    /// of a run, all up to that one.
     #[inline(always)]
     pub fn upcoming(&self, within: usize) -> &[Entry] {
         let first = if self.head == 1 {
@@ -87,7 +91,7 @@ impl Front {
             && (self.late.is_empty() || self.late.try_reserve(more).is_ok())
     }
 
-    /// Steps back into the room that delivered entries have left.
+    /// Opens a place before the head, where delivered entries have left room.
     #[inline(always)]
     fn make_room(&mut self) {
         if self.head == 0 {
@@ -231,7 +235,8 @@ pub(super) fn time_range<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> (T
         })
 }
 
-/// Sorts the last entry in, with no branch on the times: in a short run that is a coin toss.
+/// One step of insertion sort, with no branch on the times, which would be mispredicted half the
+/// time.
 #[inline(always)]
 fn sift_last(run: &mut [Entry]) {
     for place in (1..run.len()).rev() {

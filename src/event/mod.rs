@@ -1,6 +1,8 @@
 //! The event and its queue: order and cancellation, nothing else.
 //!
-//! Events leave the [`Queue`] by time, and within an instant in the order they entered it.
+//! Events leave the [`Queue`] by time, and within an instant in the order they entered it. The
+//! queue keeps their bodies in a generational arena ([`slots`]), and sorts their times and ids in a
+//! [`radix_heap`].
 
 mod buckets;
 mod front;
@@ -35,7 +37,7 @@ impl ComponentId {
     }
 }
 
-/// What an event says, apart from when. While it is pending, it only lends its payload.
+/// An event without its time and id. `Event<&Payload>` is a view of one that is still pending.
 #[derive(Debug, Default)]
 pub(crate) struct Event<P = Payload> {
     /// The event's type. Those below zero belong to the layers above the engine.
@@ -70,7 +72,7 @@ pub(crate) struct Timed<P = Payload> {
     pub event: Event<P>,
 }
 
-/// What the queue sorts: an event's time, and the way to the rest of it.
+/// What the queue sorts: an event's time, and the id under which the rest of it is stored.
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
     time: Time,

@@ -1,7 +1,8 @@
-//! The queue of pending events.
+//! The queue of pending events, with lazy deletion.
 //!
-//! Cancelling frees an event's slot at once and leaves its entry behind. Such an entry is skipped
-//! when it comes first, and all are swept out once they are twice as many as the live ones.
+//! Cancelling frees an event's slot at once and leaves its entry in the radix heap. Such an entry
+//! is skipped when it comes first, and all are swept out once they are twice as many as the live
+//! ones.
 
 use super::{Entry, Event, EventId, Payload, Time, Timed, radix_heap::RadixHeap, slots::Slots};
 
@@ -54,8 +55,8 @@ impl Queue {
             .try_push_fast(time, || self.slots.try_insert_fast(event))
     }
 
-    /// Spends an id as `push` and `take_peeked` would, if an event at that time would plainly be
-    /// first. Says whether it did.
+    /// If an event at `time` is known to be first, uses up an id as `push` and `take_peeked` would,
+    /// so that later ids are the same on either path. Says whether it did.
     #[inline(always)]
     pub fn skip_if_first(&mut self, time: Time) -> bool {
         let is_first = match self.heap.first() {
@@ -132,8 +133,8 @@ impl Queue {
         self.slots.remove(id)
     }
 
-    /// The events that have come within so many of the front with the last one taken, as far as
-    /// that is known at no cost.
+    /// For prefetching: the events that came `within` places of the head when the last one was
+    /// taken, as far as they are sorted already.
     #[inline(always)]
     pub fn upcoming(&self, within: usize) -> impl Iterator<Item = Event<&Payload>> {
         let entries = self.heap.upcoming(within).iter();

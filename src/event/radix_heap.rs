@@ -1,4 +1,10 @@
-//! A stable priority queue of entries: the sorted [`Front`] up to a base time, [`Buckets`] after it.
+//! A stable priority queue of entries: a 64-way radix heap on the bits of their times.
+//!
+//! Entries later than a base time lie unsorted in [`Buckets`]. Those up to it are in the sorted
+//! [`Front`], which plays the part of a ladder queue's bottom list: when it is used up, the
+//! earliest bucket is sorted into it if that is small, and otherwise redistributed over lower
+//! levels. Unlike a ladder queue's rungs, the buckets have fixed widths. Unlike a plain radix heap,
+//! this one takes times before its base too, into the front.
 //!
 //! Every move keeps equal times in order of arrival, so no sequence number has to be stored.
 
@@ -8,15 +14,15 @@ use super::{
     front::{Front, LONGEST_RUN, time_range},
 };
 
-/// Entries for the buckets are filed in batches of up to this many. One by one, each mispredicted
-/// branch of the filing would have to wait for the host's arithmetic on the delay.
+/// Entries go to the buckets in batches of up to this many. One by one, each mispredicted branch of
+/// the insertion would have to wait for the host's arithmetic on the delay.
 const BATCH: usize = 128;
-/// What starting afresh costs, in the front's measure of effort: a fixed part, and one per entry.
+/// The cost of `rebase`, in the front's unit of entries shifted: a fixed part, and one per entry.
 const REBASE_COST: (usize, usize) = (4096, 16);
-/// A queue this small lives in the front alone, until it has grown to that.
+/// A queue of up to the first size bypasses the buckets, until it outgrows the second.
 const TINY_QUEUE: (usize, usize) = (4, 16);
 
-/// Memory is made sure of for this many more entries at a time.
+/// Memory is reserved for this many more entries at a time.
 const RESERVE_STEP: usize = 256;
 /// The bytes that delivering all entries may take: a fixed part, and one per entry.
 const HEADROOM: (usize, usize) = (256 << 10, 4 * size_of::<Entry>());
@@ -30,10 +36,10 @@ pub(super) struct RadixHeap {
     batch: Box<[Entry; BATCH]>,
     batched: usize,
     scratch: Vec<Entry>,
-    /// Up to this many entries, there is memory for more.
+    /// Memory is reserved for up to this many entries.
     reserved: usize,
-    /// Address space that is never touched. It is given back when memory runs out, so that the
-    /// entries which have been taken can still be sorted.
+    /// Address space that is never touched. It is freed when memory runs out, so that the entries
+    /// already accepted can still be sorted and delivered.
     headroom: Vec<u8>,
 }
 
@@ -58,7 +64,7 @@ impl RadixHeap {
         self.front.len() + self.buckets.len() + self.batched
     }
 
-    /// Makes sure of memory for another entry, and for the delivery of all. False if there is none.
+    /// Reserves memory for another entry, and for the delivery of all. False if there is none.
     #[inline(always)]
     pub fn reserve_with_headroom(&mut self) -> bool {
         self.len() < self.reserved || self.reserve_more()
@@ -66,7 +72,7 @@ impl RadixHeap {
 
     #[cold]
     fn reserve_more(&mut self) -> bool {
-        // A batch may fill up without asking.
+        // The fast path fills the batch without reserving, so allow for that too.
         let more = RESERVE_STEP + 2 * BATCH;
         let needed = HEADROOM.0 + HEADROOM.1 * (self.len() + more);
         if self.headroom.capacity() < needed {
@@ -93,7 +99,8 @@ impl RadixHeap {
         }
     }
 
-    /// Adds an entry if it can join the batch, and `id` gives one.
+    /// The fast path of `push`: adds an entry if it belongs in the batch, the batch has room, and
+    /// `id` gives an id.
     #[inline(always)]
     pub fn try_push_fast(
         &mut self,
@@ -116,8 +123,9 @@ impl RadixHeap {
         }
     }
 
-    /// A peek at a far event moves the base out there, and all that follows lands in the front.
-    /// Once that has cost as much as starting afresh would, it starts afresh.
+    /// The slow path of `push`. A peek at a far event moves the base out there, and every earlier
+    /// entry then has to be sorted into the front. Once that has cost as much as a `rebase`, it
+    /// does one.
     #[inline(never)]
     fn push_slowly(&mut self, entry: Entry) {
         if entry.time > self.base {
@@ -140,6 +148,7 @@ impl RadixHeap {
         self.buckets.insert_all(self.base, &self.batch[..batched]);
     }
 
+    /// Rebuilds the heap with the earliest time as its base.
     #[cold]
     fn rebase(&mut self) {
         self.flush_batch();
@@ -165,7 +174,7 @@ impl RadixHeap {
         self.buckets.insert_all(self.base, &self.scratch[due..]);
     }
 
-    /// The earliest entry, if it is at hand. With `None`, it is time to `refill`.
+    /// The earliest entry, if it heads the front's run. With `None`, call `refill`.
     #[inline(always)]
     pub fn first(&self) -> Option<Entry> {
         self.front.first()
@@ -176,7 +185,7 @@ impl RadixHeap {
         self.front.remove_first();
     }
 
-    /// An entry that is likely to have so many before it, if one is at hand.
+    /// For prefetching: the entry `count` places into the front's run, if that is so long.
     #[inline(always)]
     pub fn ahead(&self, count: usize) -> Option<&Entry> {
         self.front.ahead(count)
@@ -187,8 +196,8 @@ impl RadixHeap {
         self.front.upcoming(within)
     }
 
-    /// Brings the earliest entries to hand, or nearer to it, and shows those that are new to the
-    /// front. `None` if there are no entries.
+    /// Moves the earliest entries into the front's run, or one level nearer to it, and gives those
+    /// that are new to the front. `None` if there are no entries.
     pub fn refill(&mut self) -> Option<&[Entry]> {
         if self.front.promote() {
             return Some(&[]);
@@ -207,7 +216,8 @@ impl RadixHeap {
 
     /// Moves the base up to a large bucket, which spreads its entries over lower levels.
     fn split(&mut self, bucket: Place) {
-        // Only a bucket that looks crowded into a corner is worth reading twice.
+        // If a sample is spread over the bucket, its lower bound will do as the base. Only if the
+        // sample is clustered is it worth a pass to find the true minimum.
         let (earliest, latest) = match self.buckets.floor_if_spread(bucket) {
             Some(floor) => (floor, Time::MAX),
             None => time_range(self.buckets.chunks(bucket).flatten()),

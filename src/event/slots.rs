@@ -1,5 +1,5 @@
-//! Where pending events live. An id is a slot's number and its generation, so an old id never
-//! names the slot's next tenant.
+//! A generational arena of pending events. An id is a slot's number and its generation, so an old
+//! id never names a later event in the same slot.
 
 use std::{iter, mem};
 

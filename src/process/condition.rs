@@ -24,7 +24,7 @@ pub(crate) enum Condition {
     Event(Pattern),
     /// Another process has ended.
     Process(ProcessId),
-    /// Something that the layer above announces, once.
+    /// Something that happens once and that `sim` announces, such as a task's start.
     Milestone {
         id: i64,
         passed: bool,
@@ -46,9 +46,10 @@ pub(crate) enum Condition {
     },
 }
 
+/// How a wait ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WaitResult {
-    /// The place of the condition that completed the wait.
+    /// With the index of the condition that completed the wait.
     Met(u32),
     TimedOut,
     /// With the interrupter's code.

@@ -10,13 +10,13 @@ use super::{
 };
 use crate::event::{ComponentId, EventId, Time};
 
-/// What a front is to do with a process, which is now the current one.
+/// What a front end is to do with a process, which is now the current one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Resumption {
     Start(ProcessSlot),
     /// Resume it to collect this wait.
     Continue(ProcessSlot, WaitId),
-    /// Resume it from a nap, which leaves nothing to collect.
+    /// Resume it from a plain sleep, which leaves nothing to collect.
     Awake(ProcessSlot),
     /// Drop it and call `finish`: it was ended before it could start.
     Drop(ProcessSlot),
@@ -31,7 +31,7 @@ impl Resumption {
     }
 }
 
-/// A process in two cache lines: one with its nap, and one with its inbox.
+/// A process in two cache lines: one with its sleep, and one with its inbox.
 #[derive(Debug)]
 #[repr(C, align(64))]
 pub(super) struct Process {
@@ -45,7 +45,7 @@ pub(super) struct Process {
     pub waits: SmallVec<[WaitId; 4]>,
     pub signals: Signals,
     pub inbox: Inbox,
-    /// Its holdings, oldest first.
+    /// The grants of units that it holds, oldest first.
     pub holds: Vec<(PoolId, Rank)>,
 }
 
@@ -71,13 +71,14 @@ impl Process {
         self.grace.is_some()
     }
 
+    /// Whether a cancellation, an interrupt or a pre-emption would end its next wait.
     #[inline(always)]
     pub fn has_pending_signal(&self) -> bool {
         self.is_cancelled() || !self.signals.is_empty()
     }
 }
 
-/// It lasts while its event is pending.
+/// A plain sleep, or the wait for a process's start. It lasts while its event is pending.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sleep {
     pub event: EventId,

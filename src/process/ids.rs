@@ -12,14 +12,15 @@ pub struct PoolId(pub(crate) i32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct QueueId(pub(crate) i32);
 
-/// A pool or a queue whose line may be able to move.
+/// A pool or a queue: something at which processes wait to be served.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Facility {
     Pool(PoolId),
     Queue(QueueId),
 }
 
-/// Where a live process is kept. Fronts keep its continuation at the same index.
+/// The index of a live process's control block, which is reused once the process ends. A front end
+/// keeps the continuation at the same index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ProcessSlot(pub(super) u32);
 
@@ -34,7 +35,7 @@ impl ProcessSlot {
 pub(crate) struct WaitId(pub(super) u32);
 
 impl WaitId {
-    /// A small number, for a front's own tables.
+    /// A small number, for a front end's own tables.
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -1,4 +1,6 @@
-//! How the last wait ended, and what it received.
+//! How a process's last wait ended, and the messages that it received: events or queue items.
+//!
+//! A message's payload stays valid until the inbox is reset, so a C host may keep reading it.
 
 use super::condition::WaitResult;
 use crate::event::{Buffers, Timed};
@@ -6,7 +8,7 @@ use crate::event::{Buffers, Timed};
 #[derive(Debug, Default)]
 pub(crate) struct Inbox {
     pub result: Option<WaitResult>,
-    /// Each event or item, under the place of the condition that got it.
+    /// Each message, with the index of the condition that received it.
     messages: Vec<(u32, Timed)>,
 }
 

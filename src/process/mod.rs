@@ -1,8 +1,8 @@
-//! Waiting: processes, their waits, and the pools and queues that they wait at.
+//! Processes, their waits, and the pools and queues that they wait at.
 //!
 //! There is one way to wait: [`Processes::begin`] takes conditions and a timeout, and when the wait
-//! is over an event tells the front which process to resume. Stacks, C++ coroutines and Rust
-//! futures are fronts on this, and keep the continuations themselves.
+//! is over an event says which process to resume. C and Fortran stacks, C++ coroutines and Rust
+//! futures are front ends to this, and keep only the continuations.
 //!
 //! A wait that does not succeed is withdrawn whole: it gives back the units and items that it had
 //! gathered, and takes nothing later.
@@ -59,9 +59,10 @@ pub(crate) struct Processes {
     topics: Topics,
     pools: indexmap::IndexMap<Box<str>, Pool>,
     queues: indexmap::IndexMap<Box<str>, Queue>,
-    /// Counts arrivals in every line.
+    /// Counts arrivals in all wait queues together, to break ties between equal priorities.
     arrivals: u64,
-    /// Serving one line can unblock another. A list keeps that from recursing.
+    /// The work list of `settle`. Serving one wait queue can unblock another, and a list keeps that
+    /// from recursing.
     unsettled: Vec<Facility>,
     /// What a handler last took from a queue, and what the code that runs the engine did.
     handlers_inbox: Inbox,

@@ -12,7 +12,7 @@ pub(super) struct Pool {
     pub capacity: i64,
     pub in_use: i64,
     pub waiters: WaitQueue<Waiter>,
-    /// Each grant under the ticket of its request, so that the last is the first to be pre-empted.
+    /// Each grant under the rank of its request, so that the last is the first to be pre-empted.
     pub holders: WaitQueue<(ProcessSlot, i64)>,
     pub statistics: Statistics,
 }

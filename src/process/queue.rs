@@ -1,4 +1,6 @@
-//! Queues of items. An item is an event whose time is when it was put.
+//! A queue of items, with those who wait to take one or to put one.
+//!
+//! An item is an event whose time is when it was put.
 
 use super::{
     usage::Statistics,

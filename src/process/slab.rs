@@ -1,4 +1,4 @@
-//! A table whose places are reused. An item keeps its allocations for the place's next use.
+//! A slab: a table whose indices are reused. An item keeps its allocations for the next user.
 
 use std::ops::{Index, IndexMut};
 

@@ -1,4 +1,6 @@
-//! Who is waiting for which event, process, milestone or end of instant, longest first.
+//! The waits for events, processes, milestones and the end of an instant, indexed by topic.
+//!
+//! Among the waits that match, the one that has waited longest is always found first.
 
 use std::collections::BTreeMap;
 

@@ -2,7 +2,7 @@
 
 use crate::event::Time;
 
-/// Sums are kept this much smaller, exactly, so that no count times a time can overflow.
+/// Sums are scaled by this power of two, which is exact, so that no count times a time overflows.
 const SCALE: f64 = 1.0 / (1_u128 << 64) as f64;
 
 /// How a pool or a queue has been used, since it was added or its statistics were reset.
@@ -13,7 +13,7 @@ pub struct Usage {
     pub level: i64,
     /// The highest level.
     pub max_level: i64,
-    /// Waits standing in line now.
+    /// Waits in its wait queue now.
     pub waiting: i64,
     /// Requests granted, or items taken.
     pub served: i64,
@@ -31,7 +31,7 @@ pub struct Usage {
 pub(super) struct Statistics {
     pub since: Time,
     pub changed: Time,
-    /// Its means hold scaled sums.
+    /// The statistics so far. In place of each mean it has the sum, times `SCALE`.
     pub sums: Usage,
 }
 
@@ -50,7 +50,7 @@ impl Statistics {
         self.set(now, level, waiting as usize);
     }
 
-    /// Notes the level and the length of the line from `now` on.
+    /// Notes the level and the number waiting from `now` on.
     #[inline(always)]
     pub fn set(&mut self, now: Time, level: i64, waiting: usize) {
         let span = (now.seconds() - self.changed.seconds()) * SCALE;

@@ -24,30 +24,32 @@ pub(crate) enum Begun {
     Abandoned,
 }
 
-/// One condition of one wait, as it stands in a line.
+/// One condition of one wait, as an entry of a wait queue.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Waiter {
     pub wait: WaitId,
     pub clause: u32,
 }
 
-/// Stands for the wait as a whole, in the event of its timeout or its wake-up.
+/// In place of a clause's index: the wait as a whole, in the event of its timeout or its wake-up.
 pub(super) const WHOLE: u32 = u32::MAX;
 
+/// One condition of a wait, and how far it has come.
 #[derive(Debug)]
 pub(super) struct Clause {
     pub condition: Condition,
-    /// Its place in its line; once met, that of the item that it took.
+    /// Its rank in its wait queue. Once it has taken an item, that item's rank, so that the item
+    /// can go back to where it was.
     pub rank: Rank,
     pub timer: EventId,
     pub met: bool,
-    /// What it has received or, until there is room, what it is to put.
+    /// The event or item that it has received or, until there is room, the item that it is to put.
     pub message: Option<Timed>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Stage {
-    /// Still within `begin`, so a verdict needs no wake-up.
+    /// Still within `begin`: the process has not suspended, so deciding the wait needs no wake-up.
     #[default]
     Opening,
     Waiting,

@@ -1,14 +1,16 @@
-//! A line served by priority, then by arrival, which anyone may leave.
+//! A wait queue: a priority queue that is first come, first served within a priority, and from
+//! which any member can be removed.
 
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, VecDeque},
 };
 
-/// Leaving from further than this inside the deque moves it all to the tree.
+/// Removing a member that is further than this from both ends of the deque moves all to the tree,
+/// so that no removal shifts many.
 const SHALLOW: usize = 32;
 
-/// A place in a line. Lower tickets are served first.
+/// A member's priority and order of arrival. Lower ranks are served first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     priority: Reverse<i32>,
@@ -28,7 +30,8 @@ impl Rank {
     }
 }
 
-/// Those who arrive in order stand in a deque, which is the usual case and allocates nothing.
+/// Members that arrive in the order of their ranks go in a deque, which is the usual case and
+/// allocates nothing. The others go in a tree.
 #[derive(Clone, Debug)]
 pub(super) struct WaitQueue<T> {
     in_order: VecDeque<(Rank, T)>,

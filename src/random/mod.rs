@@ -121,7 +121,7 @@ impl Streams {
     }
 }
 
-/// Gives each part of a stream's identity a word of the state, and stirs the words reversibly. So
+/// Gives each part of a stream's identity a word of the state, and mixes the words reversibly. So
 /// no two pairs of seed and replication share a state, as they would if the two were added.
 fn derive(seed: i64, replication: Option<u64>, name: Option<&str>) -> Stream {
     let mix = |word| SplitMix64::seed_from_u64(word).next_u64();

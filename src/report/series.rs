@@ -1,6 +1,7 @@
 //! The host's observations and states as series, thinned to what a page can carry.
 //!
-//! Thinning keeps real values only, and among them every stretch's lowest and highest.
+//! Thinning is M4 aggregation: it keeps the first, last, lowest and highest value of each stretch,
+//! and invents none.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -63,7 +64,8 @@ pub(super) fn of(trace: &Trace, epoch: f64, now: f64) -> Vec<Series<'_>> {
     series.collect()
 }
 
-/// The most values that one series may keep. Short series leave their share to the long ones.
+/// The most values that one series may keep, by max-min fairness: short series leave what they do
+/// not need to the long ones.
 fn fair_share(mut lengths: Vec<usize>) -> usize {
     lengths.sort_unstable();
     let mut left = BUDGET;

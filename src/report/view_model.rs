@@ -1,4 +1,6 @@
-//! A timeline as the page reads it: resources, stores, and each task as planned and as executed.
+//! The page's view model: resources, stores, and each task as planned and as executed.
+//!
+//! It is plain data for JSON. Times are from the epoch, and ids are indices from 0.
 
 use serde::Serialize;
 

@@ -1,4 +1,4 @@
-//! Periodic events. Ring k is at anchor + k × period, so rounding errors do not add up.
+//! Periodic events. Occurrence k is at anchor + k × period, so rounding errors do not add up.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ struct Alarm {
     id: i32,
     anchor: Time,
     period: Time,
-    /// The number of the ring that is queued.
+    /// The number of the occurrence that is queued.
     occurrence: u64,
 }
 
@@ -32,14 +32,14 @@ impl Alarm {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Alarms {
-    /// By the id of the event of the next ring.
+    /// By the id of the event of the next occurrence.
     queued: BTreeMap<i64, Alarm>,
     /// How many ids have been given out.
     added: i32,
 }
 
 impl Alarms {
-    /// Sets an alarm whose first ring is the first that is not in the past.
+    /// Sets an alarm, and queues its first occurrence that is not in the past.
     pub fn add(
         &mut self,
         engine: &mut Engine,
@@ -78,11 +78,13 @@ impl Alarms {
         Ok(())
     }
 
-    /// Queues the ring after one that is being delivered, so that its handler may remove the alarm.
+    /// Queues the occurrence after the one being delivered. This comes before the handler runs, so
+    /// that the handler may remove the alarm.
     pub fn schedule_next(&mut self, engine: &mut Engine, delivered: EventId, event: &Event) {
         if let Some(mut alarm) = self.queued.remove(&delivered.0) {
             alarm.occurrence += 1;
-            // This fails only past the end of time: the last ring has just left its slot free.
+            // This fails only past the end of time, since the delivered event has just freed a
+            // slot.
             let _ = self.queue(engine, alarm, event.target, event.key);
         }
     }
@@ -103,8 +105,8 @@ impl Alarms {
         }
     }
 
-    /// `None` unless the alarms are next to ring with just those of the pending `events` that are
-    /// the library's own and no task's.
+    /// `None` unless the alarms' next occurrences are exactly the pending `events` that are the
+    /// library's own and belong to no task.
     pub fn restore(stored: &snapshot::Alarms, events: &[snapshot::Event]) -> Option<Self> {
         let alarm = |(event, it): &(i64, snapshot::Alarm)| {
             let alarm = Alarm {

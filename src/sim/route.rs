@@ -14,7 +14,8 @@ pub(super) enum Route {
 }
 
 impl State {
-    /// Whether nothing but its handler has anything to do with an event.
+    /// Whether an event can go straight to its handler: it is a user's, no process waits for any
+    /// event, and deliveries are not logged.
     #[inline(always)]
     pub(super) fn is_plain(&self, event: &Event) -> bool {
         event.kind >= 0 && !self.processes.has_receivers() && !self.log.shows(Level::Delivery)

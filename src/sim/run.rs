@@ -1,4 +1,6 @@
 //! The one loop behind every way of running, for every language.
+//!
+//! The state is never borrowed while a handler or a process runs, so either may call back in.
 
 use std::cell::RefMut;
 
@@ -14,8 +16,8 @@ pub(crate) trait Host {
     type Error;
     type Isolation;
 
-    /// What the loop holds while it computes or writes, so that a C host's rounding mode changes
-    /// nothing in it, and it changes nothing in the host.
+    /// A guard for the loop to hold while it computes or writes. With it, a C host's rounding mode
+    /// does not affect the library, and the library does not change the host's `errno`.
     fn isolate(&self) -> Self::Isolation;
 
     fn state(&self) -> Result<RefMut<'_, State>, Self::Error>;
@@ -114,21 +116,23 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     })
 }
 
-/// Short cuts for the commonest turns of the loop. Each declines what it cannot do exactly.
+/// Fast paths for the commonest turns of the loop. Each declines unless it has exactly the loop's
+/// effect.
 impl State {
     #[inline(always)]
     fn allows_fast_path(&self) -> bool {
         !self.processes.has_yielders() && !self.log.shows(Level::Delivery)
     }
 
-    /// Lets the running process sleep without leaving, if its own wake-up would be next.
+    /// Lets the running process sleep without suspending, if its own wake-up would be the next
+    /// event.
     #[inline(always)]
     pub fn sleep_through(&mut self, slot: ProcessSlot, until: Time) -> bool {
         self.allows_fast_path() && self.processes.sleep_through(&mut self.engine, slot, until)
     }
 
-    /// For a process that is about to wait: takes the next event if all it does is end a nap, and
-    /// `resumable` gives a way to go on with that process.
+    /// For a process that is about to wait: takes the next event if all it does is end a sleep, and
+    /// `resumable` gives the sleeper's continuation.
     #[inline(always)]
     pub fn wake_next_sleeper<T>(
         &mut self,
@@ -139,11 +143,11 @@ impl State {
         }
         let (time, id) = self.engine.due()?;
         let slot = sleeper(&self.engine.queue.get(id)?)?;
-        let way = resumable(slot)?;
-        // A nap's event owns nothing.
+        let continuation = resumable(slot)?;
+        // A sleep's event has no payload, so there is nothing to drop.
         std::mem::forget(self.engine.take((time, id)));
         self.processes.awake(slot);
-        Some(way)
+        Some(continuation)
     }
 }
 

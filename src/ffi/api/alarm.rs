@@ -3,7 +3,7 @@
 use crate::ffi::boundary::{arguments::Out, callback::cuesim_engine, entry::with_state, status::*};
 use crate::{event::ComponentId, sim::AlarmId};
 
-/// The type of an alarm's ring.
+/// The type of an alarm's event.
 pub const CUESIM_ALARM: i32 = -4;
 const _: () = assert!(CUESIM_ALARM == crate::sim::ALARM);
 

@@ -38,7 +38,8 @@ const _: () =
     assert!(CUESIM_TASK_START == crate::sim::TASK_START && CUESIM_TASK_END == crate::sim::TASK_END);
 
 impl cuesim_event {
-    /// Has no address of the payload, which may move before the host reads it.
+    /// A pending event as the host sees it. Its `data` is NULL, since the payload may move before
+    /// the host reads it.
     fn pending<P: Borrow<Payload>>(state: &State, timed: &Timed<P>) -> Self {
         let key = match timed.event.kind {
             CUESIM_PROCESS_WAKE => state.processes.woken(&timed.event).0,
@@ -120,7 +121,7 @@ impl cuesim_message {
         Ok(engine.queue.push(time, Event { payload, ..event }).0)
     }
 
-    /// Sends a message that is valid and has no payload, if the queue has room at hand.
+    /// The fast path of `send`, for a valid message with no payload when the queue need not grow.
     #[inline(always)]
     fn try_send_fast(&self, engine: &mut Engine, delay: f64) -> Option<i64> {
         let (source, target) = (ComponentId(self.source), ComponentId(self.target));
@@ -161,7 +162,8 @@ pub extern "C" fn cuesim_emit(
     CUESIM_OK
 }
 
-/// Apart from `cuesim_emit`, so that the usual case there needs no stack frame.
+/// The slow path of `cuesim_emit`. It is a function of its own so that the fast path needs no stack
+/// frame.
 #[inline(never)]
 extern "C" fn emit(
     engine: *mut cuesim_engine,

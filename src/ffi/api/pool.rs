@@ -101,7 +101,7 @@ pub struct cuesim_usage {
     /// Units held, or items queued, now.
     pub level: i64,
     pub max_level: i64,
-    /// Waits standing in line now.
+    /// Waits in its wait queue now.
     pub waiting: i64,
     /// Requests granted, or items taken.
     pub served: i64,

@@ -145,7 +145,7 @@ impl Run<'_> {
         self.result()
     }
 
-    /// Does arithmetic on the host's arguments.
+    /// Runs `work`, which computes with the host's arguments, under standard rounding.
     #[inline(always)]
     fn compute<T>(&self, work: impl FnOnce(&mut State) -> Result<T, EngineError>) -> Fallible<T> {
         let _isolation = self.c_engine.isolate();

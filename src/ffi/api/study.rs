@@ -125,7 +125,7 @@ fn run(
         let user = std::ptr::with_exposed_provenance_mut(address);
         let (code, error) =
             noting_error(|| model(token.into_handle(), number as i64, engine, user));
-        // There is no pass if the model has freed the engine.
+        // The lock cannot be taken if the model has freed the engine.
         if let Ok(locked) = LockGuard::take(Token(engine.addr())) {
             locked.remove().map_err(Failure::into_cause)?;
         }

@@ -253,7 +253,7 @@ pub(super) fn with_wait(
     status | ended
 }
 
-/// The status of a verdict. Any but success also becomes the last error, at no cost in formatting.
+/// The status for a wait's result. Any but success also becomes the last error, from a fixed text.
 #[inline(never)]
 fn explain(result: WaitResult) -> cuesim_status {
     let (status, message) = match result {

@@ -1,4 +1,4 @@
-//! An engine as a C host sees it: the simulation's state, and the host's callbacks beside it.
+//! The C engine: a simulation's state, with a C host's callbacks and stacks beside it.
 //!
 //! The state is borrowed only for the length of one operation, and never while a handler runs.
 
@@ -25,12 +25,13 @@ pub(crate) struct CEngine {
     pub handle: *mut cuesim_engine,
     pub state: RefCell<State>,
     pub handlers: RefCell<Handlers<Handler>>,
-    /// That of the event that `step` last returned, which the host may still be reading.
+    /// The payload of the event that `step` last returned, which the host may still be reading.
     pub stepped: Cell<Payload>,
     pub continuations: Continuations,
-    /// The program that may write to the trace's file as it exits, which is not a forked child.
+    /// The id of the system process that may write the trace's file at exit. A forked child may
+    /// not.
     pub owner: Cell<u32>,
-    /// The thread that last took the engine's gate, and its `errno`.
+    /// The thread that last took the engine lock, and the address of its `errno`.
     thread: Cell<usize>,
     errno: Cell<NonNull<c_int>>,
     poisoned: Cell<bool>,
@@ -52,7 +53,8 @@ impl CEngine {
         }
     }
 
-    /// Lets in a thread that has just taken the engine's gate.
+    /// Notes the thread that has just taken the engine lock, and fails if it may not use the
+    /// engine.
     #[inline(always)]
     pub fn admit(&self, thread: usize) -> Fallible {
         if self.thread.replace(thread) != thread {
@@ -68,8 +70,8 @@ impl CEngine {
         Isolation::enter(unsafe { KeptErrno::at(self.errno.get()) })
     }
 
-    /// The only host code that runs while the state is borrowed is a payload's `release`, a
-    /// predicate or a logger.
+    /// Borrows the state. That fails in a payload's `release`, a predicate or a logger, which are
+    /// the only host code that runs while it is borrowed, and after a panic.
     #[inline(always)]
     pub fn state(&self) -> Fallible<RefMut<'_, State>> {
         self.state.try_borrow_mut().map_err(|_| self.refusal())
@@ -86,7 +88,8 @@ impl CEngine {
         )
     }
 
-    /// Leaves the state borrowed for good, so that the path of an event has no more to check.
+    /// Makes every later call fail, after a panic. It leaves the state borrowed for good, so that
+    /// the hot path needs no test of its own for this.
     #[cold]
     pub fn poison(&self) {
         self.poisoned.set(true);

@@ -23,7 +23,8 @@ use crate::{
     sim::State,
 };
 
-/// With more processes than this, their stacks no longer stay in the cache between wake-ups.
+/// With more processes than this, their stacks no longer stay in the cache between wake-ups, and
+/// prefetching pays.
 const PREFETCH_THRESHOLD: usize = 256;
 /// How many events ahead a process's own entries are fetched, and its stack.
 const LOOKAHEAD: (usize, usize) = (8, 4);
@@ -36,7 +37,7 @@ pub(crate) enum Continuation {
     Call(Body),
 }
 
-/// What a process has until it ends.
+/// The memory that a process owns until it ends.
 pub(crate) enum ProcessMemory {
     Stack(Stack),
     /// Dropping this releases a stackless body's state.
@@ -49,18 +50,19 @@ pub(super) enum Running {
     #[default]
     OnStack,
     Stackless,
-    /// A stackless process that is on its way out of its body.
+    /// A stackless process that has begun a wait, and has yet to return from its body.
     Leaving(Progress),
 }
 
 #[derive(Default)]
 pub(crate) struct Continuations {
-    /// By seat, as are `memory`. A vacant seat has no belongings, and a stale entry here.
+    /// Indexed by process slot, as is `memory`. A vacant slot has no memory, and a stale entry
+    /// here.
     pub(super) entries: RefCell<Vec<Cell<Continuation>>>,
     memory: RefCell<Vec<Option<ProcessMemory>>>,
     pub(super) link: Link,
     pub(super) running: Cell<Running>,
-    /// The wait for which the running fiber was resumed, unless that was an unbroken nap.
+    /// The wait for which the running fiber was resumed. `None` after a plain sleep.
     pub(super) over: Cell<Option<WaitId>>,
     /// The depth of the running call, at which a process is the innermost callback.
     depth: Cell<Option<Depth>>,
@@ -70,7 +72,8 @@ pub(crate) struct Continuations {
 }
 
 impl Continuations {
-    /// A suspended stack may hold addresses of its thread's own variables.
+    /// Fails if processes are suspended on another thread, since a suspended stack may hold the
+    /// addresses of that thread's own variables.
     #[inline(always)]
     pub fn admit(&self, thread: usize) -> Fallible {
         match self.pinned.get() {
@@ -90,7 +93,7 @@ impl Continuations {
         scope
     }
 
-    /// Takes on a new process. Seats are first used in their order.
+    /// Stores a new process's continuation. A slot that is new is always the next in order.
     pub fn keep(&self, slot: ProcessSlot, (entry, owned): (Continuation, ProcessMemory)) {
         let (mut entries, mut memory) = (self.entries.borrow_mut(), self.memory.borrow_mut());
         if slot.index() == entries.len() {
@@ -125,10 +128,11 @@ impl Continuations {
         self.running.get() == Running::OnStack
     }
 
-    /// Suspends the running process until its wait is over, and gives that wait unless it was an
-    /// unbroken nap. `None` if the process has no stack, and so has to return instead.
+    /// Suspends the running process until its wait is over. Gives `Some` of the wait to collect,
+    /// which a plain sleep lacks, or `None` if the process has no stack and has to return instead.
     ///
-    /// If the next event ends the nap of a process with a stack, it goes straight there.
+    /// If the next event ends the sleep of a process with a stack, this switches straight to that
+    /// process (symmetric transfer), and not by way of the run loop.
     #[inline(always)]
     pub fn suspend(
         &self,
@@ -151,7 +155,7 @@ impl Continuations {
             prefetch(entries, &state);
             drop(state);
             // SAFETY: we are on the running fiber's stack, as `check_wait` has made sure, and a
-            // napper is live.
+            // sleeping process is live.
             unsafe { self.link.hand_over(own, next) };
         } else {
             drop(state);
@@ -174,7 +178,7 @@ impl Continuations {
             self.memory.borrow_mut()[slot].take(),
         );
         if let (Continuation::Stack(fiber), Some(ProcessMemory::Stack(stack))) = (entry, owned) {
-            // SAFETY: the process has returned or been abandoned, and its seat is now vacant.
+            // SAFETY: the process has returned or been abandoned, and its slot is now vacant.
             unsafe { self.link.forget(fiber, &stack) };
             self.stacks.borrow_mut().give_back(stack);
         }

@@ -18,7 +18,8 @@ pub(crate) fn is_in_call() -> bool {
 /// Marks the thread as one call deeper inside the library, until it is dropped.
 pub(crate) struct CallScope(Depth);
 
-/// One depth of one thread. It can be tested without a shared library's slow way to thread-locals.
+/// A nesting depth on one thread. It points at the thread's counter, because looking up a
+/// thread-local is slow in a shared library.
 #[derive(Clone, Copy)]
 pub(crate) struct Depth {
     counter: *const Cell<u32>,

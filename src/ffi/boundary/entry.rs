@@ -56,8 +56,8 @@ pub(crate) fn with_state(
     })
 }
 
-/// Tries the usual case of a call from a handler, with no guard: `body` must not panic or call the
-/// host. With `None` it has changed nothing, and the call is to be made in full.
+/// The fast path of a call from a handler. No panic is caught, so `body` must not panic or call the
+/// host. With `None` it has changed nothing, and the caller takes the slow path.
 #[inline(always)]
 pub(crate) fn try_fast_path<T>(
     engine: *const cuesim_engine,

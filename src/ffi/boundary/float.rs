@@ -23,8 +23,8 @@ impl Drop for Environment {
     }
 }
 
-/// Runs `work` in the standard mode with every trap off, then gives the host back its own control
-/// and its flags. It costs about as much as a few events, so their path does without.
+/// Runs `work` in the standard mode with every trap off, then restores the host's control and
+/// flags. It costs about as much as a few events, so the hot path does not use it.
 pub(crate) fn without_traps<T>(work: impl FnOnce() -> T) -> T {
     let mut saved = Environment([0; 64]);
     // SAFETY: `saved` is large enough.

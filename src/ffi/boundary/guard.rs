@@ -1,4 +1,5 @@
-//! The boundary: no panic crosses it or is printed, and every failure leaves a message.
+//! The panic guard: no panic crosses the boundary or is printed, and every failure leaves a
+//! message.
 
 use std::{
     any::Any,
@@ -19,7 +20,7 @@ pub(crate) fn guard(call: &str, body: impl FnOnce() -> Fallible) -> cuesim_statu
     guard_keeping_traps(call, || without_traps(body))
 }
 
-/// As [`guard`], for a body that runs the host's own physics.
+/// As [`guard`], for a body that calls the host's code, which expects its own traps.
 pub(crate) fn guard_keeping_traps(call: &str, body: impl FnOnce() -> Fallible) -> cuesim_status {
     let _errno = KeptErrno::new();
     static QUIET: Once = Once::new();
@@ -52,7 +53,8 @@ fn internal(panic: Box<dyn Any + Send>) -> Failure {
     )
 }
 
-/// Panics of any other Rust code in the host are reported as they were.
+/// Installs a panic hook that is silent within the library's calls. Panics of any other Rust code
+/// in the host are reported as before.
 fn silence_our_panics() {
     let hosts = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {

@@ -38,11 +38,11 @@ impl Drop for KeptErrno {
     }
 }
 
-/// While this lasts, arithmetic rounds to nearest. It is cheap enough for the path of an event,
-/// since traps stay on: work that could spring one needs [`isolated`].
+/// While this lasts, arithmetic rounds to nearest, and afterwards `errno` is as it was. Traps stay
+/// on, which makes it cheap enough for every event: work that could trap needs [`isolated`].
 pub(crate) struct Isolation {
     _errno: KeptErrno,
-    /// The host's, if it had to be changed.
+    /// The host's floating-point control, if that had to be changed.
     control: Option<Control>,
 }
 

@@ -1,7 +1,8 @@
-//! Lets one thread at a time at an engine.
+//! The engine lock, which lets one thread at a time use an engine.
 //!
-//! Each engine has a gate in a table that is never freed, so even a stale handle reads only valid
-//! memory. A call from a handler finds the gate already its thread's, and takes no lock.
+//! It is a re-entrant try-lock: another thread gets `CUESIM_ERROR_BUSY` and never blocks, and a
+//! call from a handler finds that its thread holds the lock already. The locks are in a table that
+//! is never freed, so even a stale handle reads only valid memory.
 
 use std::{
     ptr,
@@ -21,11 +22,11 @@ use super::{
 use crate::sim::State;
 
 const MOST_ENGINES: usize = 1 << 18;
-/// Holders that are no thread.
+/// Values of `holder` that name no thread: the lock is free, or its engine is being freed.
 const NOBODY: usize = 0;
 const CLOSED: usize = 1;
 
-/// It is all zeros, so only the gates that have been used take memory.
+/// It is all zeros, so only the locks that have been used take memory.
 static LOCKS: [EngineLock; MOST_ENGINES] = [const {
     EngineLock {
         token: AtomicUsize::new(0),
@@ -41,7 +42,7 @@ static TOKENS: Mutex<TokenAllocator> = Mutex::new(TokenAllocator::new(Kind::Engi
 struct EngineLock {
     /// 0 while there is no engine.
     token: AtomicUsize,
-    /// The thread that is inside.
+    /// The thread that holds the lock.
     holder: AtomicUsize,
     engine: AtomicPtr<CEngine>,
 }
@@ -67,7 +68,7 @@ pub(crate) fn is_any_held() -> bool {
         .any(|lock| lock.holder.load(Relaxed) == platform::thread())
 }
 
-/// Shows `visit` every engine that no other thread is in.
+/// Calls `visit` on every engine whose lock no other thread holds.
 pub(crate) fn for_each_available(visit: impl Fn(&CEngine)) {
     let thread = platform::thread();
     for lock in &LOCKS[..LOCKS_USED.load(Relaxed)] {
@@ -83,10 +84,10 @@ pub(crate) fn for_each_available(visit: impl Fn(&CEngine)) {
     }
 }
 
-/// A thread's leave to use an engine.
+/// Proof that this thread holds an engine's lock.
 pub(crate) struct LockGuard {
     lock: &'static EngineLock,
-    /// Whether this is the thread's outermost call on the engine, which gives up the gate.
+    /// Whether this is the thread's outermost call on the engine, which releases the lock.
     outermost: bool,
 }
 
@@ -118,7 +119,7 @@ impl EngineLock {
 }
 
 impl LockGuard {
-    /// A pass for a thread that is in a call on this engine already.
+    /// A guard for a thread that holds this engine's lock already.
     #[inline(always)]
     pub fn held(token: Token) -> Option<Self> {
         let lock = &LOCKS[token.index() % MOST_ENGINES];
@@ -145,8 +146,8 @@ impl LockGuard {
 
     #[inline(always)]
     pub fn engine(&self) -> &CEngine {
-        // SAFETY: the token matched while this thread held the gate, and only `remove` frees the
-        // engine, which takes the outermost pass and so outlasts all others.
+        // SAFETY: the token matched while this thread held the lock, and only `remove` frees the
+        // engine, which consumes the outermost guard and so outlasts all others.
         unsafe { &*self.lock.engine.load(Relaxed) }
     }
 
@@ -159,13 +160,14 @@ impl LockGuard {
             .ok_or_else(|| Failure::new(CUESIM_ERROR_BUSY, cause))
     }
 
-    /// Ends the engine's processes, then frees it with the gate closed and its token already void.
+    /// Ends the engine's processes and frees it. The handle is invalid by then, so a payload's
+    /// `release` cannot call back in.
     pub fn remove(self) -> Fallible {
         self.require_outermost()?;
         self.engine().end_processes();
         let token = Token(self.lock.token.swap(0, Relaxed));
         self.lock.holder.store(CLOSED, Relaxed);
-        // SAFETY: the pointer is from `install`, and no other pass exists or can be taken.
+        // SAFETY: the pointer is from `install`, and no other guard exists or can be taken.
         drop(unsafe { Box::from_raw(self.lock.engine.swap(ptr::null_mut(), Relaxed)) });
         drop(self);
         TOKENS

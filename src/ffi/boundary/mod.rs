@@ -5,7 +5,7 @@
 //!
 //! | Modules | What they are for |
 //! |---|---|
-//! | [`platform`], [`float`], [`isolation`] | The system, and keeping the host's state apart from ours |
+//! | [`platform`], [`float`], [`isolation`] | The system, and the host's state |
 //! | [`status`], [`arguments`], [`handle`], [`callback`], [`depth`] | What crosses the boundary |
 //! | [`stack`], [`fiber`], [`continuation`] | Where a suspended process goes on |
 //! | [`c_engine`], [`resume`], [`lock`] | An engine with C callbacks, and who may use it |

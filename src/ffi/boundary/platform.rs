@@ -10,7 +10,8 @@ use std::{
 #[cfg(not(all(unix, target_pointer_width = "64")))]
 compile_error!("cuesim needs a 64-bit Unix");
 
-/// Tells live threads apart, and is never 0 or 1. It is cheaper than a shared library's thread-locals.
+/// An id that tells live threads apart, and is never 0 or 1. It is cheaper to read than a shared
+/// library's thread-locals.
 #[inline(always)]
 pub(crate) fn thread() -> usize {
     #[cfg(all(target_arch = "x86_64", target_os = "linux"))]

@@ -85,7 +85,7 @@ impl CEngine {
     fn finish(&self, code: i32) -> Fallible<Option<(ProcessId, i32)>> {
         let slot = self.state()?.processes.current;
         let slot = slot.expect("a process is running");
-        // What a stackless process releases may give back units in its name, but cannot wait.
+        // A stackless process's `release` may give back units in its name, but may not wait.
         let running = &self.continuations.running;
         running.set(Running::Leaving(Progress::Abandoned));
         self.continuations.retire(slot.index());

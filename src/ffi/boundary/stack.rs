@@ -1,4 +1,6 @@
-//! Guarded stacks for processes, cut from large mappings and reused.
+//! A pool of stacks for processes, cut from large mappings and reused.
+//!
+//! Each has guard pages below it, so an overflow is a fault and never a write to a neighbour.
 
 use std::{collections::BTreeMap, io, ops::RangeInclusive};
 
@@ -11,8 +13,8 @@ const GRANULE: usize = 64 << 10;
 const SIZES: RangeInclusive<usize> = 1..=1 << 30;
 /// Mappings double in size up to this.
 const LARGEST_MAPPING: usize = 256 << 20;
-/// The tops of stacks are staggered by a cache line each, in so many steps. Otherwise the live
-/// frames of all processes would compete for the same few cache sets.
+/// Cache colouring: the tops of stacks are offset by multiples of 64 bytes, in 32 steps. Otherwise
+/// the live frames of all processes would compete for the same few cache sets.
 const STAGGER: (usize, usize) = (64, 32);
 
 pub(crate) struct Stack {
@@ -48,7 +50,7 @@ unsafe impl corosensei::stack::Stack for Extent {
 }
 
 pub(crate) struct Stacks {
-    /// Of the next stack, with its guard.
+    /// The size of the next stack, with its guard.
     span: usize,
     spare: BTreeMap<usize, Vec<Stack>>,
     mappings: Vec<Mapping>,

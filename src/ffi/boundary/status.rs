@@ -1,4 +1,6 @@
-//! Statuses, their messages, and the library's version.
+//! Status codes, the failures that carry them, and each thread's last error.
+//!
+//! A code's value never changes, and a failure's message lasts until its thread's next failure.
 
 use std::{
     cell::RefCell,

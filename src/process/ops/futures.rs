@@ -1,4 +1,4 @@
-//! What Rust's futures need beyond the other fronts: wake-ups from outside, and units that are
+//! What Rust's futures need beyond the other front ends: wake-ups from wakers, and units that are
 //! given back by whoever owns them.
 
 use crate::{
@@ -23,7 +23,7 @@ pub(crate) struct Grant {
 }
 
 impl Processes {
-    /// Queues a wake-up for now that stands for no wait of the process's own.
+    /// Queues a wake-up for now, under a new wait that has no conditions and is already met.
     pub fn queue_wake_up(&mut self, engine: &mut Engine, slot: ProcessSlot) -> WaitId {
         let wait = self.open(engine, slot);
         self.waits[wait.0].result = Some(WaitResult::Met(0));
@@ -60,8 +60,9 @@ impl Processes {
         self.slots[slot.0].is_cancelled() && !self.is_due(slot)
     }
 
-    /// Takes out the event that a wait has received or the item that it has yet to put, which
-    /// discarding it would drop.
+    /// Takes out the event that a wait has received, or the item that it has yet to put, so that
+    /// the caller can drop it with nothing borrowed. An item that it took stays, to go back to its
+    /// queue.
     pub fn take_message(&mut self, wait: WaitId) -> Option<Timed> {
         let clause = self.waits[wait.0].clauses.first_mut()?;
         let goes_back = matches!(clause.condition, Condition::Item { .. });

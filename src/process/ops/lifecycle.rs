@@ -1,4 +1,6 @@
 //! A process's life: spawned, resumed, interrupted, cancelled and finished.
+//!
+//! Each interrupt ends exactly one wait, and a process that ends gives back all that it holds.
 
 use crate::{
     engine::Engine,
@@ -36,7 +38,7 @@ impl Processes {
         (id, slot)
     }
 
-    /// The seat of a process, or `None` if it has ended.
+    /// The slot of a process, or `None` if it has ended.
     pub fn find(&self, id: ProcessId) -> Result<Option<ProcessSlot>, ProcessError> {
         if !(1..=self.spawned).contains(&id.0) {
             return Err(ProcessError::NoSuch {
@@ -78,7 +80,8 @@ impl Processes {
         }
     }
 
-    /// Keeps alive the item that the host last took from the processes that these replace.
+    /// For a rewind: takes over the item that the host last took from `old`, since the host may
+    /// still be reading its payload.
     pub fn inherit_items_taken(&mut self, old: &mut Self) {
         self.hosts_inbox = std::mem::take(&mut old.hosts_inbox);
     }
@@ -127,8 +130,8 @@ impl Processes {
         }
     }
 
-    /// Ends an opening wait with the process's cancellation or its oldest signal. True if the
-    /// process is to be abandoned instead.
+    /// Ends a wait that is just beginning with the process's cancellation or its oldest signal.
+    /// True if the process has ignored its cancellation too often, and is to be abandoned instead.
     #[cold]
     pub(super) fn deliver_pending_signal(&mut self, engine: &mut Engine, id: WaitId) -> bool {
         let wait = &self.waits[id.0];
@@ -162,7 +165,7 @@ impl Processes {
         for id in self.slots[slot.0].waits.clone() {
             let wait = &self.waits[id.0];
             if wait.stage != Stage::Over && !wait.has_put() {
-                // The news that this overrules is kept for the release of those units.
+                // Cancellation overrides this pre-emption, so keep it for `release` to report.
                 if let Some(preemption @ WaitResult::Preempted(_)) = wait.result {
                     self.slots[slot.0].signals.push(preemption);
                 }

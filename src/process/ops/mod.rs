@@ -26,7 +26,7 @@ impl Processes {
         Rank::new(priority, self.arrivals)
     }
 
-    /// Serves every line that can move.
+    /// Serves every pool and queue on the work list, until no more requests can be met.
     #[inline]
     fn settle(&mut self, engine: &mut Engine) {
         while let Some(facility) = self.unsettled.pop() {

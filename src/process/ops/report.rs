@@ -11,7 +11,8 @@ use crate::{
 };
 
 impl Processes {
-    /// A line for each live process, in the order of ids. `milestone` names one of those.
+    /// A line of text for each live process, in the order of ids. `milestone` describes a
+    /// milestone.
     pub fn report(&self, engine: &Engine, milestone: &dyn Fn(i64) -> String) -> Vec<String> {
         let slept = |since| format!("has slept since {since}");
         let describe = |id: ProcessId| {

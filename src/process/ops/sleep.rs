@@ -1,8 +1,8 @@
-//! The commonest wait, a plain sleep, at the cost of its event and no more.
+//! The fast path for the commonest wait, a plain sleep, which costs one event and no more.
 //!
-//! A nap is a wait that has not been opened yet. Whatever would end it early opens it first, with
-//! [`Processes::convert_sleep_to_wait`], and from then on it is a wait like any other. A process waits for its
-//! start in the same way.
+//! A sleep has no wait record. Whatever would end it early first makes one, with
+//! [`Processes::convert_sleep_to_wait`], and from then on it is a wait like any other. A process
+//! waits for its start in the same way.
 
 use std::slice;
 
@@ -20,18 +20,19 @@ use crate::{
     },
 };
 
-/// Marks the key of a nap's event, as a clause that no wait has.
+/// A wake-up's key has a clause in its high half and a wait in its low half. This bit, which no
+/// clause has, marks the end of a sleep, and the low half is then the process's slot.
 const SLEEP: i64 = 1 << 62;
 /// The same for the event of a start.
 const START: i64 = 1 << 61;
 
-/// Whose nap the event ends, if it ends one.
+/// The process whose sleep the event ends, if it ends one.
 #[inline(always)]
 pub(crate) fn sleeper<P>(event: &Event<P>) -> Option<ProcessSlot> {
     (event.kind == WAKE && event.key >= SLEEP).then_some(ProcessSlot(event.key as u32))
 }
 
-/// Whom a wake-up event starts, if it is a start.
+/// The process that a wake-up event starts, if it starts one.
 #[inline(always)]
 pub(super) fn starter<P>(event: &Event<P>) -> Option<ProcessSlot> {
     (event.key >> 32 == START >> 32).then_some(ProcessSlot(event.key as u32))
@@ -67,7 +68,8 @@ impl Processes {
         queued.expect("there is memory for a start");
     }
 
-    /// Puts the running process to sleep. False if it has news, which only `begin` can break.
+    /// Puts the running process to sleep. If it has been cancelled or has a signal pending, this
+    /// does nothing and gives false: the caller then uses `begin`, which delivers that.
     #[inline(always)]
     pub fn try_sleep(
         &mut self,
@@ -84,7 +86,8 @@ impl Processes {
         Ok(true)
     }
 
-    /// A whole nap at once, if nothing would come before its end. Says whether it took one.
+    /// Moves the clock to `until` without suspending the process, if no event would come first.
+    /// Says whether it did.
     #[inline(always)]
     pub fn sleep_through(&mut self, engine: &mut Engine, slot: ProcessSlot, until: Time) -> bool {
         let process = &mut self.slots[slot.0];
@@ -95,7 +98,7 @@ impl Processes {
         slept
     }
 
-    /// Turns a process's nap, if it is in one, into a wait that the caller is about to end.
+    /// Gives a sleeping process a wait record, so that the caller can end its sleep early.
     pub(super) fn convert_sleep_to_wait(&mut self, engine: &Engine, slot: ProcessSlot) {
         let Sleep { event, since } = std::mem::take(&mut self.slots[slot.0].sleep);
         if engine.queue.get(event).is_some() {

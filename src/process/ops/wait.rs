@@ -1,7 +1,7 @@
 //! A wait's life: begun, decided, woken by an event, and collected by its process.
 //!
-//! A wait is decided once. One that is not met leaves every wait queue, and gives back the units and
-//! items that it had gathered.
+//! A wait is decided once. One that is not met leaves every wait queue, and gives back the units
+//! and items that it had gathered.
 
 use std::mem;
 
@@ -190,7 +190,7 @@ impl Processes {
             .expect("there is memory for a wake-up")
     }
 
-    /// Notes that a condition, which is out of its line by now, has been met.
+    /// Notes that a condition has been met. The caller has taken it out of its wait queue.
     pub(super) fn meet(&mut self, engine: &mut Engine, waiter: Waiter) {
         self.clause(waiter).met = true;
         let wait = &mut self.waits[waiter.wait.0];
@@ -223,7 +223,8 @@ impl Processes {
         (wait.stage, wait.timer) = (Stage::Due, timer);
     }
 
-    /// Takes a wait out of every line and off the clock, and may give back what it has gathered.
+    /// Takes a wait out of every wait queue and cancels its timers. With `give_back`, it also
+    /// returns the units and items that it has gathered.
     pub(super) fn withdraw(&mut self, engine: &mut Engine, id: WaitId, give_back: bool) {
         engine.queue.cancel(mem::take(&mut self.waits[id.0].timer));
         let undecided = self.waits[id.0].result.is_none();
@@ -284,7 +285,7 @@ impl Processes {
                 process.inbox.push(place, message);
             }
         }
-        let result = wait.result.expect("a wait that is over has a verdict");
+        let result = wait.result.expect("a wait that is over has a result");
         self.close(id);
         result
     }

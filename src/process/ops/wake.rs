@@ -1,4 +1,6 @@
-//! How timers, events, milestones and the end of an instant reach the waits that are for them.
+//! Waking: timers, events, milestones and the end of an instant meet the waits that are for them.
+//!
+//! An event goes to one wait at most, the longest-waiting that it matches.
 
 use std::mem;
 
@@ -17,7 +19,7 @@ use crate::{
 };
 
 impl Processes {
-    /// Whose wake-up a pending event is.
+    /// The process that a pending wake-up event is for.
     pub fn woken<P>(&self, event: &Event<P>) -> ProcessId {
         let unopened = sleeper(event).or_else(|| starter(event));
         self.id(unopened.unwrap_or_else(|| self.waits[event.key as u32].slot))

@@ -1,4 +1,4 @@
-//! How calls, waits and runs of a Rust model fall short.
+//! Why a call, a wait or a run of a Rust model did not succeed.
 
 use crate::{
     process::{PoolId, ProcessError, WaitResult},

@@ -26,7 +26,7 @@ enum Listener {
 
 #[derive(Default)]
 pub(super) struct Executor {
-    /// By seat. That of the running process is taken out meanwhile.
+    /// Indexed by process slot. The running process's body is taken out while it is polled.
     bodies: RefCell<Vec<Option<Body>>>,
     /// By the wait's index. Most waits have none.
     listeners: RefCell<HashMap<usize, Listener>>,

@@ -1,4 +1,4 @@
-//! The Rust front: closures as handlers, values as payloads, and futures as processes.
+//! The Rust API for models: closures as handlers, values as payloads, and futures as processes.
 //!
 //! The state is borrowed for one operation at a time. No handler, future or payload of the model's
 //! runs or is dropped meanwhile, so all of them may call back in.

@@ -15,13 +15,13 @@ use crate::{
     sim::{State, TASK_END, TASK_START},
 };
 
-/// What a wait that was met has gained.
+/// What a wait that was met has received or been granted.
 pub(super) struct Acquired {
     pub message: Option<Timed>,
     pub grant: Option<Grant>,
 }
 
-/// The part of a future that stands in the simulation's lines.
+/// What [`Sleep`] and [`Wait`] share: how far the wait has come. Dropping it withdraws the wait.
 struct WaitState<'a> {
     context: &'a Context,
     stage: Stage,
@@ -29,7 +29,7 @@ struct WaitState<'a> {
 
 #[derive(Clone, Copy)]
 enum Stage {
-    /// With its delay or timeout.
+    /// Not yet begun. It has the delay of a sleep, or the timeout of any other wait.
     Fresh(f64),
     Begun(WaitId, ProcessId),
     Done,
@@ -116,7 +116,8 @@ pub struct Wait<'a, T> {
     output: fn(&Context, Acquired) -> Result<T, Error>,
 }
 
-/// A task's phase is looked at only when the wait begins.
+/// What a wait is for. A task becomes a condition only when the wait begins, since that depends on
+/// the task's phase then.
 #[derive(Clone, Copy)]
 pub(super) enum Awaited {
     Plain(Condition),

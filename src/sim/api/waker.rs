@@ -15,7 +15,7 @@ use crate::process::ProcessId;
 /// The processes whose wakers have been called, in that order.
 #[derive(Default)]
 struct Calls {
-    /// Spares the run loop the lock.
+    /// Whether `processes` has any, so that the run loop need not take the lock to find out.
     any: AtomicBool,
     processes: Mutex<Vec<ProcessId>>,
 }
@@ -39,12 +39,13 @@ impl Wake for ProcessWaker {
     }
 }
 
-/// A waker that no future kept serves the next poll, so a process needs none of its own.
+/// Lends a waker for each poll. One that no future has cloned is reused, so a process needs none of
+/// its own.
 #[derive(Default)]
 pub(super) struct Wakers {
     calls: Arc<Calls>,
     spare: Cell<Option<(Arc<ProcessWaker>, Waker)>>,
-    /// The address of the bell that is lent out.
+    /// The address of the waker that is lent out.
     lent: Cell<usize>,
 }
 

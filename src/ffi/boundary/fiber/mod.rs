@@ -27,7 +27,7 @@ use start::Start;
 #[cfg(all(target_arch = "x86_64", not(test)))]
 use x86_64 as switch;
 
-/// The way between an engine and its running fiber.
+/// What an engine and its fibers need to switch to one another.
 #[derive(Default)]
 pub(crate) struct Link {
     switch: switch::Link,

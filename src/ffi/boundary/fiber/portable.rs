@@ -1,4 +1,6 @@
-//! The switch on any other processor. Its conditions are those of the methods of [`super::Link`].
+//! The context switch on processors other than x86-64, by corosensei.
+//!
+//! Each unsafe function has the safety conditions of its caller in [`super::Link`].
 
 use std::{cell::Cell, ops::ControlFlow};
 

@@ -78,9 +78,9 @@ pub(super) fn clean(stack: Extent) {
 
 #[derive(Default)]
 pub(super) struct Runtimes {
-    /// Whether the host has either.
+    /// Whether the host has a C++ runtime or AddressSanitizer.
     any: Cell<bool>,
-    /// Those of the thread that the fibers are on.
+    /// The C++ exceptions of the thread that the fibers are on.
     exceptions: Cell<Option<NonNull<Exceptions>>>,
     engine_stack: Cell<Bounds>,
 }
@@ -149,7 +149,8 @@ impl Runtimes {
     }
 }
 
-/// With no place for it, the fake stack is freed.
+/// Tells AddressSanitizer that a switch begins. A null `fake_stack` says that the stack being left
+/// is finished with.
 fn start_switch(fake_stack: *mut FakeStack, (bottom, size): Bounds) {
     if let Some(start) = FUNCTIONS.start_switch {
         // SAFETY: the switch to that stack follows.

@@ -1,4 +1,6 @@
-//! The switch on x86-64. Its conditions are those of the methods of [`super::Link`].
+//! The context switch on x86-64, as a plain jump.
+//!
+//! Each unsafe function has the safety conditions of its caller in [`super::Link`].
 
 use std::{
     arch::{asm, naked_asm},
