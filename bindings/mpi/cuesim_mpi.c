@@ -20,32 +20,42 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
-
-enum { MESSAGE_SIZE = 1024 };
-
-/* Puts a cause in `cuesim_last_error`, and gives `status`. The library has no call for that, but it
- * quotes a name that it cannot find. */
-static cuesim_status fail(cuesim_status status, const char *format, ...) {
-  char cause[MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(cause, sizeof cause, format, arguments);
-  va_end(arguments);
-  cuesim_engine *empty = NULL;
-  if (cuesim_engine_create(NULL, 0, &empty) == CUESIM_OK)
-    cuesim_component_find(empty, cause, &(int32_t){0});
-  cuesim_engine_free(empty);
-  return status;
-}
 
 /* A rank without memory could not go on with the others. */
 static void *allocate(size_t size) {
   void *memory = calloc(1, size + 1);
   if (!memory) MPI_Abort(MPI_COMM_WORLD, CUESIM_ERROR_EXHAUSTED);
   return memory;
+}
+
+/* Puts a message in `cuesim_last_error`, and gives `status`. */
+static cuesim_status fail(cuesim_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  va_end(arguments);
+  char *message = allocate(size);
+  va_start(arguments, format);
+  vsnprintf(message, size, format, arguments);
+  va_end(arguments);
+  cuesim_set_last_error(message);
+  free(message);
+  return status;
+}
+
+/* The last error, less the name of any call of the library's that gave it. */
+static const char *last_cause(void) {
+  const char *message = cuesim_last_error(), *colon = strstr(message, ": ");
+  return colon && strncmp(message, "cuesim_", strlen("cuesim_")) == 0 ? colon + 2 : message;
+}
+
+/* Every call returns through this, so that its message begins with the name that the host used. */
+static cuesim_status named(const char *call, cuesim_status status) {
+  return status == CUESIM_OK ? status : fail(status, "%s: %s", call, last_cause());
 }
 
 static int rank_in(MPI_Comm ranks) {
@@ -71,11 +81,15 @@ static cuesim_status agree(MPI_Comm ranks, cuesim_status own) {
   MPI_Allreduce(MPI_IN_PLACE, &root, 1, MPI_INT, MPI_MIN, ranks);
   if (root == INT_MAX) return CUESIM_OK;
   cuesim_status status = own;
-  char cause[MESSAGE_SIZE] = "";
-  snprintf(cause, sizeof cause, "%s", cuesim_last_error());
+  int length = (int)strlen(last_cause());
   MPI_Bcast(&status, 1, MPI_INT32_T, root, ranks);
-  MPI_Bcast(cause, sizeof cause, MPI_CHAR, root, ranks);
-  return status == own ? own : fail(status, "on rank %d, %s", root, cause);
+  MPI_Bcast(&length, 1, MPI_INT, root, ranks);
+  char *cause = allocate((size_t)length);
+  if (rank_in(ranks) == root) memcpy(cause, last_cause(), (size_t)length);
+  MPI_Bcast(cause, length, MPI_CHAR, root, ranks);
+  if (status != own) fail(status, "on rank %d, %s", root, cause);
+  free(cause);
+  return status;
 }
 
 static cuesim_status check_mpi_is_running(void) {
@@ -623,15 +637,15 @@ static cuesim_status begin(cuesim_study *study, MPI_Comm communicator, MPI_Comm 
 
 cuesim_status cuesim_mpi_begin_groups(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
                                       cuesim_mpi_share **out) {
-  return begin(study, communicator, group, out ? NULL : "out", out);
+  return named(__func__, begin(study, communicator, group, out ? NULL : "out", out));
 }
 
 cuesim_status cuesim_mpi_begin(cuesim_study *study, MPI_Comm communicator, cuesim_mpi_share **out) {
-  return cuesim_mpi_begin_groups(study, communicator, MPI_COMM_SELF, out);
+  return named(__func__, begin(study, communicator, MPI_COMM_SELF, out ? NULL : "out", out));
 }
 
 int64_t cuesim_mpi_next(cuesim_mpi_share *share, int64_t *finished) {
-  if (!share || share->is_done || check_mpi_is_running() != CUESIM_OK) return 0;
+  if (!share || share->is_done || named(__func__, check_mpi_is_running()) != CUESIM_OK) return 0;
   enum { NUMBER, FINISHED, LAST_FAILED, FIELDS };
   int64_t from_worker[FIELDS] = {0};
   const bool cancelled = is_group_cancelled(share);
@@ -652,7 +666,7 @@ int64_t cuesim_mpi_next(cuesim_mpi_share *share, int64_t *finished) {
   return share->current;
 }
 
-cuesim_status cuesim_mpi_end(cuesim_mpi_share *share) {
+static cuesim_status end(cuesim_mpi_share *share, cuesim_study_progress_fn progress, void *user) {
   if (!share) return fail(CUESIM_ERROR_HANDLE, "share is NULL");
   cuesim_status status = check_mpi_is_running();
   if (status != CUESIM_OK) {
@@ -671,12 +685,18 @@ cuesim_status cuesim_mpi_end(cuesim_mpi_share *share) {
     const bool is_incomplete = totals.succeeded + totals.failed < totals.replications;
     if (on_any_rank(share->ranks, totals.cancelled || is_incomplete))
       cuesim_study_cancel(share->study);
+    else if (progress)
+      progress(totals.replications, totals.replications, user);
     status = agree(share->ranks, report_failures(share));
   } else {
     cuesim_study_cancel(share->study);
   }
   free_share(share);
   return status;
+}
+
+cuesim_status cuesim_mpi_end(cuesim_mpi_share *share) {
+  return named(__func__, end(share, NULL, NULL));
 }
 
 /* Runs one replication of the study, in C or in Fortran. */
@@ -690,9 +710,7 @@ static cuesim_status run(cuesim_mpi_share *share, replicate_fn replicate, void *
     if (progress && finished && progress(finished, total, user)) cuesim_study_cancel(study);
     if (!is_group_cancelled(share)) replicate(replication, context);
   }
-  const cuesim_status status = cuesim_mpi_end(share);
-  if (progress && !totals_of(study).cancelled) progress(finished_in(study), total, user);
-  return status;
+  return end(share, progress, user);
 }
 
 struct c_model {
@@ -707,18 +725,23 @@ static void replicate_in_c(int64_t replication, void *context) {
   cuesim_study_run_range(c->study, replication, replication, 1, c->model, NULL, c->user);
 }
 
-cuesim_status cuesim_mpi_run_groups(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
-                                    cuesim_model model, cuesim_study_progress_fn progress,
-                                    void *user) {
+static cuesim_status run_in_c(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
+                              cuesim_model model, cuesim_study_progress_fn progress, void *user) {
   cuesim_mpi_share *share = NULL;
   const cuesim_status status = begin(study, communicator, group, model ? NULL : "model", &share);
   if (status != CUESIM_OK) return status;
   return run(share, replicate_in_c, &(struct c_model){study, model, user}, progress, user);
 }
 
+cuesim_status cuesim_mpi_run_groups(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
+                                    cuesim_model model, cuesim_study_progress_fn progress,
+                                    void *user) {
+  return named(__func__, run_in_c(study, communicator, group, model, progress, user));
+}
+
 cuesim_status cuesim_mpi_run(cuesim_study *study, MPI_Comm communicator, cuesim_model model,
                              cuesim_study_progress_fn progress, void *user) {
-  return cuesim_mpi_run_groups(study, communicator, MPI_COMM_SELF, model, progress, user);
+  return named(__func__, run_in_c(study, communicator, MPI_COMM_SELF, model, progress, user));
 }
 
 /* Even converting a Fortran handle needs MPI to be running. `group` may be NULL. */
@@ -726,13 +749,13 @@ static cuesim_status begin_in_fortran(cuesim_study *study, int communicator, con
                                       cuesim_mpi_share **out) {
   const cuesim_status status = check_mpi_is_running();
   if (status != CUESIM_OK) return status;
-  return cuesim_mpi_begin_groups(study, MPI_Comm_f2c((MPI_Fint)communicator),
-                                 group ? MPI_Comm_f2c((MPI_Fint)*group) : MPI_COMM_SELF, out);
+  return begin(study, MPI_Comm_f2c((MPI_Fint)communicator),
+               group ? MPI_Comm_f2c((MPI_Fint)*group) : MPI_COMM_SELF, out ? NULL : "out", out);
 }
 
 cuesim_status cuesim_mpi_begin_fortran(cuesim_study *study, int communicator,
                                        cuesim_mpi_share **out) {
-  return begin_in_fortran(study, communicator, NULL, out);
+  return named(__func__, begin_in_fortran(study, communicator, NULL, out));
 }
 
 /* Private to cuesim_mpi.f90, and so not in the header. */
@@ -744,6 +767,7 @@ cuesim_status cuesim_mpi_run_fortran(cuesim_study *study, int communicator, cons
                                      replicate_fn replicate, cuesim_study_progress_fn progress,
                                      void *context) {
   cuesim_mpi_share *share = NULL;
-  const cuesim_status status = begin_in_fortran(study, communicator, group, &share);
-  return status != CUESIM_OK ? status : run(share, replicate, context, progress, context);
+  cuesim_status status = begin_in_fortran(study, communicator, group, &share);
+  if (status == CUESIM_OK) status = run(share, replicate, context, progress, context);
+  return named("cuesim_mpi_run", status);
 }

@@ -11,10 +11,23 @@ static int32_t counting(cuesim_study *running, int64_t replication, cuesim_engin
   return 0;
 }
 
+static void check_message(const char *call, const char *cause) {
+  char expected[4096];
+  snprintf(expected, sizeof expected, "%s: %s", call, cause);
+  CHECK_TEXT(cuesim_last_error(), expected);
+}
+
 static void check_refused(MPI_Comm communicator, cuesim_status status, const char *cause) {
   cuesim_mpi_share *share = NULL;
   CHECK_FAILS(cuesim_mpi_run(study, communicator, counting, NULL, NULL), status, cause);
+  check_message("cuesim_mpi_run", cause);
   CHECK_FAILS(cuesim_mpi_begin(study, communicator, &share), status, cause);
+  check_message("cuesim_mpi_begin", cause);
+  CHECK_STATUS(cuesim_mpi_run_groups(study, communicator, MPI_COMM_SELF, counting, NULL, NULL),
+               status);
+  check_message("cuesim_mpi_run_groups", cause);
+  CHECK_STATUS(cuesim_mpi_begin_groups(study, communicator, MPI_COMM_SELF, &share), status);
+  check_message("cuesim_mpi_begin_groups", cause);
   CHECK(!share);
 }
 
@@ -37,7 +50,7 @@ static void mistake_on_one_rank_is_told_to_all(void) {
   cuesim_mpi_share *share = NULL;
   CHECK_FAILS(cuesim_mpi_run(study, MPI_COMM_WORLD, rank ? NULL : counting, NULL, NULL),
               CUESIM_ERROR_ARGUMENT, "model is NULL");
-  if (rank == 0) CHECK_CONTAINS(cuesim_last_error(), "rank 1");
+  check_message("cuesim_mpi_run", rank ? "model is NULL" : "on rank 1, model is NULL");
   CHECK_FAILS(cuesim_mpi_begin(study, MPI_COMM_WORLD, rank ? &share : NULL), CUESIM_ERROR_ARGUMENT,
               "out is NULL");
   CHECK_FAILS(cuesim_mpi_begin(rank ? study : NULL, MPI_COMM_WORLD, &share), CUESIM_ERROR_HANDLE,
@@ -48,6 +61,29 @@ static void mistake_on_one_rank_is_told_to_all(void) {
 static void null_share_is_refused(void) {
   CHECK_INT(cuesim_mpi_next(NULL, NULL), 0);
   CHECK_FAILS(cuesim_mpi_end(NULL), CUESIM_ERROR_HANDLE, "share is NULL");
+  check_message("cuesim_mpi_end", "share is NULL");
+}
+
+static int32_t failing(cuesim_study *running, int64_t replication, cuesim_engine *engine,
+                       void *cause) {
+  (void)running, (void)replication, (void)engine;
+  CHECK_OK(cuesim_set_last_error(cause));
+  return 1;
+}
+
+static int32_t meeting_an_error(int64_t finished, int64_t total, void *user) {
+  (void)finished, (void)total, (void)user;
+  return cuesim_set_last_error("an error that progress has dealt with");
+}
+
+static void failure_is_told_whole_whatever_progress_meets(void) {
+  char cause[3000] = "";
+  while (strlen(cause) < 2000) strcat(cause, "\xe2\x82\xac");
+  cuesim_study *failed = new_study(1, SIZE);
+  CHECK_FAILS(cuesim_mpi_run(failed, MPI_COMM_WORLD, failing, meeting_an_error, cause),
+              CUESIM_ERROR_HANDLER, cause);
+  CHECK_CONTAINS(cuesim_last_error(), "cuesim_mpi_run: 60 of 60 replications failed");
+  CHECK_OK(cuesim_study_free(failed));
 }
 
 static void study_freed_during_a_run_fails_on_all(void) {
@@ -94,6 +130,7 @@ int main(void) {
     RUN(mistake_on_one_rank_is_told_to_all);
   }
   RUN(null_share_is_refused);
+  RUN(failure_is_told_whole_whatever_progress_meets);
   RUN(study_freed_during_a_run_fails_on_all);
   RUN(refusals_leave_the_study_and_the_handler_as_they_were);
   RUN(mpi_must_not_be_finalised);

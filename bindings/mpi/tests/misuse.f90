@@ -50,7 +50,8 @@ program misuse
   call MPI_Comm_rank(MPI_COMM_WORLD, rank)
   call MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN)
   call MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN)
-  call check_refused(study, MPI_COMM_NULL%mpi_val, CUESIM_ERROR_ARGUMENT, "is MPI_COMM_NULL")
+  call check_refused(study, MPI_COMM_NULL%mpi_val, CUESIM_ERROR_ARGUMENT, &
+                     "cuesim_mpi_run: the communicator is MPI_COMM_NULL")
   call check_refused(study, no_handle, CUESIM_ERROR_ARGUMENT, "the communicator is not valid")
 
   call MPI_Intercomm_create(MPI_COMM_SELF, 0, MPI_COMM_WORLD, 1 - rank, 0, between)
