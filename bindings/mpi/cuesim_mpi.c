@@ -482,9 +482,10 @@ struct cuesim_mpi_share {
   /* Only a group's rank 0 is a worker. */
   bool is_worker, is_done;
   struct worker worker;
+  /* The replication that the group was last given, or 0. */
   int64_t current;
-  /* The first replication that failed here but not on the group's rank 0, or 0. */
-  int64_t lone_failure;
+  /* Whether this rank has rows for the others: a worker, or one that has kept a failure. */
+  bool gives_rows;
 };
 
 /* A study that has been freed counts as cancelled. */
@@ -501,7 +502,7 @@ static int64_t finished_in(const cuesim_study *study) {
 
 static bool has_failed(const cuesim_study *study, int64_t replication) {
   int64_t cause_length = 0;
-  if (replication) cuesim_study_failure(study, replication, NULL, 0, &cause_length);
+  cuesim_study_failure(study, replication, NULL, 0, &cause_length);
   return cause_length > 0;
 }
 
@@ -517,7 +518,7 @@ static cuesim_status copy_group(cuesim_mpi_share *share, MPI_Comm group) {
   if (leader == MPI_UNDEFINED) leader = rank_in(share->ranks);
   MPI_Comm_split(share->ranks, leader, rank_in(group), &share->group);
   MPI_Comm_compare(group, share->group, &likeness);
-  share->is_worker = rank_in(group) == 0;
+  share->is_worker = share->gives_rows = rank_in(group) == 0;
   if (likeness == MPI_CONGRUENT) return CUESIM_OK;
   return fail(CUESIM_ERROR_ARGUMENT, "the groups do not divide the communicator: each must lie "
                                      "within it, and be passed by all its own ranks");
@@ -531,18 +532,31 @@ static bool is_group_cancelled(const cuesim_mpi_share *share) {
   return cancelled;
 }
 
+/* Leaves the group one row for the replication that it has run: that of the lowest rank on which it
+ * failed, or else that of rank 0. */
+static void keep_one_row(cuesim_mpi_share *share) {
+  if (size_of(share->group) == 1) return;
+  const int rank = rank_in(share->group);
+  int keeper = has_failed(share->study, share->current) ? rank : INT_MAX;
+  MPI_Allreduce(MPI_IN_PLACE, &keeper, 1, MPI_INT, MPI_MIN, share->group);
+  if (rank == (keeper == INT_MAX ? 0 : keeper))
+    share->gives_rows = true;
+  else
+    cuesim_study_discard(share->study, share->current);
+}
+
 /* MPI counts in `int`, and a table may be larger. */
 static void broadcast(const cuesim_mpi_share *share, int root, char *bytes, int64_t size) {
   for (; size > 0; bytes += INT_MAX < size ? INT_MAX : size, size -= INT_MAX)
     MPI_Bcast(bytes, INT_MAX < size ? INT_MAX : (int)size, MPI_BYTE, root, share->ranks);
 }
 
-/* Gives every rank what the workers have finished. One in trouble still takes part to the end. */
+/* Gives every rank the rows that the groups have kept. One in trouble takes part to the end. */
 static cuesim_status exchange(const cuesim_mpi_share *share) {
   const int rank = rank_in(share->ranks), size = size_of(share->ranks);
   int64_t own_size = 0, *sizes = allocate((size_t)size * sizeof *sizes);
   cuesim_status status = CUESIM_OK;
-  if (share->is_worker) status = cuesim_study_pack(share->study, NULL, 0, &own_size);
+  if (share->gives_rows) status = cuesim_study_pack(share->study, NULL, 0, &own_size);
   char *own = allocate((size_t)own_size);
   if (own_size > 0) status = cuesim_study_pack(share->study, own, own_size, &own_size);
   if (status != CUESIM_OK) own_size = 0;
@@ -568,23 +582,19 @@ static cuesim_status check_group_is_in_step(const cuesim_mpi_share *share) {
   return fail(CUESIM_ERROR_STATE, "the study has finished replications that no group's rank 0 has");
 }
 
+/* A merge keeps a rank's own rows, so those that other ranks than workers brought must go first. */
+static cuesim_status replace_earlier_rows(const cuesim_mpi_share *share, bool brought_rows) {
+  const bool must_go = brought_rows && !share->is_worker;
+  if (!on_any_rank(share->ranks, must_go)) return CUESIM_OK;
+  for (int64_t number = must_go ? totals_of(share->study).replications : 0; number > 0; number--)
+    cuesim_study_discard(share->study, number);
+  return exchange(share);
+}
+
 static int32_t never_called(cuesim_study *study, int64_t replication, cuesim_engine *engine,
                             void *user) {
   (void)study, (void)replication, (void)engine, (void)user;
   return 1;
-}
-
-static cuesim_status report_failures(const cuesim_mpi_share *share) {
-  /* Nothing is left to run, so this only reports the failures of all the ranks. */
-  if (!share->lone_failure) return cuesim_study_run(share->study, 1, never_called, NULL, NULL);
-  int64_t size = 0;
-  cuesim_study_failure(share->study, share->lone_failure, NULL, 0, &size);
-  char *cause = allocate((size_t)size);
-  cuesim_study_failure(share->study, share->lone_failure, cause, size + 1, NULL);
-  fail(CUESIM_ERROR_HANDLER, "replication %lld failed here, but not on its group's rank 0: %s",
-       (long long)share->lone_failure, cause);
-  free(cause);
-  return CUESIM_ERROR_HANDLER;
 }
 
 /* ---- The calls ------------------------------------------------------------------------------- */
@@ -602,8 +612,11 @@ static cuesim_status prepare(cuesim_mpi_share *share, MPI_Comm group, const char
   if (status == CUESIM_OK) status = check_communicator(group, "group");
   status = agree(share->ranks, status);
   if (status == CUESIM_OK) status = agree(share->ranks, copy_group(share, group));
-  if (status == CUESIM_OK) status = exchange(share);
+  if (status != CUESIM_OK) return status;
+  const bool brought_rows = finished_in(share->study) > 0;
+  status = exchange(share);
   if (status == CUESIM_OK) status = agree(share->ranks, check_group_is_in_step(share));
+  if (status == CUESIM_OK) status = replace_earlier_rows(share, brought_rows);
   return status;
 }
 
@@ -646,20 +659,15 @@ cuesim_status cuesim_mpi_begin(cuesim_study *study, MPI_Comm communicator, cuesi
 
 int64_t cuesim_mpi_next(cuesim_mpi_share *share, int64_t *finished) {
   if (!share || share->is_done || named(__func__, check_mpi_is_running()) != CUESIM_OK) return 0;
-  enum { NUMBER, FINISHED, LAST_FAILED, FIELDS };
+  enum { NUMBER, FINISHED, FIELDS };
   int64_t from_worker[FIELDS] = {0};
+  if (share->current) keep_one_row(share);
   const bool cancelled = is_group_cancelled(share);
   if (share->is_worker) {
     from_worker[NUMBER] = next_replication(&share->worker, cancelled);
     from_worker[FINISHED] = share->worker.finished_in_all;
   }
-  if (size_of(share->group) > 1) {
-    const bool failed = has_failed(share->study, share->current);
-    from_worker[LAST_FAILED] = failed;
-    MPI_Bcast(from_worker, FIELDS, MPI_INT64_T, 0, share->group);
-    if (failed && !from_worker[LAST_FAILED] && !share->lone_failure)
-      share->lone_failure = share->current;
-  }
+  if (size_of(share->group) > 1) MPI_Bcast(from_worker, FIELDS, MPI_INT64_T, 0, share->group);
   share->current = from_worker[NUMBER];
   share->is_done = share->current == 0;
   if (finished && !share->is_done) *finished = from_worker[FINISHED];
@@ -687,7 +695,8 @@ static cuesim_status end(cuesim_mpi_share *share, cuesim_study_progress_fn progr
       cuesim_study_cancel(share->study);
     else if (progress)
       progress(totals.replications, totals.replications, user);
-    status = agree(share->ranks, report_failures(share));
+    /* Nothing is left to run, so this only reports the failures of all the ranks. */
+    status = agree(share->ranks, cuesim_study_run(share->study, 1, never_called, NULL, NULL));
   } else {
     cuesim_study_cancel(share->study);
   }

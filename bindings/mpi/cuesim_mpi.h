@@ -35,10 +35,8 @@ cuesim_status cuesim_mpi_run(cuesim_study *study, MPI_Comm communicator, cuesim_
  * of `communicator`, as from `MPI_Comm_split`, and is left for the model to use. All ranks of a
  * group run the same replications in the same order, with the same random streams.
  *
- * What a group's rank 0 records and returns is what counts, and each such rank ends with the whole
- * table. Any other rank has the same table but for its own group's replications, where it keeps
- * what it recorded itself. A replication that fails there, but not on the group's rank 0, gives
- * `CUESIM_ERROR_HANDLER` on all ranks.
+ * A replication's results are those that the group's rank 0 records. It fails if it fails on any
+ * rank of the group, with the cause of the lowest. Afterwards every rank has the same table.
  *
  * Cancel only from the model or from `progress`. Another thread might do so just as the rest of
  * the group begins a replication, and they would wait for this rank for ever.

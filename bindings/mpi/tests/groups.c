@@ -59,25 +59,33 @@ static void results_and_failures_of_a_groups_rank_0_are_those_that_count(void) {
   cuesim_study *study = new_study(1, SIZE);
   CHECK_FAILS(cuesim_mpi_run_groups(study, MPI_COMM_WORLD, group, unlike, NULL, NULL),
               CUESIM_ERROR_HANDLER, "the first being number 7");
-  if (member == 0)
-    check_table_is_a_single_threads(study);
-  else
-    CHECK_OK(cuesim_study_free(study));
+  check_table_is_a_single_threads(study);
 }
 
+/* Rank 0 is not its group's first, and fails alone. */
 static int32_t failing_on_rank_0(cuesim_study *study, int64_t replication, cuesim_engine *engine,
                                  void *user) {
-  (void)study, (void)user;
-  draw_together(replication, engine);
-  return rank == 0 && replication == 1 ? 5 : 0;
+  (void)user;
+  const double draw = draw_together(replication, engine);
+  if (rank == 0 && replication == 1) return 5;
+  return cuesim_study_record(study, replication, "draw", draw);
 }
 
-static void failure_on_another_rank_of_a_group_is_told_to_all(void) {
-  cuesim_study *study = new_study(1, SIZE);
+static int32_t failing_first(cuesim_study *study, int64_t replication, cuesim_engine *engine,
+                             void *user) {
+  return replication == 1 ? 5 : alone(study, replication, engine, user);
+}
+
+static void failure_on_any_rank_of_a_group_fails_the_replication_on_all(void) {
+  cuesim_study *single = new_study(1, 6), *study = new_study(1, 6);
+  CHECK_STATUS(cuesim_study_run(single, 1, failing_first, NULL, NULL), CUESIM_ERROR_HANDLER);
   CHECK_FAILS(cuesim_mpi_run_groups(study, MPI_COMM_WORLD, group, failing_on_rank_0, NULL, NULL),
-              CUESIM_ERROR_HANDLER, "the model returned 5");
-  CHECK_CONTAINS(cuesim_last_error(), "replication 1 failed");
-  CHECK_OK(cuesim_study_free(study));
+              CUESIM_ERROR_HANDLER,
+              "1 of 6 replications failed, the first being number 1: the model returned 5");
+  char *expected = table_of(single), *found = table_of(study);
+  CHECK_TEXT(found, expected);
+  free(expected);
+  free(found);
 }
 
 static int32_t succeeding(cuesim_study *study, int64_t replication, cuesim_engine *engine,
@@ -118,6 +126,21 @@ static void groups_resume_from_what_a_groups_rank_0_has(void) {
   if (rank == 1) CHECK_OK(cuesim_study_run_range(study, 10, 29, 1, alone, NULL, NULL));
   CHECK_STATUS(cuesim_mpi_run_groups(study, MPI_COMM_WORLD, group, alike, NULL, NULL),
                CUESIM_ERROR_HANDLER);
+  CHECK_INT(runs_in_all(MPI_COMM_WORLD), SIZE - 20);
+  check_table_is_a_single_threads(study);
+}
+
+static int32_t scribbling(cuesim_study *study, int64_t replication, cuesim_engine *engine,
+                          void *user) {
+  (void)engine, (void)user;
+  return replication % 2 ? 3 : cuesim_study_record(study, replication, "scratch", 1);
+}
+
+static void earlier_rows_of_other_ranks_give_way(void) {
+  cuesim_study *study = new_study(1, SIZE);
+  cuesim_study_run_range(study, 1, 20, 1, member == 0 ? alone : scribbling, NULL, NULL);
+  CHECK_FAILS(cuesim_mpi_run_groups(study, MPI_COMM_WORLD, group, unlike, NULL, NULL),
+              CUESIM_ERROR_HANDLER, "1 of 60 replications failed, the first being number 7");
   CHECK_INT(runs_in_all(MPI_COMM_WORLD), SIZE - 20);
   check_table_is_a_single_threads(study);
 }
@@ -178,9 +201,10 @@ int main(void) {
   CHECK(rank > 1 || members == 2);
   RUN(groups_that_record_alike_give_every_rank_the_table_of_a_single_thread);
   RUN(results_and_failures_of_a_groups_rank_0_are_those_that_count);
-  RUN(failure_on_another_rank_of_a_group_is_told_to_all);
+  RUN(failure_on_any_rank_of_a_group_fails_the_replication_on_all);
   RUN(any_rank_of_a_group_cancels_for_all);
   RUN(groups_resume_from_what_a_groups_rank_0_has);
+  RUN(earlier_rows_of_other_ranks_give_way);
   RUN(group_that_is_out_of_step_is_refused);
   RUN(groups_may_differ_in_size);
   RUN(groups_must_divide_the_communicator);
