@@ -484,6 +484,10 @@ struct cuesim_mpi_share {
   struct worker worker;
   /* The replication that the group was last given, or 0. */
   int64_t current;
+  /* Whether all the group's ranks have reached the model for that replication. */
+  enum { UNDECIDED, ALL_ENTERED, CALLED_OFF } entry;
+  /* Whether this rank reached the model and was turned back, which leaves an empty row. */
+  bool has_void_row;
   /* Whether this rank has rows for the others: a worker, or one that has kept a failure. */
   bool gives_rows;
 };
@@ -532,10 +536,21 @@ static bool is_group_cancelled(const cuesim_mpi_share *share) {
   return cancelled;
 }
 
+/* A study that is cancelled skips the model, and another thread may cancel it at any moment. So only
+ * from within the model can a rank promise to run it. Each votes once on each replication: there,
+ * or else when it comes back for the next. */
+static void vote_on_entry(cuesim_mpi_share *share, bool is_in_model) {
+  if (share->entry != UNDECIDED) return;
+  const bool is_alone = size_of(share->group) == 1;
+  share->entry = is_alone || !on_any_rank(share->group, !is_in_model) ? ALL_ENTERED : CALLED_OFF;
+  share->has_void_row = is_in_model && share->entry == CALLED_OFF;
+}
+
 /* Leaves the group one row for the replication that it has run: that of the lowest rank on which it
  * failed, or else that of rank 0. */
 static void keep_one_row(cuesim_mpi_share *share) {
   if (size_of(share->group) == 1) return;
+  if (share->has_void_row) cuesim_study_discard(share->study, share->current);
   const int rank = rank_in(share->group);
   int keeper = has_failed(share->study, share->current) ? rank : INT_MAX;
   MPI_Allreduce(MPI_IN_PLACE, &keeper, 1, MPI_INT, MPI_MIN, share->group);
@@ -574,7 +589,7 @@ static cuesim_status exchange(const cuesim_mpi_share *share) {
   return agree(share->ranks, status);
 }
 
-/* A rank would skip a replication that it alone has finished, and its group would wait for it. */
+/* A rank would skip a replication that it alone has finished, and so call it off for its group. */
 static cuesim_status check_group_is_in_step(const cuesim_mpi_share *share) {
   int64_t on_worker = finished_in(share->study);
   MPI_Bcast(&on_worker, 1, MPI_INT64_T, 0, share->group);
@@ -661,7 +676,10 @@ int64_t cuesim_mpi_next(cuesim_mpi_share *share, int64_t *finished) {
   if (!share || share->is_done || named(__func__, check_mpi_is_running()) != CUESIM_OK) return 0;
   enum { NUMBER, FINISHED, FIELDS };
   int64_t from_worker[FIELDS] = {0};
-  if (share->current) keep_one_row(share);
+  if (share->current) {
+    vote_on_entry(share, false);
+    keep_one_row(share);
+  }
   const bool cancelled = is_group_cancelled(share);
   if (share->is_worker) {
     from_worker[NUMBER] = next_replication(&share->worker, cancelled);
@@ -669,9 +687,16 @@ int64_t cuesim_mpi_next(cuesim_mpi_share *share, int64_t *finished) {
   }
   if (size_of(share->group) > 1) MPI_Bcast(from_worker, FIELDS, MPI_INT64_T, 0, share->group);
   share->current = from_worker[NUMBER];
+  share->entry = UNDECIDED;
   share->is_done = share->current == 0;
   if (finished && !share->is_done) *finished = from_worker[FINISHED];
   return share->current;
+}
+
+int32_t cuesim_mpi_enter(cuesim_mpi_share *share) {
+  if (!share || !share->current || named(__func__, check_mpi_is_running()) != CUESIM_OK) return 0;
+  vote_on_entry(share, true);
+  return share->entry == ALL_ENTERED;
 }
 
 static cuesim_status end(cuesim_mpi_share *share, cuesim_study_progress_fn progress, void *user) {
@@ -708,8 +733,8 @@ cuesim_status cuesim_mpi_end(cuesim_mpi_share *share) {
   return named(__func__, end(share, NULL, NULL));
 }
 
-/* Runs one replication of the study, in C or in Fortran. */
-typedef void (*replicate_fn)(int64_t replication, void *context);
+/* Runs one replication of the study, in C or in Fortran, behind `cuesim_mpi_enter`. */
+typedef void (*replicate_fn)(cuesim_mpi_share *share, int64_t replication, void *context);
 
 static cuesim_status run(cuesim_mpi_share *share, replicate_fn replicate, void *context,
                          cuesim_study_progress_fn progress, void *user) {
@@ -717,21 +742,26 @@ static cuesim_status run(cuesim_mpi_share *share, replicate_fn replicate, void *
   const int64_t total = totals_of(study).replications;
   for (int64_t replication, finished; (replication = cuesim_mpi_next(share, &finished));) {
     if (progress && finished && progress(finished, total, user)) cuesim_study_cancel(study);
-    if (!is_group_cancelled(share)) replicate(replication, context);
+    replicate(share, replication, context);
   }
   return end(share, progress, user);
 }
 
 struct c_model {
-  cuesim_study *study;
+  cuesim_mpi_share *share;
   cuesim_model model;
   void *user;
 };
 
-/* The study keeps any failure, and every rank hears of it at the end. */
-static void replicate_in_c(int64_t replication, void *context) {
+static int32_t enter_c_model(cuesim_study *study, int64_t replication, cuesim_engine *engine,
+                             void *context) {
   const struct c_model *c = context;
-  cuesim_study_run_range(c->study, replication, replication, 1, c->model, NULL, c->user);
+  return cuesim_mpi_enter(c->share) ? c->model(study, replication, engine, c->user) : 0;
+}
+
+/* The study keeps any failure, and every rank hears of it at the end. */
+static void replicate_in_c(cuesim_mpi_share *share, int64_t replication, void *context) {
+  cuesim_study_run_range(share->study, replication, replication, 1, enter_c_model, NULL, context);
 }
 
 static cuesim_status run_in_c(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
@@ -739,7 +769,7 @@ static cuesim_status run_in_c(cuesim_study *study, MPI_Comm communicator, MPI_Co
   cuesim_mpi_share *share = NULL;
   const cuesim_status status = begin(study, communicator, group, model ? NULL : "model", &share);
   if (status != CUESIM_OK) return status;
-  return run(share, replicate_in_c, &(struct c_model){study, model, user}, progress, user);
+  return run(share, replicate_in_c, &(struct c_model){share, model, user}, progress, user);
 }
 
 cuesim_status cuesim_mpi_run_groups(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,

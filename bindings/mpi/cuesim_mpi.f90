@@ -10,7 +10,8 @@ module cuesim_mpi
   use, intrinsic :: iso_c_binding, only: c_f_pointer, c_funloc, c_funptr, c_int, c_int32_t, &
                                          c_int64_t, c_loc, c_null_ptr, c_ptr
   use, intrinsic :: iso_fortran_env, only: int32, int64
-  use cuesim, only: cuesim_check, cuesim_model_object, cuesim_model_procedure, cuesim_study
+  use cuesim, only: cuesim_check, cuesim_model_object, cuesim_model_procedure, &
+                    cuesim_replication, cuesim_study
   implicit none
   private
 
@@ -47,7 +48,21 @@ module cuesim_mpi
     procedure(study_test_other), pointer, nopass :: goes_on_other => null()
   end type study_run
 
+  !> Runs the host's model only if the whole group does.
+  type, extends(cuesim_model_object) :: entering_model
+    type(c_ptr) :: share
+    type(study_run), pointer :: host
+  contains
+    procedure :: run => enter_model
+  end type entering_model
+
   interface
+    integer(c_int32_t) function cuesim_mpi_enter(share) bind(c)
+      import :: c_int32_t, c_ptr
+      implicit none
+      type(c_ptr), value :: share
+    end function cuesim_mpi_enter
+
     integer(c_int32_t) function cuesim_mpi_run_fortran(study, communicator, group, replicate, &
                                                        progress, context) bind(c)
       import :: c_funptr, c_int, c_int32_t, c_ptr
@@ -129,18 +144,26 @@ contains
                                     c_funloc(replicate), c_funloc(pass_progress), c_loc(run))
   end function run_on_ranks
 
-  subroutine replicate(number, context) bind(c, name="")
+  subroutine replicate(share, number, context) bind(c, name="")
+    type(c_ptr), value :: share, context
     integer(c_int64_t), value :: number
-    type(c_ptr), value :: context
-    type(study_run), pointer :: run
+    type(entering_model) :: model
     integer(int32) :: reported_at_the_end
-    call c_f_pointer(context, run)
-    if (associated(run%instance)) then
-      call run%study%run(run%instance, first=number, last=number, stat=reported_at_the_end)
-    else
-      call run%study%run(run%plain, first=number, last=number, stat=reported_at_the_end)
-    end if
+    model%share = share
+    call c_f_pointer(context, model%host)
+    call model%host%study%run(model, first=number, last=number, stat=reported_at_the_end)
   end subroutine replicate
+
+  subroutine enter_model(self, replication)
+    class(entering_model), intent(in) :: self
+    type(cuesim_replication), intent(inout) :: replication
+    if (cuesim_mpi_enter(self%share) == 0) return
+    if (associated(self%host%instance)) then
+      call self%host%instance%run(replication)
+    else
+      call self%host%plain(replication)
+    end if
+  end subroutine enter_model
 
   integer(c_int32_t) function pass_progress(finished, total, context) bind(c, name="")
     integer(c_int64_t), value :: finished, total

@@ -37,9 +37,6 @@ cuesim_status cuesim_mpi_run(cuesim_study *study, MPI_Comm communicator, cuesim_
  *
  * A replication's results are those that the group's rank 0 records. It fails if it fails on any
  * rank of the group, with the cause of the lowest. Afterwards every rank has the same table.
- *
- * Cancel only from the model or from `progress`. Another thread might do so just as the rest of
- * the group begins a replication, and they would wait for this rank for ever.
  */
 cuesim_status cuesim_mpi_run_groups(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
                                     cuesim_model model, cuesim_study_progress_fn progress,
@@ -53,7 +50,7 @@ cuesim_status cuesim_mpi_begin(cuesim_study *study, MPI_Comm communicator, cuesi
 
 /**
  * Begins a run on groups, as of `cuesim_mpi_run_groups`. `cuesim_mpi_next` is then collective in
- * each group, and gives all its ranks one number. Each must run it before it cancels or ends.
+ * each group, and gives all its ranks one number. The model must begin with `cuesim_mpi_enter`.
  */
 cuesim_status cuesim_mpi_begin_groups(cuesim_study *study, MPI_Comm communicator, MPI_Comm group,
                                       cuesim_mpi_share **out);
@@ -64,6 +61,13 @@ cuesim_status cuesim_mpi_begin_groups(cuesim_study *study, MPI_Comm communicator
  * spare. `finished`, which may be NULL, gets about how many the ranks have finished between them.
  */
 int64_t cuesim_mpi_next(cuesim_mpi_share *share, int64_t *finished);
+
+/**
+ * For a model on a group to call first: 1 if all the group's ranks have reached the model, and 0 if
+ * one will not, as when it has just been cancelled. The model must then return at once, and the
+ * replication stays pending. `cuesim_mpi_run_groups` does this itself.
+ */
+int32_t cuesim_mpi_enter(cuesim_mpi_share *share);
 
 /**
  * Gives every rank all the results, and frees `share`. It is collective, and its status is that of

@@ -121,6 +121,56 @@ static void any_rank_of_a_group_cancels_for_all(void) {
   check_cancelled_by(succeeding, rank == 0 ? stop : NULL);
 }
 
+/* Stands for another thread, which cancels a study just after a given reduction or broadcast. */
+static cuesim_study *to_cancel;
+static int calls_left;
+
+static int then_cancel(int code) {
+  if (to_cancel && --calls_left == 0) CHECK_OK(cuesim_study_cancel(to_cancel));
+  return code;
+}
+
+int MPI_Allreduce(const void *own, void *result, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm communicator) {
+  return then_cancel(PMPI_Allreduce(own, result, count, type, operation, communicator));
+}
+
+int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm communicator) {
+  return then_cancel(PMPI_Bcast(buffer, count, type, root, communicator));
+}
+
+/* Makes no collective call, so that a group that is out of step is found and does not hang. */
+static int32_t counting(cuesim_study *study, int64_t replication, cuesim_engine *engine,
+                        void *runs) {
+  (void)study, (void)replication, (void)engine;
+  ++*(int *)runs;
+  runs_here += member == 0;
+  return 0;
+}
+
+static void whole_group_runs_a_replication_or_none_of_it_whenever_cancelled(void) {
+  for (int canceller = 0; canceller < 2; canceller++) {
+    for (int calls = 1, was_reached = 1; was_reached; calls++) {
+      cuesim_study *study = new_study(1, ranks + 1);
+      cuesim_study_totals totals;
+      int runs = 0;
+      to_cancel = rank == canceller ? study : NULL;
+      calls_left = calls;
+      CHECK_OK(cuesim_mpi_run_groups(study, MPI_COMM_WORLD, group, counting, NULL, &runs));
+      to_cancel = NULL;
+      int runs_on_first = runs;
+      MPI_Bcast(&runs_on_first, 1, MPI_INT, 0, group);
+      CHECK_INT(runs, runs_on_first);
+      CHECK_OK(cuesim_study_counts(study, &totals));
+      CHECK_INT(totals.succeeded, runs_in_all(MPI_COMM_WORLD));
+      CHECK(totals.failed == 0 && (totals.cancelled || totals.succeeded == ranks + 1));
+      CHECK_OK(cuesim_study_free(study));
+      was_reached = calls_left <= 0;
+      MPI_Bcast(&was_reached, 1, MPI_INT, canceller, MPI_COMM_WORLD);
+    }
+  }
+}
+
 static void groups_resume_from_what_a_groups_rank_0_has(void) {
   cuesim_study *study = new_study(1, SIZE);
   if (rank == 1) CHECK_OK(cuesim_study_run_range(study, 10, 29, 1, alone, NULL, NULL));
@@ -203,6 +253,7 @@ int main(void) {
   RUN(results_and_failures_of_a_groups_rank_0_are_those_that_count);
   RUN(failure_on_any_rank_of_a_group_fails_the_replication_on_all);
   RUN(any_rank_of_a_group_cancels_for_all);
+  RUN(whole_group_runs_a_replication_or_none_of_it_whenever_cancelled);
   RUN(groups_resume_from_what_a_groups_rank_0_has);
   RUN(earlier_rows_of_other_ranks_give_way);
   RUN(group_that_is_out_of_step_is_refused);

@@ -60,6 +60,7 @@ static void mistake_on_one_rank_is_told_to_all(void) {
 
 static void null_share_is_refused(void) {
   CHECK_INT(cuesim_mpi_next(NULL, NULL), 0);
+  CHECK_INT(cuesim_mpi_enter(NULL), 0);
   CHECK_FAILS(cuesim_mpi_end(NULL), CUESIM_ERROR_HANDLE, "share is NULL");
   check_message("cuesim_mpi_end", "share is NULL");
 }
