@@ -131,7 +131,8 @@ struct queue {
 /* A worker on another node, with which this one trades work. */
 struct neighbour {
   int rank;
-  bool is_idle;
+  /* Whether it has asked for work and had no offer since, and whether it has yet to answer one. */
+  bool is_idle, owes_answer;
   /* The buffer of the last GRANT to it. */
   struct range granted;
 };
@@ -329,7 +330,7 @@ static void grant(struct worker *worker, struct neighbour *thief) {
 
 static void handle(struct worker *worker, struct neighbour *from, enum tag tag) {
   if (tag == ASK) from->is_idle = true;
-  if (tag == ACCEPT || tag == WITHDRAW || tag == GOODBYE) from->is_idle = false;
+  if (tag == ACCEPT || tag == WITHDRAW || tag == GOODBYE) from->is_idle = from->owes_answer = false;
   if (tag == GOODBYE) worker->goodbyes++;
   if (worker->run_is_over) return;
   if (tag == OFFER && worker->state == ASKING) accept_offer(worker, from);
@@ -391,10 +392,11 @@ static void serve_thieves(struct worker *worker) {
   for (int i = 0; i < worker->neighbour_count; i++) {
     struct neighbour *thief = &worker->neighbours[i];
     if (!thief->is_idle || !has_work(worker)) continue;
+    thief->is_idle = false;
+    thief->owes_answer = true;
     post(worker, thief, OFFER);
     const double deadline = MPI_Wtime() + OFFER_TIMEOUT;
-    while (thief->is_idle && MPI_Wtime() < deadline) read_inbox(worker);
-    thief->is_idle = false;
+    while (thief->owes_answer && MPI_Wtime() < deadline) read_inbox(worker);
   }
   worker->next_poll = MPI_Wtime() + POLL_INTERVAL;
 }
@@ -536,9 +538,9 @@ static bool is_group_cancelled(const cuesim_mpi_share *share) {
   return cancelled;
 }
 
-/* A study that is cancelled skips the model, and another thread may cancel it at any moment. So only
- * from within the model can a rank promise to run it. Each votes once on each replication: there,
- * or else when it comes back for the next. */
+/* A cancelled study skips the model, and another thread may cancel it at any moment. So only from
+ * within the model can a rank promise to run it. Each votes once on each replication: there, or
+ * else when it comes back for the next. */
 static void vote_on_entry(cuesim_mpi_share *share, bool is_in_model) {
   if (share->entry != UNDECIDED) return;
   const bool is_alone = size_of(share->group) == 1;

@@ -36,6 +36,8 @@ launch(openmpi ranks.c no_windows 4)
 launch(mpich ranks.c one_node 2)
 launch(mpich ranks.c two_nodes 3)
 
+launch(openmpi stealing.c tcp 2)
+
 launch(openmpi ranks.f90 one_node 1 2 4)
 launch(mpich ranks.f90 one_node 2)
 
