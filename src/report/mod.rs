@@ -76,7 +76,7 @@ impl Simulation {
 
 pub(crate) fn write(state: &State, path: &Path) -> Result<(), Error> {
     require_extension(path, &["html", "htm"], ".html")?;
-    let (scenario, trace) = (state.timeline.scenario(), state.trace.read_back()?);
+    let (scenario, trace) = (state.timeline.scenario(), state.trace.whole_copy()?);
     let (epoch, now) = (scenario.epoch.to_f64(), state.engine.now().seconds());
     let current = state.timeline.current();
     let series = series::of(&trace, epoch, now);

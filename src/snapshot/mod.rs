@@ -27,6 +27,8 @@ pub(crate) struct Snapshot<'a> {
     pub unhandled: u64,
     pub trace: Trace<'a>,
     pub stream: Option<Stream>,
+    /// `None` if the trace's journal is empty.
+    pub moves: Option<Moves<'a>>,
 }
 
 /// Why a body is not that of a checkpoint.

@@ -226,3 +226,60 @@ pub(crate) struct Stream {
     pub records: u64,
     pub read_only: bool,
 }
+
+/// The labels of moves, which `Labels::texts` and `Tallies::by_label` leave out. `Record::label`
+/// counts labels of both sorts, in the order of first use.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Moves<'a> {
+    pub journal: Journal<'a>,
+    /// For each of `Labels::texts`, how many moves came before it.
+    pub before_texts: Vec<u32>,
+    /// By the number of the move, for those whose label has been used again.
+    pub tallies: Vec<(u32, Tally)>,
+}
+
+/// Moves are numbered from 0, batch by batch, and within a batch by task. All indices are from 0.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Journal<'a> {
+    /// Spans are in steps of 10^-`places` seconds.
+    pub places: i16,
+    /// Each task's name, and the earliest and the latest start among its moves.
+    pub names: Vec<(Cow<'a, str>, [f64; 2])>,
+    /// What led to the repairs.
+    pub causes: Vec<Cow<'a, str>>,
+    pub tracks: Vec<Track>,
+    pub batches: Vec<Batch>,
+    /// Decides when tasks next get new tracks.
+    pub excess_runs: u64,
+}
+
+/// A start and an end on the clock, or a shift of both. Each is the high and the low half of a
+/// number of 128 bits.
+pub(crate) type Span = [(i64, u64); 2];
+
+/// Successive moves of one task. Each is to `base` plus the track's shifts so far.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Track {
+    pub task: u32,
+    pub name: u32,
+    pub base: Span,
+    /// The batch of its first move, and the one after that of its last.
+    pub batches: [u32; 2],
+}
+
+/// The moves of one repair.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Batch {
+    pub time: f64,
+    pub cause: u32,
+    /// In the order of their tracks.
+    pub runs: Vec<Run>,
+}
+
+/// Consecutive tracks that move by the same shift.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Run {
+    /// The first, and the one after the last.
+    pub tracks: [u32; 2],
+    pub shift: Span,
+}

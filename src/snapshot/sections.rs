@@ -20,6 +20,7 @@ const RANDOM: Tag = *b"RAND";
 const UNHANDLED: Tag = *b"UNHD";
 const TRACE: Tag = *b"TRCE";
 const STREAM: Tag = *b"STRM";
+const MOVES: Tag = *b"MOVE";
 
 impl<'a> Snapshot<'a> {
     pub fn encode(&self) -> Vec<u8> {
@@ -33,6 +34,7 @@ impl<'a> Snapshot<'a> {
             unhandled,
             trace,
             stream,
+            moves,
         } = self;
         Writer::default()
             .section(ENGINE, engine)
@@ -44,6 +46,7 @@ impl<'a> Snapshot<'a> {
             .section(UNHANDLED, unhandled)
             .section(TRACE, trace)
             .optional(STREAM, stream)
+            .optional(MOVES, moves)
             .0
     }
 
@@ -59,6 +62,7 @@ impl<'a> Snapshot<'a> {
             unhandled: sections.section(UNHANDLED)?,
             trace: sections.section(TRACE)?,
             stream: sections.optional(STREAM)?,
+            moves: sections.optional(MOVES)?,
         };
         match sections.0.keys().find(|tag| !tag[0].is_ascii_lowercase()) {
             Some(tag) => Err(DecodeError::Unknown(tag.escape_ascii().to_string())),

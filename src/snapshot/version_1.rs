@@ -55,6 +55,7 @@ impl<'a> From<Body<'a>> for Snapshot<'a> {
                 records: file.records,
                 read_only: file.read_only,
             }),
+            moves: None,
         }
     }
 }

@@ -38,7 +38,7 @@ impl Trace {
         if require_extension(path, &["csv", "json"], ".csv or .json")? == "csv" {
             return write_atomically(path, |out| self.write_csv(out, path));
         }
-        let whole = self.read_back()?;
+        let whole = self.whole_copy()?;
         let timeline = Timeline::new(whole.records_by_time().collect(), layout)?;
         write_atomically(path, |out| {
             timeline.write(out).map_err(Error::writing(path))
@@ -51,7 +51,7 @@ impl Trace {
             Some(stream) => stream.copy_to(out, path)?,
             None => writeln!(out, "{}", table::COLUMNS.join(",")).map_err(Error::writing(path))?,
         }
-        table::write_rows(out, self.records()).map_err(Error::writing(path))
+        table::write_rows(out, &self.log, &self.labels).map_err(Error::writing(path))
     }
 }
 

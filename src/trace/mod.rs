@@ -9,6 +9,7 @@ mod chrome;
 mod diff;
 mod error;
 mod export;
+mod journal;
 mod labels;
 mod log;
 mod record;
@@ -32,6 +33,7 @@ pub use record::{Kind, Record};
 pub use summary::Summary;
 pub use table::{Reader, Row};
 
+use crate::scenario::Decimal;
 use labels::Labels;
 use log::Log;
 use stream::Stream;
@@ -70,8 +72,45 @@ impl Trace {
             label,
             kind,
         };
-        self.tallies.add(&entry);
-        if self.switched_off || !self.labels.keeps(label, kind) {
+        self.tallies.add(&entry, self.labels.journal());
+        self.keep(entry);
+    }
+
+    /// Records all the changes of one repair, in the order of their tasks' ids. `why` is what led
+    /// to the repair.
+    pub(crate) fn record_changes(
+        &mut self,
+        time: f64,
+        epoch: Decimal,
+        why: &str,
+        changes: &[Change],
+    ) {
+        // Any other order is recorded truly too, but takes more batches.
+        for batch in changes.chunk_by(|a, b| a.task < b.task) {
+            let in_journal = self.labels.add_moves((time, epoch), why, batch);
+            for (change, in_journal) in batch.iter().zip(in_journal) {
+                let (kind, value) = (change.kind(), change::value_of(change.task));
+                if in_journal {
+                    let label = self.labels.next_move();
+                    self.tallies.add_new_move(time);
+                    self.keep(Entry {
+                        time,
+                        value,
+                        label,
+                        kind,
+                    });
+                } else {
+                    let label = self.label(&change.text(why));
+                    self.push(time, kind, label, value);
+                }
+            }
+        }
+    }
+
+    /// Adds a record to the log, unless recording is off or a filter drops it.
+    #[inline]
+    fn keep(&mut self, entry: Entry) {
+        if self.switched_off || !self.labels.keeps(entry.label, entry.kind) {
             self.has_gaps = true;
             return;
         }
@@ -135,7 +174,12 @@ impl Trace {
         Ok(Cow::Owned(whole))
     }
 
-    /// The records at these places, which exist, in time order or else in the order they were made.
+    /// As `read_back`, but always a copy, so that texts made for its records are freed with it.
+    pub(crate) fn whole_copy(&self) -> Result<Self, Error> {
+        self.read_back().map(Cow::into_owned)
+    }
+
+    /// The records at these indices, which must exist, in time order or else in the order they were made.
     pub(crate) fn entries(&self, places: Range<usize>, by_time: bool) -> Result<Vec<Entry>, Error> {
         fn pick<'a>(all: impl Iterator<Item = &'a Entry>, skip: usize, take: usize) -> Vec<Entry> {
             all.skip(skip).take(take).copied().collect()
@@ -175,18 +219,28 @@ impl Trace {
             return Ok(Summary::default());
         };
         let log = self.is_whole().then_some(&self.log);
-        let summary = self.tallies.summary(known, until, log);
+        let summary = self
+            .tallies
+            .summary(known, until, self.labels.journal(), log);
         summary.ok_or_else(|| Error::OutOfOrder(label.to_owned()))
     }
 
     /// Every label, in the order of first use.
     pub fn labels(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.labels.iter()
+        (0..self.labels.len()).map(|id| {
+            let label = self.labels.with_id(id).expect("ids have no gaps");
+            self.labels.cached_text(label)
+        })
     }
 
-    /// The text of the label with this index.
-    pub(crate) fn label_at(&self, index: usize) -> Option<&str> {
-        self.labels.get(index)
+    /// A label's place in the order of first use, from 0.
+    pub(crate) fn label_id(&self, label: Label) -> usize {
+        self.labels.id(label)
+    }
+
+    /// The text of the label with this id.
+    pub(crate) fn label_at(&self, id: usize) -> Option<Cow<'_, str>> {
+        Some(self.labels.text(self.labels.with_id(id)?))
     }
 
     fn streamed(&self) -> usize {

@@ -66,7 +66,7 @@ impl Entry {
         Record {
             time: self.time,
             kind: self.kind,
-            label: labels.text(self.label),
+            label: labels.cached_text(self.label),
             value: self.value,
         }
     }

@@ -5,13 +5,17 @@ use std::{io, path::Path};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{
-    Entry, Kind, Trace, checked_time, is_finite, labels::Labels, log::Log, stream::Stream,
-    summary::Tallies,
+    Entry, Kind, Trace, checked_time, is_finite, journal::Journal, labels::Labels, log::Log,
+    stream::Stream, summary::Tallies,
 };
 use crate::snapshot;
 
-/// What is in memory, and the stream's file.
-type Stored<'a> = (snapshot::Trace<'a>, Option<snapshot::Stream>);
+/// What is in memory, the stream's file, and the labels of moves.
+type Stored<'a> = (
+    snapshot::Trace<'a>,
+    Option<snapshot::Stream>,
+    Option<snapshot::Moves<'a>>,
+);
 
 impl Trace {
     /// `checkpoint` is the file that it goes to, if any. Fails if the stream cannot be synced.
@@ -20,7 +24,7 @@ impl Trace {
         records.extend(self.log.iter().map(|entry| snapshot::Record {
             time: entry.time,
             value: entry.value,
-            label: entry.label.index() as u32,
+            label: self.labels.id(entry.label) as u32,
             kind: entry.kind as u8,
         }));
         let trace = snapshot::Trace {
@@ -31,16 +35,31 @@ impl Trace {
             has_gaps: self.has_gaps,
         };
         let stream = self.stream.as_ref().map(|it| it.snapshot(checkpoint));
-        Ok((trace, stream.transpose()?))
+        let journal = self.labels.journal();
+        let moves = (journal.len() > 0).then(|| snapshot::Moves {
+            journal: journal.snapshot(),
+            before_texts: self.labels.moves_before_texts(),
+            tallies: self.tallies.snapshot_of_moves(),
+        });
+        Ok((trace, stream.transpose()?, moves))
     }
 
     /// `None` if no run of so many tasks could have made it.
     pub(crate) fn restore(
-        (trace, stream): Stored,
+        (trace, stream, moves): Stored,
         tasks: usize,
         checkpoint: Option<&Path>,
     ) -> Option<Self> {
-        let labels = Labels::restore(trace.labels);
+        let (journal, before_texts, move_tallies) = match moves {
+            Some(it) => (Journal::restore(it.journal)?, it.before_texts, it.tallies),
+            None => (
+                Journal::default(),
+                vec![0; trace.labels.texts.len()],
+                Vec::new(),
+            ),
+        };
+        let tallies = Tallies::restore(trace.tallies, move_tallies, &journal)?;
+        let labels = Labels::restore(trace.labels, journal, &before_texts)?;
         let is_task = |id: f64| id.fract() == 0.0 && (1.0..=tasks as f64).contains(&id);
         let mut log = Log::default();
         for record in trace.records {
@@ -50,7 +69,7 @@ impl Trace {
             log.push(Entry {
                 time: checked_time(record.time).ok()?,
                 value: record.value,
-                label: labels.at(record.label as usize)?,
+                label: labels.with_id(record.label as usize)?,
                 kind,
             });
         }
@@ -61,7 +80,7 @@ impl Trace {
                 Some(stream) => Some(Stream::restore(stream, checkpoint)?),
                 None => None,
             },
-            tallies: Tallies::restore(trace.tallies)?,
+            tallies,
             switched_off: trace.switched_off,
             has_gaps: trace.has_gaps,
             is_restored: true,

@@ -114,7 +114,7 @@ impl Trace {
     /// The time of the latest record that memory knows of.
     fn latest_time(&self) -> f64 {
         let times = self.log.iter().map(|entry| entry.time);
-        times.chain(self.tallies.latest_times()).fold(0.0, f64::max)
+        times.chain(self.tallies.latest_time()).fold(0.0, f64::max)
     }
 }
 

@@ -2,9 +2,11 @@
 //!
 //! No finite values make them overflow, so they are safe under floating-point traps.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::{Entry, Error, Kind, Label, log::Log};
+use super::{Entry, Error, Kind, Label, journal::Journal, labels::Storage, log::Log};
 use crate::snapshot;
 
 /// Statistics of one label's values from the end of the warm-up on. With no values, all are 0.
@@ -99,6 +101,14 @@ impl Tally {
         squares: 0.0,
         weighted_mean: 0.0,
     };
+
+    /// Of a move's label, which was first used for that move's record.
+    fn of_move(journal: &Journal, number: usize, warm_up: f64) -> Self {
+        let (time, value) = journal.sample(number);
+        let mut tally = Self::EMPTY;
+        tally.add(time, value, warm_up);
+        tally
+    }
 
     #[inline]
     fn add(&mut self, time: f64, value: f64, warm_up: f64) {
@@ -216,20 +226,49 @@ impl Tally {
 /// The tally of every label. Methods that take a log are given one only if it has every record.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tallies {
+    /// For the labels that are stored as text.
     by_label: Vec<Tally>,
+    /// Only for moves whose label has had a second value. The journal has the first.
+    by_move: BTreeMap<usize, Tally>,
+    latest_move: Option<f64>,
     warm_up: f64,
 }
 
 impl Tallies {
+    /// Counts any record but the first of a move in the journal.
     #[inline]
-    pub(super) fn add(&mut self, entry: &Entry) {
-        if matches!(entry.kind, Kind::Observation | Kind::State) {
-            let index = entry.label.index();
-            if index >= self.by_label.len() {
-                self.by_label.resize(index + 1, Tally::EMPTY);
+    pub(super) fn add(&mut self, entry: &Entry, journal: &Journal) {
+        if has_value(entry) {
+            match entry.label.storage() {
+                Storage::Text(index) => self.add_to_text(index, entry),
+                Storage::Move(number) => self.add_to_move(number, *entry, journal),
             }
-            self.by_label[index].add(entry.time, entry.value, self.warm_up);
         }
+    }
+
+    #[inline]
+    fn add_to_text(&mut self, index: usize, entry: &Entry) {
+        if index >= self.by_label.len() {
+            self.by_label.resize(index + 1, Tally::EMPTY);
+        }
+        self.by_label[index].add(entry.time, entry.value, self.warm_up);
+    }
+
+    #[cold]
+    fn add_to_move(&mut self, number: usize, entry: Entry, journal: &Journal) {
+        let first = || Tally::of_move(journal, number, self.warm_up);
+        let tally = self.by_move.entry(number).or_insert_with(first);
+        tally.add(entry.time, entry.value, self.warm_up);
+    }
+
+    /// Counts the first record of a move in the journal.
+    pub(super) fn add_new_move(&mut self, time: f64) {
+        self.latest_move = Some(self.latest_move.map_or(time, |latest| latest.max(time)));
+    }
+
+    pub(super) fn snapshot_of_moves(&self) -> Vec<(u32, snapshot::Tally)> {
+        let tallies = self.by_move.iter();
+        (tallies.map(|(&number, tally)| (number as u32, tally.snapshot()))).collect()
     }
 
     pub(super) fn snapshot(&self) -> snapshot::Tallies {
@@ -239,33 +278,45 @@ impl Tallies {
         }
     }
 
-    pub(super) fn restore(stored: snapshot::Tallies) -> Option<Self> {
+    pub(super) fn restore(
+        stored: snapshot::Tallies,
+        of_moves: Vec<(u32, snapshot::Tally)>,
+        journal: &Journal,
+    ) -> Option<Self> {
         let by_label = stored.by_label.into_iter().map(Tally::restore);
+        let by_move = of_moves.into_iter().map(|(number, tally)| {
+            let number = Some(number as usize).filter(|&it| it < journal.len());
+            number.zip(Tally::restore(tally))
+        });
         Some(Self {
             by_label: by_label.collect::<Option<_>>()?,
+            by_move: by_move.collect::<Option<_>>()?,
+            latest_move: journal.latest_time(),
             warm_up: super::checked_time(stored.warm_up).ok()?,
         })
     }
 
-    /// When each label that has values had its last.
-    pub(super) fn latest_times(&self) -> impl Iterator<Item = f64> {
-        self.by_label.iter().filter_map(|it| Some(it.last?.0))
+    /// The time of the latest value, if there is any.
+    pub(super) fn latest_time(&self) -> Option<f64> {
+        let tallies = self.by_label.iter().chain(self.by_move.values());
+        let times = tallies.filter_map(|it| Some(it.last?.0));
+        times.chain(self.latest_move).reduce(f64::max)
     }
 
     pub(super) fn set_warm_up(&mut self, warm_up: f64, log: Option<&Log>) -> Result<(), Error> {
-        if warm_up == self.warm_up || self.latest_times().all(|time| time < warm_up) {
+        if warm_up == self.warm_up || self.latest_time().is_none_or(|time| time < warm_up) {
             self.restart(warm_up);
         } else {
-            *self = Self::replay(log.ok_or(Error::LateWarmUp(warm_up))?.by_time(), warm_up);
+            self.replay(log.ok_or(Error::LateWarmUp(warm_up))?, warm_up);
         }
         Ok(())
     }
 
-    /// Moves the cut to a time after every value, forgetting all but the values that still hold.
+    /// Moves the end of the warm-up to after every value, and keeps only each label's last.
     fn restart(&mut self, warm_up: f64) {
         if warm_up != self.warm_up {
             self.warm_up = warm_up;
-            for tally in &mut self.by_label {
+            for tally in self.by_label.iter_mut().chain(self.by_move.values_mut()) {
                 let last = tally.last;
                 *tally = Tally {
                     last,
@@ -275,20 +326,49 @@ impl Tallies {
         }
     }
 
-    fn replay<'a>(entries: impl Iterator<Item = &'a Entry>, warm_up: f64) -> Self {
-        let by_label = Vec::new();
-        let mut tallies = Self { by_label, warm_up };
-        entries.for_each(|entry| tallies.add(entry));
-        tallies
+    /// Counts every record afresh, in time order.
+    fn replay(&mut self, log: &Log, warm_up: f64) {
+        self.warm_up = warm_up;
+        self.by_label.clear();
+        self.by_move.values_mut().for_each(|it| *it = Tally::EMPTY);
+        for entry in log.by_time().filter(|entry| has_value(entry)) {
+            match entry.label.storage() {
+                Storage::Text(index) => self.add_to_text(index, entry),
+                Storage::Move(number) => {
+                    if let Some(tally) = self.by_move.get_mut(&number) {
+                        tally.add(entry.time, entry.value, warm_up);
+                    }
+                }
+            }
+        }
     }
 
     /// `None` if the label's values need sorting and there is no log.
-    pub(super) fn summary(&self, label: Label, until: f64, log: Option<&Log>) -> Option<Summary> {
-        let tally = self.by_label.get(label.index()).unwrap_or(&Tally::EMPTY);
+    pub(super) fn summary(
+        &self,
+        label: Label,
+        until: f64,
+        journal: &Journal,
+        log: Option<&Log>,
+    ) -> Option<Summary> {
+        let mut tally = match label.storage() {
+            Storage::Text(index) => self.by_label.get(index).copied().unwrap_or(Tally::EMPTY),
+            Storage::Move(number) => (self.by_move.get(&number).copied())
+                .unwrap_or_else(|| Tally::of_move(journal, number, self.warm_up)),
+        };
         if tally.out_of_order {
-            let entries = log?.by_time().filter(|entry| entry.label == label);
-            return Self::replay(entries, self.warm_up).summary(label, until, None);
+            tally = Tally::EMPTY;
+            let entries = log?
+                .by_time()
+                .filter(|it| it.label == label && has_value(it));
+            entries.for_each(|entry| tally.add(entry.time, entry.value, self.warm_up));
         }
         Some(tally.summary(until, self.warm_up))
     }
+}
+
+/// Whether summaries cover this record.
+#[inline]
+fn has_value(entry: &Entry) -> bool {
+    matches!(entry.kind, Kind::Observation | Kind::State)
 }

@@ -7,27 +7,25 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Error, Kind, Record, is_finite, record::Number};
+use super::{Error, Kind, Record, is_finite, labels::Labels, log::Log, record::Number};
 use crate::spreadsheet::{
     Body, HeaderError, Notation, RowError, Table, grouping_hint, guard, unguard,
 };
 
 pub(super) const COLUMNS: [&str; 4] = ["time", "kind", "label", "value"];
 
-/// Writes one row for each record, and no header.
-pub(super) fn write_rows<'a>(
-    out: impl Write,
-    records: impl Iterator<Item = Record<'a>>,
-) -> io::Result<()> {
+/// Writes one row for each record of the log, and no header.
+pub(super) fn write_rows(out: impl Write, log: &Log, labels: &Labels) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     let mut numbers = String::new();
-    for record in records {
+    for record in log.iter() {
         numbers.clear();
         write!(numbers, "{}", Number(record.time)).map_err(io::Error::other)?;
         let middle = numbers.len();
         write!(numbers, "{}", Number(record.value)).map_err(io::Error::other)?;
         let (time, value) = numbers.split_at(middle);
-        writer.write_record([time, record.kind.name(), &guard(record.label), value])?;
+        let label = labels.text(record.label);
+        writer.write_record([time, record.kind.name(), &guard(&label), value])?;
     }
     writer.flush()
 }

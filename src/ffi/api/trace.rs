@@ -109,7 +109,9 @@ pub unsafe extern "C" fn cuesim_trace_read(
         unsafe {
             fill(times, &entries, |entry| entry.time);
             fill(kinds, &entries, |entry| code_of(entry.kind));
-            fill(labels, &entries, |entry| entry.label.index() as i32 + 1);
+            fill(labels, &entries, |entry| {
+                state.trace.label_id(entry.label) as i32 + 1
+            });
             fill(values, &entries, |entry| entry.value);
         }
         Ok(())
@@ -141,7 +143,7 @@ pub extern "C" fn cuesim_trace_label(
         let text = index.and_then(|index| state.trace.label_at(index));
         let text =
             text.ok_or_else(|| Failure::argument(format_args!("no label has id {label}")))?;
-        buffer.write(capacity, length, text)
+        buffer.write(capacity, length, &text)
     })
 }
 

@@ -75,7 +75,7 @@ impl State {
             processes,
             log: Log::default(),
             streams: Streams::restore(&stored.random).ok_or(unsound("random streams"))?,
-            trace: Trace::restore((stored.trace, stored.stream), tasks, file)
+            trace: Trace::restore((stored.trace, stored.stream, stored.moves), tasks, file)
                 .ok_or(unsound("trace"))?,
             unhandled: unhandled.ok_or(unsound("counts"))?,
             host_data: envelope.host_data.into(),
@@ -152,7 +152,8 @@ impl State {
     fn body(&self, file: Option<&Path>) -> Result<Vec<u8>> {
         let (engine, processes) = (self.engine.snapshot(), self.processes.snapshot());
         self.check_copyable(&engine, &processes)?;
-        let (trace, stream) = (self.trace.snapshot(file)).map_err(|_| CheckpointError::Stream)?;
+        let (trace, stream, moves) =
+            (self.trace.snapshot(file)).map_err(|_| CheckpointError::Stream)?;
         let snapshot = Snapshot {
             engine,
             timeline: self.timeline.snapshot(),
@@ -163,6 +164,7 @@ impl State {
             unhandled: self.unhandled,
             trace,
             stream,
+            moves,
         };
         Ok(snapshot.encode())
     }

@@ -145,6 +145,29 @@ fn unknown_section_is_passed_over_or_refused_as_its_tag_says() {
 }
 
 #[test]
+fn checkpoint_grows_with_the_overruns_and_not_with_the_moves() {
+    let [small, large] = [25, 100].map(|count| {
+        let tasks = (0..count).map(|it| format!("task t{it} duration 1\n require t{it} r 1\n"));
+        let text = format!("resource r capacity 1\n{}", String::from_iter(tasks));
+        let plan = Planner::default()
+            .effort(0)
+            .plan(Scenario::parse(&text).unwrap());
+        let mut simulation = Simulation::with_plan(&plan.unwrap(), 7).unwrap();
+        simulation.trace_mut().set_recording(false);
+        for turn in 0..count {
+            simulation.advance_to(1.5 * turn as f64 + 0.25).unwrap();
+            let task = simulation.running_tasks()[0];
+            simulation.extend_task(task, 0.5, "").unwrap();
+        }
+        let bytes = simulation.pack().unwrap();
+        let mut copy = Simulation::unpack(&bytes).unwrap();
+        assert_eq!(copy.trace().labels().len(), count * (count + 3) / 2);
+        bytes.len()
+    });
+    assert!(large < 5 * small, "{small} and {large} bytes");
+}
+
+#[test]
 fn every_cut_and_every_flipped_bit_is_refused() {
     let good = sample().pack().unwrap();
     for place in 0..good.len() {

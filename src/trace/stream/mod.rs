@@ -223,8 +223,7 @@ impl Stream {
         self.source = None;
         let open = self.open.insert(open);
         let mut rows = Vec::with_capacity(64 * BATCH);
-        let records = log.iter().map(|entry| entry.record(labels));
-        table::write_rows(&mut rows, records).map_err(Error::writing(path))?;
+        table::write_rows(&mut rows, log, labels).map_err(Error::writing(path))?;
         open.append(&rows, self.written.length, path)?;
         self.written.extend(&rows);
         self.records += log.len();

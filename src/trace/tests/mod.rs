@@ -1,4 +1,5 @@
 mod export;
+mod moves;
 mod records;
 mod stream;
 mod summary;
@@ -27,6 +28,10 @@ impl Trace {
     fn csv(&self) -> String {
         self.exported("trace.csv", &Layout::default())
     }
+}
+
+fn restored(trace: &Trace) -> Trace {
+    postcard::from_bytes(&postcard::to_stdvec(trace).unwrap()).unwrap()
 }
 
 /// Property tests draw the same cases on every run.

@@ -24,10 +24,6 @@ fn text(path: &Path) -> String {
     fs::read_to_string(path).unwrap()
 }
 
-fn restored(trace: &Trace) -> Trace {
-    postcard::from_bytes(&postcard::to_stdvec(trace).unwrap()).unwrap()
-}
-
 #[test]
 fn stream_holds_whole_rows_at_every_moment_and_all_of_them_in_the_end() {
     let (_folder, path, trace) = streamed(1000);
