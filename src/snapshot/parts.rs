@@ -245,7 +245,7 @@ pub(crate) struct Journal<'a> {
     pub places: i16,
     /// Each task's name, and the earliest and the latest start among its moves.
     pub names: Vec<(Cow<'a, str>, [f64; 2])>,
-    /// What led to the repairs.
+    /// What led to the repairs, in the order of first use.
     pub causes: Vec<Cow<'a, str>>,
     pub tracks: Vec<Track>,
     pub batches: Vec<Batch>,

@@ -225,7 +225,8 @@ impl Trace {
         summary.ok_or_else(|| Error::OutOfOrder(label.to_owned()))
     }
 
-    /// Every label, in the order of first use.
+    /// Every label, in the order of first use. The text of a task's move is made when it is first
+    /// lent out, here or in a [`Record`], and then takes memory for as long as this trace.
     pub fn labels(&self) -> impl ExactSizeIterator<Item = &str> {
         (0..self.labels.len()).map(|id| {
             let label = self.labels.with_id(id).expect("ids have no gaps");

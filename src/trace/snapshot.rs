@@ -51,7 +51,11 @@ impl Trace {
         checkpoint: Option<&Path>,
     ) -> Option<Self> {
         let (journal, before_texts, move_tallies) = match moves {
-            Some(it) => (Journal::restore(it.journal)?, it.before_texts, it.tallies),
+            Some(it) => (
+                Journal::restore(it.journal, tasks)?,
+                it.before_texts,
+                it.tallies,
+            ),
             None => (
                 Journal::default(),
                 vec![0; trace.labels.texts.len()],

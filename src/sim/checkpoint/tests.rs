@@ -160,7 +160,7 @@ fn checkpoint_grows_with_the_overruns_and_not_with_the_moves() {
             simulation.extend_task(task, 0.5, "").unwrap();
         }
         let bytes = simulation.pack().unwrap();
-        let mut copy = Simulation::unpack(&bytes).unwrap();
+        let copy = Simulation::unpack(&bytes).unwrap();
         assert_eq!(copy.trace().labels().len(), count * (count + 3) / 2);
         bytes.len()
     });

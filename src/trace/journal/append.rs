@@ -38,7 +38,7 @@ impl Journal {
         changes: &[Change],
         is_taken: impl Fn(&MoveText) -> bool,
     ) -> Vec<bool> {
-        let history = &*self.history;
+        let (history, index) = (&*self.history, &mut self.index);
         let mut grid = (history.len() > 0).then_some(history.grid);
         let mut accept = |change| {
             let &Change { task, name, effect } = change;
@@ -48,16 +48,18 @@ impl Journal {
             let grid = *grid.get_or_insert_with(|| Grid::around(epoch.max(new[1])));
             let (old, new) = (grid.span(epoch, old)?, grid.span(epoch, new)?);
             let text = MoveText { name, times, why };
-            (grid.times(new) == times && !is_taken(&text) && !history.contains(&text)).then(|| {
-                let track = history.tasks.get(name).and_then(|it| it.tracks.last());
-                Move {
-                    change,
-                    old,
-                    new,
-                    start: times[0],
-                    track: track.copied().filter(|&it| history.tracks[it].task == task),
-                }
-            })
+            (grid.times(new) == times && !is_taken(&text) && index.insert(history, &text)).then(
+                || {
+                    let track = history.tasks.get(name).and_then(|it| it.tracks.last());
+                    Move {
+                        change,
+                        old,
+                        new,
+                        start: times[0],
+                        track: track.copied().filter(|&it| history.tracks[it].task == task),
+                    }
+                },
+            )
         };
         let (mut moves, mut taken) = (Vec::new(), Vec::with_capacity(changes.len()));
         for change in changes {
@@ -90,9 +92,10 @@ impl History {
             (*earliest, *latest) = (moved.start.min(*earliest), moved.start.max(*latest));
         }
         self.runs.extend(runs(&mut shifts));
+        let cause = self.cause(why);
         self.batches.push(Batch {
             time,
-            cause: self.causes.insert_full(why.into(), index).0,
+            cause,
             moves: self.len()..self.len() + moves.len(),
             runs: first_run..self.runs.len(),
         });

@@ -30,6 +30,9 @@ use crate::{event::Time, scenario::TaskId};
 use cache::Cache;
 use cursor::Cursor;
 use grid::{Grid, Span};
+#[cfg(test)]
+pub(super) use search::BATCHES_REPLAYED;
+use search::Index;
 
 /// Leaves room for other labels among the ids of the C API, which end at 2³¹.
 const MOST_MOVES: usize = 2_000_000_000;
@@ -39,6 +42,7 @@ pub(super) struct Journal {
     /// Clones share it until one of them adds a batch.
     history: Arc<History>,
     cursor: Mutex<Cursor>,
+    index: Index,
     cache: Cache,
 }
 
@@ -47,7 +51,7 @@ struct History {
     grid: Grid,
     /// By name.
     tasks: IndexMap<Arc<str>, Task>,
-    /// Each `why`, and the last batch that has it.
+    /// Each `why`, and the first batch that has it.
     causes: IndexMap<Arc<str>, usize>,
     tracks: Vec<Track>,
     batches: Vec<Batch>,
@@ -145,6 +149,12 @@ impl Journal {
 impl History {
     fn len(&self) -> usize {
         self.batches.last().map_or(0, |batch| batch.moves.end)
+    }
+
+    /// The index of the next batch's cause, which is added if it is new.
+    fn cause(&mut self, why: &str) -> usize {
+        let known = self.causes.get_index_of(why);
+        known.unwrap_or_else(|| self.causes.insert_full(why.into(), self.batches.len()).0)
     }
 
     fn runs_of(&self, batch: &Batch) -> &[Run] {

@@ -38,23 +38,30 @@ impl Journal {
         }
     }
 
-    pub fn restore(stored: snapshot::Journal) -> Option<Self> {
+    /// `None` if no run of so many tasks could have made it.
+    pub fn restore(stored: snapshot::Journal, tasks: usize) -> Option<Self> {
         let places = stored.places;
         let mut history = History {
             grid: Grid { places },
-            causes: stored.causes.into_iter().map(|it| (it.into(), 0)).collect(),
             excess_runs: stored.excess_runs,
             ..History::default()
         };
         for (name, [earliest, latest]) in stored.names {
             let starts = [Time::new(earliest).ok()?, Time::new(latest).ok()?];
             let tracks = Default::default();
-            history.tasks.insert(name.into(), Task { tracks, starts });
+            let earlier = history.tasks.insert(name.into(), Task { tracks, starts });
+            earlier.is_none().then_some(())?;
         }
         for track in &stored.tracks {
+            ((track.task as usize) < tasks).then_some(())?;
             history.restore_track(track, stored.batches.len())?;
         }
+        let mut causes = stored.causes.iter();
         for batch in &stored.batches {
+            // Causes are listed in the order of first use.
+            if batch.cause as usize == history.causes.len() {
+                history.cause(causes.next()?);
+            }
             history.restore_batch(batch)?;
         }
         history.restore_latest_positions();
@@ -97,7 +104,7 @@ impl History {
         }
         (!moves.is_empty() && moves.end <= MOST_MOVES).then_some(())?;
         let cause = stored.cause as usize;
-        *self.causes.get_index_mut(cause)?.1 = self.batches.len();
+        (cause < self.causes.len()).then_some(())?;
         self.batches.push(Batch {
             time: checked_time(stored.time).ok()?,
             cause,

@@ -348,6 +348,43 @@ fn overruns_take_linear_space_after_a_replan_has_moved_tasks_back() {
 }
 
 #[test]
+fn tasks_that_go_back_and_forth_cost_in_proportion_to_their_moves() {
+    const REPLANS: usize = 400;
+    let mut run = Chains::new(5, 1, 1);
+    run.shift_all(10_000, "replanned");
+    // Each replan lands between the last two.
+    for turn in 0..REPLANS as i64 {
+        run.shift_all((turn - 1000) * [1, -1][turn as usize % 2], "replanned");
+    }
+    assert_eq!(run.trace.labels().len(), 5 * (REPLANS + 1));
+    assert!(journal::BATCHES_REPLAYED.get() < 5 * REPLANS);
+}
+
+#[test]
+fn journal_that_contradicts_itself_or_the_scenario_is_refused() {
+    let forgeries: [fn(&mut crate::snapshot::Moves); 9] = [
+        |it| it.journal.tracks[0].task = 4,
+        |it| it.journal.tracks[0].name = 3,
+        |it| it.journal.tracks[0].batches[1] = 4,
+        |it| it.journal.names.push(it.journal.names[0].clone()),
+        |it| it.journal.causes[1] = it.journal.causes[0].clone(),
+        |it| it.journal.batches[0].cause = 1,
+        |it| it.journal.batches[0].runs[0].tracks[1] = 4,
+        |it| it.journal.batches[0].time = f64::NAN,
+        |it| it.before_texts.push(0),
+    ];
+    let mut run = Chains::new(4, 1, 1);
+    run.extend_each();
+    let stored = || run.trace.snapshot(None).unwrap();
+    assert!(Trace::restore(stored(), 4, None).is_some());
+    for forge in forgeries {
+        let mut forged = stored();
+        forge(forged.2.as_mut().unwrap());
+        assert!(Trace::restore(forged, 4, None).is_none());
+    }
+}
+
+#[test]
 fn exports_and_reading_by_id_keep_no_text() {
     let mut run = Chains::new(4, 1, 1);
     run.extend_each();
@@ -432,7 +469,7 @@ fn journal_is_restored_without_visiting_its_moves_and_refused_beyond_the_last_id
             cause: 0,
             runs: vec![crate::snapshot::Run { tracks, shift }],
         }));
-        Trace::restore((trace, stream, moves), 2, None)
+        Trace::restore((trace, stream, moves), count as usize, None)
     };
     let trace = with_tracks_and_batches(40_000).unwrap();
     assert_eq!(
