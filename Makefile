@@ -111,15 +111,16 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy $$(git ls-files '*.py')
 	@.ci/require cmake:cmake
-	cmake -DOUTPUT=build/lint/cuesim.f90 -P bindings/cmake/join-fortran.cmake
+	cmake -DOUTPUT=build/lint -P bindings/cmake/join.cmake
 	$(VENV)/bin/fortitude check build/lint/cuesim.f90 $$(git ls-files '*.f90' ':!bindings/fortran/cuesim.f90')
 
-# Refreshes the committed files that follow from src/ffi. build.rs writes the header.
+# Refreshes the committed files that follow from src/ffi. build.rs writes the header, and
+# bindings/generate the plain calls of the bindings.
 generate:
 	messages=$$(cargo check --lib --message-format=json-render-diagnostics) && \
 	out=$$(printf '%s\n' "$$messages" | sed -n 's|.*"out_dir":"\([^"]*/cuesim-[^/"]*/out\)".*|\1|p') && \
 	install -D -m 644 "$$out/cuesim.h" include/cuesim.h
-	python3 bindings/fortran/generate.py include/cuesim.h bindings/fortran/cuesim_c.f90
+	PYTHONPATH=bindings python3 -B -m generate
 
 # Makes today's C API the one that all later versions must keep.
 abi-baseline: all

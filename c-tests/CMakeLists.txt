@@ -40,11 +40,11 @@ endforeach()
 
 # The cases of the misuse test follow from the header.
 set(header ${PROJECT_SOURCE_DIR}/include/cuesim.h)
-set(parser_dir ${PROJECT_SOURCE_DIR}/bindings/fortran)
+set(bindings ${PROJECT_SOURCE_DIR}/bindings)
 add_custom_command(OUTPUT misuse_cases.c
-  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${parser_dir}
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${bindings}
     ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/misuse/cases.py ${header} misuse_cases.c
-  DEPENDS ${header} ${parser_dir}/generate.py misuse/cases.py misuse/arguments.py)
+  DEPENDS ${header} ${bindings}/generate/header.py misuse/cases.py misuse/arguments.py)
 cuesim_add_program(test.misuse misuse/misuse.c)
 target_sources(test.misuse PRIVATE misuse_cases.c)
 target_include_directories(test.misuse PRIVATE . misuse)

@@ -1,11 +1,21 @@
 # Tests of the bindings as a whole, of the installed copy and of the docs.
 
-cuesim_add_script_test(bindings.fortran_layer_is_current ../bindings/fortran/generate.py --check
-  ${PROJECT_SOURCE_DIR}/include/cuesim.h ${PROJECT_SOURCE_DIR}/bindings/fortran/cuesim_c.f90)
+add_test(NAME bindings.generated_files_are_current
+  COMMAND Python3::Interpreter -B -m generate --check)
+
+foreach(check
+    plain_functions_become_methods
+    unwrapped_function_is_refused
+    wrong_row_is_refused
+    stale_file_is_found_and_refreshed)
+  cuesim_add_script_test(bindings.${check} generator.py ${check})
+endforeach()
 
 get_property(cpp_tests GLOBAL PROPERTY CUESIM_CPP_TESTS)
 cuesim_add_script_test(bindings.cover_every_c_function covered.py
   $<TARGET_FILE:cuesim> $<TARGET_FILE:cuesim_fortran> ${cpp_tests})
+set_tests_properties(bindings.generated_files_are_current bindings.cover_every_c_function
+  PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/bindings)
 
 # The copy is installed in one place and used from another, which shows that it may be moved.
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)

@@ -10,20 +10,16 @@ import re
 import sys
 
 from commands import ROOT, symbols
+from generate import cpp, fortran
 
-# Each language has one kind of process. Fortran has no coroutines, and C++ needs no stacks.
-# Neither has a last error of its own to set: they fail through `errmsg`, and through exceptions.
-LEFT_OUT = {
-    "Fortran": {"cuesim_process_spawn_stackless", "cuesim_set_last_error"},
-    "C++": {"cuesim_process_spawn", "cuesim_set_last_error"},
-}
+LEFT_OUT = {language.name: language.left_out for language in (fortran.LANGUAGE, cpp.LANGUAGE)}
 
 if __name__ == "__main__":
-    library, fortran, *cpp_tests = sys.argv[1:]
+    library, module, *cpp_tests = sys.argv[1:]
     functions = symbols(library, "--dynamic", "--defined-only")
-    headers = "".join(path.read_text("utf-8") for path in (ROOT / "bindings/cpp").rglob("*.hpp"))
+    headers = "".join(path.read_text("utf-8") for path in (ROOT / "bindings/cpp").rglob("*.*"))
     covered = {
-        "the Fortran module": symbols(fortran, "--undefined-only"),
+        "the Fortran module": symbols(module, "--undefined-only"),
         "the C++ headers": set(re.findall(r"\w+", re.sub(r"//.*", "", headers))),
         "the C++ tests": {name for test in cpp_tests for name in symbols(test, "--undefined-only")},
     }

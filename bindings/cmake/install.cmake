@@ -9,13 +9,23 @@ set(CUESIM_FORTRAN_MODULE_DIR ${CMAKE_INSTALL_LIBDIR}/cuesim/fortran)
 set(CUESIM_FORTRAN_SOURCE_DIR ${CMAKE_INSTALL_DATADIR}/cuesim/fortran)
 set(CUESIM_MPI_DIR ${CMAKE_INSTALL_DATADIR}/cuesim/mpi)
 
+set(joined ${PROJECT_BINARY_DIR}/joined)
+file(GLOB_RECURSE parts CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/bindings/cpp/* ${PROJECT_SOURCE_DIR}/bindings/fortran/*)
+add_custom_command(OUTPUT ${joined}/cuesim.f90
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${joined} -P ${here}/join.cmake
+  DEPENDS ${here}/join.cmake ${parts}
+  COMMENT "Joining the sources of the bindings"
+  VERBATIM)
+add_custom_target(cuesim_joined ALL DEPENDS ${joined}/cuesim.f90)
+
 foreach(name headers static cpp)
   set_target_properties(cuesim_${name} PROPERTIES EXPORT_NAME ${name})
 endforeach()
 install(TARGETS cuesim cuesim_headers cuesim_static cuesim_cpp EXPORT cuesim-targets)
 install(EXPORT cuesim-targets NAMESPACE cuesim:: DESTINATION ${package_dir})
 install(FILES ${CUESIM_STATIC_LIBRARY} TYPE LIB)
-install(DIRECTORY include/ bindings/cpp/ TYPE INCLUDE)
+install(DIRECTORY include/ ${joined}/include/ TYPE INCLUDE)
 install(FILES README.md LICENSE-APACHE LICENSE-MIT TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE PATTERN *.cmake EXCLUDE)
 install(FILES bindings/valgrind.supp DESTINATION ${CMAKE_INSTALL_DATADIR}/cuesim)
@@ -23,10 +33,8 @@ if(CUESIM_CLI)
   install(PROGRAMS ${CUESIM_COMMAND} TYPE BIN)
 endif()
 
-set(joined ${PROJECT_BINARY_DIR}/joined/cuesim.f90)
-install(CODE "set(OUTPUT \"${joined}\")")
-install(SCRIPT ${here}/join-fortran.cmake)
-install(FILES bindings/fortran/cuesim_c.f90 ${joined} DESTINATION ${CUESIM_FORTRAN_SOURCE_DIR})
+install(FILES bindings/fortran/cuesim_c.f90 ${joined}/cuesim.f90
+  DESTINATION ${CUESIM_FORTRAN_SOURCE_DIR})
 install(FILES bindings/mpi/cuesim_mpi.h bindings/mpi/cuesim_mpi.c bindings/mpi/cuesim_mpi.f90
   DESTINATION ${CUESIM_MPI_DIR})
 

@@ -32,9 +32,7 @@ module cuesim_facade
   !> gfortran 12 crashes when it is given the result of a type-bound function.)
   integer(int32), parameter :: other_logical = merge(int64, int32, kind(.true.) == int32)
 
-  integer(int32), parameter :: no_option = 0
-  real(real64), parameter :: zero = 0
-  integer(int64), parameter :: value_bytes = storage_size(zero)/8
+  integer(int64), parameter :: value_bytes = storage_size(0.0_real64)/8
 
   !> Assignment copies the handle, not the object. Free one of the copies, once.
   type, abstract :: object
@@ -44,13 +42,53 @@ module cuesim_facade
     procedure :: c_handle
   end type object
 
-  include "facade/scenario_type.inc"
-  include "facade/plan_type.inc"
-  include "facade/random_type.inc"
-  include "facade/engine_type.inc"
+  !> Tasks, the resources and stores that they use, and the precedences between them.
+  type, extends(object) :: cuesim_scenario
+  contains
+    include "generated/scenario_type.inc"
+  end type cuesim_scenario
+
+  !> Settings for making plans.
+  type, extends(object) :: cuesim_planner
+    private
+    type(search_watcher), pointer :: watcher => null()
+  contains
+    include "generated/planner_type.inc"
+  end type cuesim_planner
+
+  !> Which tasks of a scenario run, when and how. It never changes.
+  type, extends(object) :: cuesim_plan
+  contains
+    include "generated/plan_type.inc"
+  end type cuesim_plan
+
+  !> A clock, its pending events and its trace.
+  type, extends(object) :: cuesim_engine
+    private
+    type(callbacks), pointer :: handlers => null()
+  contains
+    include "generated/engine_type.inc"
+  end type cuesim_engine
+
+  !> One of an engine's streams of random numbers, from `engine%random`.
+  type :: cuesim_stream
+    private
+    type(c_ptr) :: engine = c_null_ptr
+    integer(int32) :: id = CUESIM_DEFAULT_STREAM
+  contains
+    include "generated/stream_type.inc"
+  end type cuesim_stream
+
+  !> Replications of one model, numbered from 1, and their results.
+  type, extends(object) :: cuesim_study
+  contains
+    include "generated/study_type.inc"
+  end type cuesim_study
+
+  include "facade/planner_types.inc"
   include "facade/process_types.inc"
   include "facade/handler_types.inc"
-  include "facade/study_type.inc"
+  include "facade/study_types.inc"
 
   !> Receives text from the library. See `incomplete`.
   type :: text_reply
@@ -74,31 +112,46 @@ module cuesim_facade
 
   !> An optional argument, or else its default.
   interface given
-    module procedure given_int32, given_int64, given_real64
+    module procedure given_int32, given_int64, given_real64, given_logical
   end interface given
 
 contains
 
   include "facade/boundary.inc"
   include "facade/scenario.inc"
-  include "facade/scenario_build.inc"
-  include "facade/scenario_query.inc"
+  include "generated/scenario.inc"
+  include "generated/scenario_build.inc"
+  include "generated/scenario_query.inc"
   include "facade/planner.inc"
+  include "generated/planner.inc"
   include "facade/plan.inc"
+  include "generated/plan.inc"
   include "facade/engine.inc"
+  include "generated/engine.inc"
   include "facade/running.inc"
-  include "facade/handlers.inc"
+  include "generated/running.inc"
+  include "facade/components.inc"
+  include "generated/components.inc"
   include "facade/events.inc"
+  include "generated/events.inc"
   include "facade/processes.inc"
+  include "generated/processes.inc"
   include "facade/waits.inc"
+  include "generated/waits.inc"
   include "facade/pools.inc"
-  include "facade/tasks.inc"
-  include "facade/disturbances.inc"
+  include "generated/pools.inc"
+  include "generated/tasks.inc"
+  include "generated/disturbances.inc"
   include "facade/checkpoints.inc"
+  include "generated/checkpoints.inc"
   include "facade/trace.inc"
+  include "generated/trace.inc"
   include "facade/log.inc"
+  include "generated/log.inc"
   include "facade/random.inc"
+  include "generated/stream.inc"
   include "facade/study.inc"
+  include "generated/study.inc"
 end module cuesim_facade
 
 module cuesim

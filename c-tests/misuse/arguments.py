@@ -7,7 +7,7 @@ the build, so a new function is misused like all the others.
 import re
 from dataclasses import dataclass, field
 
-from generate import Variable
+from generate.header import Variable
 
 OK = "CUESIM_OK"
 ARGUMENT = "CUESIM_ERROR_ARGUMENT"

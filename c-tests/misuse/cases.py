@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arguments import OK, OUTPUT, values_of
-from generate import Function, parse
+from generate.header import Function, parse
 
 BUSY = "CUESIM_ERROR_BUSY"
 STATE = "CUESIM_ERROR_STATE"

@@ -36,7 +36,15 @@ class Text {
 inline constexpr struct Adopt {
 } adopt;
 
+#include "generated/results.inc"
+
 namespace detail {
+
+/// A vector's length, as C takes it.
+template <class Item>
+std::int64_t length_of(const std::vector<Item>& items) noexcept {
+  return static_cast<std::int64_t>(items.size());
+}
 
 /// The one output of `function`.
 template <class Result, class Function, class... Arguments>

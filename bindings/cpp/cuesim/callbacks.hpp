@@ -122,5 +122,15 @@ Callbacks& callbacks(const Subject<Self>* subject) {
   return self(subject).callbacks();
 }
 
+/// As `ask`, for a function that runs the engine, and so its handlers.
+template <class Result, class Subject, class Function, class... Arguments>
+Result deliver(const Subject* subject, Function function, Arguments... arguments) {
+  Result result{};
+  // Found first, since a handler may move the engine.
+  Callbacks& handlers = callbacks(subject);
+  handlers.check_run(function(handle(subject), arguments..., &result));
+  return result;
+}
+
 }  // namespace detail
 }  // namespace cuesim

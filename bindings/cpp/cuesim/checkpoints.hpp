@@ -11,27 +11,7 @@ namespace cuesim::detail {
 template <class Self>
 class Checkpoints {
  public:
-  void save_checkpoint(const Path& path) const {
-    check(cuesim_checkpoint_save(handle(this), path.c_str()));
-  }
-  static Self load_checkpoint(const Path& path) {
-    return {adopt, ask<cuesim_engine*>(cuesim_checkpoint_load, path.c_str())};
-  }
-
-  /// A checkpoint as bytes.
-  Bytes pack() const { return ask_list<std::byte>(cuesim_checkpoint_pack, handle(this)); }
-  static Self unpack(const Bytes& bytes) {
-    const auto size = static_cast<std::int64_t>(bytes.size());
-    return {adopt, ask<cuesim_engine*>(cuesim_checkpoint_unpack, bytes.data(), size)};
-  }
-
-  Self clone() const { return {adopt, ask<cuesim_engine*>(cuesim_engine_clone, handle(this))}; }
-  /// Goes back to the state of a clone, and keeps its own handlers.
-  void rewind(const Self& snapshot) { check(cuesim_engine_rewind(handle(this), snapshot.get())); }
-  std::int64_t digest() const { return ask<std::int64_t>(cuesim_engine_digest, handle(this)); }
-  std::int64_t schedule_digest() const {
-    return ask<std::int64_t>(cuesim_engine_schedule_digest, handle(this));
-  }
+#include "generated/checkpoints.inc"
 
   /// Sets the host's own block, which checkpoints and clones carry.
   template <class Item>

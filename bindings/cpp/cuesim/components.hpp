@@ -49,18 +49,7 @@ class Components {
     });
   }
 
-  /// Declares that the host reads this component's events from `step`.
-  void set_polled(std::int32_t component, bool polled = true) {
-    check(cuesim_component_set_polled(handle(this), component, polled));
-  }
-
-  std::optional<std::int32_t> find_component(Text name) const {
-    return find<std::int32_t>(cuesim_component_find, handle(this), name);
-  }
-
-  std::string component_name(std::int32_t component) const {
-    return ask_text(cuesim_component_name, handle(this), component);
-  }
+#include "generated/components.inc"
 
  private:
   template <class Setter, class Handler>

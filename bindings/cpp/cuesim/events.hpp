@@ -76,10 +76,7 @@ class Events {
     return event.id != 0 ? std::optional(event) : std::nullopt;
   }
 
-  /// The pending events in the order of delivery, without their payloads.
-  std::vector<cuesim_event> pending() const {
-    return ask_list<cuesim_event>(cuesim_engine_pending, handle(this));
-  }
+#include "generated/events.inc"
 
  private:
   template <class Emit, class... Payload>

@@ -21,15 +21,7 @@ class Logging {
     callbacks(this).check_run(cuesim_log(handle(this), level, text));
   }
 
-  void set_type_name(std::int32_t type, Text name) {
-    check(cuesim_type_set_name(handle(this), type, name));
-  }
-  std::optional<std::int32_t> find_type(Text name) const {
-    return find<std::int32_t>(cuesim_type_find, handle(this), name);
-  }
-  std::string type_name(std::int32_t type) const {
-    return ask_text(cuesim_type_name, handle(this), type);
-  }
+#include "generated/log.inc"
 
  private:
   static void pass_line(std::int32_t level, const char* line, void* user) noexcept {

@@ -17,10 +17,8 @@ class Planner : public detail::Owner<cuesim_planner, cuesim_planner_free> {
  public:
   Planner() : Owner(detail::ask<cuesim_planner*>(cuesim_planner_create)) {}
 
-  Planner& set_effort(std::int64_t rounds) { return set(cuesim_planner_set_effort, rounds); }
-  Planner& set_seed(std::int64_t seed) { return set(cuesim_planner_set_seed, seed); }
-  Planner& set_threads(std::int32_t threads) { return set(cuesim_planner_set_threads, threads); }
-  Planner& set_seconds(double seconds) { return set(cuesim_planner_set_seconds, seconds); }
+#include "generated/planner.inc"
+
   Planner& set_start(const Plan& plan);
   Planner& set_start(std::nullptr_t) { return set(cuesim_planner_set_start, nullptr); }
 

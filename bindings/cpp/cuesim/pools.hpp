@@ -3,11 +3,7 @@
 
 #include "processes.hpp"
 
-namespace cuesim {
-
-using Usage = cuesim_usage;
-
-namespace detail {
+namespace cuesim::detail {
 
 struct Acquire : Patient {
   Condition wanted;
@@ -44,13 +40,7 @@ struct Put : Patient {
 template <class Self>
 class Pools {
  public:
-  std::int32_t add_pool(Text name, std::int64_t capacity) {
-    return ask<std::int32_t>(cuesim_pool_add, handle(this), name, capacity);
-  }
-
-  std::optional<std::int32_t> find_pool(Text name) const {
-    return find<std::int32_t>(cuesim_pool_find, handle(this), name);
-  }
+#include "generated/pools.inc"
 
   /// Gives a `Held`. With `preempt`, the request may take the units of lower priorities.
   Wait<Acquire> acquire(std::int32_t pool, std::int64_t units = 1, std::int32_t priority = 0,
@@ -61,18 +51,6 @@ class Pools {
   /// Gives back units that came from `any` or `all`. False if they had been pre-empted.
   bool release(std::int32_t pool, std::int64_t units = 1) {
     return succeeded(cuesim_pool_release(handle(this), pool, units), CUESIM_PREEMPTED);
-  }
-
-  Usage pool_usage(std::int32_t pool) const {
-    return ask<Usage>(cuesim_pool_usage, handle(this), pool);
-  }
-
-  std::int32_t add_queue(Text name, std::int64_t capacity = CUESIM_UNBOUNDED) {
-    return ask<std::int32_t>(cuesim_queue_add, handle(this), name, capacity);
-  }
-
-  std::optional<std::int32_t> find_queue(Text name) const {
-    return find<std::int32_t>(cuesim_queue_find, handle(this), name);
   }
 
   /// Waits for room for a value of any movable type. If it gets none, the value is destroyed.
@@ -110,13 +88,6 @@ class Pools {
     return succeeded(status, CUESIM_TIMED_OUT) ? std::optional(item) : std::nullopt;
   }
 
-  Usage queue_usage(std::int32_t queue) const {
-    return ask<Usage>(cuesim_queue_usage, handle(this), queue);
-  }
-
-  /// Starts the statistics of every pool and queue afresh, as after a warm-up.
-  void reset_usage() { check(cuesim_engine_reset_usage(handle(this))); }
-
  private:
   static bool succeeded(cuesim_status status, cuesim_status no_fault) {
     if (status != no_fault) check(status);
@@ -131,5 +102,4 @@ class Pools {
   }
 };
 
-}  // namespace detail
-}  // namespace cuesim
+}  // namespace cuesim::detail

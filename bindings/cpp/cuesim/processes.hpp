@@ -134,24 +134,7 @@ class Processes {
     }
   }
 
-  /// The id of the running process, or 0.
-  std::int64_t current_process() const {
-    return ask<std::int64_t>(cuesim_process_current, handle(this));
-  }
-
-  bool is_alive(std::int64_t process) const {
-    return ask<std::int32_t>(cuesim_process_alive, handle(this), process) != 0;
-  }
-
-  void interrupt(std::int64_t process, std::int64_t code = 0) {
-    check(cuesim_process_interrupt(handle(this), process, code));
-  }
-
-  /// Ends a process. A coroutine is destroyed where it waits, so its destructors clean up.
-  void cancel_process(std::int64_t process) { check(cuesim_process_cancel(handle(this), process)); }
-
-  /// A line for each live process, saying what it waits for.
-  std::string process_report() const { return ask_text(cuesim_process_report, handle(this)); }
+#include "generated/processes.inc"
 
   Wait<Sleep> sleep(double delay) { return {handle(this), {{}, delay}}; }
 

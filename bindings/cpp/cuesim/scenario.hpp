@@ -15,16 +15,7 @@ class Scenario : public detail::Owner<cuesim_scenario, cuesim_scenario_free>,
 
   Scenario(Adopt, cuesim_scenario* handle) noexcept : Owner(handle) {}
 
-  static Scenario load(const Path& path) {
-    return {adopt, detail::ask<cuesim_scenario*>(cuesim_scenario_load, path.c_str())};
-  }
-
-  static Scenario parse(Text text) {
-    return {adopt, detail::ask<cuesim_scenario*>(cuesim_scenario_parse, text)};
-  }
-
-  void save(const Path& path) const { check(cuesim_scenario_save(get(), path.c_str())); }
-  std::string text() const { return detail::ask_text(cuesim_scenario_text, get()); }
+#include "generated/scenario.inc"
 };
 
 }  // namespace cuesim

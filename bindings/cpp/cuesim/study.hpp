@@ -7,9 +7,6 @@
 
 namespace cuesim {
 
-using Estimate = cuesim_estimate;
-using StudyTotals = cuesim_study_totals;
-
 /// What a model is given.
 class Replication {
  public:
@@ -28,12 +25,6 @@ class Replication {
       : number(index), engine(adopt, handle), study_(study) {}
 
   cuesim_study* study_;
-};
-
-/// The number and the value of each successful replication that recorded a result.
-struct Column {
-  std::vector<std::int64_t> replications;
-  std::vector<double> values;
 };
 
 class Study : public detail::Owner<cuesim_study, cuesim_study_free> {
@@ -61,36 +52,8 @@ class Study : public detail::Owner<cuesim_study, cuesim_study_free> {
                  std::int32_t threads = 1, const GoesOn& goes_on = nullptr) {
     Run(model, goes_on).call(cuesim_study_run_range, get(), first, last, threads);
   }
-  void cancel() { check(cuesim_study_cancel(get())); }
-  /// Makes a finished replication pending again.
-  void discard(std::int64_t replication) { check(cuesim_study_discard(get(), replication)); }
 
-  StudyTotals counts() const { return detail::ask<StudyTotals>(cuesim_study_counts, get()); }
-  std::string result_name(std::int32_t id) const {
-    return detail::ask_text(cuesim_study_result_name, get(), id);
-  }
-  Estimate estimate(Text name, double confidence = 0.95) const {
-    return detail::ask<Estimate>(cuesim_study_estimate, get(), name, confidence);
-  }
-  Column column(Text name) const {
-    Column rows;
-    detail::fill_columns([&](auto... rest) { return cuesim_study_column(get(), name, rest...); },
-                         rows.replications, rows.values);
-    return rows;
-  }
-  std::vector<std::int64_t> failures() const {
-    return detail::ask_list<std::int64_t>(cuesim_study_failures, get());
-  }
-  std::string failure(std::int64_t replication) const {
-    return detail::ask_text(cuesim_study_failure, get(), replication);
-  }
-  void export_table(const Path& path) const { check(cuesim_study_export(get(), path.c_str())); }
-
-  /// The finished replications as bytes, for another study's `merge`.
-  Bytes pack() const { return detail::ask_list<std::byte>(cuesim_study_pack, get()); }
-  void merge(const Bytes& bytes) {
-    check(cuesim_study_merge(get(), bytes.data(), static_cast<std::int64_t>(bytes.size())));
-  }
+#include "generated/study.inc"
 
  private:
   /// Carries the exceptions of one run around the library.

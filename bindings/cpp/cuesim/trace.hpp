@@ -7,8 +7,6 @@
 
 namespace cuesim {
 
-using Summary = cuesim_summary;
-
 /// Records of a trace, a column for each field.
 struct Records {
   std::vector<double> times;
@@ -25,20 +23,7 @@ namespace detail {
 template <class Self>
 class Tracing {
  public:
-  void observe(Text label, double value) {
-    check(cuesim_trace_observe(handle(this), label, value));
-  }
-  void record(std::int32_t kind, Text label, double value) {
-    check(cuesim_trace_record(handle(this), kind, label, value));
-  }
-  void record(std::int32_t kind, Text label, double value, double time) {
-    check(cuesim_trace_record_at(handle(this), kind, label, value, time));
-  }
-
-  std::int64_t record_count() const { return ask<std::int64_t>(cuesim_trace_count, handle(this)); }
-  std::string record_label(std::int32_t label) const {
-    return ask_text(cuesim_trace_label, handle(this), label);
-  }
+#include "generated/trace.inc"
 
   Records read_trace(std::int32_t order = CUESIM_ORDER_INSERTION) const {
     return read_trace(order, 0, record_count());
@@ -52,28 +37,6 @@ class Tracing {
     check(cuesim_trace_read(handle(this), order, skip, count, records.times.data(),
                             records.kinds.data(), records.labels.data(), records.values.data()));
     return records;
-  }
-
-  /// As CSV or for Perfetto, by the extension: `.csv` or `.json`.
-  void export_trace(const Path& path) const {
-    check(cuesim_trace_export(handle(this), path.c_str()));
-  }
-  /// The run so far, as one `.html` page.
-  void write_report(const Path& path) const {
-    check(cuesim_report_write(handle(this), path.c_str()));
-  }
-  void stream_trace(const Path& path) { check(cuesim_trace_stream(handle(this), path.c_str())); }
-  void detach_trace() { check(cuesim_trace_detach(handle(this))); }
-  void flush_trace() { check(cuesim_trace_flush(handle(this))); }
-
-  void set_recording(bool on) { check(cuesim_trace_set_recording(handle(this), on)); }
-  void filter_trace(std::int32_t kind, Text pattern, bool keep) {
-    check(cuesim_trace_filter(handle(this), kind, pattern, keep));
-  }
-
-  void set_warm_up(double time) { check(cuesim_trace_set_warm_up(handle(this), time)); }
-  Summary summary(Text label) const {
-    return ask<Summary>(cuesim_trace_summary, handle(this), label);
   }
 };
 

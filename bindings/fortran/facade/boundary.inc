@@ -160,7 +160,7 @@
   pure function as_values(bytes) result(values)
     integer(int8), intent(in) :: bytes(:)
     real(real64), allocatable :: values(:)
-    values = transfer(bytes, zero, size(bytes, kind=int64)/value_bytes)
+    values = transfer(bytes, 0.0_real64, size(bytes, kind=int64)/value_bytes)
   end function as_values
 
   !> An empty array has no address.
@@ -195,3 +195,10 @@
     chosen = default
     if (present(argument)) chosen = argument
   end function given_real64
+
+  pure logical function given_logical(argument, default) result(chosen)
+    logical, intent(in), optional :: argument
+    logical, intent(in) :: default
+    chosen = default
+    if (present(argument)) chosen = argument
+  end function given_logical

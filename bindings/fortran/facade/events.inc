@@ -106,7 +106,7 @@
   end function cuesim_values
 
   !> With `was_pending`, an event that is no longer pending is no error.
-  subroutine cancel_default(self, id, was_pending, stat, errmsg)
+  subroutine engine_cancel_default(self, id, was_pending, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int64), intent(in) :: id
     logical, intent(out), optional :: was_pending
@@ -119,21 +119,21 @@
       if (status == CUESIM_ERROR_NOT_PENDING) status = CUESIM_OK
     end if
     call check(status, stat, errmsg)
-  end subroutine cancel_default
+  end subroutine engine_cancel_default
 
-  subroutine cancel_other(self, id, was_pending, stat, errmsg)
+  subroutine engine_cancel_other(self, id, was_pending, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int64), intent(in) :: id
     logical(other_logical), intent(out) :: was_pending
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     logical :: copy
-    call cancel_default(self, id, copy, stat, errmsg)
+    call engine_cancel_default(self, id, copy, stat, errmsg)
     was_pending = copy
-  end subroutine cancel_other
+  end subroutine engine_cancel_other
 
   !> Cancels the events for which `selects` is true. It may not call into the engine.
-  recursive subroutine cancel_if_default(self, selects, cancelled, stat, errmsg)
+  recursive subroutine engine_cancel_if_default(self, selects, cancelled, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     procedure(cuesim_event_test) :: selects
     integer(int64), intent(out), optional :: cancelled
@@ -142,9 +142,9 @@
     type(selection) :: chosen
     chosen%selects => selects
     call check(cancel_selected(self, chosen, cancelled), stat, errmsg)
-  end subroutine cancel_if_default
+  end subroutine engine_cancel_if_default
 
-  recursive subroutine cancel_if_other(self, selects, cancelled, stat, errmsg)
+  recursive subroutine engine_cancel_if_other(self, selects, cancelled, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     ! In full, since gfortran 12 finds the generic ambiguous with `procedure(event_test_other)`.
     interface
@@ -161,7 +161,7 @@
     type(selection) :: chosen
     chosen%selects_other => selects
     call check(cancel_selected(self, chosen, cancelled), stat, errmsg)
-  end subroutine cancel_if_other
+  end subroutine engine_cancel_if_other
 
   recursive integer(int32) function cancel_selected(engine, chosen, cancelled) result(status)
     class(cuesim_engine), intent(in) :: engine
@@ -194,18 +194,3 @@
     call check(cuesim_engine_peek(self%handle, event), stat, errmsg)
     found = event%id /= 0
   end function engine_peek
-
-  !> The pending events in the order of delivery, without their payloads.
-  function engine_pending(self, stat, errmsg) result(events)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(cuesim_event), allocatable :: events(:)
-    type(list_reply) :: r
-    do while (short(r))
-      if (allocated(events)) deallocate (events)
-      allocate (events(r%capacity))
-      r%status = cuesim_engine_pending(self%handle, events, r%capacity, r%length)
-    end do
-    call check(r%status, stat, errmsg)
-  end function engine_pending

@@ -27,24 +27,6 @@
     call handlers%logger(level, text)
   end subroutine pass_line
 
-  subroutine engine_log(self, level, text, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(in) :: level
-    character(*), intent(in) :: text
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_log(self%handle, level, c_text(text)), stat, errmsg)
-  end subroutine engine_log
-
-  subroutine engine_set_type_name(self, type, name, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(in) :: type
-    character(*), intent(in) :: name
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_type_set_name(self%handle, type, c_text(name)), stat, errmsg)
-  end subroutine engine_set_type_name
-
   !> The event type of that name. Since 0 is a type, an unknown name is an error.
   integer(int32) function engine_find_type(self, name, stat, errmsg) result(type)
     class(cuesim_engine), intent(in) :: self
@@ -54,16 +36,3 @@
     type = 0
     call check(cuesim_type_find(self%handle, c_text(name), type), stat, errmsg)
   end function engine_find_type
-
-  function engine_type_name(self, type, stat, errmsg) result(name)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(in) :: type
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    character(:), allocatable :: name
-    type(text_reply) :: r
-    do while (incomplete(r))
-      r%status = cuesim_type_name(self%handle, type, r%buffer, r%capacity, r%length)
-    end do
-    call take_text(r, name, stat, errmsg)
-  end function engine_type_name

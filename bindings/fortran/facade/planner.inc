@@ -19,51 +19,9 @@
     call check_freed(self, status, stat, errmsg)
   end subroutine planner_free
 
-  subroutine planner_set_effort(self, rounds, stat, errmsg)
-    class(cuesim_planner), intent(in) :: self
-    integer(int64), intent(in) :: rounds
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_planner_set_effort(self%handle, rounds), stat, errmsg)
-  end subroutine planner_set_effort
-
-  subroutine planner_set_seed(self, seed, stat, errmsg)
-    class(cuesim_planner), intent(in) :: self
-    integer(int64), intent(in) :: seed
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_planner_set_seed(self%handle, seed), stat, errmsg)
-  end subroutine planner_set_seed
-
-  subroutine planner_set_threads(self, threads, stat, errmsg)
-    class(cuesim_planner), intent(in) :: self
-    integer(int32), intent(in) :: threads
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_planner_set_threads(self%handle, threads), stat, errmsg)
-  end subroutine planner_set_threads
-
-  subroutine planner_set_seconds(self, seconds, stat, errmsg)
-    class(cuesim_planner), intent(in) :: self
-    real(real64), intent(in) :: seconds
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_planner_set_seconds(self%handle, seconds), stat, errmsg)
-  end subroutine planner_set_seconds
-
-  !> Without a plan, the search starts afresh.
-  subroutine planner_set_start(self, plan, stat, errmsg)
-    class(cuesim_planner), intent(in) :: self
-    type(cuesim_plan), intent(in), optional :: plan
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    if (.not. usable(plan, "plan", stat, errmsg)) return
-    call check(cuesim_planner_set_start(self%handle, handle_or_null(plan)), stat, errmsg)
-  end subroutine planner_set_start
-
   !> Sets the function that says whether a search goes on, or else removes it. It may not free or
   !> change the planner.
-  subroutine on_progress_default(self, goes_on, stat, errmsg)
+  subroutine planner_on_progress_default(self, goes_on, stat, errmsg)
     class(cuesim_planner), intent(in) :: self
     procedure(cuesim_progress_test), optional :: goes_on
     integer(int32), intent(out), optional :: stat
@@ -71,9 +29,9 @@
     type(search_watcher) :: watcher
     if (present(goes_on)) watcher%goes_on => goes_on
     call check(set_watcher(self, watcher), stat, errmsg)
-  end subroutine on_progress_default
+  end subroutine planner_on_progress_default
 
-  subroutine on_progress_other(self, goes_on, stat, errmsg)
+  subroutine planner_on_progress_other(self, goes_on, stat, errmsg)
     class(cuesim_planner), intent(in) :: self
     procedure(progress_test_other) :: goes_on
     integer(int32), intent(out), optional :: stat
@@ -81,7 +39,7 @@
     type(search_watcher) :: watcher
     watcher%goes_on_other => goes_on
     call check(set_watcher(self, watcher), stat, errmsg)
-  end subroutine on_progress_other
+  end subroutine planner_on_progress_other
 
   integer(int32) function set_watcher(planner, watcher) result(status)
     class(cuesim_planner), intent(in) :: planner

@@ -1,7 +1,7 @@
   ! Spawning, interrupting and ending processes.
 
   !> Queues the start of a process for now. It has a stack of its own, and may wait at any depth.
-  subroutine spawn_plain(self, component, body, id, stat, errmsg)
+  subroutine engine_spawn_plain(self, component, body, id, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: component
     procedure(cuesim_process_procedure) :: body
@@ -10,9 +10,9 @@
     character(*), intent(inout), optional :: errmsg
     if (.not. spawned(self, component, id, stat, errmsg)) return
     self%handlers%unstarted%line(self%handlers%unstarted%last)%plain => body
-  end subroutine spawn_plain
+  end subroutine engine_spawn_plain
 
-  subroutine spawn_object(self, component, body, id, stat, errmsg)
+  subroutine engine_spawn_object(self, component, body, id, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: component
     class(cuesim_process_object), intent(in) :: body
@@ -21,7 +21,7 @@
     character(*), intent(inout), optional :: errmsg
     if (.not. spawned(self, component, id, stat, errmsg)) return
     allocate (self%handlers%unstarted%line(self%handlers%unstarted%last)%instance, source=body)
-  end subroutine spawn_object
+  end subroutine engine_spawn_object
 
   !> Spawns a process, and gives it the last place in the line of bodies.
   logical function spawned(engine, component, id, stat, errmsg)
@@ -92,54 +92,3 @@
       handlers%code = 0
     end associate
   end function begin_process
-
-  !> The id of the running process, or 0.
-  integer(int64) function engine_current_process(self, stat, errmsg) result(id)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    id = 0
-    call check(cuesim_process_current(self%handle, id), stat, errmsg)
-  end function engine_current_process
-
-  logical function engine_is_alive(self, process, stat, errmsg) result(alive)
-    class(cuesim_engine), intent(in) :: self
-    integer(int64), intent(in) :: process
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    integer(int32) :: flag
-    flag = 0
-    call check(cuesim_process_alive(self%handle, process, flag), stat, errmsg)
-    alive = flag /= 0
-  end function engine_is_alive
-
-  subroutine engine_interrupt(self, process, code, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int64), intent(in) :: process
-    integer(int64), intent(in), optional :: code
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_process_interrupt(self%handle, process, given(code, 0_int64)), stat, errmsg)
-  end subroutine engine_interrupt
-
-  !> Makes the process's waits false, so that it cleans up and returns.
-  subroutine engine_cancel_process(self, process, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int64), intent(in) :: process
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_process_cancel(self%handle, process), stat, errmsg)
-  end subroutine engine_cancel_process
-
-  !> A line for each live process, saying what it waits for.
-  function engine_process_report(self, stat, errmsg) result(text)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    character(:), allocatable :: text
-    type(text_reply) :: r
-    do while (incomplete(r))
-      r%status = cuesim_process_report(self%handle, r%buffer, r%capacity, r%length)
-    end do
-    call take_text(r, text, stat, errmsg)
-  end function engine_process_report

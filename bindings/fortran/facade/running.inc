@@ -1,58 +1,5 @@
-  ! The ways to run an engine. They are recursive because a handler may run another engine.
-
-  recursive subroutine engine_run(self, outcome, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    type(cuesim_outcome), intent(out), optional :: outcome
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(cuesim_outcome) :: ending
-    call check(cuesim_engine_run(self%handle, ending), stat, errmsg)
-    if (present(outcome)) outcome = ending
-  end subroutine engine_run
-
-  recursive subroutine engine_run_events(self, count, outcome, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int64), intent(in) :: count
-    type(cuesim_outcome), intent(out), optional :: outcome
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(cuesim_outcome) :: ending
-    call check(cuesim_engine_run_events(self%handle, count, ending), stat, errmsg)
-    if (present(outcome)) outcome = ending
-  end subroutine engine_run_events
-
-  recursive subroutine engine_run_process(self, process, outcome, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int64), intent(in) :: process
-    type(cuesim_outcome), intent(out), optional :: outcome
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(cuesim_outcome) :: ending
-    call check(cuesim_engine_run_process(self%handle, process, ending), stat, errmsg)
-    if (present(outcome)) outcome = ending
-  end subroutine engine_run_process
-
-  recursive subroutine engine_advance_to(self, time, outcome, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    real(real64), intent(in) :: time
-    type(cuesim_outcome), intent(out), optional :: outcome
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(cuesim_outcome) :: ending
-    call check(cuesim_engine_advance_to(self%handle, time, ending), stat, errmsg)
-    if (present(outcome)) outcome = ending
-  end subroutine engine_advance_to
-
-  recursive subroutine engine_advance_by(self, duration, outcome, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    real(real64), intent(in) :: duration
-    type(cuesim_outcome), intent(out), optional :: outcome
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(cuesim_outcome) :: ending
-    call check(cuesim_engine_advance_by(self%handle, duration, ending), stat, errmsg)
-    if (present(outcome)) outcome = ending
-  end subroutine engine_advance_by
+  ! The clock, its limits, and the ways to run. Those are recursive because a handler may run
+  ! another engine.
 
   !> Delivers one event and also returns it. False if there was none.
   recursive logical function engine_step(self, event, outcome, stat, errmsg) result(delivered)
@@ -83,11 +30,3 @@
     call check(status, stat, errmsg)
     more = t_next > t
   end function engine_next_step
-
-  !> Asks the run to stop after the current event.
-  subroutine engine_stop(self, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_engine_stop(self%handle), stat, errmsg)
-  end subroutine engine_stop

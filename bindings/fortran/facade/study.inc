@@ -1,19 +1,5 @@
   ! Replications of a model, and their results.
 
-  !> Without a plan, the engines have no timeline. The seed is 0 unless given.
-  subroutine study_create(self, replications, plan, seed, stat, errmsg)
-    class(cuesim_study), intent(inout) :: self
-    integer(int64), intent(in) :: replications
-    type(cuesim_plan), intent(in), optional :: plan
-    integer(int64), intent(in), optional :: seed
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    if (.not. vacant(self, stat, errmsg)) return
-    if (.not. usable(plan, "plan", stat, errmsg)) return
-    call check(cuesim_study_create(handle_or_null(plan), given(seed, 0_int64), replications, &
-                                   self%handle), stat, errmsg)
-  end subroutine study_create
-
   subroutine study_free(self, stat, errmsg)
     class(cuesim_study), intent(inout) :: self
     integer(int32), intent(out), optional :: stat
@@ -22,7 +8,8 @@
   end subroutine study_free
 
   !> Runs all replications, or those from `first` to `last`, on one thread unless given more.
-  recursive subroutine run_plain_default(self, model, threads, progress, first, last, stat, errmsg)
+  recursive subroutine study_run_plain_default(self, model, threads, progress, first, last, &
+                                               stat, errmsg)
     class(cuesim_study), intent(in) :: self
     procedure(cuesim_model_procedure) :: model
     integer(int32), intent(in), optional :: threads
@@ -34,9 +21,10 @@
     run%plain => model
     if (present(progress)) run%goes_on => progress
     call check(replicate(self, run, threads, first, last), stat, errmsg)
-  end subroutine run_plain_default
+  end subroutine study_run_plain_default
 
-  recursive subroutine run_plain_other(self, model, threads, progress, first, last, stat, errmsg)
+  recursive subroutine study_run_plain_other(self, model, threads, progress, first, last, &
+                                             stat, errmsg)
     class(cuesim_study), intent(in) :: self
     procedure(cuesim_model_procedure) :: model
     integer(int32), intent(in), optional :: threads
@@ -48,9 +36,10 @@
     run%plain => model
     run%goes_on_other => progress
     call check(replicate(self, run, threads, first, last), stat, errmsg)
-  end subroutine run_plain_other
+  end subroutine study_run_plain_other
 
-  recursive subroutine run_object_default(self, model, threads, progress, first, last, stat, errmsg)
+  recursive subroutine study_run_object_default(self, model, threads, progress, first, last, &
+                                                stat, errmsg)
     class(cuesim_study), intent(in) :: self
     class(cuesim_model_object), intent(in), target :: model
     integer(int32), intent(in), optional :: threads
@@ -62,9 +51,10 @@
     run%instance => model
     if (present(progress)) run%goes_on => progress
     call check(replicate(self, run, threads, first, last), stat, errmsg)
-  end subroutine run_object_default
+  end subroutine study_run_object_default
 
-  recursive subroutine run_object_other(self, model, threads, progress, first, last, stat, errmsg)
+  recursive subroutine study_run_object_other(self, model, threads, progress, first, last, &
+                                              stat, errmsg)
     class(cuesim_study), intent(in) :: self
     class(cuesim_model_object), intent(in), target :: model
     integer(int32), intent(in), optional :: threads
@@ -76,7 +66,7 @@
     run%instance => model
     run%goes_on_other => progress
     call check(replicate(self, run, threads, first, last), stat, errmsg)
-  end subroutine run_object_other
+  end subroutine study_run_object_other
 
   recursive integer(int32) function replicate(study, run, threads, first, last) result(status)
     class(cuesim_study), intent(in) :: study
@@ -150,123 +140,3 @@
     integer(int32), intent(in) :: code
     self%code = code
   end subroutine replication_fail
-
-  subroutine study_cancel(self, stat, errmsg)
-    class(cuesim_study), intent(in) :: self
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_study_cancel(self%handle), stat, errmsg)
-  end subroutine study_cancel
-
-  !> Makes a finished replication pending again.
-  subroutine study_discard(self, replication, stat, errmsg)
-    class(cuesim_study), intent(in) :: self
-    integer(int64), intent(in) :: replication
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_study_discard(self%handle, replication), stat, errmsg)
-  end subroutine study_discard
-
-  type(cuesim_study_totals) function study_counts(self, stat, errmsg) result(totals)
-    class(cuesim_study), intent(in) :: self
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    totals = cuesim_study_totals()
-    call check(cuesim_study_counts(self%handle, totals), stat, errmsg)
-  end function study_counts
-
-  function study_result_name(self, id, stat, errmsg) result(name)
-    class(cuesim_study), intent(in) :: self
-    integer(int32), intent(in) :: id
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    character(:), allocatable :: name
-    type(text_reply) :: r
-    do while (incomplete(r))
-      r%status = cuesim_study_result_name(self%handle, id, r%buffer, r%capacity, r%length)
-    end do
-    call take_text(r, name, stat, errmsg)
-  end function study_result_name
-
-  !> A result's mean, with an interval at a `confidence` that is 0.95 unless given.
-  function study_estimate(self, name, confidence, stat, errmsg) result(estimate)
-    class(cuesim_study), intent(in) :: self
-    character(*), intent(in) :: name
-    real(real64), intent(in), optional :: confidence
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(cuesim_estimate) :: estimate
-    call check(cuesim_study_estimate(self%handle, c_text(name), given(confidence, 0.95_real64), &
-                                     estimate), stat, errmsg)
-  end function study_estimate
-
-  !> The number and the value of each successful replication that recorded a result.
-  subroutine study_column(self, name, replications, values, stat, errmsg)
-    class(cuesim_study), intent(in) :: self
-    character(*), intent(in) :: name
-    integer(int64), allocatable, intent(out) :: replications(:)
-    real(real64), allocatable, intent(out) :: values(:)
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(list_reply) :: r
-    do while (short(r))
-      if (allocated(values)) deallocate (replications, values)
-      allocate (replications(r%capacity), values(r%capacity))
-      r%status = cuesim_study_column(self%handle, c_text(name), replications, values, r%capacity, &
-                                     r%length)
-    end do
-    call check(r%status, stat, errmsg)
-  end subroutine study_column
-
-  function study_failures(self, stat, errmsg) result(replications)
-    class(cuesim_study), intent(in) :: self
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    integer(int64), allocatable :: replications(:)
-    type(list_reply) :: r
-    do while (short(r))
-      if (allocated(replications)) deallocate (replications)
-      allocate (replications(r%capacity))
-      r%status = cuesim_study_failures(self%handle, replications, r%capacity, r%length)
-    end do
-    call check(r%status, stat, errmsg)
-  end function study_failures
-
-  function study_failure(self, replication, stat, errmsg) result(reason)
-    class(cuesim_study), intent(in) :: self
-    integer(int64), intent(in) :: replication
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    character(:), allocatable :: reason
-    type(text_reply) :: r
-    do while (incomplete(r))
-      r%status = cuesim_study_failure(self%handle, replication, r%buffer, r%capacity, r%length)
-    end do
-    call take_text(r, reason, stat, errmsg)
-  end function study_failure
-
-  subroutine study_export_table(self, path, stat, errmsg)
-    class(cuesim_study), intent(in) :: self
-    character(*), intent(in) :: path
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_study_export(self%handle, c_text(path)), stat, errmsg)
-  end subroutine study_export_table
-
-  !> The finished replications as bytes, for another study's `merge`.
-  function study_pack(self, stat, errmsg) result(bytes)
-    class(cuesim_study), intent(in) :: self
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    integer(int8), allocatable :: bytes(:)
-    call check(read_bytes(cuesim_study_pack, self%handle, bytes), stat, errmsg)
-  end function study_pack
-
-  subroutine study_merge(self, bytes, stat, errmsg)
-    class(cuesim_study), intent(in) :: self
-    integer(int8), intent(in), contiguous, target :: bytes(:)
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_study_merge(self%handle, address_of(bytes), size(bytes, kind=int64)), &
-               stat, errmsg)
-  end subroutine study_merge

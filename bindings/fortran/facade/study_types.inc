@@ -1,23 +1,3 @@
-  !> Replications of one model, numbered from 1, and their results.
-  type, extends(object) :: cuesim_study
-  contains
-    procedure :: create => study_create
-    procedure :: free => study_free
-    generic :: run => run_plain_default, run_plain_other, run_object_default, run_object_other
-    procedure, private :: run_plain_default, run_plain_other, run_object_default, run_object_other
-    procedure :: cancel => study_cancel
-    procedure :: discard => study_discard
-    procedure :: counts => study_counts
-    procedure :: result_name => study_result_name
-    procedure :: estimate => study_estimate
-    procedure :: column => study_column
-    procedure :: failures => study_failures
-    procedure :: failure => study_failure
-    procedure :: export_table => study_export_table
-    procedure :: pack => study_pack
-    procedure :: merge => study_merge
-  end type cuesim_study
-
   !> What a model is given. The engine is new, and is freed when the model returns.
   type :: cuesim_replication
     integer(int64) :: number = 0

@@ -1,72 +1,72 @@
   ! Components, and the handlers of events. A generic's form with a procedure may omit it, which
   ! means no handler.
 
-  subroutine on_task_start_plain(self, handler, stat, errmsg)
+  subroutine engine_on_task_start_plain(self, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     procedure(cuesim_handler_procedure), optional :: handler
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(attach(self, CUESIM_TASK_START, of_procedure(handler)), stat, errmsg)
-  end subroutine on_task_start_plain
+  end subroutine engine_on_task_start_plain
 
-  subroutine on_task_start_object(self, handler, stat, errmsg)
+  subroutine engine_on_task_start_object(self, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     class(cuesim_handler_object), pointer, intent(in) :: handler
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(attach(self, CUESIM_TASK_START, of_object(handler)), stat, errmsg)
-  end subroutine on_task_start_object
+  end subroutine engine_on_task_start_object
 
-  subroutine on_task_end_plain(self, handler, stat, errmsg)
+  subroutine engine_on_task_end_plain(self, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     procedure(cuesim_handler_procedure), optional :: handler
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(attach(self, CUESIM_TASK_END, of_procedure(handler)), stat, errmsg)
-  end subroutine on_task_end_plain
+  end subroutine engine_on_task_end_plain
 
-  subroutine on_task_end_object(self, handler, stat, errmsg)
+  subroutine engine_on_task_end_object(self, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     class(cuesim_handler_object), pointer, intent(in) :: handler
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(attach(self, CUESIM_TASK_END, of_object(handler)), stat, errmsg)
-  end subroutine on_task_end_object
+  end subroutine engine_on_task_end_object
 
-  subroutine on_task_setup_plain(self, handler, stat, errmsg)
+  subroutine engine_on_task_setup_plain(self, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     procedure(cuesim_handler_procedure), optional :: handler
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(attach(self, CUESIM_SETUP_START, of_procedure(handler)), stat, errmsg)
-  end subroutine on_task_setup_plain
+  end subroutine engine_on_task_setup_plain
 
-  subroutine on_task_setup_object(self, handler, stat, errmsg)
+  subroutine engine_on_task_setup_object(self, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     class(cuesim_handler_object), pointer, intent(in) :: handler
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(attach(self, CUESIM_SETUP_START, of_object(handler)), stat, errmsg)
-  end subroutine on_task_setup_object
+  end subroutine engine_on_task_setup_object
 
   !> The handler receives `CUESIM_TEARDOWN_END` and `CUESIM_SETUP_CANCELLED`.
-  subroutine on_task_teardown_plain(self, handler, stat, errmsg)
+  subroutine engine_on_task_teardown_plain(self, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     procedure(cuesim_handler_procedure), optional :: handler
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(attach(self, CUESIM_TEARDOWN_END, of_procedure(handler)), stat, errmsg)
-  end subroutine on_task_teardown_plain
+  end subroutine engine_on_task_teardown_plain
 
-  subroutine on_task_teardown_object(self, handler, stat, errmsg)
+  subroutine engine_on_task_teardown_object(self, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     class(cuesim_handler_object), pointer, intent(in) :: handler
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(attach(self, CUESIM_TEARDOWN_END, of_object(handler)), stat, errmsg)
-  end subroutine on_task_teardown_object
+  end subroutine engine_on_task_teardown_object
 
-  subroutine add_component_plain(self, name, id, handler, stat, errmsg)
+  subroutine engine_add_component_plain(self, name, id, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     character(*), intent(in) :: name
     integer(int32), intent(out) :: id
@@ -74,9 +74,9 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(add(self, name, id, of_procedure(handler)), stat, errmsg)
-  end subroutine add_component_plain
+  end subroutine engine_add_component_plain
 
-  subroutine add_component_object(self, name, id, handler, stat, errmsg)
+  subroutine engine_add_component_object(self, name, id, handler, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     character(*), intent(in) :: name
     integer(int32), intent(out) :: id
@@ -84,10 +84,10 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(add(self, name, id, of_object(handler)), stat, errmsg)
-  end subroutine add_component_object
+  end subroutine engine_add_component_object
 
   !> `cancel` is one of `CUESIM_CANCEL_*`, by default none.
-  subroutine set_handler_plain(self, component, handler, cancel, stat, errmsg)
+  subroutine engine_set_handler_plain(self, component, handler, cancel, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: component
     procedure(cuesim_handler_procedure), optional :: handler
@@ -95,9 +95,9 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(replace(self, component, of_procedure(handler), cancel), stat, errmsg)
-  end subroutine set_handler_plain
+  end subroutine engine_set_handler_plain
 
-  subroutine set_handler_object(self, component, handler, cancel, stat, errmsg)
+  subroutine engine_set_handler_object(self, component, handler, cancel, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: component
     class(cuesim_handler_object), pointer, intent(in) :: handler
@@ -105,7 +105,7 @@
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call check(replace(self, component, of_object(handler), cancel), stat, errmsg)
-  end subroutine set_handler_object
+  end subroutine engine_set_handler_object
 
   !> From a handler, or a process that waits no more: once it returns, the run ends with
   !> `CUESIM_ERROR_HANDLER` and this code.
@@ -122,48 +122,6 @@
     if (status == CUESIM_OK) self%handlers%code = code
     call check(status, stat, errmsg)
   end subroutine engine_fail_handler
-
-  !> Declares that the host reads this component's events from `step`.
-  subroutine set_polled_default(self, component, polled, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(in) :: component
-    logical, intent(in) :: polled
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call check(cuesim_component_set_polled(self%handle, component, c_flag(polled)), stat, errmsg)
-  end subroutine set_polled_default
-
-  subroutine set_polled_other(self, component, polled, stat, errmsg)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(in) :: component
-    logical(other_logical), intent(in) :: polled
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    call set_polled_default(self, component, logical(polled), stat, errmsg)
-  end subroutine set_polled_other
-
-  !> The id of the component of that name, or 0.
-  integer(int32) function engine_find_component(self, name, stat, errmsg) result(id)
-    class(cuesim_engine), intent(in) :: self
-    character(*), intent(in) :: name
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    id = 0
-    call check_found(cuesim_component_find(self%handle, c_text(name), id), stat, errmsg)
-  end function engine_find_component
-
-  function engine_component_name(self, component, stat, errmsg) result(name)
-    class(cuesim_engine), intent(in) :: self
-    integer(int32), intent(in) :: component
-    integer(int32), intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    character(:), allocatable :: name
-    type(text_reply) :: r
-    do while (incomplete(r))
-      r%status = cuesim_component_name(self%handle, component, r%buffer, r%capacity, r%length)
-    end do
-    call take_text(r, name, stat, errmsg)
-  end function engine_component_name
 
   type(callback) function of_procedure(handler) result(held)
     procedure(cuesim_handler_procedure), optional :: handler
