@@ -122,10 +122,11 @@ generate:
 	install -D -m 644 "$$out/cuesim.h" include/cuesim.h
 	PYTHONPATH=bindings python3 -B -m generate
 
-# Makes today's C API the one that all later versions must keep.
+# Makes today's C API and bindings the ones that all later versions must keep.
 abi-baseline: all
 	@.ci/require abidw:abigail-tools python3:python3
 	python3 -B tests/abi.py --record $(BUILD)/libcuesim.so
+	python3 -B tests/released.py --record $(BUILD)/joined
 
 clean:
 	rm -rf build dist

@@ -17,6 +17,8 @@ cuesim_add_script_test(bindings.cover_every_c_function covered.py
 set_tests_properties(bindings.generated_files_are_current bindings.cover_every_c_function
   PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/bindings)
 
+cuesim_add_script_test(bindings.keep_all_that_was_released released.py ${PROJECT_BINARY_DIR}/joined)
+
 # The copy is installed in one place and used from another, which shows that it may be moved.
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
 cuesim_add_script_test(installed.setup install.py ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${prefix})
