@@ -100,6 +100,20 @@ impl Trace {
         self.stream_to(path)
     }
 
+    /// A warning for the log. A record would set the run apart from an unbroken one.
+    pub(crate) fn restart_warning(&self) -> Option<String> {
+        let path = self
+            .stream
+            .as_ref()
+            .filter(|it| it.will_cut_outside())?
+            .path();
+        Some(format!(
+            "this restart will cut back {}, which is outside the checkpoint's folder; what it \
+             cuts off is kept beside that file",
+            path.display()
+        ))
+    }
+
     fn warn_of_loss(&mut self, lost: &Stream) {
         if lost.len() == 0 {
             return;

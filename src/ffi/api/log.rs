@@ -44,6 +44,7 @@ pub extern "C" fn cuesim_engine_set_logger(
                 logger(level as i32, line.as_ptr(), user);
             })
         });
+        state.log_restart_warning();
         Ok(())
     })
 }

@@ -244,6 +244,7 @@ impl Context {
     /// It may not use the simulation.
     pub fn set_logger(&self, level: Level, logger: impl FnMut(Level, &str) + 'static) {
         let _old = std::mem::replace(&mut self.state().log, Log::new(level, logger));
+        self.state().log_restart_warning();
     }
 
     /// Writes a line to the log. Given `format_args!`, it formats nothing that is not shown.

@@ -13,7 +13,7 @@ use std::{path::Path, sync::Arc};
 
 use serde::Serialize;
 
-use super::{Log, State, Timeline, alarm::Alarms};
+use super::{Level, Log, State, Timeline, alarm::Alarms};
 use crate::{
     engine::{Engine, MOST_COUNTED},
     event::{ComponentId, Time},
@@ -46,6 +46,13 @@ impl State {
             path: path.into(),
             cause: cause.into(),
         })
+    }
+
+    /// For a logger that has just been set, since there is none while a checkpoint is loaded.
+    pub fn log_restart_warning(&mut self) {
+        if let Some(warning) = self.trace.restart_warning() {
+            self.log(Level::Warning, warning);
+        }
     }
 
     /// A checkpoint as bytes. It knows a streamed trace by its absolute path only.

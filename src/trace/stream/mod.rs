@@ -7,9 +7,11 @@
 mod file;
 mod location;
 mod past;
+mod search;
 
 use std::{
     ffi::OsString,
+    fs::Metadata,
     io::{self, ErrorKind, Write},
     os::unix::ffi::OsStringExt,
     path::{Path, PathBuf},
@@ -19,8 +21,9 @@ use std::{
 use super::{Error, Reader, export::write_atomically, labels::Labels, log::Log, table};
 use crate::snapshot;
 use file::OpenFile;
-use location::{Found, Location};
+use location::Location;
 use past::{Fingerprint, Fingerprinting, Past};
+use search::Search;
 
 /// How many records wait for one write: about the most that a killed run loses.
 pub(super) const BATCH: usize = 256;
@@ -30,6 +33,8 @@ pub(super) struct Stream {
     location: Location,
     /// The file that holds the past, for as long as the stream's own has yet to be made.
     source: Option<PathBuf>,
+    /// Whether a checkpoint found the file outside its own tree.
+    is_outside: bool,
     written: Fingerprint,
     records: usize,
     /// A clone's stream only reads, and so does one that was detached.
@@ -74,6 +79,7 @@ impl Stream {
         Self {
             location,
             source: None,
+            is_outside: false,
             written,
             records,
             read_only: false,
@@ -131,6 +137,15 @@ impl Stream {
         holds_past.then(|| Self::closed(location, self.written, self.records))
     }
 
+    /// Whether the first write is yet to come, and will cut a file outside the checkpoint's tree.
+    pub fn will_cut_outside(&self) -> bool {
+        let is_longer = |found: Metadata| found.len() > self.written.length;
+        self.is_outside
+            && !self.read_only
+            && !self.is_open()
+            && self.location.resolved.metadata().is_ok_and(is_longer)
+    }
+
     /// The failure of the last write, if it failed.
     pub fn health(&self) -> Result<(), Error> {
         match &self.failure {
@@ -146,7 +161,7 @@ impl Stream {
 
     /// Whether the past's file is missing or too short, which takes no reading to see.
     pub fn is_gone(&self) -> bool {
-        let is_there = |found: std::fs::Metadata| found.len() >= self.written.length;
+        let is_there = |found: Metadata| found.len() >= self.written.length;
         !self.past_path().metadata().is_ok_and(is_there) && self.is_lost()
     }
 
@@ -278,14 +293,14 @@ impl Stream {
             length: stored.length,
             checksum: stored.checksum,
         };
-        let found = checkpoint.map(|it| location::find(&original, relative.as_ref(), written, it));
-        let (location, source) = match found {
-            Some(Found::Here(location)) => (location, None),
-            Some(Found::Copy(location)) => (location, Some(original)),
-            Some(Found::Original) | None => (Location::of(&original), None),
+        let search = checkpoint.map(|it| Search::new(&original, written, stored.records, it));
+        let (location, is_copy, is_outside) = match search.map(|it| it.find(relative.as_ref())) {
+            Some(found) => (found.location, found.is_copy, found.is_outside),
+            None => (Location::of(&original), false, false),
         };
         Some(Self {
-            source,
+            source: is_copy.then_some(original),
+            is_outside,
             read_only: stored.read_only,
             ..Self::closed(location, written, stored.records as usize)
         })
