@@ -37,6 +37,7 @@ use crate::scenario::Decimal;
 use labels::Labels;
 use log::Log;
 use stream::Stream;
+use streaming::RewindFailure;
 use summary::Tallies;
 
 /// The records of one run.
@@ -48,6 +49,7 @@ pub struct Trace {
     /// The records that are not in the stream's file.
     log: Log,
     stream: Option<Stream>,
+    rewind_failure: RewindFailure,
     tallies: Tallies,
     switched_off: bool,
     /// Whether a record has been turned away, by the switch or by a filter, or lost with its file.

@@ -84,6 +84,7 @@ impl Trace {
                 Some(stream) => Some(Stream::restore(stream, checkpoint)?),
                 None => None,
             },
+            rewind_failure: Default::default(),
             tallies,
             switched_off: trace.switched_off,
             has_gaps: trace.has_gaps,

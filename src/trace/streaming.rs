@@ -4,6 +4,16 @@ use std::{mem, path::Path};
 
 use super::{Error, Kind, Trace, log::Log, require_extension, stream::Stream};
 
+/// Why a rewind left a trace without the file that it streamed to. A clone has no file to lose.
+#[derive(Debug, Default)]
+pub(super) struct RewindFailure(Option<Error>);
+
+impl Clone for RewindFailure {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
 impl Trace {
     /// Moves the records so far to a CSV file, and appends later ones to it in batches of whole
     /// rows, so that memory stays constant. The file is replaced if it exists.
@@ -11,8 +21,15 @@ impl Trace {
     /// A trace restored from a checkpoint goes on with its file unasked. A clone does so only
     /// through this call, once the original is gone. Both first move what came after them to a file
     /// beside it. If the file of the earlier records is gone, a warning is recorded in their place.
+    ///
+    /// A trace that was refused its file as [in use](Error::InUse) tries again only in this call.
     pub fn stream_to(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
+        self.attach(path.as_ref())?;
+        self.rewind_failure.0 = None;
+        Ok(())
+    }
+
+    fn attach(&mut self, path: &Path) -> Result<(), Error> {
         let is_restart = self.is_restored && !self.stream.as_ref().is_some_and(Stream::is_open);
         let is_own = |stream: &&mut Stream| stream.is_at(path) && path.exists();
         if let Some(stream) = self.stream.as_mut().filter(is_own) {
@@ -43,6 +60,7 @@ impl Trace {
     /// [`stream_to`](Self::stream_to) names a file. Earlier ones are read from the old file when
     /// they are needed or, if it is gone, a warning is recorded in their place.
     pub fn detach(&mut self) {
+        self.rewind_failure.0 = None;
         let Some(stream) = &mut self.stream else {
             return;
         };
@@ -65,9 +83,10 @@ impl Trace {
     /// Writes the records that wait for the stream, if there is one. Dropping the trace does so
     /// too, but cannot report a failure.
     pub fn flush(&mut self) -> Result<(), Error> {
-        match &mut self.stream {
-            Some(stream) => stream.flush(&mut self.log, &self.labels),
-            None => Ok(()),
+        match (&self.rewind_failure.0, &mut self.stream) {
+            (Some(error), _) => Err(error.clone()),
+            (None, Some(stream)) => stream.flush(&mut self.log, &self.labels),
+            (None, None) => Ok(()),
         }
     }
 
@@ -79,9 +98,10 @@ impl Trace {
     }
 
     /// Becomes the clone `past`, but keeps the file to which it streams, and cuts that back. If
-    /// that fails, it is rewound all the same, and later records wait in memory.
+    /// that fails, it is rewound all the same, later records wait in memory, and `flush` says why.
     pub(crate) fn rewind(&mut self, past: Self) -> Result<(), Error> {
         let mut present = mem::replace(self, past);
+        self.rewind_failure = mem::take(&mut present.rewind_failure);
         let Some(stream) = present.stream.as_mut().filter(|it| !it.is_read_only()) else {
             return Ok(());
         };
@@ -95,9 +115,15 @@ impl Trace {
         }
         // Until it has been opened, the file may hold another run's records.
         self.is_restored = !stream.is_open();
-        let path = stream.path();
-        drop(present);
-        self.stream_to(path)
+        let result = if stream.is_refused() {
+            stream.health()
+        } else {
+            let path = stream.path();
+            drop(present);
+            self.attach(&path)
+        };
+        self.rewind_failure.0 = result.clone().err();
+        result
     }
 
     /// A warning for the log. A record would set the run apart from an unbroken one.

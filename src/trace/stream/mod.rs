@@ -184,20 +184,35 @@ impl Stream {
         }
     }
 
-    /// Moves the log into the file, or leaves both as they were.
-    pub fn flush(&mut self, log: &mut Log, labels: &Labels) -> Result<(), Error> {
-        if !self.read_only {
-            let failure = self.append(log, labels).err();
-            self.failure = failure.map(|error| (error, log.len()));
-        }
-        self.health()
+    /// Whether the file was found to be another's. That lasts until `resume`, since a later try
+    /// could find the other finished, and cut off its records.
+    pub fn is_refused(&self) -> bool {
+        matches!(self.failure, Some((Error::InUse(_), _)))
     }
 
-    /// Flushes, taking the file over if this stream has only read it so far.
+    /// Moves the log into the file, or leaves both as they were.
+    pub fn flush(&mut self, log: &mut Log, labels: &Labels) -> Result<(), Error> {
+        if self.read_only {
+            return Ok(());
+        }
+        let result = match self.is_refused() {
+            true => self.health(),
+            false => self.append(log, labels),
+        };
+        self.failure = result.clone().err().map(|error| (error, log.len()));
+        result
+    }
+
+    /// Flushes, taking the file over even if this stream has only read it or was refused it.
     pub fn resume(&mut self, log: &mut Log, labels: &Labels) -> Result<(), Error> {
-        self.append(log, labels)?;
-        (self.read_only, self.failure) = (false, None);
-        Ok(())
+        let result = self.append(log, labels);
+        match &result {
+            Ok(()) => (self.read_only, self.failure) = (false, None),
+            // A refusal is lifted only by a success.
+            Err(_) if self.read_only || self.is_refused() => {}
+            Err(error) => self.failure = Some((error.clone(), log.len())),
+        }
+        result
     }
 
     /// The last flush. A checkpoint that was only looked at leaves the file alone.
