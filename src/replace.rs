@@ -4,7 +4,7 @@
 //! is killed meanwhile leaves that file behind, so each replacement first clears such files away.
 
 use std::{
-    fs::{self, File, Metadata, TryLockError},
+    fs::{self, File, Metadata, Permissions, TryLockError},
     io::{self, ErrorKind, Write},
     os::unix::fs::{MetadataExt, fchown},
     path::{Path, PathBuf},
@@ -25,7 +25,6 @@ pub(crate) struct Replacement {
     file: File,
     hidden: PathBuf,
     target: PathBuf,
-    old: Option<Metadata>,
 }
 
 /// Begins to replace the file at `path`, which need not exist.
@@ -34,12 +33,17 @@ pub(crate) struct Replacement {
 /// followed, and the others are refused. So is a file that a stream has locked, whose later records
 /// would be lost with it.
 pub(crate) fn replacing(path: &Path) -> io::Result<Replacement> {
+    if path.is_file() && is_locked(path) {
+        let cause = "a trace is being streamed to it";
+        return Err(io::Error::new(ErrorKind::ResourceBusy, cause));
+    }
+    replacing_own(path)
+}
+
+/// As [`replacing`], for the stream that holds the file's lock.
+pub(crate) fn replacing_own(path: &Path) -> io::Result<Replacement> {
     let old = match fs::metadata(path) {
         Ok(found) if !found.is_file() => return Err(io::Error::other("it is not a regular file")),
-        Ok(_) if is_locked(path) => {
-            let cause = "a trace is being streamed to it";
-            return Err(io::Error::new(ErrorKind::ResourceBusy, cause));
-        }
         Ok(found) => Some(found),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(error),
@@ -54,9 +58,10 @@ pub(crate) fn replacing(path: &Path) -> io::Result<Replacement> {
         file,
         hidden,
         target,
-        old,
     };
-    replacement.inherit_access();
+    if let Some(old) = &old {
+        replacement.inherit_access(old);
+    }
     Ok(replacement)
 }
 
@@ -78,22 +83,29 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
+/// Makes a new name outlast a power cut, where the file system can sync a folder.
+pub(crate) fn sync_folder_of(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
 impl Replacement {
     /// Gives the new file the old one's group, owner and mode, each as far as that is allowed. A
     /// container may have no name for the ids, and some file systems have no modes.
-    fn inherit_access(&self) {
-        if let Some(old) = &self.old {
-            let _ = fchown(&self.file, None, Some(old.gid()));
-            let _ = fchown(&self.file, Some(old.uid()), None);
-            let _ = self.file.set_permissions(old.permissions());
-        }
+    pub fn inherit_access(&self, old: &Metadata) {
+        let _ = fchown(&self.file, None, Some(old.gid()));
+        let _ = fchown(&self.file, Some(old.uid()), None);
+        self.set_permissions(old.permissions());
+    }
+
+    /// Gives the new file a mode, if its file system has modes.
+    pub fn set_permissions(&self, permissions: Permissions) {
+        let _ = self.file.set_permissions(permissions);
     }
 
     pub fn commit(self) -> io::Result<()> {
         self.file.sync_all()?;
         fs::rename(&self.hidden, &self.target)?;
-        // The file is in place whatever this says, and not every file system can sync a folder.
-        let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        sync_folder_of(&self.target);
         Ok(())
     }
 }

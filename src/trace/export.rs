@@ -1,12 +1,12 @@
 //! Writes a whole trace to a file, which appears complete or not at all.
 
 use std::{
-    io::{BufWriter, ErrorKind, Write},
+    io::{self, BufWriter, ErrorKind, Write},
     path::Path,
 };
 
 use super::{Error, Trace, chrome::Timeline, table};
-use crate::replace::replacing;
+use crate::replace::{Replacement, replacing};
 
 /// What a timeline view needs to know besides the records.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,8 @@ impl Trace {
             match stream.health() {
                 // Another rank has the file, which is nothing against these records.
                 Ok(()) | Err(Error::InUse(_)) => {}
+                // Nor is a failure to take the file over, as for lack of room for the cut.
+                Err(_) if !stream.is_open() && !stream.is_lost() => {}
                 Err(error) => return Err(error),
             }
             if stream.is_at(path) {
@@ -74,8 +76,17 @@ pub(crate) fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    fill_and_commit(replacing(path), path, write)
+}
+
+/// The same, given the attempt to begin replacing that file.
+pub(super) fn fill_and_commit(
+    new: io::Result<Replacement>,
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+) -> Result<(), Error> {
     let failed = Error::writing(path);
-    let file = replacing(path).map_err(|cause| match cause.kind() {
+    let file = new.map_err(|cause| match cause.kind() {
         ErrorKind::ResourceBusy => Error::InUse(path.to_owned()),
         _ => failed(cause),
     })?;

@@ -1,18 +1,27 @@
 //! The file of a stream while it is being written: open, locked, and watched for damage.
 
 use std::{
-    fs::{self, File, Metadata, TryLockError},
-    io::{self, Seek, SeekFrom},
+    fs::{self, File, Metadata, Permissions, TryLockError},
+    io::{self, Read, Seek, SeekFrom},
     os::{
         fd::AsRawFd,
-        unix::fs::{FileExt, MetadataExt},
+        unix::fs::{FileExt, MetadataExt, PermissionsExt},
     },
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use super::past::{Fingerprint, Past, Stretch, keep_tail};
-use crate::trace::{Error, write_atomically};
+use super::{
+    cut::Cut,
+    past::{Fingerprint, Past, Stretch},
+};
+use crate::{
+    replace::{Replacement, replacing, replacing_own, sync_folder_of},
+    trace::{Error, export::fill_and_commit},
+};
+
+/// The bits of a mode that let the owner read and write.
+const OWNER_ACCESS: u32 = 0o600;
 
 #[derive(Debug)]
 pub(super) struct OpenFile {
@@ -25,23 +34,34 @@ impl OpenFile {
     pub fn lock(path: &Path) -> Result<Self, Error> {
         let file = File::options().read(true).write(true).open(path);
         let file = Arc::new(file.map_err(Error::writing(path))?);
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(Error::InUse(path.to_owned())),
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { file }),
+        let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        let open = Self { file };
+        // Another stream may have replaced the file since it was opened, and let go of this one.
+        match is_taken || !open.is_at(path) {
+            true => Err(Error::InUse(path.to_owned())),
+            false => Ok(open),
         }
     }
 
     /// Opens the file at `path`, and leaves in it just what was `written`. Whatever another run
-    /// added after that is kept beside it.
+    /// added after that is first kept as a cut, so a kill at any moment loses nothing.
     pub fn take_over(path: &Path, written: Fingerprint) -> Result<Self, Error> {
         let open = Self::lock(path)?;
         let past = Past::find_in(Arc::clone(&open.file), path, written)?;
         let (in_file, mut rest) = past.clone().split();
-        keep_tail(&open.file, path, in_file)?;
-        if open.metadata(path)?.nlink() > 1 {
-            // The folder was copied with hard links, and the other copy is to stay as it is.
-            let _ = open.file.unlock();
-            return Self::create_from(past, path);
+        let found = open.metadata(path)?;
+        let is_past_smaller = in_file + written.length < found.len();
+        if is_past_smaller && let Some(link) = open.keep_by_link(path) {
+            let replaced = Self::create(replacing_own(path), past, path);
+            if replaced.is_err() && open.is_at(path) {
+                let _ = fs::remove_file(link);
+            }
+            return replaced;
+        }
+        open.keep_tail(path, in_file)?;
+        if found.nlink() > 1 {
+            // Its other name, in a copy of the folder or as a cut, is to keep the contents.
+            return Self::create(replacing_own(path), past, path);
         }
         let mut file = &*open.file;
         (file.set_len(in_file))
@@ -51,13 +71,47 @@ impl OpenFile {
         Ok(open)
     }
 
-    /// Replaces the file at `path` with a copy of a stream's past.
-    pub fn create_from(mut past: Past, path: &Path) -> Result<Self, Error> {
-        write_atomically(path, |out| {
-            let copied = io::copy(&mut past, out);
-            copied.map(drop).map_err(Error::writing(path))
-        })?;
+    /// Makes the file at `path` as a copy of a stream's past, which is no less private.
+    pub fn create_from(past: Past, path: &Path) -> Result<Self, Error> {
+        let mode = past.metadata().map_err(Error::writing(path))?.mode() | OWNER_ACCESS;
+        let new = replacing(path).inspect(|new| new.set_permissions(Permissions::from_mode(mode)));
+        Self::create(new, past, path)
+    }
+
+    fn create(new: io::Result<Replacement>, past: Past, path: &Path) -> Result<Self, Error> {
+        copy_into(new, past, path)?;
         Self::lock(path)
+    }
+
+    /// Copies all that the file has from byte `at` on to a new cut, with the same access.
+    pub fn keep_tail(&self, path: &Path, at: u64) -> Result<(), Error> {
+        let found = self.metadata(path)?;
+        if found.len() <= at {
+            return Ok(());
+        }
+        let (cut, tail) = (
+            Cut::next(path, at),
+            Stretch(Arc::clone(&self.file), at..found.len()),
+        );
+        let new = replacing(&cut.path).inspect(|new| new.inherit_access(&found));
+        copy_into(new, io::Cursor::new(cut.header()).chain(tail), &cut.path)
+    }
+
+    /// Makes the whole file a cut by a hard link, which takes no space, and gives the cut's path.
+    /// The file must then be replaced, not written to. `None` if it is empty, if the file system
+    /// has no links, or if it has a name elsewhere through which the cut could be changed.
+    pub fn keep_by_link(&self, path: &Path) -> Option<PathBuf> {
+        let found = self.file.metadata().ok().filter(|it| it.len() > 0)?;
+        if found.nlink() > 1 {
+            // A restart that was killed may have got this far.
+            let last = Cut::beside(path).pop()?;
+            return (found.nlink() == 2 && last.at == 0 && self.is_at(&last.path))
+                .then_some(last.path);
+        }
+        let cut = Cut::next(path, 0);
+        fs::hard_link(path, &cut.path).ok()?;
+        sync_folder_of(path);
+        Some(cut.path)
     }
 
     /// Writes whole rows after the `length` bytes that the file should have, or none. It fails if
@@ -109,4 +163,15 @@ impl OpenFile {
     fn metadata(&self, path: &Path) -> Result<Metadata, Error> {
         self.file.metadata().map_err(Error::writing(path))
     }
+}
+
+fn copy_into(
+    new: io::Result<Replacement>,
+    mut contents: impl Read,
+    path: &Path,
+) -> Result<(), Error> {
+    fill_and_commit(new, path, |out| {
+        let copied = io::copy(&mut contents, out);
+        copied.map(drop).map_err(Error::writing(path))
+    })
 }

@@ -4,6 +4,7 @@
 //! knows the length and checksum of what it wrote. That is all a checkpoint or a clone needs: the
 //! past is that much of the file, whatever has been appended since.
 
+mod cut;
 mod file;
 mod location;
 mod past;
@@ -89,13 +90,17 @@ impl Stream {
         }
     }
 
-    /// Keeps a copy beside it of any file at `path`, which is about to be replaced.
+    /// Keeps as a cut any file at `path`, which is about to be replaced.
     pub fn keep_aside(path: &Path) -> Result<(), Error> {
         if !path.is_file() {
             return Ok(());
         }
         let path = &Location::of(path).resolved;
-        past::keep_tail(&OpenFile::lock(path)?.file, path, 0)
+        let open = OpenFile::lock(path)?;
+        match open.keep_by_link(path) {
+            Some(_) => Ok(()),
+            None => open.keep_tail(path, 0),
+        }
     }
 
     /// How many records are in the file.

@@ -1,23 +1,19 @@
 //! What a stream has written so far, and the files that hold it.
 //!
-//! A restart cuts the trace back, and keeps what it cuts off in a file beside it, whose name says
-//! which cut that was, and at which byte. Undoing the cuts from the last to the first
-//! gives every state that the trace has been in, so a later checkpoint still finds its past.
+//! A restart cuts the trace back, and keeps what it cuts off. Undoing the cuts from the last to the
+//! first gives every state that the trace has been in, so a later checkpoint still finds its past.
 
 use std::{
-    ffi::OsString,
-    fs::{self, File},
+    fs::{File, Metadata},
     io::{self, Read, Write},
     ops::Range,
     os::unix::fs::FileExt,
-    path::{Path, PathBuf},
+    path::Path,
     sync::Arc,
 };
 
-use crate::{
-    replace::folder_of,
-    trace::{Error, table::COLUMNS, write_atomically},
-};
+use super::cut::Cut;
+use crate::trace::Error;
 
 /// The length and checksum of the bytes written to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -111,6 +107,11 @@ impl Past {
         found.ok_or_else(|| Error::Changed(path.to_owned()))
     }
 
+    /// That of the stream's own file.
+    pub fn metadata(&self) -> io::Result<Metadata> {
+        self.0[0].0.metadata()
+    }
+
     /// How much of it the stream's own file holds, and the rest.
     pub fn split(mut self) -> (u64, Self) {
         (self.0.remove(0).len(), self)
@@ -137,66 +138,5 @@ impl Read for Past {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let next = self.0.iter_mut().find(|stretch| stretch.len() > 0);
         next.map_or(Ok(0), |stretch| stretch.read(buffer))
-    }
-}
-
-/// Copies all that the trace at `path` has from byte `at` on to a new file beside it.
-pub(super) fn keep_tail(file: &Arc<File>, path: &Path, at: u64) -> Result<(), Error> {
-    let length = file.metadata().map_err(Error::reading(path))?.len();
-    if length <= at {
-        return Ok(());
-    }
-    let number = Cut::beside(path).last().map_or(0, |last| last.number);
-    let cut = Cut::new(path, number.saturating_add(1), at);
-    let mut contents = io::Cursor::new(cut.header()).chain(Stretch(Arc::clone(file), at..length));
-    write_atomically(&cut.path, |out| {
-        let copied = io::copy(&mut contents, out);
-        copied.map(drop).map_err(Error::writing(&cut.path))
-    })
-}
-
-/// A file such as `trace.cut-2-at-18234.csv`.
-struct Cut {
-    number: u64,
-    at: u64,
-    path: PathBuf,
-}
-
-impl Cut {
-    fn new(trace: &Path, number: u64, at: u64) -> Self {
-        let mut name = Self::prefix(trace);
-        name.push(format!("{number}-at-{at}.csv"));
-        let path = trace.with_file_name(name);
-        Self { number, at, path }
-    }
-
-    fn prefix(trace: &Path) -> OsString {
-        let mut prefix = trace.file_stem().unwrap_or_default().to_owned();
-        prefix.push(".cut-");
-        prefix
-    }
-
-    /// Those of a trace, from the first to the last.
-    fn beside(trace: &Path) -> Vec<Self> {
-        let prefix = Self::prefix(trace);
-        let parse = |entry: io::Result<fs::DirEntry>| {
-            let name = entry.ok()?.file_name();
-            let rest = (name.as_encoded_bytes()).strip_prefix(prefix.as_encoded_bytes())?;
-            let numbers = str::from_utf8(rest).ok()?.strip_suffix(".csv")?;
-            let (number, at) = numbers.split_once("-at-")?;
-            Some(Self::new(trace, number.parse().ok()?, at.parse().ok()?))
-        };
-        let entries = fs::read_dir(folder_of(trace)).into_iter().flatten();
-        let mut cuts: Vec<_> = entries.filter_map(parse).collect();
-        cuts.sort_by_key(|cut| (cut.number, cut.at));
-        cuts
-    }
-
-    /// What comes before the bytes that were cut off, so that the file is a trace too.
-    fn header(&self) -> String {
-        match self.at {
-            0 => String::new(),
-            _ => COLUMNS.join(",") + "\n",
-        }
     }
 }
