@@ -95,6 +95,7 @@ impl Trace {
 
 impl Serialize for Trace {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.check_past().map_err(ser::Error::custom)?;
         let stored = self.snapshot(None).map_err(ser::Error::custom)?;
         stored.serialize(serializer)
     }

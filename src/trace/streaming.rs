@@ -90,6 +90,11 @@ impl Trace {
         }
     }
 
+    /// Fails if the streamed records are gone, so that a checkpoint could not be resumed whole.
+    pub(crate) fn check_past(&self) -> Result<(), Error> {
+        self.stream.as_ref().map_or(Ok(()), Stream::check_past)
+    }
+
     /// The last flush, of a trace that is being dropped or whose program is ending.
     pub(crate) fn close(&mut self) {
         if let Some(stream) = &mut self.stream {

@@ -159,6 +159,7 @@ impl State {
     fn body(&self, file: Option<&Path>) -> Result<Vec<u8>> {
         let (engine, processes) = (self.engine.snapshot(), self.processes.snapshot());
         self.check_copyable(&engine, &processes)?;
+        self.trace.check_past()?;
         let (trace, stream, moves) =
             (self.trace.snapshot(file)).map_err(|_| CheckpointError::Stream)?;
         let snapshot = Snapshot {

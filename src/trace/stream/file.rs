@@ -136,6 +136,18 @@ impl OpenFile {
             .map_err(Error::writing(path))
     }
 
+    /// Fails if the file has fewer bytes than were `written`.
+    pub fn require_length(&self, written: u64, path: &Path) -> Result<(), Error> {
+        match self.metadata(path)?.len() {
+            found if found < written => Err(Error::Resized {
+                path: path.to_owned(),
+                found,
+                written,
+            }),
+            _ => Ok(()),
+        }
+    }
+
     fn holds(&self, bytes: &[u8], at: u64) -> bool {
         let mut found = vec![0; bytes.len()];
         self.file.read_exact_at(&mut found, at).is_ok() && found == bytes

@@ -178,6 +178,16 @@ impl Stream {
         }
     }
 
+    /// Fails if the past's file has been deleted or is too short.
+    pub fn check_past(&self) -> Result<(), Error> {
+        match &self.open {
+            Some(_) if self.is_deleted() => Err(Error::Deleted(self.path())),
+            Some(open) => open.require_length(self.written.length, &self.path()),
+            None if self.is_gone() => self.past().map(drop),
+            None => Ok(()),
+        }
+    }
+
     #[inline]
     pub fn write_if_due(&mut self, log: &mut Log, labels: &Labels) {
         self.recorded = true;
@@ -234,10 +244,7 @@ impl Stream {
         let is_cut = match &self.open {
             Some(open) => {
                 open.begins_with(earlier.written, self.written)
-                    && open
-                        .file
-                        .metadata()
-                        .is_ok_and(|it| it.len() >= self.written.length)
+                    && (open.require_length(self.written.length, &self.location.resolved)).is_ok()
                     && open.file.set_len(earlier.written.length).is_ok()
             }
             None => earlier.written == self.written,
