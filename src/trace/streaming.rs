@@ -95,9 +95,9 @@ impl Trace {
         self.stream.as_ref().map_or(Ok(()), Stream::check_past)
     }
 
-    /// The last flush, of a trace that is being dropped or whose program is ending.
-    pub(crate) fn close(&mut self) {
-        if let Some(stream) = &mut self.stream {
+    /// The last flush of a program that is ending. It takes over no file, and so cuts none.
+    pub(crate) fn flush_at_exit(&mut self) {
+        if let Some(stream) = self.stream.as_mut().filter(|it| it.is_owned()) {
             stream.close(&mut self.log, &self.labels);
         }
     }
@@ -165,6 +165,8 @@ impl Trace {
 
 impl Drop for Trace {
     fn drop(&mut self) {
-        self.close();
+        if let Some(stream) = &mut self.stream {
+            stream.close(&mut self.log, &self.labels);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use crate::ffi::boundary::{
     arguments::{Out, Text, TextBuffer, count, write_out},
     callback::cuesim_engine,
-    entry::{with_engine, with_state},
+    entry::with_state,
     isolation::isolated,
     status::*,
 };
@@ -192,9 +192,8 @@ pub extern "C" fn cuesim_trace_filter(
 /// a file beside it. If the file of the earlier records is gone, a warning takes their place.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_trace_stream(engine: *mut cuesim_engine, path: Text) -> cuesim_status {
-    with_engine("cuesim_trace_stream", engine, |c_engine| {
-        c_engine.owner.set(std::process::id());
-        Ok(c_engine.state()?.trace.stream_to(path.path()?)?)
+    with_state("cuesim_trace_stream", engine, |state| {
+        Ok(state.trace.stream_to(path.path()?)?)
     })
 }
 

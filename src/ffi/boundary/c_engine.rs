@@ -28,9 +28,6 @@ pub(crate) struct CEngine {
     /// The payload of the event that `step` last returned, which the host may still be reading.
     pub stepped: Cell<Payload>,
     pub continuations: Continuations,
-    /// The id of the system process that may write the trace's file at exit. A forked child may
-    /// not.
-    pub owner: Cell<u32>,
     /// The thread that last took the engine lock, and the address of its `errno`.
     thread: Cell<usize>,
     errno: Cell<NonNull<c_int>>,
@@ -46,7 +43,6 @@ impl CEngine {
             handlers: RefCell::default(),
             stepped: Cell::default(),
             continuations: Continuations::default(),
-            owner: Cell::new(std::process::id()),
             thread: Cell::new(platform::thread()),
             errno: Cell::new(platform::errno()),
             poisoned: Cell::new(false),

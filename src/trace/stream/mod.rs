@@ -16,6 +16,7 @@ use std::{
     io::{self, ErrorKind, Write},
     os::unix::ffi::OsStringExt,
     path::{Path, PathBuf},
+    process,
     sync::Arc,
 };
 
@@ -42,6 +43,8 @@ pub(super) struct Stream {
     read_only: bool,
     /// From the first write on.
     open: Option<OpenFile>,
+    /// The id of the system process that last wrote to the file, or tried to with it open.
+    writer: Option<u32>,
     /// Whether a record has been made since this stream was created or restored.
     recorded: bool,
     /// The last write's failure, and how many records were waiting then.
@@ -55,6 +58,7 @@ impl Clone for Stream {
             source: self.source.clone(),
             read_only: true,
             open: None,
+            writer: None,
             failure: None,
             ..*self
         }
@@ -72,6 +76,7 @@ impl Stream {
         write_atomically(path, |out| write(&mut Fingerprinting(out, &mut written)))?;
         Ok(Self {
             open: Some(OpenFile::lock(path)?),
+            writer: Some(process::id()),
             ..Self::closed(Location::of(path), written, records)
         })
     }
@@ -85,6 +90,7 @@ impl Stream {
             records,
             read_only: false,
             open: None,
+            writer: None,
             recorded: false,
             failure: None,
         }
@@ -126,6 +132,12 @@ impl Stream {
 
     pub fn is_open(&self) -> bool {
         self.open.is_some()
+    }
+
+    /// Whether this process has the file open and has written to it. A forked child has not, until
+    /// it flushes or fills a batch.
+    pub fn is_owned(&self) -> bool {
+        self.writer == Some(process::id())
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
@@ -262,7 +274,7 @@ impl Stream {
             (None, Some(_)) if !path.exists() => OpenFile::create_from(self.past()?, path)?,
             (None, _) => OpenFile::take_over(path, self.written)?,
         };
-        self.source = None;
+        (self.source, self.writer) = (None, Some(process::id()));
         let open = self.open.insert(open);
         let mut rows = Vec::with_capacity(64 * BATCH);
         table::write_rows(&mut rows, log, labels).map_err(Error::writing(path))?;
