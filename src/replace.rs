@@ -105,6 +105,8 @@ impl Replacement {
     pub fn commit(self) -> io::Result<()> {
         self.file.sync_all()?;
         fs::rename(&self.hidden, &self.target)?;
+        // Closing is not enough if another thread has just forked.
+        let _ = self.file.unlock();
         sync_folder_of(&self.target);
         Ok(())
     }

@@ -43,7 +43,7 @@ pub(super) struct Stream {
     read_only: bool,
     /// From the first write on.
     open: Option<OpenFile>,
-    /// The id of the system process that last wrote to the file, or tried to with it open.
+    /// The id of the system process that last wrote to the file.
     writer: Option<u32>,
     /// Whether a record has been made since this stream was created or restored.
     recorded: bool,
