@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -126,8 +127,9 @@ static void restart_in_a_copy_changes_only_the_copy(void) {
 
 static void checkpoint_taken_out_alone_begins_a_copy_of_the_trace(void) {
   begin_in_a();
-  SHELL("mkdir b && cp a/1000.cue b");
+  SHELL("mkdir b && cp a/1000.cue b && chmod 440 a/trace.csv");
   finish(loaded("b/1000.cue"), STEPS, NULL);
+  SHELL("test $(stat -c %%a b/trace.csv) = 640");
   CHECK_INT(records_in("a/*.csv"), STEPS);
   check_unbroken("b/trace.csv");
 }
@@ -138,6 +140,132 @@ static void checkpoint_moved_within_its_run_goes_on_with_the_trace(void) {
   finish(loaded("a/old/1000.cue"), 1200, NULL);
   CHECK_INT(records_in("a/trace.csv"), 1200);
   CHECK_INT(records_in("a/old/*.csv"), 0);
+}
+
+/* Packed bytes in a file know the trace by its absolute path only, as version 1 does. */
+static void pack_into(const char *path, const cuesim_engine *engine) {
+  static char bytes[1 << 16];
+  int64_t size;
+  CHECK_OK(cuesim_checkpoint_pack(engine, bytes, sizeof bytes, &size));
+  FILE *file = fopen(path, "wb");
+  CHECK(file && fwrite(bytes, (size_t)size, 1, file) == 1 && fclose(file) == 0);
+}
+
+static void old_checkpoint_prefers_its_own_trace_to_a_backup_beside_it(void) {
+  SHELL("rm -rf a && mkdir -p a/saves");
+  cuesim_engine *engine = streaming_to("a/trace.csv");
+  fly(engine, 1000, NULL);
+  pack_into("a/saves/old.cue", engine);
+  finish(engine, STEPS, NULL);
+  SHELL("cp a/trace.csv a/saves");
+  finish(loaded("a/saves/old.cue"), 1200, NULL);
+  check_unbroken("a/saves/trace.csv");
+  CHECK_INT(records_in("a/trace.csv"), 1200);
+}
+
+static void header_alone_does_not_identify_a_trace(void) {
+  const char *checkpoints[] = {"b/saves/old.cue", "b/saves/new.cue"};
+  for (int i = 0; i < 2; i++) {
+    SHELL("rm -rf a b && mkdir -p a/out b/saves && cp unbroken.csv b/trace.csv");
+    cuesim_engine *engine = streaming_to("a/out/trace.csv");
+    pack_into("b/saves/old.cue", engine);
+    CHECK_OK(cuesim_checkpoint_save(engine, "a/new.cue"));
+    finish(engine, 100, NULL);
+    SHELL("mv a/new.cue b/saves");
+    finish(loaded(checkpoints[i]), 50, NULL);
+    check_unbroken("b/trace.csv");
+    CHECK_INT(records_in("a/out/trace.csv"), 50);
+  }
+}
+
+static void checkpoint_at_another_depth_finds_the_trace_of_its_folder(void) {
+  const char *changes[] = {"cp -r", "mv"};
+  for (int i = 0; i < 2; i++) {
+    begin_in_a();
+    SHELL("%s a b && mkdir -p b/old/er", changes[i]);
+    SHELL("mv b/1000.cue b/old && mv b/500.cue b/old/er");
+    finish(loaded("b/old/1000.cue"), 1200, NULL);
+    CHECK_INT(records_in("b/trace.csv"), 1200);
+    CHECK(chdir("b") == 0);
+    finish(loaded("old/er/500.cue"), 700, NULL);
+    CHECK(chdir("..") == 0);
+    CHECK_INT(records_in("b/trace.csv"), 700);
+    CHECK_INT(records_in("b/old/*.csv") + records_in("b/old/er/*.csv"), 0);
+    if (i == 0) check_unbroken("a/trace.csv");
+  }
+}
+
+static void keep_line(int32_t level, const char *line, void *kept) {
+  CHECK_INT(level, CUESIM_LOG_WARNING);
+  snprintf(kept, 1024, "%s", line);
+}
+
+/* What an engine from this checkpoint tells its logger, until the next call. */
+static const char *warning_from(const char *checkpoint) {
+  static char line[1024];
+  cuesim_engine *engine = loaded(checkpoint);
+  line[0] = '\0';
+  CHECK_OK(cuesim_engine_set_logger(engine, CUESIM_LOG_WARNING, keep_line, line));
+  CHECK_OK(cuesim_engine_free(engine));
+  return line;
+}
+
+static void restart_warns_before_it_cuts_a_trace_outside_its_tree(void) {
+  SHELL("rm -rf a b c && mkdir -p a/saves a/out c");
+  finish(streaming_to("a/out/trace.csv"), STEPS, "a/saves");
+  SHELL("cp -rs \"$PWD/a\" b && cp a/saves/1000.cue c && cp a/saves/1000.cue a/out");
+  CHECK_TEXT(warning_from("a/saves/1000.cue"), "");
+  CHECK_TEXT(warning_from("a/out/1000.cue"), "");
+  CHECK_CONTAINS(warning_from("b/saves/1000.cue"), "a/out/trace.csv, which is outside");
+  CHECK_CONTAINS(warning_from("c/1000.cue"), "a/out/trace.csv, which is outside");
+}
+
+static void early_restart_needs_room_only_for_what_it_keeps(void) {
+  begin_in_a();
+  if (in_child()) {
+    const struct rlimit room = {40000, 40000};
+    CHECK(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && setrlimit(RLIMIT_FSIZE, &room) == 0);
+    finish(loaded("a/500.cue"), 600, NULL);
+    exit(EXIT_SUCCESS);
+  }
+  CHECK_INT(records_in("a/trace.csv"), 600);
+  check_unbroken("a/trace.cut-1-at-0.csv");
+}
+
+static void kill_in_an_early_restart_destroys_nothing(void) {
+  for (int syncs = 0; syncs < 3; syncs++) {
+    begin_in_a();
+    if (in_child()) {
+      syncs_to_live = syncs;
+      finish(loaded("a/500.cue"), 600, NULL);
+      exit(EXIT_SUCCESS);
+    }
+    finish(loaded("a/2500.cue"), 2600, NULL);
+    check_unbroken("a/trace.cut-1-at-0.csv");
+    finish(loaded("a/3000.cue"), STEPS, NULL);
+    check_unbroken("a/trace.csv");
+  }
+}
+
+static void checkpoint_is_refused_while_its_past_is_lost(void) {
+  int64_t size;
+  cuesim_engine *engine = streaming_to("lost.csv");
+  fly(engine, 300, NULL);
+  CHECK_OK(cuesim_checkpoint_save(engine, "lost.cue"));
+  CHECK(unlink("lost.csv") == 0);
+  CHECK_FAILS(cuesim_checkpoint_save(engine, "lost.cue"), CUESIM_ERROR_IO, "lost.csv was deleted");
+  CHECK_FAILS(cuesim_checkpoint_pack(engine, NULL, 0, &size), CUESIM_ERROR_IO, "was deleted");
+  cuesim_engine *restarted = loaded("lost.cue");
+  CHECK_FAILS(cuesim_checkpoint_save(restarted, "lost.cue"), CUESIM_ERROR_IO, "lost.csv");
+  CHECK_OK(cuesim_engine_free(restarted));
+  CHECK_OK(cuesim_trace_stream(engine, "lost.csv"));
+  CHECK_OK(cuesim_checkpoint_save(engine, "lost.cue"));
+  SHELL("cp lost.csv whole.csv && : > lost.csv");
+  CHECK_FAILS(cuesim_checkpoint_save(engine, "lost.cue"), CUESIM_ERROR_IO, "was truncated");
+  CHECK_OK(cuesim_engine_free(engine));
+  SHELL("mv whole.csv lost.csv");
+  finish(loaded("lost.cue"), STEPS, NULL);
+  check_unbroken("lost.csv");
 }
 
 static void unpacked_engine_is_told_of_the_copy(void) {
@@ -209,6 +337,26 @@ static void forked_child_does_the_stream_no_harm(void) {
   if (in_child()) exit(cuesim_engine_free(engine));
   finish(engine, STEPS, NULL);
   check_unbroken("parent.csv");
+}
+
+static void exit_does_not_cut_a_trace_for_an_engine_that_never_wrote(void) {
+  begin_in_a();
+  if (in_child()) {
+    fly(unfreed = loaded("a/1000.cue"), 1010, NULL);
+    exit(EXIT_SUCCESS);
+  }
+  check_unbroken("a/trace.csv");
+}
+
+static void forked_child_that_writes_owns_the_stream(void) {
+  cuesim_engine *engine = unfreed = streaming_to("child.csv");
+  fly(engine, 100, NULL);
+  if (in_child()) {
+    fly(engine, STEPS, NULL);
+    exit(EXIT_SUCCESS);
+  }
+  CHECK_OK(cuesim_engine_free(engine));
+  check_unbroken("child.csv");
 }
 
 static void killed_saves_leave_nothing_to_pile_up(void) {
@@ -283,11 +431,20 @@ int main(void) {
   RUN(restart_in_a_copy_changes_only_the_copy);
   RUN(checkpoint_taken_out_alone_begins_a_copy_of_the_trace);
   RUN(checkpoint_moved_within_its_run_goes_on_with_the_trace);
+  RUN(old_checkpoint_prefers_its_own_trace_to_a_backup_beside_it);
+  RUN(header_alone_does_not_identify_a_trace);
+  RUN(checkpoint_at_another_depth_finds_the_trace_of_its_folder);
+  RUN(restart_warns_before_it_cuts_a_trace_outside_its_tree);
+  RUN(early_restart_needs_room_only_for_what_it_keeps);
+  RUN(kill_in_an_early_restart_destroys_nothing);
+  RUN(checkpoint_is_refused_while_its_past_is_lost);
   RUN(unpacked_engine_is_told_of_the_copy);
   RUN(folder_may_move_in_mid_run_and_have_any_name);
   RUN(damage_in_mid_run_is_an_error);
   RUN(exit_writes_the_records_that_wait);
   RUN(forked_child_does_the_stream_no_harm);
+  RUN(exit_does_not_cut_a_trace_for_an_engine_that_never_wrote);
+  RUN(forked_child_that_writes_owns_the_stream);
   RUN(killed_saves_leave_nothing_to_pile_up);
   RUN(any_history_of_a_folder_ends_in_the_unbroken_run);
   return 0;

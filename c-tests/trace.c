@@ -168,6 +168,26 @@ static void killed_run_leaves_whole_rows(void) {
   CHECK(rows_in("killed.csv") > 1000 - 256);
 }
 
+static cuesim_engine *unfreed;
+
+/* The lowest priority that a host may use, so it is the last of the host's destructors. */
+__attribute__((destructor(101))) static void record_last_words(void) {
+  if (unfreed) CHECK_OK(cuesim_trace_observe(unfreed, "n", 9));
+}
+
+static void exit_writes_what_the_hosts_destructors_record(void) {
+  int status;
+  fflush(stdout);
+  const pid_t child = fork();
+  if (child == 0) {
+    CHECK_OK(cuesim_trace_stream(unfreed = new_engine(), "last.csv"));
+    observe_many(unfreed, 9);
+    exit(EXIT_SUCCESS);
+  }
+  CHECK(waitpid(child, &status, 0) == child && status == 0);
+  CHECK_INT(rows_in("last.csv"), 10);
+}
+
 /* A limit on the size of files makes writes fail part of the way, as a full disk does. */
 static void full_disk_gives_a_status_and_loses_nothing(void) {
   cuesim_engine *exporting = new_engine(), *streaming = new_engine();
@@ -202,6 +222,7 @@ int main(void) {
   RUN(no_number_raises_a_floating_point_exception);
   RUN(streamed_records_read_back_and_reach_the_file_when_the_engine_is_freed);
   RUN(killed_run_leaves_whole_rows);
+  RUN(exit_writes_what_the_hosts_destructors_record);
   RUN(full_disk_gives_a_status_and_loses_nothing);
   return 0;
 }

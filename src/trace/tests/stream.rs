@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{os::unix::fs::PermissionsExt, path::PathBuf};
 
 use super::*;
 use crate::trace::stream::BATCH;
@@ -162,23 +162,24 @@ fn counted(numbers: std::ops::Range<usize>) -> String {
 
 #[test]
 fn what_a_restart_cuts_off_is_kept_and_serves_a_later_checkpoint() {
-    let (folder, path, mut trace) = streamed(300);
-    trace.flush().unwrap();
-    let mut early = restored(&trace);
-    trace.count_through(300..900);
-    let mut late = restored(&trace);
-    drop(trace);
-    early.count_through(5000..5010);
-    drop(early);
-    assert_eq!(cuts(folder.path()), [counted(300..900)]);
-    assert_eq!(late.csv(), counted_to(900));
-    late.count_through(900..1000);
-    drop(late);
-    assert_eq!(text(&path), counted_to(1000));
-    assert_eq!(
-        cuts(folder.path()),
-        [counted(300..900), counted(5000..5010)]
-    );
+    // A cut that would be larger than what stays is the whole of the old file.
+    for kept in [300..560, 0..900] {
+        let end = kept.end;
+        let (folder, path, mut trace) = streamed(300);
+        trace.flush().unwrap();
+        let mut early = restored(&trace);
+        trace.count_through(300..end);
+        let mut late = restored(&trace);
+        drop(trace);
+        early.count_through(5000..5010);
+        drop(early);
+        assert_eq!(cuts(folder.path()), [counted(kept.clone())]);
+        assert_eq!(late.csv(), counted_to(end));
+        late.count_through(end..1000);
+        drop(late);
+        assert_eq!(text(&path), counted_to(1000));
+        assert_eq!(cuts(folder.path()), [counted(kept), counted(5000..5010)]);
+    }
 }
 
 #[test]
@@ -265,4 +266,84 @@ fn second_rank_reads_the_past_and_writes_nothing() {
     drop(second);
     assert_eq!(text(&path), counted_to(900));
     assert_eq!(cuts(folder.path()), [counted(266..300)]);
+}
+
+#[test]
+fn refusal_of_a_file_in_use_lasts_until_the_host_streams_again() {
+    let (_folder, path, mut first) = streamed(300);
+    let [mut freed, mut rewound, mut asked, mut told] = [(); 4].map(|()| restored(&first));
+    for rank in [&mut freed, &mut rewound, &mut told] {
+        rank.count_through(300..600);
+    }
+    assert!(matches!(asked.stream_to(&path), Err(Error::InUse(_))));
+    first.count_through(300..900);
+    drop(first);
+    for rank in [&mut freed, &mut asked] {
+        rank.count_through(600..3000);
+        assert!(matches!(rank.flush(), Err(Error::InUse(_))));
+    }
+    for past in [rewound.clone(), Trace::default()] {
+        assert!(matches!(rewound.rewind(past), Err(Error::InUse(_))));
+    }
+    drop((freed, rewound, asked));
+    assert_eq!(text(&path), counted_to(900));
+    told.stream_to(&path).unwrap();
+    told.flush().unwrap();
+    assert_eq!(text(&path), counted_to(600));
+}
+
+#[test]
+fn export_works_when_the_cut_cannot_be_made() {
+    let folder = tempfile::tempdir().unwrap();
+    // The name of a cut would be too long.
+    let path = folder.path().join("n".repeat(250) + ".csv");
+    let mut trace = Trace::default();
+    trace.stream_to(&path).unwrap();
+    trace.count_through(0..300);
+    let mut restart = restored(&trace);
+    trace.count_through(300..900);
+    drop(trace);
+    restart.count_through(300..600);
+    assert!(matches!(restart.flush(), Err(Error::Write { .. })));
+    assert_eq!(restart.csv(), counted_to(600));
+    assert_eq!(text(&path), counted_to(900));
+}
+
+#[test]
+fn cuts_have_the_mode_of_their_trace() {
+    for end in [310, 2000] {
+        let (folder, path, mut trace) = streamed(300);
+        let mut restart = restored(&trace);
+        trace.count_through(300..end);
+        drop(trace);
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+        restart.flush().unwrap();
+        let files = fs::read_dir(folder.path()).unwrap();
+        let modes = files.map(|it| it.unwrap().metadata().unwrap().permissions().mode() & 0o777);
+        assert_eq!(Vec::from_iter(modes), [0o600; 2]);
+    }
+}
+
+#[test]
+fn failed_rewind_is_reported_until_the_host_streams_or_detaches() {
+    let remedies: [fn(&mut Trace, &Path); 2] = [
+        |it, path| it.stream_to(path.with_file_name("new.csv")).unwrap(),
+        |it, _| it.detach(),
+    ];
+    for remedy in remedies {
+        let (_folder, path, mut trace) = streamed(300);
+        let early = trace.clone();
+        trace.count_through(300..900);
+        fs::write(&path, "").unwrap();
+        assert!(matches!(
+            trace.rewind(early.clone()),
+            Err(Error::Changed(_))
+        ));
+        assert!(matches!(trace.flush(), Err(Error::Changed(_))));
+        trace.clone().flush().unwrap();
+        trace.rewind(early).unwrap();
+        assert!(matches!(trace.flush(), Err(Error::Changed(_))));
+        remedy(&mut trace, &path);
+        trace.flush().unwrap();
+    }
 }
