@@ -1499,8 +1499,11 @@ cuesim_status cuesim_trace_detach(cuesim_engine *engine);
 
 /**
  * Writes the records that wait for the stream, if there is one. Freeing the engine does so too,
- * and so does a normal exit, but they cannot report a failure. A file that has been deleted or cut
- * meanwhile gives `CUESIM_ERROR_IO`.
+ * and so does a normal exit once this process has written to the file, but they cannot report a
+ * failure. A file that has been deleted or cut meanwhile gives `CUESIM_ERROR_IO`.
+ *
+ * If the file was in use by another engine, or a rewind could not cut it back, this fails until
+ * `cuesim_trace_stream` or `cuesim_trace_detach` is called.
  */
 cuesim_status cuesim_trace_flush(cuesim_engine *engine);
 
@@ -1517,7 +1520,8 @@ cuesim_status cuesim_trace_summary(const cuesim_engine *engine, const char *labe
 /**
  * Writes all that decides the engine's future, its trace so far and the host's data. The file is
  * replaced whole or not at all. From one of the engine's own callbacks this gives
- * `CUESIM_ERROR_BUSY`; with live processes or handed-over payloads, `CUESIM_ERROR_STATE`.
+ * `CUESIM_ERROR_BUSY`; with live processes or handed-over payloads, `CUESIM_ERROR_STATE`; and if
+ * the file of a streamed trace has been deleted or truncated, `CUESIM_ERROR_IO`.
  */
 cuesim_status cuesim_checkpoint_save(const cuesim_engine *engine, const char *path);
 

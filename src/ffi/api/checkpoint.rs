@@ -19,7 +19,8 @@ use crate::{
 
 /// Writes all that decides the engine's future, its trace so far and the host's data. The file is
 /// replaced whole or not at all. From one of the engine's own callbacks this gives
-/// `CUESIM_ERROR_BUSY`; with live processes or handed-over payloads, `CUESIM_ERROR_STATE`.
+/// `CUESIM_ERROR_BUSY`; with live processes or handed-over payloads, `CUESIM_ERROR_STATE`; and if
+/// the file of a streamed trace has been deleted or truncated, `CUESIM_ERROR_IO`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_checkpoint_save(
     engine: *const cuesim_engine,

@@ -211,8 +211,11 @@ pub extern "C" fn cuesim_trace_detach(engine: *mut cuesim_engine) -> cuesim_stat
 }
 
 /// Writes the records that wait for the stream, if there is one. Freeing the engine does so too,
-/// and so does a normal exit, but they cannot report a failure. A file that has been deleted or cut
-/// meanwhile gives `CUESIM_ERROR_IO`.
+/// and so does a normal exit once this process has written to the file, but they cannot report a
+/// failure. A file that has been deleted or cut meanwhile gives `CUESIM_ERROR_IO`.
+///
+/// If the file was in use by another engine, or a rewind could not cut it back, this fails until
+/// `cuesim_trace_stream` or `cuesim_trace_detach` is called.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_trace_flush(engine: *mut cuesim_engine) -> cuesim_status {
     with_state("cuesim_trace_flush", engine, |state| {
