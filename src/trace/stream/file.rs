@@ -50,8 +50,8 @@ impl OpenFile {
         let past = Past::find_in(Arc::clone(&open.file), path, written)?;
         let (in_file, mut rest) = past.clone().split();
         let found = open.metadata(path)?;
-        let is_past_smaller = in_file + written.length < found.len();
-        if is_past_smaller && let Some(link) = open.keep_by_link(path) {
+        let is_mostly_cut = 2 * in_file < found.len();
+        if is_mostly_cut && let Some(link) = open.keep_by_link(path) {
             let replaced = Self::create(replacing_own(path), past, path);
             if replaced.is_err() && open.is_at(path) {
                 let _ = fs::remove_file(link);

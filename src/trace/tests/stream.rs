@@ -163,7 +163,10 @@ fn counted(numbers: std::ops::Range<usize>) -> String {
 #[test]
 fn what_a_restart_cuts_off_is_kept_and_serves_a_later_checkpoint() {
     // A cut that would be larger than what stays is the whole of the old file.
-    for kept in [300..560, 0..900] {
+    let mut whole = Trace::default();
+    whole.count_through(0..300);
+    whole.count_through(5000..5010);
+    for (kept, kept_next) in [(300..560, counted(5000..5010)), (0..900, whole.csv())] {
         let end = kept.end;
         let (folder, path, mut trace) = streamed(300);
         trace.flush().unwrap();
@@ -178,7 +181,7 @@ fn what_a_restart_cuts_off_is_kept_and_serves_a_later_checkpoint() {
         late.count_through(end..1000);
         drop(late);
         assert_eq!(text(&path), counted_to(1000));
-        assert_eq!(cuts(folder.path()), [counted(kept), counted(5000..5010)]);
+        assert_eq!(cuts(folder.path()), [counted(kept), kept_next]);
     }
 }
 
