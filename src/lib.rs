@@ -91,6 +91,8 @@ pub mod scenario;
 pub mod sim;
 mod snapshot;
 mod spreadsheet;
+#[cfg(test)]
+mod testing;
 pub mod trace;
 
 #[cfg(doctest)]

@@ -2,8 +2,12 @@
 //!
 //! Every argument here relaxes the problem, so it holds for all plans.
 
-use super::problem::{Amount, FOREVER, Problem, Score, Span, Tally, Ticks, Worth};
-use super::schedule::{Limits, Schedule};
+use super::constraint::Link;
+use super::objective::{Score, Tally, Worth};
+use super::problem::Problem;
+use super::room::Room;
+use super::slot::Limits;
+use super::time::{Amount, FOREVER, Span, Ticks};
 
 /// Covers the rounding of the doubles in which a fractional knapsack is solved.
 const SAFETY: f64 = 1.0 - 1e-9;
@@ -58,11 +62,13 @@ impl Bounds {
             worth: 0,
             finish: 0,
         };
-        let (empty, swings) = (Schedule::new(problem), swings(problem));
+        let swings = swings(problem);
         for &task in &order {
-            let prospect = bounds.prospect(&empty, &swings, task);
+            let prospect = bounds.prospect(problem, &swings, task);
             if let Ok(prospect) = prospect {
-                bounds.complete.count(&problem.tasks[task], prospect.worth);
+                bounds
+                    .complete
+                    .count(&problem.tasks[task].reward, prospect.worth);
             }
             bounds.prospects[task] = prospect;
         }
@@ -80,30 +86,29 @@ impl Bounds {
     /// The starts that a task's predecessors allow in any plan.
     pub fn limits(&self, problem: &Problem, task: usize) -> Result<Limits, Obstacle> {
         let mut limits = Limits::NONE;
-        for link in &problem.predecessors[task] {
+        for link in precedences(problem, task) {
             let before = self.prospects[link.task].map_err(|_| Obstacle::Predecessor(link.task))?;
-            let starts = Span::new(before.ends.from + link.lag, before.ends.to + link.max_lag);
-            limits.starts = limits.starts.and(starts);
+            link.follow(before.ends, &mut limits);
         }
         Ok(limits)
     }
 
     fn prospect(
         &self,
-        empty: &Schedule,
+        problem: &Problem,
         swings: &[Span],
         task: usize,
     ) -> Result<Prospect, Obstacle> {
-        let problem = empty.problem;
+        let empty = Room::empty(problem);
         let limits = self.limits(problem, task)?;
         let instant = (problem.modes_of(task)).any(|mode| problem.modes[mode].shortest == 0);
-        for change in &problem.changes[task] {
+        for change in problem.changes(task) {
             let (store, own) = (change.store, [change.at_start, change.at_end]);
             let lowest = swings[store].from - own.iter().map(|&a| a.min(0)).sum::<Amount>();
             let highest = swings[store].to - own.iter().map(|&a| a.max(0)).sum::<Amount>();
             let net = change.at_start + change.at_end;
             for shift in [net, if instant { net } else { change.at_start }] {
-                let overflows = lowest + shift > problem.stores[store].capacity;
+                let overflows = lowest + shift > problem.stores()[store].capacity;
                 if overflows || highest + shift < 0 {
                     return Err(Obstacle::Store { store, overflows });
                 }
@@ -122,7 +127,7 @@ impl Bounds {
                 first_start: first.span.from,
                 ends: Span::new(first.earliest(first.shortest).run.to, last_end),
                 worth: problem.worth(task, best),
-                length: match problem.tasks[task].rate {
+                length: match problem.tasks[task].reward.rate {
                     0 => shape.shortest,
                     _ => best.run.length(),
                 },
@@ -144,18 +149,19 @@ impl Bounds {
 
     /// For each resource, the possible tasks that cannot do without it.
     fn loads(&self, problem: &Problem) -> Vec<Vec<(Load, Prospect)>> {
-        let mut loads: Vec<Vec<_>> = problem.resources.iter().map(|_| Vec::new()).collect();
+        let mut loads: Vec<Vec<_>> = problem.resources().iter().map(|_| Vec::new()).collect();
         for (task, prospect) in self.prospects.iter().enumerate() {
             let Ok(prospect) = *prospect else { continue };
             let modes = problem.modes_of(task);
             let mut seen = None;
-            for need in problem.needs[modes.start].iter().filter(|n| n.amount > 0) {
+            for need in problem.needs(modes.start).iter().filter(|n| n.amount > 0) {
                 let resource = need.resource;
                 if seen.replace(resource) == Some(resource) {
                     continue;
                 }
                 let in_mode = |mode: usize| {
-                    let need = problem.needs[mode]
+                    let need = problem
+                        .needs(mode)
                         .iter()
                         .find(|n| n.resource == resource)?;
                     let held = problem.modes[mode].longest + need.setup + need.teardown;
@@ -213,12 +219,12 @@ impl Bounds {
             };
             let end = (prospect.ends.from).max(prospect.first_start + prospect.length);
             finish = finish.max(end + tails[task]);
-            for link in &problem.predecessors[task] {
+            for link in precedences(problem, task) {
                 let tail = link.lag + prospect.length + tails[task];
                 tails[link.task] = tails[link.task].max(tail);
             }
         }
-        for (profile, loads) in problem.resources.iter().zip(loads) {
+        for (profile, loads) in problem.resources().iter().zip(loads) {
             let margins = |among: &mut dyn Iterator<Item = &(Load, Prospect)>| {
                 among.fold((FOREVER, FOREVER), |(head, tail), (load, prospect)| {
                     (head.min(prospect.first_start), tail.min(tails[load.task]))
@@ -250,11 +256,19 @@ impl Bounds {
     }
 }
 
+/// The links by which a task has to follow the whole of another. Leaving out the rest relaxes.
+fn precedences(problem: &Problem, task: usize) -> impl Iterator<Item = &Link> {
+    problem
+        .predecessors(task)
+        .iter()
+        .filter(|it| it.is_precedence())
+}
+
 /// For each store, the lowest and the highest level that any set of changes could bring.
 fn swings(problem: &Problem) -> Vec<Span> {
-    let extremes = problem.stores.iter().map(|store| store.extremes_from(0));
+    let extremes = problem.stores().iter().map(|store| store.extremes_from(0));
     let mut swings: Vec<Span> = extremes.map(|b| Span::new(b.low, b.high)).collect();
-    for change in problem.changes.all() {
+    for change in problem.constraints.reservoir.changes.all() {
         for amount in [change.at_start, change.at_end] {
             swings[change.store].from += amount.min(0);
             swings[change.store].to += amount.max(0);
@@ -265,24 +279,24 @@ fn swings(problem: &Problem) -> Vec<Span> {
 
 /// The worth lost even if one resource could be filled with fractions of its densest tasks.
 fn overload(problem: &Problem, resource: usize, loads: &[(Load, Prospect)]) -> Worth {
-    let reach = |(load, prospect): &(Load, Prospect)| {
+    let hull = |(load, prospect): &(Load, Prospect)| {
         let last = (prospect.ends.to + load.teardown).min(FOREVER);
         Span::new(prospect.first_start - load.setup, last)
     };
-    let mut reaches: Vec<Span> = loads.iter().map(reach).collect();
-    reaches.sort_unstable();
-    reaches.dedup_by(|next, joined| {
+    let mut hulls: Vec<Span> = loads.iter().map(hull).collect();
+    hulls.sort_unstable();
+    hulls.dedup_by(|next, joined| {
         let meets = next.from <= joined.to;
         if meets {
             joined.to = joined.to.max(next.to);
         }
         meets
     });
-    let profile = &problem.resources[resource];
-    let available: i128 = reaches.iter().map(|&reach| profile.area(reach)).sum();
+    let profile = &problem.resources()[resource];
+    let available: i128 = hulls.iter().map(|&hull| profile.area(hull)).sum();
     // An elastic task that cannot reach its full length uses at least its share of the full area.
     let item = |(load, prospect): &(Load, Prospect)| {
-        let weight = problem.tasks[load.task].weight;
+        let weight = problem.tasks[load.task].reward.weight;
         let share = prospect.worth as f64 / weight.max(1) as f64;
         let area = match prospect.worth == weight {
             true => load.area,

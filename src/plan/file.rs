@@ -9,11 +9,13 @@ use std::sync::Arc;
 
 use super::bound::Bounds;
 use super::check::{self, Fault};
-use super::grid::Grids;
-use super::model::Model;
+use super::compile::Compiled;
+use super::finished::Plan;
+use super::outcome::{Outcome, Placement, Status};
 use super::reason::Reasons;
 use super::schedule::Schedule;
-use super::{Outcome, Placement, Plan, Status, Summary};
+use super::summary::Summary;
+use super::survey::Surveys;
 use crate::replace::replacing;
 use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
 use crate::spreadsheet::{HeaderError, Notation, Table, grouping_hint, guard, unguard};
@@ -273,12 +275,17 @@ impl<'a> Sheet<'a> {
             .iter()
             .flatten()
             .flat_map(|p| [p.start, p.end]);
-        let model = Model::new(self.scenario, Grids::of(self.scenario).measuring(instants));
-        let mut schedule = Schedule::new(&model.problem);
+        let compiled = Compiled::new(
+            self.scenario,
+            Surveys::of(self.scenario).grids_measuring(instants),
+        );
+        let mut schedule = Schedule::new(&compiled.problem);
         for (task, placement) in self.placements.iter().enumerate() {
-            schedule.set(task, placement.and_then(|p| model.slot(task, p)));
+            schedule.set(task, placement.map(|it| compiled.slot(task, it)));
         }
-        let (bounds, reasons) = (Bounds::of(&model.problem), Reasons::new(&model, &schedule));
+        schedule.index();
+        let bounds = Bounds::of(&compiled.problem);
+        let reasons = Reasons::new(self.scenario, &compiled, &schedule, 0);
         let outcome = |(task, excuse): (usize, _)| match (self.placements[task], excuse) {
             (Some(placement), _) => Outcome::Placed(placement),
             (_, Some((Status::Deferred, text))) if bounds.prospects[task].is_ok() => {
@@ -287,7 +294,10 @@ impl<'a> Sheet<'a> {
             _ => reasons.outcome(task, &bounds),
         };
         let outcomes = self.excuses.into_iter().enumerate().map(outcome).collect();
-        (outcomes, Summary::of(&model, &schedule, &bounds, None))
+        (
+            outcomes,
+            Summary::of(self.scenario, &compiled, &schedule, &bounds, None),
+        )
     }
 }
 

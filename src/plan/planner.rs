@@ -6,13 +6,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::bound::Bounds;
-use super::grid::Grids;
-use super::model::Model;
-use super::problem::{Problem, Score, Slot};
+use super::compile::Compiled;
+use super::finished::Plan;
+use super::objective::Score;
+use super::problem::Problem;
 use super::reason::Reasons;
 use super::schedule::Schedule;
-use super::search::{Crew, Search};
-use super::{Plan, Summary, greedy, repair};
+use super::search::{Search, Workers};
+use super::slot::Slots;
+use super::summary::Summary;
+use super::survey::Surveys;
+use super::{check, greedy, repair};
 use crate::scenario::{Decimal, Scenario};
 
 /// Why no plan was made. A task that does not fit is no error: the plan says so.
@@ -120,12 +124,13 @@ impl Planner {
             return Err(PlanError::ForeignStart);
         }
         let instants = self.start.iter().flat_map(Plan::instants);
-        let model = Model::new(&scenario, Grids::of(&scenario).refined_for(instants));
+        let compiled = Compiled::new(
+            &scenario,
+            Surveys::of(&scenario).grids_refined_for(instants),
+        );
         let start = self.start.as_ref().map(|plan| {
             // An executed plan, or one finer than the grid, need not be valid as it stands.
-            let mut schedule = Schedule::new(&model.problem);
-            repair::repair(&mut schedule, &plan.slots(&model), 0);
-            schedule.slots
+            repair::repaired(&compiled.problem, &plan.slots(&compiled))
         });
         let mut report = |effort: u64, score: Score| {
             let of_effort = (self.rounds()).map_or(0.0, |all| effort as f64 / all.max(1) as f64);
@@ -135,19 +140,24 @@ impl Planner {
                 effort,
                 fraction: of_effort.max(of_time).min(1.0),
                 mandatory_placed: score.tally.mandatory,
-                value: model.value(score.tally.worth),
+                value: compiled.scale.value(score.tally.worth),
                 tasks_placed: score.tally.placed,
-                makespan: model.grids.time.decimal(score.finish.0),
+                makespan: compiled.grids.time.decimal(score.finish.0),
             };
             observe(&progress).is_continue()
         };
-        let (problem, bounds) = (&model.problem, Bounds::of(&model.problem));
-        let (schedule, effort) =
+        let (problem, bounds) = (&compiled.problem, Bounds::of(&compiled.problem));
+        let (mut schedule, effort) =
             self.search(problem, &bounds, start.as_deref(), began, &mut report)?;
-        let reasons = Reasons::new(&model, &schedule);
+        if schedule.tally().placed < problem.tasks.len() {
+            schedule.index();
+        }
+        let reasons = Reasons::new(&scenario, &compiled, &schedule, 0);
         let outcomes = (0..problem.tasks.len()).map(|task| reasons.outcome(task, &bounds));
-        let summary = Summary::of(&model, &schedule, &bounds, Some(effort));
-        Ok(Plan::from_outcomes(scenario.clone(), outcomes.collect()).summarised(summary))
+        let summary = Summary::of(&scenario, &compiled, &schedule, &bounds, Some(effort));
+        let plan = Plan::from_outcomes(scenario.clone(), outcomes.collect()).summarised(summary);
+        debug_assert_eq!(check::faults(&scenario, &plan.placements()), []);
+        Ok(plan)
     }
 
     /// `None` if only the time limits the search.
@@ -161,26 +171,26 @@ impl Planner {
         &self,
         problem: &'p Problem,
         bounds: &'p Bounds,
-        start: Option<&[Option<Slot>]>,
+        start: Option<&Slots>,
         began: Instant,
         report: &mut dyn FnMut(u64, Score) -> bool,
     ) -> Result<(Schedule<'p>, u64), PlanError> {
         let mut first = greedy::plan(problem);
         if let Some(start) = start.map(|slots| Schedule::with(problem, slots)) {
             // In a plan under way, a store may be in range only thanks to tasks that greedy omits.
-            if start.score() >= first.score() || !first.stores_are_in_range() {
+            if start.score() >= first.score() || !first.is_feasible() {
                 first = start;
             }
         }
         let deadline = self.cap.and_then(|cap| began.checked_add(cap));
-        let mut crew = Crew::new(self.threads.map_or(1, NonZeroUsize::get), deadline);
+        let mut workers = Workers::new(self.threads.map_or(1, NonZeroUsize::get), deadline);
         let (mut search, mut effort) = (Search::new(first, bounds, self.seed), 0);
         while report(effort, search.score())
             && Some(effort) != self.rounds()
             && !bounds.are_met_by(search.score())
         {
-            (crew.hire()).map_err(|error| PlanError::Threads(error.to_string()))?;
-            if search.round(&crew).is_none() {
+            (workers.start()).map_err(|error| PlanError::Threads(error.to_string()))?;
+            if search.round(&workers).is_none() {
                 break;
             }
             effort += 1;

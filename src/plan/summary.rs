@@ -4,10 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::bound::Bounds;
-use super::model::{Model, scaled};
-use super::problem::Span;
+use super::compile::Compiled;
+use super::grid::scaled;
 use super::schedule::Schedule;
-use crate::scenario::{Decimal, ResourceId};
+use super::source::Source;
+use super::time::Span;
+use crate::scenario::{Decimal, ResourceId, Scenario};
 
 /// The text of a summary lists this many of the busiest resources.
 const RESOURCES_SHOWN: usize = 50;
@@ -67,12 +69,17 @@ pub struct ResourceUse {
 
 impl Summary {
     pub(super) fn of(
-        model: &Model,
+        scenario: &Scenario,
+        compiled: &Compiled,
         schedule: &Schedule,
         bounds: &Bounds,
         effort: Option<u64>,
     ) -> Self {
-        let (tasks, time, score) = (&model.problem.tasks, model.grids.time, schedule.score());
+        let (tasks, time, score) = (
+            &compiled.problem.tasks,
+            compiled.grids.time,
+            schedule.score(),
+        );
         let (tally, finish) = (score.tally, score.finish.0);
         let complete = tally == bounds.complete;
         let (low, high) = match complete {
@@ -81,17 +88,17 @@ impl Summary {
         };
         Self {
             mandatory_placed: tally.mandatory,
-            mandatory_total: tasks.iter().filter(|task| task.mandatory).count(),
-            value: model.value(tally.worth),
+            mandatory_total: tasks.iter().filter(|task| task.reward.mandatory).count(),
+            value: compiled.scale.value(tally.worth),
             tasks_placed: tally.placed,
             tasks_total: tasks.len(),
             tasks_infeasible: tasks.len() - bounds.complete.placed,
             makespan: time.decimal(finish),
-            value_bound: model.value(bounds.worth),
+            value_bound: compiled.scale.value(bounds.worth),
             makespan_bound: complete.then(|| time.decimal(bounds.finish)),
             gap: (high - low).max(0) as f64 / high.max(1) as f64,
             optimal: bounds.are_met_by(score),
-            resources: resource_use(model, schedule),
+            resources: resource_use(compiled.source(scenario), schedule),
             grid_step: time.decimal(1),
             rounded: time.rounded,
             effort,
@@ -149,11 +156,11 @@ impl fmt::Display for Summary {
     }
 }
 
-fn resource_use(model: &Model, schedule: &Schedule) -> Vec<ResourceUse> {
-    let problem = &model.problem;
-    let (mut areas, mut end) = (vec![0_i128; problem.resources.len()], schedule.finish());
-    for slot in schedule.slots.iter().flatten() {
-        for need in &problem.needs[slot.mode] {
+fn resource_use(source: Source, schedule: &Schedule) -> Vec<ResourceUse> {
+    let problem = schedule.problem();
+    let (mut areas, mut end) = (vec![0_i128; problem.resources().len()], schedule.finish());
+    for slot in schedule.slots().iter().flatten() {
+        for need in problem.needs(slot.mode) {
             let hold = need.hold(slot.run);
             let area = i128::from(need.amount) * i128::from(hold.length());
             areas[need.resource] = areas[need.resource].saturating_add(area);
@@ -162,14 +169,14 @@ fn resource_use(model: &Model, schedule: &Schedule) -> Vec<ResourceUse> {
     }
     let of_resource = |resource: ResourceId| {
         let index = resource.index();
-        let available = problem.resources[index].area(Span::new(0, end));
-        let places = model.grids.resources[index].places + model.grids.time.places;
+        let available = problem.resources()[index].area(Span::new(0, end));
+        let places = source.grids.resources[index].places + source.grids.time.places;
         ResourceUse {
             resource,
-            name: model.resource(index).name.clone(),
+            name: source.resource(index).name.clone(),
             held: scaled(areas[index], places),
             share: areas[index] as f64 / available.max(1) as f64,
         }
     };
-    model.scenario.resource_ids().map(of_resource).collect()
+    source.scenario.resource_ids().map(of_resource).collect()
 }

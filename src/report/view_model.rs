@@ -5,7 +5,10 @@
 use serde::Serialize;
 
 use crate::{
-    plan::{Outcome, Placement, Plan},
+    plan::{
+        Outcome, Placement, Plan,
+        revise::{self, Standing},
+    },
     scenario::{self, Decimal, Edge, OptionId, Requirement, TaskId, Value, Windows},
     sim::{Phase, Timeline},
 };
@@ -18,6 +21,24 @@ pub(super) struct ViewModel<'a> {
     resources: Vec<Resource<'a>>,
     stores: Vec<Store<'a>>,
     tasks: Vec<Task<'a>>,
+    /// As it was executed, or is now to be.
+    usage: Usage,
+    /// In the plan that the run began with, if that differs.
+    planned_usage: Option<Usage>,
+}
+
+/// Each resource's load and each store's level.
+#[derive(Serialize)]
+struct Usage {
+    loads: Vec<Curve>,
+    levels: Vec<Curve>,
+}
+
+/// There is one more value than there are times: the first, which holds until the first time.
+#[derive(Serialize)]
+struct Curve {
+    times: Vec<f64>,
+    values: Vec<f64>,
 }
 
 #[derive(Serialize)]
@@ -116,7 +137,16 @@ impl<'a> ViewModel<'a> {
         let tasks = scenario
             .task_ids()
             .map(|id| Task::of(timeline, current, id));
+        let original = timeline.original();
+        let as_planned = original
+            .outcomes()
+            .iter()
+            .map(|it| Standing::Waiting(it.placement()));
+        let planned = revise::Usage::of(original.scenario(), &Vec::from_iter(as_planned));
+        let usage = revise::Usage::of(scenario, &timeline.standings());
         Self {
+            planned_usage: (planned != usage).then(|| Usage::from(&planned)),
+            usage: Usage::from(&usage),
             resources: scenario.resources.iter().map(resource).collect(),
             stores: scenario.stores.iter().map(store).collect(),
             tasks: tasks.collect(),
@@ -183,6 +213,24 @@ impl<'a> Needs<'a> {
             name,
             windows: spans(windows),
             holds: holds.collect(),
+        }
+    }
+}
+
+impl From<&revise::Usage> for Usage {
+    fn from(usage: &revise::Usage) -> Self {
+        let curve = |curve: &revise::Curve| {
+            let values = [curve.initial]
+                .into_iter()
+                .chain(curve.steps.iter().map(|it| it.1));
+            Curve {
+                times: curve.steps.iter().map(|it| it.0.to_f64()).collect(),
+                values: values.map(Decimal::to_f64).collect(),
+            }
+        };
+        Self {
+            loads: usage.loads.iter().map(curve).collect(),
+            levels: usage.levels.iter().map(curve).collect(),
         }
     }
 }

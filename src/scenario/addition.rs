@@ -1,6 +1,19 @@
 //! More text for a scenario that exists already, as when a host adds tasks to a run.
+//!
+//! The text is first tried on an excerpt that has only what it names. So a refusal changes nothing,
+//! and the cost does not depend on the size of the scenario.
 
-use super::{ReadError, Scenario, Task, reader};
+use super::source::lines;
+use super::words::Words;
+use super::{ReadError, Resource, Scenario, Task, Windows, limits, reader};
+
+/// Text that is known to add tasks to a scenario, and to change nothing else.
+pub(crate) struct Addition<'a> {
+    text: &'a str,
+    /// Some of that scenario, with the new tasks from the place `first` on. Its ids are its own.
+    pub(crate) trial: Scenario,
+    pub(crate) first: usize,
+}
 
 impl Scenario {
     /// A copy with further statements, which may name all that this one defines.
@@ -8,8 +21,71 @@ impl Scenario {
         reader::read_on(self.clone(), text).map_err(|faults| ReadError::locate(None, text, faults))
     }
 
+    /// `None` if the text is valid, but adds no task or changes something else.
+    pub(crate) fn try_adding<'a>(&self, text: &'a str) -> Result<Option<Addition<'a>>, ReadError> {
+        let addition = |base: &Self, trial: Self| {
+            let first = base.tasks.len();
+            let adds = trial.tasks.len() > first && trial.only_adds_tasks_to(base);
+            adds.then_some(Addition { text, trial, first })
+        };
+        let excerpt = self.excerpt(text);
+        let tried = reader::read_on(excerpt.clone(), text).ok();
+        match tried
+            .filter(|it| self.has_room_for(it))
+            .and_then(|it| addition(&excerpt, it))
+        {
+            // Only the whole scenario can say what is wrong, and suggest names.
+            None => Ok(addition(self, self.with(text)?)),
+            accepted => Ok(accepted),
+        }
+    }
+
+    /// Makes an addition that was tried on this scenario.
+    pub(crate) fn add(&mut self, addition: &Addition) {
+        *self = reader::read_valid(std::mem::take(self), addition.text);
+    }
+
+    /// The settings, and whatever a word of `text` names, without precedences or resources' windows.
+    fn excerpt(&self, text: &str) -> Self {
+        let mut excerpt = Self {
+            name: self.name.clone(),
+            epoch: self.epoch,
+            time_limit: self.time_limit,
+            event_limit: self.event_limit,
+            objective: self.objective,
+            ..Self::default()
+        };
+        for (offset, line) in lines(text).filter(|(_, line)| line.len() <= limits::LINE_BYTES) {
+            let mut words = Words::new(offset, line);
+            while let Ok(Some(word)) = words.next() {
+                excerpt
+                    .stores
+                    .copy_from(&self.stores, &word.text, Clone::clone);
+                excerpt
+                    .resources
+                    .copy_from(&self.resources, &word.text, |it| Resource {
+                        name: it.name.clone(),
+                        capacity: it.capacity,
+                        windows: Windows::default(),
+                        outages: Windows::default(),
+                    });
+                excerpt.tasks.copy_from(&self.tasks, &word.text, |it| Task {
+                    incoming: Default::default(),
+                    outgoing: Default::default(),
+                    ..it.clone()
+                });
+            }
+        }
+        excerpt
+    }
+
+    fn has_room_for(&self, other: &Self) -> bool {
+        self.tasks.len() + other.tasks.len() <= limits::NAMED_ITEMS
+            && self.precedences.len() + other.precedences.len() <= limits::PRECEDENCES
+    }
+
     /// Whether this is `base` but for new tasks, which may follow those of `base`.
-    pub(crate) fn only_adds_tasks_to(&self, base: &Self) -> bool {
+    fn only_adds_tasks_to(&self, base: &Self) -> bool {
         let same = |(new, old): (&Task, &Task)| {
             let but_for_successors = || Task {
                 outgoing: old.outgoing.clone(),

@@ -156,6 +156,11 @@ impl Decimal {
     /// The nearest whole number of steps of 10^-`places`, halves away from zero, if it fits.
     /// `places` is negative for a grid coarser than 1.
     pub(crate) fn to_grid(self, places: i32) -> Option<i64> {
+        self.to_wide_grid(places)?.try_into().ok()
+    }
+
+    /// The same in 128 bits.
+    pub(crate) fn to_wide_grid(self, places: i32) -> Option<i128> {
         let shift = i32::from(self.exponent) + places;
         let digits = i128::from(self.digits);
         let steps = match 10_i128.checked_pow(shift.unsigned_abs()) {
@@ -164,12 +169,23 @@ impl Decimal {
             Some(scale) => (digits + scale / 2) / scale,
             None => 0,
         };
-        i64::try_from(if self.negative { -steps } else { steps }).ok()
+        Some(if self.negative { -steps } else { steps })
     }
 
     /// Exactly `steps` × 10^-`places`.
     pub(crate) fn from_grid(steps: i64, places: i32) -> Self {
         Self::new(steps < 0, steps.unsigned_abs(), -places)
+    }
+
+    /// The same in 128 bits, rounded to 18 digits if there are more.
+    pub(crate) fn from_wide_grid(steps: i128, places: i32) -> Self {
+        let excess = steps
+            .unsigned_abs()
+            .checked_ilog10()
+            .map_or(0, |log| log.saturating_sub(17));
+        let scale = 10_u128.pow(excess);
+        let digits = (steps.unsigned_abs() + scale / 2) / scale;
+        Self::new(steps < 0, digits as u64, excess as i32 - places)
     }
 
     /// The number, if it is whole and from 0 to `i64::MAX`.

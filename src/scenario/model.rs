@@ -29,7 +29,7 @@ pub struct Scenario {
     /// One pair of tasks may have several; all apply.
     pub(crate) precedences: Vec<Precedence>,
     /// Until a precedence leads to an earlier task, there can be no cycle.
-    pub(super) has_backward_precedence: bool,
+    pub(crate) has_backward_precedence: bool,
 }
 
 /// What a plan tries to get the most of.
@@ -79,9 +79,17 @@ pub(crate) struct Task {
     pub(crate) options: Table<TaskOption>,
     pub(crate) attributes: Table<Attribute>,
     /// The places in `Scenario::precedences` of those that lead to this task.
-    pub(super) incoming: SmallVec<[u32; 4]>,
+    pub(crate) incoming: SmallVec<[u32; 4]>,
     /// The places of those that lead from it.
-    pub(super) outgoing: SmallVec<[u32; 4]>,
+    pub(crate) outgoing: SmallVec<[u32; 4]>,
+}
+
+impl Task {
+    /// Its own requirements, and those of all its options.
+    pub(crate) fn all_requirements(&self) -> impl Iterator<Item = &Requirement> {
+        let of_options = self.options.iter().flat_map(|option| &option.requirements);
+        self.requirements.iter().chain(of_options)
+    }
 }
 
 /// One way to run a task.

@@ -96,6 +96,32 @@ pub(super) fn read_on(scenario: Scenario, text: &str) -> std::result::Result<Sce
         scenario,
         ..Reader::default()
     };
+    let mut faults = statements(&mut reader, text);
+    faults.extend(cycle_faults(&reader.scenario, &reader.precedence_spans));
+    if faults.is_empty() {
+        Ok(reader.scenario)
+    } else {
+        Err(faults)
+    }
+}
+
+/// The same for text that is known to have no fault, at a cost that depends on the text alone.
+pub(super) fn read_valid(scenario: Scenario, text: &str) -> Scenario {
+    let mut reader = Reader {
+        scenario,
+        // No likely names are sought.
+        names_compared: SUGGESTION_BUDGET.into(),
+        ..Reader::default()
+    };
+    assert!(
+        statements(&mut reader, text).is_empty(),
+        "the text was tried"
+    );
+    reader.scenario
+}
+
+/// Reads every statement, and gives all faults but cycles.
+fn statements(reader: &mut Reader, text: &str) -> Vec<Fault> {
     let (mut faults, mut rest) = (Vec::new(), text.len());
     // Most files define each name before they use it, and are read in this one pass.
     for (offset, line) in lines(text) {
@@ -119,12 +145,7 @@ pub(super) fn read_on(scenario: Scenario, text: &str) -> std::result::Result<Sce
         faults.truncate(1);
         faults[0].message = FOREIGN.into();
     }
-    faults.extend(cycle_faults(&reader.scenario, &reader.precedence_spans));
-    if faults.is_empty() {
-        Ok(reader.scenario)
-    } else {
-        Err(faults)
-    }
+    faults
 }
 
 /// A fault for each cycle, given where each precedence stands in the text.

@@ -83,6 +83,13 @@ impl<T: Named> Table<T> {
         (0..self.items.len()).map(T::Id::at)
     }
 
+    /// Adds a copy of the item of that name, if `other` has one and this has not.
+    pub(super) fn copy_from(&mut self, other: &Self, name: &str, copy: impl FnOnce(&T) -> T) {
+        if let Some(id) = other.find(name).filter(|_| self.find(name).is_none()) {
+            self.push(copy(&other[id]));
+        }
+    }
+
     /// Adds an item whose name is not yet taken.
     pub(super) fn push(&mut self, item: T) -> T::Id {
         push_lean(&mut self.items, item);

@@ -36,6 +36,23 @@ impl Windows {
             self.sorted.get_or_insert_default().take();
         }
     }
+
+    /// Adds a window in its place, for an owner that reads them after each. Gives those that it
+    /// touches or overlaps, and the one that has replaced them.
+    pub(crate) fn insert(&mut self, window: Window) -> (Vec<Window>, Window) {
+        if self.sorted.is_some() {
+            (self.given, self.sorted) = (self.to_vec(), None);
+        }
+        let first = (self.given).partition_point(|it| it.end.is_some_and(|end| end < window.start));
+        let past = (self.given).partition_point(|it| window.end.is_none_or(|end| it.start <= end));
+        let joined = self.given[first..past]
+            .iter()
+            .fold(window, |all, it| Window {
+                start: all.start.min(it.start),
+                end: all.end.zip(it.end).map(|(a, b)| a.max(b)),
+            });
+        (self.given.splice(first..past, [joined]).collect(), joined)
+    }
 }
 
 /// Adds a window that starts no earlier than the last, joining the two if they meet.

@@ -57,13 +57,14 @@ impl State {
                 .schedule_next(&mut self.engine, delivery.id, event);
         }
         let task = TaskId(event.task as u32 - 1);
-        self.timeline.pass_margin(task, delivery.id);
         let (edge, kind) = match event.kind {
-            TASK_START => (Edge::Start, Kind::Start),
-            TASK_END => (Edge::End, Kind::End),
-            _ => return,
+            TASK_START => (Some(Edge::Start), Some(Kind::Start)),
+            TASK_END => (Some(Edge::End), Some(Kind::End)),
+            _ => (None, None),
         };
-        self.timeline.pass(task, edge);
+        self.timeline
+            .pass(task, delivery.id, edge, self.engine.now());
+        let Some(kind) = kind else { return };
         let label = self.trace.label(self.timeline.scenario().task_name(task));
         let now = self.engine.now().seconds();
         self.trace.push(now, kind, label, event.task.into());

@@ -234,7 +234,7 @@ pub extern "C" fn cuesim_resource_load(
     with_state("cuesim_resource_load", engine, |state| {
         let resource = checked(&state.timeline.scenario().resources, resource)?;
         let now = state.engine.now();
-        write_out(out, || Ok(state.timeline.load(resource, now).to_f64()))
+        write_out(out, || Ok(state.timeline.load(resource, now)))
     })
 }
 

@@ -1,6 +1,8 @@
 //! Who could want a resource at a given time, and who changes a store.
 
-use crate::plan::problem::{Change, Problem, Span, Ticks};
+use crate::plan::constraint::Change;
+use crate::plan::problem::Problem;
+use crate::plan::time::{Intervals, Span, Ticks};
 
 /// A mode with more windows than this makes one claim for them all.
 const MOST_CLAIMS: usize = 16;
@@ -8,14 +10,10 @@ const MOST_CLAIMS: usize = 16;
 /// A mode's interest in a resource.
 #[derive(Clone, Copy)]
 pub(super) struct Claim {
-    /// A window, with the setup and the teardown.
-    pub reach: Span,
     pub task: usize,
     pub mode: usize,
     pub setup: Ticks,
     pub teardown: Ticks,
-    /// The latest end among the claims up to this one.
-    latest: Ticks,
 }
 
 impl Claim {
@@ -25,20 +23,18 @@ impl Claim {
 }
 
 pub(super) struct Claims {
-    /// By resource, in order of their beginnings.
-    all: Vec<Vec<Claim>>,
+    /// By resource. Each is for a window, with the setup and the teardown.
+    all: Vec<Intervals<Claim>>,
     /// By store, the tasks that change it.
     pub changes: Vec<Vec<(usize, Change)>>,
-    /// By store, the mean size of those changes, and at least 1.
-    pub typical_changes: Vec<f64>,
 }
 
 impl Claims {
     pub fn of(problem: &Problem) -> Self {
-        let mut all = vec![Vec::new(); problem.resources.len()];
-        let mut changes = vec![Vec::new(); problem.stores.len()];
+        let mut all = vec![Vec::new(); problem.resources().len()];
+        let mut changes = vec![Vec::new(); problem.stores().len()];
         for task in 0..problem.tasks.len() {
-            for &change in &problem.changes[task] {
+            for &change in problem.changes(task) {
                 changes[change.store].push((task, change));
             }
             for mode in problem.modes_of(task) {
@@ -47,45 +43,29 @@ impl Claims {
                     ..=MOST_CLAIMS => 1,
                     count => count,
                 };
-                for need in problem.needs[mode].iter().filter(|need| need.amount > 0) {
-                    all[need.resource].extend(windows.chunks(group).map(|windows| Claim {
-                        reach: need.hold(windows[0].hull(windows[group - 1])),
+                for need in problem.constraints.cumulative.holds(mode) {
+                    let claim = Claim {
                         task,
                         mode,
                         setup: need.setup,
                         teardown: need.teardown,
-                        latest: 0,
-                    }));
+                    };
+                    let hulls = windows.chunks(group).map(|it| it[0].hull(it[group - 1]));
+                    all[need.resource].extend(hulls.map(|hull| (need.hold(hull), claim)));
                 }
             }
         }
-        for claims in &mut all {
-            claims.sort_by_key(|claim| claim.reach.from);
-            let mut latest = 0;
-            for claim in claims {
-                latest = claim.reach.to.max(latest);
-                claim.latest = latest;
-            }
-        }
-        let typical = |changes: &Vec<(usize, Change)>| {
-            let sizes = changes
-                .iter()
-                .map(|(_, c)| c.at_start.abs().max(c.at_end.abs()) as f64);
-            (sizes.sum::<f64>() / changes.len().max(1) as f64).max(1.0)
+        let index = |mut claims: Vec<(Span, Claim)>| {
+            claims.sort_by_key(|(span, _)| span.from);
+            Intervals::fixed(claims)
         };
-        Self {
-            all,
-            typical_changes: changes.iter().map(typical).collect(),
-            changes,
-        }
+        let all = all.into_iter().map(index).collect();
+        Self { all, changes }
     }
 
-    /// The claims on a resource that reach into `span`.
+    /// The claims on a resource that overlap `span`.
+    #[inline]
     pub fn on(&self, resource: usize, span: Span) -> impl Iterator<Item = &Claim> {
-        let claims = &self.all[resource];
-        claims[claims.partition_point(|claim| claim.latest <= span.from)..]
-            .iter()
-            .take_while(move |claim| claim.reach.from < span.to)
-            .filter(move |claim| claim.reach.to > span.from)
+        self.all[resource].overlapping(span).map(|(_, claim)| claim)
     }
 }

@@ -1,9 +1,10 @@
 //! The first half of a move: force a task into a slot, and lift whatever is in its way.
 
-use super::mover::Mover;
-use crate::plan::problem::{FOREVER, Need, Slot, Span, Ticks};
-use crate::plan::profile::Stretch;
-use crate::plan::schedule::Limits;
+use super::neighbourhood::Neighbourhood;
+use crate::plan::constraint::{Constraint, Need};
+use crate::plan::room::Room;
+use crate::plan::slot::{Limits, Slot};
+use crate::plan::time::{DAWN, FOREVER, Span, Ticks};
 
 /// One move forces no more tasks than this: its target, and those linked to it.
 const MOST_FORCED: usize = 4;
@@ -16,18 +17,18 @@ const MOST_CHANGES: usize = 64;
 /// A forced task takes the least crowded of up to this many random slots.
 const MOST_AIMS: usize = 3;
 /// The share of those that fit between its predecessors and successors as they lie.
-const HEEDFUL_AIMS: f64 = 0.7;
+const AIMS_WITHIN_LINKS: f64 = 0.7;
 /// The share of moves that only reshuffle a task's surroundings, and that lift bystanders.
 const LOCAL_MOVES: f64 = 0.15;
 const WIDE_MOVES: f64 = 0.15;
 
-impl Mover<'_> {
+impl Neighbourhood<'_> {
     /// `None` if the move has failed.
     pub(super) fn ruin(&mut self) -> Option<()> {
         let problem = self.problem;
         let target = self.target();
         if let Some(slot) = self.lift(target)
-            && self.dice.chance(LOCAL_MOVES)
+            && self.rng.chance(LOCAL_MOVES)
         {
             self.clear(slot, true);
             return Some(());
@@ -42,13 +43,13 @@ impl Mover<'_> {
                 continue;
             }
             self.force(task)?;
-            for link in &problem.predecessors[task] {
+            for link in problem.predecessors(task) {
                 if self.slot(link.task).is_none() {
                     self.forced.push(link.task);
                 }
             }
-            for link in &problem.successors[task] {
-                if self.slot(link.task).is_none() && self.dice.chance(0.5) {
+            for link in problem.successors(task) {
+                if self.slot(link.task).is_none() && self.rng.chance(0.5) {
                     self.forced.push(link.task);
                 }
             }
@@ -59,9 +60,9 @@ impl Mover<'_> {
     /// Any task, but more likely one that is unplaced or late.
     fn target(&mut self) -> usize {
         let count = self.problem.tasks.len();
-        let task = self.dice.below(count);
+        let task = self.rng.below(count);
         match self.slot(task) {
-            Some(slot) if slot.run.to <= self.draft.prices.due => self.dice.below(count),
+            Some(slot) if slot.run.to <= self.candidate.prices.due => self.rng.below(count),
             _ => task,
         }
     }
@@ -69,31 +70,27 @@ impl Mover<'_> {
     fn force(&mut self, task: usize) -> Option<()> {
         let problem = self.problem;
         let aim = self.least_crowded_aim(task)?;
-        let widely = self.dice.chance(WIDE_MOVES);
+        let widely = self.rng.chance(WIDE_MOVES);
         self.clear(aim, widely);
-        for link in &problem.predecessors[task] {
-            if (self.slot(link.task)).is_some_and(|before| !link.allows(before.run, aim.run)) {
-                self.lift(link.task);
-            }
-        }
-        for link in &problem.successors[task] {
-            if (self.slot(link.task)).is_some_and(|after| !link.allows(aim.run, after.run)) {
-                self.lift(link.task);
-            }
-        }
+        let mut in_the_way = std::mem::take(&mut self.in_the_way);
+        let schedule = &self.candidate.schedule;
+        let (temporal, slots) = (&problem.constraints.temporal, schedule.slots());
+        temporal.conflicts(&(), slots, task, Some(aim), &mut |it| in_the_way.push(it));
+        in_the_way.drain(..).for_each(|it| _ = self.lift(it));
+        self.in_the_way = in_the_way;
         // Mostly it slides until it touches something, which leaves the room in one piece.
-        let mut limits = self.draft.schedule.beside_placed(task);
+        let mut limits = self.candidate.schedule.beside_placed(task);
         if self.exact {
             limits = limits.within(aim.run);
         }
         let slot = self.best_fit(task, aim.mode..aim.mode + 1, limits.touching(aim.run))?;
-        self.draft.set(task, Some(slot));
+        self.candidate.set(task, Some(slot));
         Some(())
     }
 
     fn least_crowded_aim(&mut self, task: usize) -> Option<Slot> {
         let mut best = self.aim(task)?;
-        for _ in 0..self.dice.below(MOST_AIMS) {
+        for _ in 0..self.rng.below(MOST_AIMS) {
             let aim = self.aim(task);
             best = (aim.filter(|&aim| self.crowding(aim) < self.crowding(best))).unwrap_or(best);
         }
@@ -106,30 +103,29 @@ impl Mover<'_> {
         if modes.is_empty() {
             return None;
         }
-        let mode = modes.start + self.dice.below(modes.len());
+        let mode = modes.start + self.rng.below(modes.len());
         let shape = self.problem.modes[mode];
-        let length = match self.dice.chance(0.5) {
-            _ if self.exact => self.dice.within(Span::new(shape.shortest, shape.longest)),
+        let length = match self.rng.chance(0.5) {
+            _ if self.exact => self.rng.within(Span::new(shape.shortest, shape.longest)),
             true => shape.shortest,
             false => shape.longest,
         };
-        let mut limits = match self.dice.chance(HEEDFUL_AIMS) {
-            true => self.draft.schedule.beside_placed(task),
+        let mut limits = match self.rng.chance(AIMS_WITHIN_LINKS) {
+            true => self.candidate.schedule.beside_placed(task),
             false => Limits::NONE,
         };
-        let window = *self.dice.pick(&self.problem.windows[mode])?;
+        let window = *self.rng.pick(&self.problem.windows[mode])?;
         limits = limits.starting_from(window.from);
         let (first, end) = (limits.starts.from, window.to.min(limits.ends.to));
         let last = (end - length).min(limits.starts.to).min(self.horizon);
         // Drawing from beyond both ends makes those likelier.
         let overhang = (last - first).max(0) / 4;
         let drawn = self
-            .dice
+            .rng
             .within(Span::new(first - overhang, last + overhang));
         self.work += 1;
         let from = |start: Ticks| {
-            self.empty
-                .first_opening(task, mode, limits.starting_from(start))
+            Room::empty(self.problem).first_opening(task, mode, limits.starting_from(start))
         };
         let opening = from(drawn.min(last)).or_else(|| from(first))?;
         Some(opening.earliest(length.clamp(opening.shortest, opening.longest)))
@@ -139,8 +135,8 @@ impl Mover<'_> {
     fn clear(&mut self, slot: Slot, widely: bool) {
         let typical = self.typical_length as f64;
         let [before, after] =
-            [(); 2].map(|()| (f64::from(widely) * self.dice.unit() * typical) as Ticks);
-        for need in &self.problem.needs[slot.mode] {
+            [(); 2].map(|()| (f64::from(widely) * self.rng.unit() * typical) as Ticks);
+        for need in self.problem.needs(slot.mode) {
             let hold = need.hold(slot.run);
             let around = Span::new(hold.from - before, hold.to + after);
             let mut bystanders = if widely { MOST_BYSTANDERS } else { 0 };
@@ -156,11 +152,11 @@ impl Mover<'_> {
                 }
             }
             while !self.holders.is_empty() {
-                let drawn = self.dice.below(self.holders.len());
+                let drawn = self.rng.below(self.holders.len());
                 let (task, held) = self.holders.swap_remove(drawn);
                 if held.overlaps(hold) && !self.has_room(need, held.and(hold)) {
                     self.lift(task);
-                } else if bystanders > 0 && self.dice.chance(BYSTANDERS_LIFTED) {
+                } else if bystanders > 0 && self.rng.chance(BYSTANDERS_LIFTED) {
                     bystanders -= 1;
                     self.lift(task);
                 }
@@ -171,32 +167,34 @@ impl Mover<'_> {
     /// The share of a slot's holds for which there is no room.
     fn crowding(&self, slot: Slot) -> f64 {
         let lack = |need: &Need| {
-            let profile = &self.draft.schedule.resources[need.resource];
+            let profile = &self.candidate.schedule.states().cumulative.free[need.resource];
             profile.shortage(need.level, need.hold(slot.run)) as f64
         };
-        let lack: f64 = self.problem.needs[slot.mode].iter().map(lack).sum();
+        let lack: f64 = self.problem.needs(slot.mode).iter().map(lack).sum();
         lack / (slot.run.length() + 1) as f64
     }
 
     fn has_room(&self, need: &Need, span: Span) -> bool {
-        let wanted = Stretch::exactly(span);
-        let profile = &self.draft.schedule.resources[need.resource];
-        span.length() == 0 || profile.room(need.level, wanted).is_some()
+        self.candidate
+            .schedule
+            .states()
+            .cumulative
+            .has_room(need, span)
     }
 
     /// Lifts the tasks whose predecessors have gone. `None` if one has to stay.
     pub(super) fn drop_stranded(&mut self) -> Option<()> {
         let (problem, mut place) = (self.problem, 0);
-        while let Some(&(task, _)) = self.draft.journal.get(place) {
+        while let Some(&(task, _)) = self.candidate.journal.get(place) {
             place += 1;
             if self.slot(task).is_some() {
-                if self.draft.schedule.after_predecessors(task).is_none() {
+                if self.candidate.schedule.after_predecessors(task).is_none() {
                     self.lift(task);
                 }
-            } else if problem.tasks[task].pinned || place > MOST_CHANGES {
+            } else if problem.tasks[task].is_needed || place > MOST_CHANGES {
                 return None;
             } else {
-                for link in &problem.successors[task] {
+                for link in problem.successors(task).iter().filter(|it| it.is_required) {
                     self.lift(link.task);
                 }
             }
@@ -206,16 +204,21 @@ impl Mover<'_> {
 
     /// Lifts one of the last tasks that pushed a store toward its first breach, if there is any.
     pub(super) fn relieve_store(&mut self) -> Option<()> {
-        let (store, breach) = self.draft.schedule.first_breach()?;
+        let breach = self
+            .candidate
+            .schedule
+            .states()
+            .reservoir
+            .first_breach(DAWN)?;
         let mut culprit = (FOREVER, None);
-        for &(task, change) in &self.claims.changes[store] {
+        for &(task, change) in &self.claims.changes[breach.store] {
             let Some(slot) = self.slot(task) else {
                 continue;
             };
             for (time, amount) in change.edges(slot.run) {
-                if time <= breach.time && amount != 0 && (amount > 0) == (breach.value > 0) {
+                if time <= breach.time && amount != 0 && (amount > 0) == breach.overflows() {
                     let age = breach.time - time + self.typical_length;
-                    let age = (age as f64 * self.dice.unit()) as Ticks;
+                    let age = (age as f64 * self.rng.unit()) as Ticks;
                     culprit = culprit.min((age, Some(task)));
                 }
             }

@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::toy::Toy;
-use super::twin::runs_of;
 use super::{csv, load, planned, rows, scenario, with_effort};
 use crate::plan::{PlanError, Planner};
+use crate::testing::{Toy, runs_of};
 
 fn crowded() -> Toy {
     Toy::mixed(1, 30)

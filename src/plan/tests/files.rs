@@ -1,8 +1,8 @@
 //! The plan file, as written here and as saved by others.
 
-use super::toy::Toy;
 use super::{csv, load, with_effort};
 use crate::plan::{LoadError, Plan};
+use crate::testing::Toy;
 
 const SCENARIO: &str = r#"resource r capacity 1
     task "=1+1" duration 1.5

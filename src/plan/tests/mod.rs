@@ -1,11 +1,9 @@
-//! The planner against slow, obvious twins, and against cases with known answers.
+//! The planner against a slow, obvious oracle, and against cases with known answers.
 
 mod answers;
 mod control;
 mod files;
 mod properties;
-mod toy;
-mod twin;
 
 use super::{LoadError, Plan, Planner, check};
 use crate::scenario::Scenario;

@@ -3,16 +3,9 @@
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use super::toy::Toy;
-use super::twin::{PARTS, Rank, Run, runs_of};
 use super::{csv, planned, scenario, with_effort};
-use crate::plan::search::Dice;
 use crate::plan::{Planner, Progress, Status, check};
-
-/// `PLAN_SEEDS=100` tries a hundred times as many scenarios.
-fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..count * std::env::var("PLAN_SEEDS").map_or(1, |times| times.parse().unwrap())
-}
+use crate::testing::{Generator, PARTS, Rank, Run, SECOND, Toy, runs_of, seeds};
 
 fn rank(progress: &Progress) -> Rank {
     let value = (progress.value * PARTS as f64).round() as i64;
@@ -76,7 +69,7 @@ fn tiny_projects_get_the_best_plan_and_true_bounds() {
 }
 
 #[test]
-fn the_greedy_plan_is_that_of_its_obvious_twin() {
+fn the_greedy_plan_is_that_of_the_oracle() {
     for seed in seeds(150) {
         for toy in [Toy::mixed(seed, 12), Toy::project(seed, 6, 4)] {
             let plan = with_effort(0, &toy.to_string());
@@ -89,13 +82,14 @@ fn the_greedy_plan_is_that_of_its_obvious_twin() {
 fn the_checker_accepts_exactly_the_valid_plans() {
     let mut verdicts = [0; 2];
     for seed in seeds(100) {
-        let (toy, mut dice) = (Toy::mixed(seed, 8), Dice::new(seed));
+        let (toy, mut random) = (Toy::mixed(seed, 8), Generator::new(seed));
         let (scenario, greedy) = (scenario(&toy.to_string()), toy.greedy());
         for _ in 0..20 {
-            let (mut runs, task) = (greedy.clone(), dice.below(greedy.len()));
-            let mut nudge = || [-1, 0, 0, 0, 0, 1][dice.below(6)];
+            let (mut runs, task) = (greedy.clone(), random.below(greedy.len()));
+            let mut nudge = || [-SECOND, 0, 0, 0, 0, SECOND][random.below(6)];
             let (early, late) = (nudge(), nudge());
-            runs[task] = dice.pick(&toy.runs(task)).map(|run| Run {
+            let choices = toy.runs(task);
+            runs[task] = choices.get(random.below(choices.len())).map(|run| Run {
                 start: run.start + early,
                 end: run.end + late,
                 ..*run

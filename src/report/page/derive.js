@@ -1,4 +1,4 @@
-// What follows from the run's data: bars on lanes, loads, store levels and tasks' windows.
+// What follows from the run's data: bars on lanes, resources' use and tasks' windows.
 
 const ALWAYS = [{ start: 0, end: Infinity }];
 
@@ -92,36 +92,11 @@ function deal(bars, first) {
   return first + ends.length;
 }
 
-/** The steps of a level that starts at `initial` and moves by each `[time, amount]`. */
-function staircase(initial, changes) {
-  const series = { times: [whole.start], values: [initial] };
-  const hair = (whole.end - whole.start) * 1e-12 + Math.abs(data.epoch) * 1e-15;
-  let level = initial;
-  for (const [time, amount] of changes.sort((a, b) => a[0] - b[0])) {
-    level = Math.abs(level + amount) < Math.abs(amount) * 1e-9 ? 0 : level + amount;
-    if (time > series.times.at(-1) + hair) series.times.push(time);
-    series.values[series.times.length - 1] = level;
-  }
-  return series;
-}
-
-/** Each resource's load and each store's level, under the tasks' "planned" or "actual" runs. */
-function profiles(which) {
-  const [loads, levels] = [data.resources.map(() => []), data.stores.map(() => [])];
-  for (const task of data.tasks.filter((task) => task[which])) {
-    const { start, end, option } = task[which];
-    for (const { resource, demand, setup, teardown } of holdsOf(task, option)) {
-      loads[resource].push([start - setup, demand], [end + teardown, -demand]);
-    }
-    for (const { store, amount, at_end } of task.changes) {
-      if (!at_end) levels[store].push([start, amount]);
-      else if (which === "planned" || task.fate !== "failed") levels[store].push([end, amount]);
-    }
-  }
-  return {
-    loads: loads.map((changes) => staircase(0, changes)),
-    levels: levels.map((changes, store) => staircase(data.stores[store].initial, changes)),
-  };
+/** Each resource's load and each store's level, as series that begin where the chart does. */
+function profiles({ loads, levels }) {
+  const series = ({ times, values }) =>
+    times[0] <= whole.start ? { times, values: values.slice(1) } : { times: [whole.start, ...times], values };
+  return { loads: loads.map(series), levels: levels.map(series) };
 }
 
 /** A resource's executed load, as a share of what it had available. */
@@ -145,5 +120,5 @@ for (const notice of notices) {
 /** What last happened to a task, without its name. */
 const lastNews = ({ name, history }) => history?.at(-1).text.slice(name.length + 1) ?? "";
 
-const planned = profiles("planned");
-const executed = profiles("actual");
+const planned = profiles(data.planned_usage ?? data.usage);
+const executed = profiles(data.usage);

@@ -65,7 +65,7 @@ impl Context {
     /// How much of a resource running tasks, setups and teardowns hold now.
     pub fn resource_load(&self, resource: ResourceId) -> f64 {
         let state = self.state();
-        state.timeline.load(resource, state.engine.now()).to_f64()
+        state.timeline.load(resource, state.engine.now())
     }
 
     /// A store's level, after the starts and ends delivered so far.

@@ -1,18 +1,14 @@
 //! Finds the rules that a host's own change would break, which no repair can mend.
 
-use std::collections::BTreeMap;
-
 use super::{Phase, Timeline};
 use crate::{
-    plan::Placement,
-    scenario::{Decimal, Edge, Requirement, ResourceId, StoreId, TaskId, Window, Windows},
+    event::Time,
+    plan::{Placement, revise::Overflow},
+    scenario::{Decimal, Requirement, ResourceId, TaskId, Window, Windows},
 };
 
 /// An excess this many digits below a capacity is the rounding of the scenario's numbers.
 const NOISE_DIGITS: i32 = 14;
-
-/// The level to which a store goes, further out of its range, at a time.
-pub(super) type Overflows = BTreeMap<(StoreId, Decimal), Decimal>;
 
 impl Timeline {
     /// The requirements of a task that take something.
@@ -30,19 +26,29 @@ impl Timeline {
     ) -> Option<(ResourceId, Window)> {
         self.holds(task).find_map(|hold| {
             let outages = &self.scenario.resources[hold.resource].outages;
-            let next = outages
-                .iter()
-                .find(|it| it.end.is_none_or(|end| end > old))?;
+            let over = outages.partition_point(|it| it.end.is_some_and(|end| end <= old));
+            let next = outages.get(over)?;
             (next.start < new.plus(hold.teardown)).then_some((hold.resource, *next))
         })
     }
 
     /// A resource that lacks room for a running task to go on past its end. That can befall only
     /// one of no length, which held nothing: what other started tasks hold never grows.
-    pub(super) fn crowded_resource(&self, task: TaskId, run: Placement) -> Option<ResourceId> {
+    pub(super) fn crowded_resource(
+        &mut self,
+        task: TaskId,
+        run: Placement,
+        now: Time,
+    ) -> Option<ResourceId> {
+        let holds = self.holds(task).filter(|_| run.start == run.end);
+        let resources: Vec<_> = holds.map(|hold| hold.resource).collect();
         let is_crowded = |&resource: &ResourceId| {
+            let span = [run.end, self.latest];
+            let (plan, scenario, present) = self.live(now);
+            let mut holders = plan.holders(scenario, present, resource, span);
+            holders.retain(|&other| other != task);
             let mut load = Decimal::ZERO;
-            for other in self.scenario.task_ids() {
+            for other in holders.into_iter().chain([task]) {
                 let started = self.phase(other) != Phase::Waiting;
                 let Some(theirs) = self.placement(other).filter(|_| started) else {
                     continue;
@@ -56,8 +62,7 @@ impl Timeline {
             let capacity = self.scenario.resources[resource].capacity;
             is_real(load.minus(capacity), capacity)
         };
-        let resources = self.holds(task).map(|hold| hold.resource);
-        resources.filter(|_| run.start == run.end).find(is_crowded)
+        resources.into_iter().find(is_crowded)
     }
 
     /// The windows that a run lies outside, in words.
@@ -82,40 +87,17 @@ impl Timeline {
         broken
     }
 
-    /// Where stores leave their ranges, over all that is executed or planned.
-    pub(super) fn overflows(&self) -> Overflows {
-        let mut overflows = Overflows::new();
-        if self.scenario.stores.is_empty() {
-            return overflows;
-        }
-        let mut shifts = Vec::new();
-        for task in self.scenario.task_ids() {
-            let Some(run) = self.placement(task) else {
-                continue;
-            };
-            let fails = self.cues[task.index()].ending == Phase::Failed;
-            for change in &self.scenario.tasks[task].changes {
-                match change.at {
-                    Edge::Start => shifts.push((change.store, run.start, change.amount)),
-                    Edge::End if !fails => shifts.push((change.store, run.end, change.amount)),
-                    Edge::End => {}
-                }
-            }
-        }
-        shifts.sort_unstable();
-        for shifts in shifts.chunk_by(|a, b| a.0 == b.0) {
-            let store = &self.scenario.stores[shifts[0].0];
-            let mut level = store.initial;
-            for instant in shifts.chunk_by(|a, b| a.1 == b.1) {
-                let before = level;
-                level = instant.iter().fold(level, |sum, shift| sum.plus(shift.2));
-                let over = level.minus(store.capacity.max(before));
-                let under = Decimal::ZERO.min(before).minus(level);
-                if is_real(over.max(under), store.capacity) {
-                    overflows.insert((instant[0].0, instant[0].1), level);
-                }
-            }
-        }
+    /// Where stores go further out of their ranges from now on, by store and then by time.
+    pub(super) fn overflows(&mut self, now: Time) -> Vec<Overflow> {
+        let (plan, scenario, present) = self.live(now);
+        let mut overflows = plan.overflows(scenario, present);
+        overflows.retain(|&Overflow { store, level, .. }| {
+            let capacity = scenario.stores[store].capacity;
+            is_real(
+                level.minus(capacity).max(Decimal::ZERO.minus(level)),
+                capacity,
+            )
+        });
         overflows
     }
 }
@@ -125,6 +107,7 @@ fn is_real(excess: Decimal, capacity: Decimal) -> bool {
 }
 
 fn covers(windows: &Windows, from: Decimal, to: Decimal) -> bool {
-    let holds = |window: &Window| window.start <= from && window.end.is_none_or(|end| to <= end);
-    windows.is_empty() || windows.iter().any(holds)
+    let opened = &windows[..windows.partition_point(|window| window.start <= from)];
+    let lasts = |window: &Window| window.end.is_none_or(|end| to <= end);
+    windows.is_empty() || opened.last().is_some_and(lasts)
 }

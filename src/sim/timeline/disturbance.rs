@@ -5,13 +5,13 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Cue, DisturbanceError, Phase, breach::Overflows};
+use super::{Cue, DisturbanceError, Phase};
 use crate::{
     engine::EngineError,
     event::Time,
     plan::{
         Outcome, Placement, Planner,
-        revise::{self, Revision},
+        revise::{self, Overflow, Revision},
     },
     scenario::{Decimal, Edge, ResourceId, TaskId, Window},
     sim::State,
@@ -50,14 +50,14 @@ impl State {
         let extra = Decimal::try_from(extra.seconds()).expect("a time is a decimal");
         let old = self.run_of(task);
         // On the grid of planning, a task that it pushes starts at the very same time.
-        let span = revise::enclose(&self.timeline.scenario, old.end, Some(old.end.plus(extra)));
+        let span = self.enclose(old.end, Some(old.end.plus(extra)));
         let end = span
             .and_then(|span| span.end)
             .ok_or(DisturbanceError::TooFar)?
             .max(old.end);
         let time = self.check_extension(task, old, end)?;
+        let overflows = self.overflows();
         let timeline = &mut self.timeline;
-        let overflows = timeline.overflows();
         let known = timeline.windows_broken(task, old);
         let broken = timeline.windows_broken(task, Placement { end, ..old });
         timeline.set_end(task, (end, time), Phase::Finished, &mut self.engine);
@@ -74,7 +74,7 @@ impl State {
             self.expect(task, Phase::Waiting)?;
         }
         let matters = self.timeline.end_matters(task, Phase::Dropped);
-        let overflows = matters.then(|| self.timeline.overflows());
+        let overflows = matters.then(|| self.overflows());
         let outcome = Outcome::Deferred(because("dropped by the host", cause).into());
         self.timeline.assign(task, outcome, None, &mut self.engine);
         self.timeline.cues[task.index()].phase = Phase::Dropped;
@@ -88,21 +88,21 @@ impl State {
     /// Adds the tasks that scenario text defines, each in the best room that the others leave, and
     /// gives the first.
     pub fn add_tasks(&mut self, text: &str) -> Result<TaskId> {
-        let timeline = &mut self.timeline;
-        let (old, new) = (&timeline.scenario, timeline.scenario.with(text)?);
-        let first = old.tasks.len();
-        if new.tasks.len() == first || !new.only_adds_tasks_to(old) {
-            return Err(DisturbanceError::NotNewTasks);
-        }
-        if !revise::keeps_resolution(old, &new) {
+        let (now, first) = (self.engine.now(), self.timeline.cues.len());
+        let addition = self.timeline.scenario.try_adding(text)?;
+        let addition = addition.ok_or(DisturbanceError::NotNewTasks)?;
+        let (plan, ..) = self.timeline.live(now);
+        if !plan.has_room_for(&addition.trial, addition.first) {
             return Err(DisturbanceError::TooFar);
         }
-        let (overflows, count) = (timeline.overflows(), new.tasks.len());
-        timeline.scenario = Arc::new(new);
+        let overflows = self.overflows();
+        let timeline = &mut self.timeline;
+        Arc::make_mut(&mut timeline.scenario).add(&addition);
+        let count = timeline.scenario.tasks.len();
         timeline.cues.resize(count, Cue::UNPLACED);
         (timeline.outcomes).resize(count, Outcome::Deferred(Box::default()));
-        let (now, standings) = timeline.standings(self.engine.now());
-        let revision = revise::repair(&timeline.scenario, now, &standings, first);
+        let (plan, scenario, present) = timeline.live(now);
+        let revision = plan.repair(scenario, present);
         let added = || (first..count).map(|index| TaskId(index as u32));
         added().for_each(|task| self.note(task, Kind::State, "added", ""));
         self.adopt(revision, Vec::new(), "a task was added", &overflows)?;
@@ -125,20 +125,24 @@ impl State {
         if ends <= begins {
             return Err(DisturbanceError::EmptyOutage { start, end });
         }
-        let timeline = &mut self.timeline;
-        let from = timeline.present(begins);
-        let to = (ends < Time::MAX).then(|| timeline.present(ends));
-        let span = revise::enclose(&timeline.scenario, from, to).map(widened);
+        let from = self.timeline.present(begins);
+        let to = (ends < Time::MAX).then(|| self.timeline.present(ends));
+        let span = self.enclose(from, to).map(widened);
         let span = span.ok_or(DisturbanceError::TooFar)?;
-        let overflows = timeline.overflows();
-        let added =
-            Arc::make_mut(&mut timeline.scenario).add_outage(resource, span.start, span.end);
-        added.map_err(|_| DisturbanceError::EmptyOutage { start, end })?;
-        let is_hit = |&task: &TaskId| {
-            timeline.holds(task).any(|hold| hold.resource == resource)
-                && timeline.cues[task.index()].times[Edge::End as usize] > begins
-        };
-        let hit: Vec<TaskId> = timeline.running().filter(is_hit).collect();
+        if span.end.is_some_and(|end| end <= span.start) {
+            return Err(DisturbanceError::EmptyOutage { start, end });
+        }
+        let overflows = self.overflows();
+        let timeline = &mut self.timeline;
+        let outages = &mut Arc::make_mut(&mut timeline.scenario).resources[resource].outages;
+        let (met, joined) = outages.insert(span);
+        let (plan, scenario, present) = timeline.live(self.engine.now());
+        plan.add_outage(resource, &met, joined, span, present);
+        let mut hit = plan.holders(scenario, present, resource, [from; 2]);
+        hit.retain(|&task| {
+            let cue = &timeline.cues[task.index()];
+            cue.phase == Phase::Running && cue.times[Edge::End as usize] > begins
+        });
         let why = format!("{} is out", timeline.scenario.resource_name(resource));
         let until = to.map_or("on".into(), |_| format!("to {ends}"));
         let label = because(&format!("{why} from {begins} {until}"), cause);
@@ -153,18 +157,24 @@ impl State {
 
     /// Searches afresh over all that has not started.
     pub fn replan(&mut self, planner: &Planner) -> Result {
-        let (now, standings) = self.timeline.standings(self.engine.now());
+        let now = self.timeline.present_for_planning(self.engine.now());
+        let standings = self.timeline.standings();
         let revision = revise::replan(planner, &self.timeline.scenario, now, &standings)?;
         let differs =
             |(task, new): &&(_, Outcome)| self.timeline.placement(*task) != new.placement();
         let count = revision.outcomes.iter().filter(differs).count();
         self.record(Kind::State, "replanned", count as f64);
-        self.adopt(
-            revision,
-            Vec::new(),
-            "replanned",
-            &self.timeline.overflows(),
-        )
+        let overflows = self.overflows();
+        self.adopt(revision, Vec::new(), "replanned", &overflows)
+    }
+
+    fn enclose(&mut self, from: Decimal, to: Option<Decimal>) -> Option<Window> {
+        let (plan, ..) = self.timeline.live(self.engine.now());
+        plan.enclose(from, to)
+    }
+
+    fn overflows(&mut self) -> Vec<Overflow> {
+        self.timeline.overflows(self.engine.now())
     }
 
     fn expect(&self, task: TaskId, wanted: Phase) -> Result {
@@ -184,7 +194,8 @@ impl State {
     }
 
     /// Gives the new end on the clock.
-    fn check_extension(&self, task: TaskId, old: Placement, end: Decimal) -> Result<Time> {
+    fn check_extension(&mut self, task: TaskId, old: Placement, end: Decimal) -> Result<Time> {
+        let crowded = self.timeline.crowded_resource(task, old, self.engine.now());
         let timeline = &self.timeline;
         let name = |resource| timeline.scenario.resource_name(resource).into();
         let cue = timeline.cues[task.index()];
@@ -197,7 +208,7 @@ impl State {
                 start: timeline.scenario.epoch.sum_to_f64(outage.start),
             });
         }
-        if let Some(resource) = timeline.crowded_resource(task, old) {
+        if let Some(resource) = crowded {
             return Err(DisturbanceError::Crowded(name(resource)));
         }
         Ok(timeline.on_clock(end)?.max(cue.times[Edge::End as usize]))
@@ -208,7 +219,7 @@ impl State {
         let end = self.timeline.present(now).min(self.run_of(task).end);
         // An end that was due now has to keep its place ahead of this instant's starts.
         let matters = self.timeline.end_matters(task, ending) || self.end_is_due(task);
-        let overflows = matters.then(|| self.timeline.overflows());
+        let overflows = matters.then(|| self.overflows());
         (self.timeline).set_end(task, (end, now), ending, &mut self.engine);
         self.note(task, Kind::State, verb, cause);
         let Some(overflows) = overflows else {
@@ -217,9 +228,9 @@ impl State {
         self.repair(vec![task], &self.after(task, verb), &overflows)
     }
 
-    fn repair(&mut self, changed: Vec<TaskId>, why: &str, known: &Overflows) -> Result {
-        let (now, standings) = self.timeline.standings(self.engine.now());
-        let revision = revise::repair(&self.timeline.scenario, now, &standings, standings.len());
+    fn repair(&mut self, changed: Vec<TaskId>, why: &str, known: &[Overflow]) -> Result {
+        let (plan, scenario, present) = self.timeline.live(self.engine.now());
+        let revision = plan.repair(scenario, present);
         self.adopt(revision, changed, why, known)
     }
 
@@ -229,7 +240,7 @@ impl State {
         revision: Revision,
         mut changed: Vec<TaskId>,
         why: &str,
-        known: &Overflows,
+        known: &[Overflow],
     ) -> Result {
         let at_once = self.timeline.at_once(revision.now, self.engine.now());
         let scenario = Arc::clone(&self.timeline.scenario);
@@ -262,9 +273,16 @@ impl State {
         Ok(self.timeline.requeue(&changed, &mut self.engine)?)
     }
 
-    fn warn_of_overflows(&mut self, known: &Overflows, why: &str) {
-        let overflows = self.timeline.overflows().into_iter();
-        for ((id, time), level) in overflows.filter(|(place, _)| !known.contains_key(place)) {
+    fn warn_of_overflows(&mut self, known: &[Overflow], why: &str) {
+        let mut overflows = self.overflows();
+        let place = |it: &Overflow| (it.store, it.time);
+        overflows.retain(|it| known.binary_search_by_key(&place(it), place).is_err());
+        for Overflow {
+            store: id,
+            time,
+            level,
+        } in overflows
+        {
             let store = &self.timeline.scenario.stores[id];
             let time = self.timeline.on_clock(time).unwrap_or(Time::MAX);
             let (name, capacity) = (&store.name, store.capacity);

@@ -44,6 +44,7 @@ pub(super) type MarginEvents = BTreeMap<TaskId, TaskMargins>;
 impl Timeline {
     /// Queues the setups and teardowns that are under way or to come, or withdraws them.
     pub fn announce_margins(&mut self, on: bool, engine: &mut Engine) -> Result<(), EngineError> {
+        self.forget_agenda();
         if !on {
             let tasks = self.margin_events.take().into_iter().flatten();
             for event in tasks.flat_map(|(_, margins)| margins.pending) {
@@ -142,7 +143,7 @@ impl Timeline {
     }
 
     /// Takes note that one of a task's events is being delivered, be it a margin's or an edge's.
-    pub fn pass_margin(&mut self, task: TaskId, id: EventId) {
+    pub(super) fn pass_margin(&mut self, task: TaskId, id: EventId) {
         let Some(all) = &mut self.margin_events else {
             return;
         };

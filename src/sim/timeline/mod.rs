@@ -4,29 +4,30 @@
 //! exact decimals, relative to the epoch; the queue gets each with the epoch added, rounded once.
 
 mod breach;
+mod caches;
 mod disturbance;
 mod error;
+mod loads;
 mod margins;
 mod order;
 mod revision;
 mod snapshot;
 #[cfg(test)]
 mod tests;
-mod usage;
 
-use std::{cell::OnceCell, collections::BTreeSet, fmt, sync::Arc};
+use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use crate::{
     engine::{Engine, EngineError},
     event::{Event, EventId, Time},
     plan::{Outcome, Placement, Plan},
-    scenario::{Decimal, Edge, OptionId, Requirement, Scenario, TaskId},
+    scenario::{Decimal, Edge, OptionId, Requirement, Scenario, StoreId, TaskId},
 };
+use caches::Caches;
 pub use error::DisturbanceError;
 use margins::MarginEvents;
 pub(crate) use margins::{SETUP_CANCELLED, SETUP_START, TEARDOWN_END};
 use order::{Mark, Subject};
-use usage::Margins;
 
 pub(crate) const TASK_START: i32 = -1;
 pub(crate) const TASK_END: i32 = -2;
@@ -99,9 +100,9 @@ pub(crate) struct Timeline {
     latest: Decimal,
     /// By store.
     levels: Vec<Decimal>,
-    margins: OnceCell<Margins>,
     /// `None` unless the host has asked for them.
     margin_events: Option<MarginEvents>,
+    caches: Caches,
 }
 
 impl Timeline {
@@ -116,7 +117,7 @@ impl Timeline {
             running: BTreeSet::new(),
             latest: Decimal::ZERO,
             levels: scenario.stores.iter().map(|store| store.initial).collect(),
-            margins: OnceCell::new(),
+            caches: Caches::default(),
             margin_events: None,
             original,
             scenario: Arc::clone(&scenario),
@@ -180,8 +181,26 @@ impl Timeline {
         self.running.iter().copied()
     }
 
-    /// Takes note that a task's start or end is being delivered.
-    pub fn pass(&mut self, task: TaskId, edge: Edge) {
+    /// The level after the starts and ends delivered so far.
+    pub fn level(&self, store: StoreId) -> Decimal {
+        self.levels[store.index()]
+    }
+
+    /// Takes note that one of a task's events is being delivered: an `edge`, or else a margin's.
+    pub fn pass(&mut self, task: TaskId, id: EventId, edge: Option<Edge>, now: Time) {
+        self.changing_events(task, |timeline| {
+            timeline.pass_margin(task, id);
+            edge.inspect(|&edge| timeline.pass_edge(task, edge));
+        });
+        if edge == Some(Edge::Start) {
+            self.note_standing(task);
+            if let Some(loads) = &mut *self.caches.loads.borrow_mut() {
+                loads.count_run(self, task, now, 1);
+            }
+        }
+    }
+
+    fn pass_edge(&mut self, task: TaskId, edge: Edge) {
         let cue = &mut self.cues[task.index()];
         match edge {
             Edge::Start => {
@@ -196,7 +215,14 @@ impl Timeline {
         if let Some(run) = self.placement(task) {
             self.latest = self.latest.max([run.start, run.end][edge as usize]);
         }
-        self.change_levels(task, edge);
+        // A failure makes no change at its end.
+        if !self.levels.is_empty() && self.phase(task) != Phase::Failed {
+            let changes = self.scenario.tasks[task].changes.iter();
+            for change in changes.filter(|change| change.at == edge) {
+                let level = &mut self.levels[change.store.index()];
+                *level = level.plus(change.amount);
+            }
+        }
     }
 
     fn on_clock(&self, time: Decimal) -> Result<Time, EngineError> {

@@ -56,6 +56,21 @@ impl Mark {
         }
     }
 
+    /// No mark of that time comes before it.
+    pub fn first_at(time: Time) -> Self {
+        Self {
+            time,
+            exact: Decimal::ZERO,
+            turn: Turn::End,
+            task: TaskId(0),
+            subject: Subject::Start,
+        }
+    }
+
+    pub fn is_edge(&self) -> bool {
+        !matches!(self.subject, Subject::Margin(_))
+    }
+
     pub fn of_margin(task: TaskId, index: usize, event: &MarginEvent) -> Self {
         Self {
             time: event.time,

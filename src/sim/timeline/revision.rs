@@ -6,7 +6,7 @@ use super::{Cue, Phase, Timeline};
 use crate::{
     engine::{Engine, EngineError},
     event::Time,
-    plan::{Outcome, revise::Standing},
+    plan::Outcome,
     scenario::{Decimal, Edge, TaskId},
 };
 
@@ -26,25 +26,22 @@ impl Timeline {
         }
     }
 
-    /// The present, though no later than any edge still due, and where each task stands.
-    pub(super) fn standings(&self, now: Time) -> (Decimal, Vec<Standing>) {
-        let due = self.pending_marks().filter(|mark| mark.time == now);
-        let present = due.fold(self.present(now), |least, mark| least.min(mark.exact));
-        let standing = |(cue, outcome): (&Cue, &Outcome)| match (cue.phase, outcome.placement()) {
-            (Phase::Dropped, _) => Standing::Dropped,
-            (Phase::Waiting, run) | (_, run @ None) => Standing::Waiting(run),
-            (_, Some(run)) if cue.ending == Phase::Failed => Standing::Failed(run),
-            (_, Some(run)) => Standing::Fixed(run),
-        };
-        let tasks = self.cues.iter().zip(&self.outcomes);
-        (present, tasks.map(standing).collect())
+    /// The present, though no later than any edge still due.
+    pub(super) fn present_for_planning(&mut self, now: Time) -> Decimal {
+        let present = self.present(now);
+        let mut due = self.agenda(now).take_while(|mark| mark.time == now);
+        let first = due.find(|mark| mark.is_edge());
+        first.map_or(present, |mark| mark.exact.min(present))
     }
 
     /// The grid's present, if it can count as the clock's because no edge is due in between. The
     /// host then has no sliver of a step to take before a task that starts as soon as it can.
-    pub(super) fn at_once(&self, present: Decimal, now: Time) -> Option<Decimal> {
-        let mut later = self.pending_marks().filter(|mark| mark.time > now);
-        later.all(|mark| mark.exact > present).then_some(present)
+    pub(super) fn at_once(&mut self, present: Decimal, now: Time) -> Option<Decimal> {
+        let after = |time: Time| Time::new(time.seconds().next_up()).unwrap_or(Time::MAX);
+        let last = self.on_clock(present).map_or(Time::MAX, after);
+        let near = self.agenda(after(now)).take_while(|mark| mark.time <= last);
+        let mut edges = near.filter(|mark| mark.is_edge() && mark.time > now);
+        edges.all(|mark| mark.exact > present).then_some(present)
     }
 
     /// Moves the end of a running task. Its event is left for the caller to queue again.
@@ -55,13 +52,14 @@ impl Timeline {
         ending: Phase,
         engine: &mut Engine,
     ) {
-        if let Outcome::Placed(run) = &mut self.outcomes[task.index()] {
-            run.end = end;
-        }
-        let cue = &mut self.cues[task.index()];
-        (cue.times[Edge::End as usize], cue.ending) = (time, ending);
-        self.forget_margins_of(task);
-        self.update_margin_events(task, engine);
+        self.changing(task, engine.now(), |timeline| {
+            if let Outcome::Placed(run) = &mut timeline.outcomes[task.index()] {
+                run.end = end;
+            }
+            let cue = &mut timeline.cues[task.index()];
+            (cue.times[Edge::End as usize], cue.ending) = (time, ending);
+            timeline.update_margin_events(task, engine);
+        });
     }
 
     /// Gives a task that has not started another outcome, and cancels its events. An edge or a
@@ -84,14 +82,14 @@ impl Timeline {
             };
             (cue.phase, cue.times) = (Phase::Waiting, [run.start, run.end].map(on_clock));
         }
-        self.forget_margins_of(task);
-        (self.cues[task.index()], self.outcomes[task.index()]) = (cue, outcome);
-        self.forget_margins_of(task);
-        let setups = self.boundaries(task, Edge::Start);
-        if let Some(&(_, time)) = setups.iter().find(|setup| Some(setup.1) == at_once) {
-            self.latest = self.latest.max(time);
-        }
-        self.update_margin_events(task, engine);
+        self.changing(task, engine.now(), |timeline| {
+            (timeline.cues[task.index()], timeline.outcomes[task.index()]) = (cue, outcome);
+            let setups = timeline.boundaries(task, Edge::Start);
+            if let Some(&(_, time)) = setups.iter().find(|setup| Some(setup.1) == at_once) {
+                timeline.latest = timeline.latest.max(time);
+            }
+            timeline.update_margin_events(task, engine);
+        });
     }
 
     /// Queues the edges of changed tasks, and again all others of the same instants, so that those
@@ -110,9 +108,11 @@ impl Timeline {
         instants: &BTreeSet<Time>,
         engine: &mut Engine,
     ) -> Result<(), EngineError> {
-        let marks = self.scenario.task_ids().flat_map(|it| self.all_marks(it));
-        let affected = marks.filter(|mark| instants.contains(&mark.time));
-        self.enqueue(affected.collect(), engine)
+        let mut marks = Vec::new();
+        for &time in instants {
+            marks.extend(self.agenda(time).take_while(|mark| mark.time == time));
+        }
+        self.enqueue(marks, engine)
     }
 
     /// Queues the events of a changed task that is in no other's way, behind those already due.

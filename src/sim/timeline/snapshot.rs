@@ -1,7 +1,7 @@
 //! The timeline as a checkpoint holds it. Scenarios and decimals are text, which their own readers
 //! check.
 
-use std::{cell::OnceCell, collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     Cue, Phase, SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END, Timeline,
@@ -137,7 +137,7 @@ impl Timeline {
             running: scenario.task_ids().filter(runs).collect(),
             latest: (stored.latest.parse().ok()).filter(|it| *it >= Decimal::ZERO)?,
             levels: (stored.levels.iter().map(|it| it.parse().ok())).collect::<Option<_>>()?,
-            margins: OnceCell::new(),
+            caches: Default::default(),
             margin_events: None,
             original,
             scenario,

@@ -1,11 +1,12 @@
-//! Judges a run by the scenario's rules, slowly and obviously.
+//! Judges a run: its rules by the oracle, and its trace, loads and levels against what it executed.
 
 use std::ops::Range;
 
 use crate::{
-    plan::{Placement, Plan},
-    scenario::{Decimal, Edge, ResourceId, TaskId, Window},
+    plan::{Plan, revise::Usage},
+    scenario::{ResourceId, StoreId, TaskId},
     sim::{Phase, Simulation, Timeline},
+    testing::{Broken, SECOND, Toy, runs_of},
     trace::{Kind, Trace},
 };
 
@@ -37,35 +38,38 @@ pub(super) fn needs_no_repair(simulation: &mut Simulation) {
 }
 
 /// `outages` are the host's, on the clock.
-pub(super) fn execution(simulation: &Simulation, outages: &[(ResourceId, Range<f64>)]) {
+pub(super) fn execution(simulation: &Simulation, toy: &Toy, outages: &[(ResourceId, Range<f64>)]) {
+    let mut runs = runs_of(&simulation.plan());
     let state = simulation.state();
     let (timeline, trace) = (&state.timeline, &state.trace);
-    let tasks = timeline.scenario().task_ids();
-    let runs: Vec<_> = tasks
-        .filter_map(|task| Some((task, timeline.placement(task)?)))
-        .collect();
-    starts_and_ends(timeline, trace);
-    capacities(timeline, &runs);
-    stores(timeline, trace, &runs);
-    for &(task, run) in &runs {
-        precedences(timeline, task, run);
-        availability(timeline, task, outages);
-        windows(timeline, trace, task, run);
+    for (task, run) in timeline.scenario().task_ids().zip(&mut runs) {
+        if let Some(run) = run {
+            run.has_failed = timeline.phase(task) == Phase::Failed;
+            declared_outages(timeline, task, outages);
+        }
     }
-}
-
-fn windows(timeline: &Timeline, trace: &Trace, task: TaskId, run: Placement) {
-    let (scenario, own) = (timeline.scenario(), &timeline.scenario().tasks[task]);
-    let of_option = run.option.map(|it| &own.options[it].windows);
-    let holds = timeline.requirements(task).filter(|_| run.start < run.end);
-    let of_resources = holds.map(|it| &scenario.resources[it.resource].windows);
-    let covers = |it: &Window| it.start <= run.start && it.end.is_none_or(|end| run.end <= end);
-    let mut all = of_resources.chain(of_option).chain([&own.windows]);
-    assert!(
-        all.all(|windows| windows.is_empty() || windows.iter().any(covers))
-            || warns(trace, &format!("{} overruns", own.name)),
-        "{task:?} {run:?}"
+    for broken in toy.broken(&runs) {
+        let is_excused = match broken {
+            // The host may end a task when it likes.
+            Broken::Length(_) => true,
+            Broken::Window(task) => warns(trace, &format!("t{task} overruns")),
+            Broken::Store => warns(trace, "s goes to"),
+            // An end between two points of the grid counts as the later.
+            Broken::MaximumLag(_, late) => late < SECOND / 1_000_000_000,
+            Broken::Outage(_) | Broken::Capacity(_) | Broken::Precedence(_) => false,
+        };
+        assert!(is_excused, "{broken:?}");
+    }
+    starts_and_ends(timeline, trace);
+    assert_eq!(
+        timeline.level(StoreId(0)),
+        toy.level(&runs, i128::MAX).into()
     );
+    let usage = Usage::of(timeline.scenario(), &timeline.standings());
+    for &(time, level) in &usage.levels[0].steps {
+        let time = time.to_wide_grid(SECOND.ilog10() as i32).unwrap();
+        assert_eq!(level, toy.level(&runs, time).into());
+    }
 }
 
 fn warns(trace: &Trace, beginning: &str) -> bool {
@@ -110,47 +114,11 @@ fn starts_and_ends(timeline: &Timeline, trace: &Trace) {
     }
 }
 
-fn capacities(timeline: &Timeline, runs: &[(TaskId, Placement)]) {
-    let holds = runs.iter().flat_map(|&(task, run)| {
-        let requirements = timeline.requirements(task);
-        requirements.map(move |it| (it, run.start.minus(it.setup)..run.end.plus(it.teardown)))
-    });
-    let holds: Vec<_> = holds.collect();
-    for (hold, span) in &holds {
-        let rivals = holds.iter().filter(|(it, _)| it.resource == hold.resource);
-        let present = rivals.filter(|(_, theirs)| theirs.contains(&span.start));
-        let load = present.fold(Decimal::ZERO, |sum, (it, _)| sum.plus(it.demand));
-        assert!(
-            load <= timeline.scenario().resources[hold.resource].capacity,
-            "{hold:?} {span:?}"
-        );
-    }
-}
-
-fn precedences(timeline: &Timeline, task: TaskId, run: Placement) {
-    for link in timeline.scenario().incoming(task) {
-        assert_ne!(timeline.phase(link.before), Phase::Failed);
-        let lag = run
-            .start
-            .minus(timeline.placement(link.before).unwrap().end);
-        // An end between two points of the grid counts as the later.
-        let within = |most: Decimal| lag.to_f64() < most.to_f64() + 1e-9;
-        assert!(
-            lag >= link.lag && link.max_lag.is_none_or(within),
-            "{link:?}"
-        );
-    }
-}
-
-fn availability(timeline: &Timeline, task: TaskId, declared: &[(ResourceId, Range<f64>)]) {
-    let scenario = timeline.original().scenario();
+fn declared_outages(timeline: &Timeline, task: TaskId, outages: &[(ResourceId, Range<f64>)]) {
     let [start, end] = timeline.times(task).unwrap().map(|time| time.seconds());
-    let on_clock = |time| scenario.epoch.sum_to_f64(time);
-    for hold in timeline.requirements(task) {
-        let known = scenario.resources[hold.resource].outages.iter();
-        let known = known.map(|it| on_clock(it.start)..on_clock(it.end.unwrap()));
-        let later = declared.iter().filter(|it| it.0 == hold.resource);
-        for outage in known.chain(later.map(|it| meant(&it.1))) {
+    for hold in timeline.holds(task) {
+        let outages = outages.iter().filter(|it| it.0 == hold.resource);
+        for outage in outages.map(|it| meant(&it.1)) {
             assert!(
                 start.max(outage.start) >= end.min(outage.end),
                 "{task:?} in {outage:?}"
@@ -170,25 +138,4 @@ fn meant(outage: &Range<f64>) -> Range<f64> {
         }
     };
     outage.start.max(snapped(outage.start))..outage.end.min(snapped(outage.end))
-}
-
-fn stores(timeline: &Timeline, trace: &Trace, runs: &[(TaskId, Placement)]) {
-    let scenario = timeline.scenario();
-    let (id, store) = (scenario.find_store("s").unwrap(), &(*scenario.stores)[0]);
-    let mut shifts = Vec::new();
-    for &(task, run) in runs {
-        for change in &scenario.tasks[task].changes {
-            if change.at == Edge::Start || timeline.phase(task) != Phase::Failed {
-                shifts.push(([run.start, run.end][change.at as usize], change.amount));
-            }
-        }
-    }
-    let level_at = |time: Decimal| {
-        let past = shifts.iter().filter(|shift| shift.0 <= time);
-        past.fold(store.initial, |level, shift| level.plus(shift.1))
-    };
-    let in_range =
-        |shift: &(Decimal, _)| (Decimal::ZERO..=store.capacity).contains(&level_at(shift.0));
-    assert!(shifts.iter().all(in_range) || warns(trace, "s goes to"));
-    assert_eq!(timeline.level(id), level_at(i64::MAX.into()));
 }

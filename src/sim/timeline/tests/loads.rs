@@ -2,10 +2,11 @@
 
 use std::{cell::RefCell, ops::Range, rc::Rc};
 
-use super::{Action, Dice, RUNS, Story, begin};
+use super::{Action, Host, RUNS, Story, begin};
 use crate::{
     scenario::{ResourceId, TaskId},
     sim::{Phase, Simulation},
+    testing::seeds,
 };
 
 /// What is held of a resource over a span, by the plan as it stands.
@@ -64,7 +65,7 @@ fn setups_within(simulation: &Simulation, step: &Range<f64>) -> Vec<(TaskId, Res
     let mut setups = Vec::new();
     for task in timeline.scenario().task_ids() {
         let run = timeline.placement(task);
-        for (hold, run) in timeline.requirements(task).zip(run.iter().cycle()) {
+        for (hold, run) in timeline.holds(task).zip(run.iter().cycle()) {
             if (on_clock(run.start.minus(hold.setup))..on_clock(run.start)).contains(&middle) {
                 setups.push((task, hold.resource));
             }
@@ -77,9 +78,9 @@ fn setups_within(simulation: &Simulation, step: &Range<f64>) -> Vec<(TaskId, Res
 
 /// One host has no handlers. The other hears of setups and teardowns, and is often restarted.
 /// Gives the number of steps that were taken during a setup.
-fn integrate(seed: i64) -> usize {
-    let mut dice = Dice::new(seed);
-    let mut story = Story(dice.scenario());
+fn integrate(seed: u64) -> usize {
+    let mut host = Host::new(seed);
+    let mut story = Story(host.toy.to_string());
     let (mut plain, mut listener) = (begin(&story.0), begin(&story.0));
     let setups = Setups::default();
     listen(&listener, &setups);
@@ -87,7 +88,7 @@ fn integrate(seed: i64) -> usize {
     let slack = 1e-8 + 16.0 * f64::EPSILON * plain.now();
     let mut during_setups = 0;
     for _ in 0..60 {
-        let dt = [0.1, 0.5, 50.0][dice.below(3)] + dice.span(3);
+        let dt = [0.1, 0.5, 50.0][host.below(3)] + host.span(3);
         let step = plain.next_step(dt, f64::INFINITY).unwrap().unwrap();
         listener.advance_to(step.start).unwrap();
         story.0 += &format!("seed {seed}: {step:?}\n");
@@ -108,16 +109,16 @@ fn integrate(seed: i64) -> usize {
         }
         plain.advance_to(step.end).unwrap();
         listener.advance_to(step.end).unwrap();
-        let action = Action::pick(&mut dice, &plain);
+        let action = Action::pick(&mut host, &plain);
         if !matches!(
             action,
-            Action::Step | Action::Advance(_) | Action::Stride(_) | Action::Emit(_)
+            Action::Step | Action::Advance(_) | Action::HostStep(_) | Action::Emit(_)
         ) {
             story.0 += &format!("{action:?}\n");
             let applied = [&mut plain, &mut listener].map(|it| action.apply(it).is_ok());
             assert_eq!(applied[0], applied[1]);
         }
-        if dice.below(8) == 0 {
+        if host.below(8) == 0 {
             listener = Simulation::unpack(&listener.pack().unwrap()).unwrap();
             listen(&listener, &setups);
         }
@@ -129,5 +130,5 @@ fn integrate(seed: i64) -> usize {
 
 #[test]
 fn load_integrates_exactly_at_any_step_under_any_disturbance() {
-    assert!((0..RUNS).map(integrate).sum::<usize>() > 200);
+    assert!(seeds(RUNS).map(integrate).sum::<usize>() > 200);
 }

@@ -1,7 +1,6 @@
 //! Random disturbances, replans, checkpoints and clones, thrown at random scenarios.
 
 mod audit;
-mod dice;
 mod loads;
 
 use std::{collections::BTreeSet, ops::Range};
@@ -10,17 +9,61 @@ use crate::{
     plan::Planner,
     scenario::{ResourceId, Scenario, TaskId},
     sim::{DisturbanceError, Message, Simulation},
+    testing::{Generator, Task, Toy, seeds},
 };
-use dice::Dice;
 
-const RUNS: i64 = 150;
+const RUNS: u64 = 150;
 const ACTIONS: usize = 40;
+
+/// A host that does things at random.
+struct Host {
+    random: Generator,
+    /// Its scenario, with the tasks that it has added.
+    toy: Toy,
+    /// The last task that it has thought of adding.
+    proposal: Task,
+    /// Whether its times are whole, and so often tie, or have all the digits of a double.
+    has_whole_times: bool,
+}
+
+impl Host {
+    fn new(seed: u64) -> Self {
+        let mut random = Generator::new(seed);
+        let most = if random.chance(0.2) { 40 } else { 10 };
+        let count = 4 + random.below(most);
+        Self {
+            toy: random.for_a_run(count),
+            random,
+            proposal: Task::default(),
+            has_whole_times: seed.is_multiple_of(2),
+        }
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        self.random.below(bound)
+    }
+
+    /// A length of time.
+    fn span(&mut self, most: usize) -> f64 {
+        let span = self.random.unit() * most as f64;
+        if self.has_whole_times {
+            span.round()
+        } else {
+            span
+        }
+    }
+
+    fn propose_task(&mut self, number: usize) -> String {
+        self.proposal = self.random.task_for_a_run(number);
+        self.proposal.text(number)
+    }
+}
 
 #[derive(Clone, Debug)]
 enum Action {
     Step,
     Advance(f64),
-    Stride(f64),
+    HostStep(f64),
     End(TaskId),
     Fail(TaskId),
     Extend(TaskId, f64),
@@ -32,29 +75,29 @@ enum Action {
 }
 
 impl Action {
-    fn pick(dice: &mut Dice, simulation: &Simulation) -> Self {
+    fn pick(host: &mut Host, simulation: &Simulation) -> Self {
         let (scenario, running) = (simulation.scenario(), simulation.running_tasks());
-        let any = TaskId(dice.below(scenario.tasks.len()) as u32);
+        let any = TaskId(host.below(scenario.tasks.len()) as u32);
         let task = *running
-            .get(dice.below(running.len().max(1)))
+            .get(host.below(running.len().max(1)))
             .unwrap_or(&any);
-        match dice.below(16) {
+        match host.below(16) {
             0..5 => Self::Step,
-            5 => Self::Advance(dice.span(4)),
-            6 => Self::Stride(0.1 + dice.span(3)),
+            5 => Self::Advance(host.span(4)),
+            6 => Self::HostStep(0.1 + host.span(3)),
             7 => Self::End(task),
             8 => Self::Fail(task),
-            9..11 => Self::Extend(task, dice.span(6)),
+            9..11 => Self::Extend(task, host.span(6)),
             11 => Self::Drop(any),
-            12 => Self::Add(dice.task(scenario.tasks.len())),
+            12 => Self::Add(host.propose_task(scenario.tasks.len())),
             13 => {
-                let start = simulation.now() + dice.below(2) as f64 * dice.span(6);
-                let resource = ResourceId(dice.below(scenario.resources.len()) as u32);
-                let length = [0.5 + dice.span(6), f64::INFINITY][dice.below(8) / 7];
+                let start = simulation.now() + host.below(2) as f64 * host.span(6);
+                let resource = ResourceId(host.below(scenario.resources.len()) as u32);
+                let length = [0.5 + host.span(6), f64::INFINITY][host.below(8) / 7];
                 Self::Outage(resource, start..start + length)
             }
-            14 => Self::Replan(dice.below(8) as u64 / 7),
-            _ => Self::Emit(dice.span(6)),
+            14 => Self::Replan(host.below(8) as u64 / 7),
+            _ => Self::Emit(host.span(6)),
         }
     }
 
@@ -62,7 +105,7 @@ impl Action {
         match self {
             Self::Step => _ = simulation.step().unwrap(),
             Self::Advance(span) => _ = simulation.advance_by(*span).unwrap(),
-            Self::Stride(dt) => {
+            Self::HostStep(dt) => {
                 let step = simulation.next_step(*dt, f64::INFINITY).unwrap().unwrap();
                 simulation.advance_to(step.end).unwrap();
             }
@@ -112,22 +155,34 @@ impl Drop for Story {
 }
 
 /// Plays one seed twice: unbroken, and from a fresh copy after every few actions. Gives the labels.
-fn play(seed: i64) -> Vec<String> {
-    let mut dice = Dice::new(seed);
-    let mut story = Story(dice.scenario());
+fn play(seed: u64) -> Vec<String> {
+    let mut host = Host::new(seed);
+    let mut story = Story(host.toy.to_string());
     let (mut unbroken, mut restored) = (begin(&story.0), begin(&story.0));
     let mut outages = Vec::new();
     for _ in 0..ACTIONS {
-        let action = Action::pick(&mut dice, &unbroken);
+        let action = Action::pick(&mut host, &unbroken);
         story.0 += &format!("seed {seed} at {}: {action:?}\n", unbroken.now());
         let before = matches!(action, Action::Replan(_)).then(|| rank(&unbroken));
         let plan = unbroken.plan();
-        // Only one of the two sees a refused action, so their digests prove that it did nothing.
+        // A copy has no caches, so it repairs by lifting every task, and sums each load afresh.
+        let mut afresh = unbroken.try_clone().unwrap();
+        // Only the unbroken run sees a refused action, so the digests prove that it did nothing.
         if action.apply(&mut unbroken).is_ok() {
             action.apply(&mut restored).unwrap();
-            if let Action::Outage(resource, span) = action {
-                outages.push((resource, span));
+            action.apply(&mut afresh).unwrap();
+            match action {
+                Action::Outage(resource, span) => outages.push((resource, span)),
+                Action::Add(_) => host.toy.tasks.push(host.proposal.clone()),
+                _ => {}
             }
+        }
+        assert_eq!(unbroken.plan().outcomes(), afresh.plan().outcomes());
+        for resource in unbroken.scenario().resource_ids() {
+            assert_eq!(
+                unbroken.resource_load(resource),
+                afresh.resource_load(resource)
+            );
         }
         match before {
             Some((mandatory, value)) => assert!(
@@ -138,7 +193,7 @@ fn play(seed: i64) -> Vec<String> {
         }
         audit::needs_no_repair(&mut unbroken);
         audit::loads(&unbroken);
-        match dice.below(8) {
+        match host.below(8) {
             0 => restored = restored.try_clone().unwrap(),
             1 => restored = Simulation::unpack(&restored.pack().unwrap()).unwrap(),
             _ => {}
@@ -152,13 +207,13 @@ fn play(seed: i64) -> Vec<String> {
     story.0.extend(trace.records().map(|it| format!("{it}\n")));
     assert!(trace.records().eq(restored.trace().records()));
     assert_eq!(unbroken.digest(), restored.digest());
-    audit::execution(&unbroken, &outages);
+    audit::execution(&unbroken, &host.toy, &outages);
     trace.labels().map(str::to_owned).collect()
 }
 
 #[test]
 fn disturbed_run_keeps_the_rules_and_restores_exactly() {
-    let labels: BTreeSet<String> = (0..RUNS).flat_map(play).collect();
+    let labels: BTreeSet<String> = seeds(RUNS).flat_map(play).collect();
     let changes = [
         "ended early",
         "failed",

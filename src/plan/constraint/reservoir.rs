@@ -1,0 +1,371 @@
+//! Stores: tasks fill and drain them at their starts and ends, and each level stays from 0 to its
+//! capacity. A soft rule, since a task that fills a store is seldom worth moving without one that
+//! drains it.
+
+use std::collections::BTreeSet;
+
+use super::interface::{Attempt, Boundary, Constraint, Cut, Zone, distinct};
+use crate::plan::lists::Lists;
+use crate::plan::slot::{Limits, Slot, Slots};
+use crate::plan::source::Source;
+use crate::plan::time::{Amount, Band, DAWN, FOREVER, Level, Span, Step, Stretch, Ticks};
+use crate::scenario::{self, Edge};
+
+/// All that a task does to one store.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::plan) struct Change {
+    pub store: usize,
+    pub at_start: Amount,
+    pub at_end: Amount,
+}
+
+impl Change {
+    /// When the level moves for a run, and by how much.
+    pub fn edges(&self, run: Span) -> [(Ticks, Amount); 2] {
+        [(run.from, self.at_start), (run.to, self.at_end)]
+    }
+}
+
+/// One move of a level by a placed task. Shifts sort field by field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::plan) struct Shift {
+    pub store: usize,
+    pub fills: bool,
+    pub time: Ticks,
+    pub task: usize,
+}
+
+/// A step at which a store is out of range.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::plan) struct Breach {
+    pub store: usize,
+    pub time: Ticks,
+    pub level: Amount,
+}
+
+impl Breach {
+    /// Whether the store is too full, and not too empty.
+    pub fn overflows(self) -> bool {
+        self.level > 0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::plan) struct Reservoir {
+    /// By task.
+    pub changes: Lists<Change>,
+    /// By store: the sum of the sizes of its changes, and their number.
+    sizes: Vec<(f64, usize)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::plan) struct Stores {
+    pub levels: Vec<Level>,
+    /// Kept once that has been asked for.
+    shifts: Option<BTreeSet<Shift>>,
+}
+
+impl Stores {
+    /// The earliest of those in force from `time` on.
+    pub fn first_breach(&self, time: Ticks) -> Option<Breach> {
+        let breaches = self.levels.iter().enumerate().filter_map(|(store, level)| {
+            let Step { time, value: level } = level.first_breach(time)?;
+            Some(Breach { store, time, level })
+        });
+        breaches.min_by_key(|breach| breach.time)
+    }
+
+    /// The shifts up to a breach that moved the level toward it, the latest first.
+    pub fn shifts_toward(&self, breach: Breach) -> impl Iterator<Item = Shift> {
+        let bound = |time, task| Shift {
+            store: breach.store,
+            fills: breach.overflows(),
+            time,
+            task,
+        };
+        let shifts = self.shifts.as_ref().expect("the state has been indexed");
+        let toward = shifts.range(bound(DAWN, 0)..=bound(breach.time, usize::MAX));
+        toward.rev().copied()
+    }
+}
+
+impl Reservoir {
+    fn with_stores(levels: Vec<Level>) -> (Self, Stores) {
+        let rule = Self {
+            changes: Lists::default(),
+            sizes: vec![(0.0, 0); levels.len()],
+        };
+        let shifts = None;
+        (rule, Stores { levels, shifts })
+    }
+
+    fn push(&mut self, changes: impl Iterator<Item = Change>) {
+        self.changes.push(changes.inspect(|change| {
+            let (sum, count) = &mut self.sizes[change.store];
+            *sum += change.at_start.abs().max(change.at_end.abs()) as f64;
+            *count += 1;
+        }));
+    }
+
+    fn shifts(&self, task: usize, run: Span) -> impl Iterator<Item = Shift> {
+        self.changes[task].iter().flat_map(move |change| {
+            let edges = change.edges(run).into_iter().filter(|edge| edge.1 != 0);
+            edges.map(move |(time, amount)| Shift {
+                store: change.store,
+                fills: amount > 0,
+                time,
+                task,
+            })
+        })
+    }
+
+    /// For a task that has failed: takes back the changes at its end with `sign` 1, and makes them
+    /// again with -1.
+    pub fn cancel_end(&self, state: &mut Stores, task: usize, run: Span, sign: i64) {
+        for change in &self.changes[task] {
+            state.levels[change.store].add(run.to, -sign * change.at_end);
+        }
+    }
+
+    /// The words for taking a store above its capacity, or else below zero.
+    pub fn explain_breach(source: Source, store: usize, overflows: bool) -> String {
+        let scenario::Store { name, capacity, .. } = source.store(store);
+        match overflows {
+            true => format!("it would take {name} above {capacity}"),
+            false => format!("it would take {name} below 0"),
+        }
+    }
+}
+
+impl Constraint for Reservoir {
+    type State = Stores;
+
+    fn new(source: Source) -> (Self, Stores) {
+        let stores = source.scenario.stores.iter().zip(&source.grids.stores);
+        let levels = stores.map(|(store, grid)| {
+            let scenario::Store {
+                name: _,
+                capacity,
+                initial,
+            } = *store;
+            Level::new(
+                grid.nearest(capacity),
+                grid.nearest(initial),
+                [].into_iter(),
+            )
+        });
+        Self::with_stores(levels.collect())
+    }
+
+    fn add_task(&mut self, source: Source, task: usize) {
+        let change = |&scenario::Change { store, amount, at }| {
+            let amount = source.grids.stores[store.index()].nearest(amount);
+            let (at_start, at_end) = match at {
+                Edge::Start => (amount, 0),
+                Edge::End => (0, amount),
+            };
+            Change {
+                store: store.index(),
+                at_start,
+                at_end,
+            }
+        };
+        let mut changes: Vec<Change> = source.task(task).changes.iter().map(change).collect();
+        changes.sort_unstable_by_key(|change| change.store);
+        changes.dedup_by(|next, sum| {
+            let same = next.store == sum.store;
+            if same {
+                sum.at_start += next.at_start;
+                sum.at_end += next.at_end;
+            }
+            same
+        });
+        self.push(
+            changes
+                .into_iter()
+                .filter(|it| (it.at_start, it.at_end) != (0, 0)),
+        );
+    }
+
+    #[inline]
+    fn apply(&self, state: &mut Stores, task: usize, slot: Slot, sign: i64) {
+        for change in &self.changes[task] {
+            for (time, amount) in change.edges(slot.run) {
+                state.levels[change.store].add(time, sign * amount);
+            }
+        }
+        if let Some(shifts) = &mut state.shifts {
+            for shift in self.shifts(task, slot.run) {
+                let _ = if sign > 0 {
+                    shifts.insert(shift)
+                } else {
+                    shifts.remove(&shift)
+                };
+            }
+        }
+    }
+
+    fn index(&self, state: &mut Stores, slots: &Slots) {
+        let runs = (slots.iter().enumerate()).filter_map(|(task, it)| Some((task, (*it)?.run)));
+        state.shifts = Some(
+            runs.flat_map(|(task, run)| self.shifts(task, run))
+                .collect(),
+        );
+    }
+
+    /// A task's net change lasts, so it has to come after the last time at which it would not fit.
+    #[inline]
+    fn narrow(
+        &self,
+        state: &Stores,
+        _: &Slots,
+        task: usize,
+        mut limits: Limits,
+        horizon: Option<Ticks>,
+    ) -> Option<Limits> {
+        let Some(horizon) = horizon else {
+            return Some(limits);
+        };
+        for change in &self.changes[task] {
+            let (level, net) = (&state.levels[change.store], change.at_start + change.at_end);
+            let settled = match net {
+                0 => DAWN,
+                _ => level.settles(level.accepting(net), horizon),
+            };
+            if settled == FOREVER {
+                return None;
+            }
+            let edge = limits.edge_mut(if change.at_end == 0 {
+                Edge::Start
+            } else {
+                Edge::End
+            });
+            edge.from = edge.from.max(settled);
+        }
+        Some(limits)
+    }
+
+    /// Between its two changes to a store, a task needs room for the first alone.
+    #[inline]
+    fn next_fit(
+        &self,
+        state: &Stores,
+        task: usize,
+        _: usize,
+        mut wanted: Stretch,
+        strict: bool,
+    ) -> Option<Span> {
+        let changes = match strict && wanted.least > 0 {
+            true => &self.changes[task],
+            false => &[],
+        };
+        let (mut end, mut agreed, mut turn) = (FOREVER, 0, 0);
+        while agreed < changes.len() {
+            let change = changes[turn];
+            if change.at_start != 0 && change.at_end != 0 {
+                let level = &state.levels[change.store];
+                let room = level.room(level.accepting(change.at_start), wanted)?;
+                if room.from > wanted.begins.from {
+                    (wanted.begins.from, end, agreed) = (room.from, FOREVER, 0);
+                }
+                end = end.min(room.to);
+            }
+            (agreed, turn) = (agreed + 1, (turn + 1) % changes.len());
+        }
+        Some(Span::new(wanted.begins.from, end))
+    }
+
+    fn conflicts(
+        &self,
+        _: &Stores,
+        _: &Slots,
+        _: usize,
+        _: Option<Slot>,
+        _: &mut impl FnMut(usize),
+    ) {
+    }
+
+    fn may_be_violated(&self) -> bool {
+        self.changes.total() > 0
+    }
+
+    fn is_satisfied(&self, state: &Stores) -> bool {
+        state.first_breach(DAWN).is_none()
+    }
+
+    /// What would spill over or be lacking, in typical changes.
+    fn violation(&self, state: &Stores) -> f64 {
+        let typical = |&(sum, count): &(f64, usize)| (sum / count.max(1) as f64).max(1.0);
+        let stores = state.levels.iter().zip(&self.sizes);
+        stores
+            .map(|(level, sizes)| level.spill() as f64 / typical(sizes))
+            .sum()
+    }
+
+    /// The others' changes are in the levels that `restrict` cuts out.
+    fn bound_from_outside(&self, _: &Slots, _: usize, _: &[usize], _: &mut Boundary) {}
+
+    fn restrict(&self, state: &Stores, cut: &Cut) -> (Self, Stores) {
+        let all = cut.tasks.iter().flat_map(|&task| &self.changes[task]);
+        let stores = distinct(all.map(|change| change.store));
+        let levels = stores
+            .iter()
+            .map(|&it| cut_level(&state.levels[it], cut.zone));
+        let (mut rule, state) = Self::with_stores(levels.collect());
+        for &task in cut.tasks {
+            rule.push(self.changes[task].iter().map(|change| Change {
+                store: stores.partition_point(|&store| store < change.store),
+                ..*change
+            }));
+        }
+        (rule, state)
+    }
+
+    fn explain(
+        &self,
+        state: &Stores,
+        _: &Slots,
+        source: Source,
+        task: usize,
+        attempt: Option<&Attempt>,
+    ) -> Option<String> {
+        let (run, fits) = attempt.map(|it| (it.slot.run, it.fits))?;
+        let (changes, start) = (&self.changes[task], source.time(run.from));
+        for change in changes.iter().filter(|_| !fits) {
+            let level = &state.levels[change.store];
+            let net = change.at_start + change.at_end;
+            for (span, amount) in [(run, change.at_start), (Span::new(run.to, FOREVER), net)] {
+                let step = level.first_outside(level.accepting(amount), span.from);
+                let time = step.map_or(FOREVER, |step| step.time.max(span.from));
+                if time < span.to {
+                    let breach = Self::explain_breach(source, change.store, amount > 0);
+                    let time = source.time(time);
+                    return Some(format!(
+                        "started at {start}, {breach} at {time}, and no later start helps"
+                    ));
+                }
+            }
+        }
+        let store = &source.store(changes.first()?.store).name;
+        Some(format!(
+            "the level of {store} ruled it out at its turn; it would now fit at {start}"
+        ))
+    }
+}
+
+/// A store's level within a zone. All that follows is summed up in two steps, at its extremes.
+fn cut_level(store: &Level, zone: Zone) -> Level {
+    let Span { from, to } = zone.span;
+    let within = store.steps_from(from).filter(|step| step.time >= from);
+    let Band { low, high } = match zone.balances_stores {
+        true => Band {
+            low: 0,
+            high: store.capacity,
+        },
+        false => store.extremes_from(to + 1),
+    };
+    let after = [(to + 1, low), (to + 2, high)].map(|(time, value)| Step { time, value });
+    let after = after.into_iter().filter(|_| to < FOREVER);
+    let steps = within.take_while(|step| step.time <= to).chain(after);
+    Level::new(store.capacity, store.at(from - 1), steps)
+}

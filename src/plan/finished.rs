@@ -1,0 +1,103 @@
+//! A finished plan, as users hold it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::bound::Bounds;
+use super::compile::Compiled;
+use super::outcome::{Outcome, Placement, Status};
+use super::schedule::Schedule;
+use super::slot::Slot;
+use super::summary::Summary;
+use super::survey::Surveys;
+use crate::scenario::{Decimal, Scenario, TaskId};
+
+/// A plan of a scenario. It never changes, keeps its scenario alive, and is cheap to clone and to
+/// share between threads. Methods that take a task panic if it is not of that scenario.
+#[derive(Clone, Debug)]
+pub struct Plan(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    scenario: Arc<Scenario>,
+    outcomes: Vec<Outcome>,
+    summary: OnceLock<Summary>,
+}
+
+impl Plan {
+    /// Takes one outcome for each task as given, unchecked. Its options must be the tasks' own.
+    pub(crate) fn from_outcomes(scenario: Arc<Scenario>, outcomes: Vec<Outcome>) -> Self {
+        assert_eq!(outcomes.len(), scenario.tasks.len());
+        Self(Arc::new(Contents {
+            scenario,
+            outcomes,
+            summary: OnceLock::new(),
+        }))
+    }
+
+    pub(super) fn summarised(self, summary: Summary) -> Self {
+        self.0.summary.get_or_init(|| summary);
+        self
+    }
+
+    pub(crate) fn outcomes(&self) -> &[Outcome] {
+        &self.0.outcomes
+    }
+
+    /// The scenario that it plans.
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.0.scenario
+    }
+
+    /// What became of a task.
+    pub fn status(&self, task: TaskId) -> Status {
+        match self.outcomes()[task.index()] {
+            Outcome::Placed(_) => Status::Placed,
+            Outcome::Deferred(_) => Status::Deferred,
+            Outcome::Infeasible(_) => Status::Infeasible,
+        }
+    }
+
+    /// How and when a task runs, if it is placed.
+    pub fn placement(&self, task: TaskId) -> Option<Placement> {
+        self.outcomes()[task.index()].placement()
+    }
+
+    /// Why a task is not placed, if it is not.
+    pub fn reason(&self, task: TaskId) -> Option<&str> {
+        match &self.outcomes()[task.index()] {
+            Outcome::Placed(_) => None,
+            Outcome::Deferred(reason) | Outcome::Infeasible(reason) => Some(reason),
+        }
+    }
+
+    /// The plan's figures and bounds.
+    pub fn summary(&self) -> &Summary {
+        self.0.summary.get_or_init(|| {
+            let grids = Surveys::of(self.scenario()).grids_measuring(self.instants());
+            let compiled = Compiled::new(self.scenario(), grids);
+            let schedule = Schedule::with(&compiled.problem, &self.slots(&compiled));
+            Summary::of(
+                self.scenario(),
+                &compiled,
+                &schedule,
+                &Bounds::of(&compiled.problem),
+                None,
+            )
+        })
+    }
+
+    pub(super) fn placements(&self) -> Vec<Option<Placement>> {
+        self.outcomes().iter().map(Outcome::placement).collect()
+    }
+
+    pub(super) fn instants(&self) -> impl Iterator<Item = Decimal> + Clone {
+        let placements = self.outcomes().iter().filter_map(Outcome::placement);
+        placements.flat_map(|placement| [placement.start, placement.end])
+    }
+
+    pub(super) fn slots(&self, compiled: &Compiled) -> Vec<Option<Slot>> {
+        let slot =
+            |(task, outcome): (usize, &Outcome)| Some(compiled.slot(task, outcome.placement()?));
+        self.outcomes().iter().enumerate().map(slot).collect()
+    }
+}

@@ -1,0 +1,139 @@
+//! A run in integers, on one set of grids: what has been executed, and what is planned for the rest.
+
+use super::standing::Standing;
+use crate::plan::check::{self, Entry};
+use crate::plan::compile::Compiled;
+use crate::plan::grid::Grids;
+use crate::plan::outcome::Placement;
+use crate::plan::repair::{Correction, Repair, restock};
+use crate::plan::schedule::{Contents, Schedule};
+use crate::plan::slot::Slot;
+use crate::plan::time::{Span, Ticks};
+use crate::scenario::{Decimal, Scenario};
+
+#[derive(Debug)]
+pub(super) struct Run {
+    pub compiled: Compiled,
+    /// Of a schedule that is indexed, and has every task that has a placement.
+    pub contents: Contents,
+    /// By task, the slots of those that wait.
+    pub intended: Vec<Option<Slot>>,
+    /// Waiting tasks that may break a hard rule. The others keep them all.
+    pub suspects: Vec<usize>,
+}
+
+impl Run {
+    pub fn new(scenario: &Scenario, grids: Grids, standings: &[Standing]) -> Self {
+        let compiled = Compiled::new(scenario, grids);
+        let mut schedule = Schedule::new(&compiled.problem);
+        schedule.index();
+        let mut intended = vec![None; standings.len()];
+        for (task, &standing) in standings.iter().enumerate() {
+            let slot = slot_of(&compiled, task, standing);
+            enter(&mut schedule, task, standing, slot);
+            intended[task] = slot.filter(|_| standing.waits());
+        }
+        Self {
+            contents: schedule.detach(),
+            compiled,
+            intended,
+            suspects: (0..standings.len()).collect(),
+        }
+    }
+
+    /// The present, rounded up to the grid.
+    pub fn ticks(&self, now: Decimal) -> Ticks {
+        self.compiled.grids.time.ceiling(now).max(0)
+    }
+
+    /// Takes note that a task stands otherwise, and whom that may disturb. Gives whether it moved.
+    pub fn change(&mut self, task: usize, old: Standing, new: Standing) -> bool {
+        let [from, to] = [old, new].map(|it| slot_of(&self.compiled, task, it));
+        self.intended[task] = to.filter(|_| new.waits());
+        if from == to && old.has_failed() == new.has_failed() {
+            return false;
+        }
+        let mut schedule =
+            Schedule::attach(&self.compiled.problem, std::mem::take(&mut self.contents));
+        match from {
+            Some(slot) if old.has_failed() => schedule.apply_failed(task, slot, -1),
+            _ => _ = schedule.set(task, None),
+        }
+        self.suspects.push(task);
+        self.suspects.extend(schedule.conflicts(task, to));
+        if new.has_failed() {
+            self.suspects.extend(schedule.conflicts(task, None));
+        }
+        enter(&mut schedule, task, new, to);
+        self.contents = schedule.detach();
+        true
+    }
+
+    /// Takes a resource out for a span.
+    pub fn take_out(&mut self, resource: usize, span: Span) {
+        (self.contents).take_out(&mut self.compiled.problem, resource, span);
+        (self.suspects).extend(self.contents.states().cumulative.holders(resource, span));
+    }
+
+    /// Repairs the suspects, and lets `then` go on while the stores' levels are corrected. It gets
+    /// the tasks that may have moved, rising. `step` is the least by which a store puts a task off.
+    pub fn repair<R>(
+        &mut self,
+        now: Ticks,
+        step: Ticks,
+        then: impl FnOnce(&Compiled, &mut Schedule, Vec<usize>) -> R,
+    ) -> R {
+        let mut schedule =
+            Schedule::attach(&self.compiled.problem, std::mem::take(&mut self.contents));
+        let mut repair = Repair::new(&mut schedule, &self.intended, now);
+        repair.shift(distinct(std::mem::take(&mut self.suspects)));
+        let corrections: Vec<Correction> = restock(&mut repair, step);
+        let visited = distinct(repair.visited);
+        let result = then(&self.compiled, &mut schedule, visited);
+        corrections
+            .into_iter()
+            .for_each(|it| it.undo(&mut schedule));
+        self.contents = schedule.detach();
+        result
+    }
+
+    /// What the checker has against the waiting tasks, as they now lie.
+    pub fn faults(&self, scenario: &Scenario, standings: &[Standing]) -> Vec<check::Fault> {
+        let entry = |(task, &standing): (usize, &Standing)| {
+            let slot = match standing.has_failed() {
+                true => slot_of(&self.compiled, task, standing),
+                false => self.contents.slot(task),
+            };
+            Some(Entry {
+                placement: self.compiled.placement(scenario, task, slot?),
+                has_started: !standing.waits(),
+                has_failed: standing.has_failed(),
+            })
+        };
+        let entries: Vec<_> = standings.iter().enumerate().map(entry).collect();
+        check::faults_in_run(scenario, &self.compiled.grids, &entries)
+    }
+}
+
+fn enter(schedule: &mut Schedule, task: usize, standing: Standing, slot: Option<Slot>) {
+    match slot {
+        Some(slot) if standing.has_failed() => schedule.apply_failed(task, slot, 1),
+        _ => _ = schedule.set(task, slot),
+    }
+}
+
+/// A task's run, rounded up.
+fn slot_of(compiled: &Compiled, task: usize, standing: Standing) -> Option<Slot> {
+    let Placement { option, start, end } = standing.placement()?;
+    let time = compiled.grids.time;
+    Some(Slot {
+        mode: compiled.mode(task, option),
+        run: Span::new(time.ceiling(start), time.ceiling(end)),
+    })
+}
+
+fn distinct(mut tasks: Vec<usize>) -> Vec<usize> {
+    tasks.sort_unstable();
+    tasks.dedup();
+    tasks
+}

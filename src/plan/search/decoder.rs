@@ -1,0 +1,132 @@
+//! Turns an activity list into a schedule: serial schedule generation, and then forward-backward
+//! improvement, which pushes all tasks to the end and back again to close gaps.
+
+use std::cmp::Reverse;
+
+use super::workers::Workers;
+use crate::plan::constraint::Constraint;
+use crate::plan::greedy::Filler;
+use crate::plan::objective::Score;
+use crate::plan::problem::Problem;
+use crate::plan::room::Extent;
+use crate::plan::schedule::Schedule;
+use crate::plan::slot::Slot;
+use crate::plan::time::Ticks;
+
+/// Pushing a task looks at all that it could pass, which is too slow for more than this.
+const MOST_PUSHED: usize = 2000;
+
+pub(super) trait Decoder {
+    /// `list` has every task after its predecessors, and is left in the order of time.
+    /// `None` if time ran out.
+    fn decode(&mut self, list: &mut Vec<u32>, workers: &Workers) -> Option<Score>;
+
+    /// A slot of the last schedule.
+    fn slot(&self, task: usize) -> Option<Slot>;
+}
+
+/// The decoder for any problem.
+pub(super) struct SerialDecoder<'p>(Schedule<'p>);
+
+impl<'p> SerialDecoder<'p> {
+    pub fn new(problem: &'p Problem) -> Self {
+        Self(Schedule::new(problem))
+    }
+}
+
+impl Decoder for SerialDecoder<'_> {
+    fn decode(&mut self, list: &mut Vec<u32>, workers: &Workers) -> Option<Score> {
+        let schedule = &mut self.0;
+        schedule.clear();
+        let problem = schedule.problem();
+        let mut filler = Filler::default();
+        // A task that a soft rule held up may fit once the others are placed.
+        let passes = 1 + usize::from(problem.constraints.may_be_violated());
+        for _ in 0..passes {
+            for batch in list.chunks(256) {
+                workers.in_time()?;
+                for &task in batch {
+                    filler.place(schedule, task as usize, None);
+                }
+            }
+        }
+        if list.len() <= MOST_PUSHED {
+            let finish = schedule.finish();
+            list.reverse();
+            list.sort_by_key(|&task| Reverse(time(schedule, task, |slot| slot.run.to)));
+            for &task in list.iter() {
+                push(schedule, task as usize, Some(finish));
+            }
+            list.reverse();
+            push_early(schedule, list);
+        }
+        // An unplaced task goes where it could have started, so that it gets another chance.
+        let mut times = vec![0; list.len()];
+        for &task in list.iter() {
+            let links = problem.predecessors(task as usize).iter();
+            let ready = links.map(|link| times[link.task]).max().unwrap_or(0);
+            times[task as usize] = schedule.slot(task as usize).map_or(ready, |s| s.run.from);
+        }
+        list.sort_by_key(|&task| times[task as usize]);
+        let valid = schedule.is_feasible();
+        Some(if valid {
+            schedule.score()
+        } else {
+            Score::WORST
+        })
+    }
+
+    fn slot(&self, task: usize) -> Option<Slot> {
+        self.0.slot(task)
+    }
+}
+
+/// Unplaced tasks come last, as their successors are unplaced too.
+fn time(schedule: &Schedule, task: u32, edge: impl Fn(Slot) -> Ticks) -> Ticks {
+    schedule.slot(task as usize).map_or(Ticks::MAX, edge)
+}
+
+/// Moves tasks earlier where nothing else has to change for that, unless they are too many.
+pub(super) fn close_gaps(schedule: &mut Schedule) {
+    if schedule.slots().len() <= MOST_PUSHED {
+        let mut list: Vec<u32> = (0..schedule.slots().len() as u32).collect();
+        push_early(schedule, &mut list);
+    }
+}
+
+/// Sorts `list` by start, and moves each task in turn as early as the others let it.
+fn push_early(schedule: &mut Schedule, list: &mut [u32]) {
+    list.sort_by_key(|&task| time(schedule, task, |slot| slot.run.from));
+    for &task in list.iter() {
+        push(schedule, task as usize, None);
+    }
+}
+
+/// Moves a placed task as late as it can go up to `finish`, or else as early. It earns no less.
+fn push(schedule: &mut Schedule, task: usize, finish: Option<Ticks>) {
+    let Some(old) = schedule.set(task, None) else {
+        return;
+    };
+    let (mut new, length) = (old, old.run.length());
+    let limits = schedule.beside_placed(task);
+    let (limits, extent) = match finish {
+        Some(finish) => (
+            limits.starting_from(old.run.from).ending_by(finish),
+            Extent::Whole,
+        ),
+        None => (limits.ending_by(old.run.to), Extent::Enough),
+    };
+    schedule
+        .room()
+        .openings(task, old.mode, limits, extent, |opening| {
+            let fits = (opening.shortest..=opening.longest).contains(&length);
+            if fits {
+                new = finish.map_or(opening.earliest(length), |_| opening.latest(length));
+            }
+            finish.is_some() || !fits
+        });
+    schedule.set(task, Some(new));
+    if new != old && !schedule.problem().changes(task).is_empty() && !schedule.is_feasible() {
+        schedule.set(task, Some(old));
+    }
+}

@@ -1,0 +1,121 @@
+//! Time-window decomposition: cuts a schedule into pieces that can be searched at once, each
+//! unaware of the others.
+//!
+//! Pieces share no instant of any resource, leave the stores as they found them, and have no
+//! precedence between their free tasks. Tasks across a cut stay where they are.
+
+use super::rng::Rng;
+use crate::plan::bound::Bounds;
+use crate::plan::constraint::{Constraints, Zone};
+use crate::plan::schedule::Schedule;
+use crate::plan::time::{FOREVER, Span, Ticks};
+
+/// About this many tasks make a share.
+pub(super) const SHARE: usize = 100;
+/// Moves slow down as a piece grows, so a larger one frees only this many of its tasks.
+const LARGEST_PIECE: usize = 4 * SHARE;
+
+pub(super) struct Piece {
+    pub zone: Zone,
+    /// The free tasks, rising.
+    pub tasks: Vec<usize>,
+}
+
+impl Piece {
+    /// Keeps two runs of tasks, since neighbours in a file tend to be related.
+    fn trim(&mut self, rng: &mut Rng) {
+        if self.tasks.len() > LARGEST_PIECE {
+            let (count, half) = (self.tasks.len(), LARGEST_PIECE / 2);
+            self.tasks.rotate_left(rng.below(count));
+            self.tasks
+                .drain(half..half + rng.below(count - LARGEST_PIECE));
+            self.tasks.truncate(LARGEST_PIECE);
+            self.tasks.sort_unstable();
+        }
+    }
+}
+
+/// Shares of about equal size. The cuts begin at a random offset, so one share has both the
+/// first piece and the last. There are fewer than `wanted` if too many tasks would be cut.
+pub(super) fn shares(
+    schedule: &Schedule,
+    bounds: &Bounds,
+    wanted: usize,
+    rng: &mut Rng,
+) -> Vec<Vec<Piece>> {
+    let possible = (0..schedule.slots().len()).filter(|&task| bounds.prospects[task].is_ok());
+    let mut count = wanted;
+    if count > 1 {
+        let finish = schedule.finish();
+        let place = |task| (task, extent(schedule, task, finish, rng));
+        let extents: Vec<(usize, Span)> = possible.clone().map(place).collect();
+        let mut times: Vec<Ticks> = extents.iter().map(|(_, span)| span.from).collect();
+        times.sort_unstable();
+        while count > 1 && count <= times.len() {
+            let offset = rng.below(times.len() / count);
+            let cuts = (0..count).map(|cut| times[offset + cut * times.len() / count]);
+            let mut pieces = pieces(schedule, &extents, &cuts.collect::<Vec<_>>());
+            let sizes = pieces.iter().map(|piece| piece.tasks.len());
+            if 2 * sizes.sum::<usize>() >= times.len() {
+                pieces.iter_mut().for_each(|piece| piece.trim(rng));
+                let last = pieces.pop();
+                let mut shares: Vec<_> = pieces.into_iter().map(|piece| vec![piece]).collect();
+                shares[0].extend(last);
+                return shares;
+            }
+            count /= 2;
+        }
+    }
+    let (zone, tasks) = (Zone::ALWAYS, possible.collect());
+    let mut whole = Piece { zone, tasks };
+    whole.trim(rng);
+    vec![vec![whole]]
+}
+
+/// The time that a task takes up with all its holds, or an instant at which it might be placed.
+fn extent(schedule: &Schedule, task: usize, finish: Ticks, rng: &mut Rng) -> Span {
+    let problem = schedule.problem();
+    if let Some(slot) = schedule.slot(task) {
+        let holds = problem.needs(slot.mode).iter().map(|n| n.hold(slot.run));
+        return holds.fold(slot.run, Span::hull);
+    }
+    let modes = problem.modes_of(task);
+    let windows = &problem.windows[modes.start + rng.below(modes.len())];
+    let window = rng
+        .pick(windows)
+        .copied()
+        .unwrap_or(problem.window_hull(task));
+    let time = rng.within(window.and(Span::new(0, finish)));
+    Span::new(time, time)
+}
+
+fn pieces(schedule: &Schedule, extents: &[(usize, Span)], cuts: &[Ticks]) -> Vec<Piece> {
+    let problem = schedule.problem();
+    // A new rule has to say here why pieces cannot break it between them.
+    let Constraints {
+        cumulative: _, // Each extent holds its task's setups and teardowns.
+        reservoir: _,  // Each zone balances the stores.
+        temporal,
+    } = &problem.constraints;
+    let ends = cuts.iter().map(|cut| cut - 1).chain([FOREVER]);
+    let piece = |(&from, to): (&Ticks, Ticks)| Piece {
+        zone: Zone {
+            span: Span::new(from, to),
+            holds_setups: true,
+            balances_stores: true,
+        },
+        tasks: Vec::new(),
+    };
+    let mut pieces: Vec<Piece> = [0].iter().chain(cuts).zip(ends).map(piece).collect();
+    let mut homes = vec![None; problem.tasks.len()];
+    for &(task, extent) in extents {
+        let home = cuts.partition_point(|&cut| cut <= extent.from);
+        let mut links = (temporal.predecessors[task].iter()).chain(&temporal.successors[task]);
+        let apart = links.any(|link| homes[link.task].is_some_and(|other| other != home));
+        if extent.from >= 0 && extent.to <= pieces[home].zone.span.to && !apart {
+            homes[task] = Some(home);
+            pieces[home].tasks.push(task);
+        }
+    }
+    pieces
+}

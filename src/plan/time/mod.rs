@@ -1,0 +1,15 @@
+//! Time on the planner's grid, and the structures that hold things over it.
+
+mod intervals;
+mod level;
+mod profile;
+mod span;
+mod steps;
+#[cfg(test)]
+mod tests;
+
+pub(super) use intervals::Intervals;
+pub(super) use level::{Band, Level};
+pub(super) use profile::Profile;
+pub(super) use span::{Amount, DAWN, FOREVER, Span, Ticks};
+pub(super) use steps::{Step, Stretch};
