@@ -101,12 +101,17 @@ impl<'p> Schedule<'p> {
             return old;
         }
         let reward = &problem.tasks[task].reward;
+        // Most tasks earn the same in any slot.
+        let worth = |slot| match reward.rate {
+            0 => reward.weight,
+            _ => reward.worth(problem.shortfall(slot)),
+        };
         if let Some(old) = old {
-            own.tally.discount(reward, problem.worth(task, old));
+            own.tally.discount(reward, worth(old));
             problem.constraints.apply(&mut own.states, task, old, -1);
         }
         if let Some(slot) = slot {
-            own.tally.count(reward, problem.worth(task, slot));
+            own.tally.count(reward, worth(slot));
             problem.constraints.apply(&mut own.states, task, slot, 1);
         }
         old

@@ -76,6 +76,15 @@ impl Simulation {
 
 pub(crate) fn write(state: &State, path: &Path) -> Result<(), Error> {
     require_extension(path, &["html", "htm"], ".html")?;
+    write_atomically(path, |out| write_page(state, out, path))
+}
+
+/// Writes the page to `out`, which errors call `path`.
+pub(crate) fn write_page(
+    state: &State,
+    out: &mut dyn std::io::Write,
+    path: &Path,
+) -> Result<(), Error> {
     let (scenario, trace) = (state.timeline.scenario(), state.trace.whole_copy()?);
     let (epoch, now) = (scenario.epoch.to_f64(), state.engine.now().seconds());
     let current = state.timeline.current();
@@ -96,9 +105,7 @@ pub(crate) fn write(state: &State, path: &Path) -> Result<(), Error> {
         title: title.unwrap_or("Run report"),
         data: &data,
     };
-    write_atomically(path, |out| {
-        page.write_into(out).map_err(Error::writing(path))
-    })
+    page.write_into(out).map_err(Error::writing(path))
 }
 
 impl<'a> Notices<'a> {

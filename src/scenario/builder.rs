@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
+use super::contents::Attribute;
 use super::error::{BuildError, shown};
-use super::model::Attribute;
 use super::table::{Id, Named, Table, push_lean};
 use super::{
     Change, Decimal, Edge, Objective, OptionId, Precedence, Requirement, Resource, ResourceId,

@@ -5,13 +5,13 @@
 
 mod addition;
 mod builder;
+mod contents;
 mod decimal;
 mod error;
 mod file;
 mod graph;
 mod import;
 mod limits;
-mod model;
 mod reader;
 mod source;
 mod table;
@@ -21,11 +21,11 @@ mod window;
 mod words;
 mod writer;
 
+pub(crate) use contents::{Change, Precedence, Resource, Store, Task, TaskOption};
+pub use contents::{Edge, Objective, Requirement, Scenario, Value};
 pub use decimal::{Decimal, DecimalError};
 pub(crate) use error::likely;
 pub use error::{BuildError, Diagnostic, ReadError, SaveError};
-pub(crate) use model::{Change, Precedence, Resource, Store, Task, TaskOption};
-pub use model::{Edge, Objective, Requirement, Scenario, Value};
 pub(crate) use source::read_text;
 pub(crate) use table::{Id, Named, Table};
 pub use table::{OptionId, ResourceId, StoreId, TaskId};

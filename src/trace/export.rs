@@ -40,11 +40,19 @@ impl Trace {
         if require_extension(path, &["csv", "json"], ".csv or .json")? == "csv" {
             return write_atomically(path, |out| self.write_csv(out, path));
         }
+        write_atomically(path, |out| self.write_json(out, path, layout))
+    }
+
+    /// Writes every record to `out`, which errors call `path`, in Chrome's trace event format.
+    pub(crate) fn write_json(
+        &self,
+        out: &mut dyn Write,
+        path: &Path,
+        layout: &Layout,
+    ) -> Result<(), Error> {
         let whole = self.whole_copy()?;
         let timeline = Timeline::new(whole.records_by_time().collect(), layout)?;
-        write_atomically(path, |out| {
-            timeline.write(out).map_err(Error::writing(path))
-        })
+        timeline.write(out).map_err(Error::writing(path))
     }
 
     /// Writes the header and every record to `out`, which errors call `path`.

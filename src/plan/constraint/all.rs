@@ -33,7 +33,7 @@ macro_rules! constraints {
                 $(self.$rule.add_task(source, task);)*
             }
 
-            #[inline]
+            #[inline(always)]
             fn apply(&self, states: &mut States, task: usize, slot: Slot, sign: i64) {
                 $(self.$rule.apply(&mut states.$rule, task, slot, sign);)*
             }
@@ -42,7 +42,7 @@ macro_rules! constraints {
                 $(self.$rule.index(&mut states.$rule, slots);)*
             }
 
-            #[inline]
+            #[inline(always)]
             fn narrow(
                 &self,
                 states: &States,
@@ -56,7 +56,7 @@ macro_rules! constraints {
             }
 
             /// Each rule in turn moves the start to where it has room, until all agree.
-            #[inline]
+            #[inline(always)]
             fn next_fit(
                 &self,
                 states: &States,

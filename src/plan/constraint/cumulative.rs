@@ -117,6 +117,17 @@ impl Cumulative {
         (found.length() >= wanted.least).then_some(found)
     }
 
+    #[inline(never)]
+    fn update_holders(&self, holders: &mut [Intervals<usize>], task: usize, slot: Slot, sign: i64) {
+        for need in self.holds(slot.mode) {
+            let (holders, hold) = (&mut holders[need.resource], need.hold(slot.run));
+            match sign > 0 {
+                true => holders.insert(hold, task),
+                false => holders.remove(hold, task),
+            }
+        }
+    }
+
     /// Names a resource of which a run of `length` needs more than there ever is.
     pub fn explain_excess(&self, source: Source, mode: usize, length: Ticks) -> Option<String> {
         self.needs[mode].iter().rev().find_map(|need| {
@@ -225,20 +236,13 @@ impl Constraint for Cumulative {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, state: &mut Resources, task: usize, slot: Slot, sign: i64) {
         for need in &self.needs[slot.mode] {
             state.free[need.resource].add(need.hold(slot.run), -sign * need.amount);
         }
         if let Some(holders) = &mut state.holders {
-            for need in self.holds(slot.mode) {
-                let change = if sign > 0 {
-                    Intervals::insert
-                } else {
-                    Intervals::remove
-                };
-                change(&mut holders[need.resource], need.hold(slot.run), task);
-            }
+            self.update_holders(holders, task, slot, sign);
         }
     }
 
@@ -253,7 +257,7 @@ impl Constraint for Cumulative {
         state.holders = Some(holds.into_iter().map(Intervals::new).collect());
     }
 
-    #[inline]
+    #[inline(always)]
     fn narrow(
         &self,
         _: &Resources,
@@ -265,7 +269,7 @@ impl Constraint for Cumulative {
         Some(limits)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_fit(
         &self,
         state: &Resources,

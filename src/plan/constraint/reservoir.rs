@@ -119,6 +119,16 @@ impl Reservoir {
         })
     }
 
+    #[inline(never)]
+    fn update_shifts(&self, shifts: &mut BTreeSet<Shift>, task: usize, run: Span, sign: i64) {
+        for shift in self.shifts(task, run) {
+            match sign > 0 {
+                true => shifts.insert(shift),
+                false => shifts.remove(&shift),
+            };
+        }
+    }
+
     /// For a task that has failed: takes back the changes at its end with `sign` 1, and makes them
     /// again with -1.
     pub fn cancel_end(&self, state: &mut Stores, task: usize, run: Span, sign: i64) {
@@ -187,7 +197,7 @@ impl Constraint for Reservoir {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, state: &mut Stores, task: usize, slot: Slot, sign: i64) {
         for change in &self.changes[task] {
             for (time, amount) in change.edges(slot.run) {
@@ -195,13 +205,7 @@ impl Constraint for Reservoir {
             }
         }
         if let Some(shifts) = &mut state.shifts {
-            for shift in self.shifts(task, slot.run) {
-                let _ = if sign > 0 {
-                    shifts.insert(shift)
-                } else {
-                    shifts.remove(&shift)
-                };
-            }
+            self.update_shifts(shifts, task, slot.run, sign);
         }
     }
 
@@ -214,7 +218,7 @@ impl Constraint for Reservoir {
     }
 
     /// A task's net change lasts, so it has to come after the last time at which it would not fit.
-    #[inline]
+    #[inline(always)]
     fn narrow(
         &self,
         state: &Stores,
@@ -246,7 +250,7 @@ impl Constraint for Reservoir {
     }
 
     /// Between its two changes to a store, a task needs room for the first alone.
-    #[inline]
+    #[inline(always)]
     fn next_fit(
         &self,
         state: &Stores,

@@ -183,12 +183,12 @@ impl Constraint for Temporal {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, (): &mut (), _: usize, _: Slot, _: i64) {}
 
     fn index(&self, (): &mut (), _: &Slots) {}
 
-    #[inline]
+    #[inline(always)]
     fn narrow(
         &self,
         (): &(),
@@ -201,7 +201,7 @@ impl Constraint for Temporal {
         is_ready.then(|| self.beside_placed(slots, task, limits))
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_fit(&self, (): &(), _: usize, _: usize, wanted: Stretch, _: bool) -> Option<Span> {
         Some(Span::new(wanted.begins.from, FOREVER))
     }

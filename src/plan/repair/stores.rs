@@ -14,6 +14,7 @@ use crate::plan::time::{Amount, FOREVER, Span, Stretch, Ticks};
 const MOST_POSTPONEMENTS: u8 = 8;
 
 /// What was added to a level to hide a breach for which nothing movable is to blame.
+#[derive(Debug)]
 pub(in crate::plan) struct Correction {
     store: usize,
     span: Span,

@@ -3,7 +3,7 @@
 //! It is only a cache. One that is made afresh from the same standings answers just the same.
 
 use super::rounding::RunSurvey;
-use super::run::Run;
+use super::run::{Run, distinct};
 use super::standing::{Revision, Standing};
 use crate::plan::constraint::Breach;
 use crate::plan::greedy::{self, Filler};
@@ -124,8 +124,7 @@ impl LivePlan {
         }
         self.check_grid(now);
         if let Some(run) = &mut self.run {
-            run.compiled.add_new_tasks(scenario);
-            run.intended.resize(scenario.tasks.len(), None);
+            run.add_new_tasks(scenario);
         }
     }
 
@@ -142,14 +141,23 @@ impl LivePlan {
             &mut self.filler,
         );
         let (now, step) = (run.ticks(now), fine.nearest(coarse.decimal(1)));
-        let standings = &self.standings;
-        let outcomes = run.repair(now, step, |compiled, schedule, visited| {
-            if !visited.is_empty() {
+        let (standings, mut tasks) = (&self.standings, run.repair(now, step));
+        if !tasks.is_empty() {
+            *filler = Filler::default();
+        }
+        if first_new < standings.len() {
+            run.with_schedule(|compiled, schedule| {
+                for task in greedy::order(&compiled.problem, first_new) {
+                    filler.place(schedule, task, Some(now));
+                }
+            });
+            let put_off = run.accept(first_new..standings.len(), now, step);
+            if !put_off.is_empty() {
                 *filler = Filler::default();
             }
-            for task in greedy::order(&compiled.problem, first_new) {
-                filler.place(schedule, task, Some(now));
-            }
+            tasks.extend(put_off.into_iter().chain(first_new..standings.len()));
+        }
+        let outcomes = run.with_schedule(|compiled, schedule| {
             let reasons = Reasons::new(scenario, compiled, schedule, now);
             let change = |task: usize| {
                 let old = standings[task].placement();
@@ -168,13 +176,10 @@ impl LivePlan {
                 (old.is_none() || outcome.placement() != old)
                     .then_some((TaskId(task as u32), outcome))
             };
-            let tasks = visited.into_iter().chain(first_new..standings.len());
-            Vec::from_iter(tasks.filter_map(change))
+            Vec::from_iter(distinct(tasks).into_iter().filter_map(change))
         });
+        run.undo_corrections();
         debug_assert_eq!(run.faults(scenario, standings), []);
-        for (task, _) in &outcomes {
-            run.intended[task.index()] = run.contents.slot(task.index());
-        }
         for (task, outcome) in &outcomes {
             self.record(task.index(), Standing::Waiting(outcome.placement()));
         }

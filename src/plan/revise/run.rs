@@ -17,9 +17,11 @@ pub(super) struct Run {
     /// Of a schedule that is indexed, and has every task that has a placement.
     pub contents: Contents,
     /// By task, the slots of those that wait.
-    pub intended: Vec<Option<Slot>>,
+    intended: Vec<Option<Slot>>,
     /// Waiting tasks that may break a hard rule. The others keep them all.
-    pub suspects: Vec<usize>,
+    suspects: Vec<usize>,
+    /// Those of the last repair, until they are undone.
+    corrections: Vec<Correction>,
 }
 
 impl Run {
@@ -38,6 +40,7 @@ impl Run {
             compiled,
             intended,
             suspects: (0..standings.len()).collect(),
+            corrections: Vec::new(),
         }
     }
 
@@ -53,20 +56,34 @@ impl Run {
         if from == to && old.has_failed() == new.has_failed() {
             return false;
         }
+        let disturbed = self.with_schedule(|_, schedule| {
+            match from {
+                Some(slot) if old.has_failed() => schedule.apply_failed(task, slot, -1),
+                _ => _ = schedule.set(task, None),
+            }
+            let mut disturbed = schedule.conflicts(task, to);
+            if new.has_failed() {
+                disturbed.extend(schedule.conflicts(task, None));
+            }
+            enter(schedule, task, new, to);
+            disturbed
+        });
+        self.suspects.extend(disturbed.into_iter().chain([task]));
+        true
+    }
+
+    /// Takes on the tasks that the scenario has gained, as unplaced. The grids must hold them.
+    pub fn add_new_tasks(&mut self, scenario: &Scenario) {
+        self.compiled.add_new_tasks(scenario);
+        self.intended.resize(scenario.tasks.len(), None);
+    }
+
+    pub fn with_schedule<R>(&mut self, work: impl FnOnce(&Compiled, &mut Schedule) -> R) -> R {
         let mut schedule =
             Schedule::attach(&self.compiled.problem, std::mem::take(&mut self.contents));
-        match from {
-            Some(slot) if old.has_failed() => schedule.apply_failed(task, slot, -1),
-            _ => _ = schedule.set(task, None),
-        }
-        self.suspects.push(task);
-        self.suspects.extend(schedule.conflicts(task, to));
-        if new.has_failed() {
-            self.suspects.extend(schedule.conflicts(task, None));
-        }
-        enter(&mut schedule, task, new, to);
+        let result = work(&self.compiled, &mut schedule);
         self.contents = schedule.detach();
-        true
+        result
     }
 
     /// Takes a resource out for a span.
@@ -75,26 +92,41 @@ impl Run {
         (self.suspects).extend(self.contents.states().cumulative.holders(resource, span));
     }
 
-    /// Repairs the suspects, and lets `then` go on while the stores' levels are corrected. It gets
-    /// the tasks that may have moved, rising. `step` is the least by which a store puts a task off.
-    pub fn repair<R>(
-        &mut self,
-        now: Ticks,
-        step: Ticks,
-        then: impl FnOnce(&Compiled, &mut Schedule, Vec<usize>) -> R,
-    ) -> R {
+    /// Repairs the suspects and the stores, and gives the tasks that may have moved, rising. Where
+    /// nothing can mend a level, it stays corrected until `undo_corrections`. `step` is the least by
+    /// which a store puts a task off.
+    pub fn repair(&mut self, now: Ticks, step: Ticks) -> Vec<usize> {
+        self.undo_corrections();
         let mut schedule =
             Schedule::attach(&self.compiled.problem, std::mem::take(&mut self.contents));
         let mut repair = Repair::new(&mut schedule, &self.intended, now);
         repair.shift(distinct(std::mem::take(&mut self.suspects)));
-        let corrections: Vec<Correction> = restock(&mut repair, step);
+        self.corrections = restock(&mut repair, step);
         let visited = distinct(repair.visited);
-        let result = then(&self.compiled, &mut schedule, visited);
-        corrections
-            .into_iter()
-            .for_each(|it| it.undo(&mut schedule));
         self.contents = schedule.detach();
-        result
+        for &task in &visited {
+            self.intended[task] = self.contents.slot(task);
+        }
+        visited
+    }
+
+    /// Accepts the slots that these waiting tasks have been given since a repair. A corrected level
+    /// is not really there, so any task that counts on one is put off or dropped.
+    pub fn accept(
+        &mut self,
+        tasks: impl Iterator<Item = usize>,
+        now: Ticks,
+        step: Ticks,
+    ) -> Vec<usize> {
+        for task in tasks {
+            self.intended[task] = self.contents.slot(task);
+        }
+        self.repair(now, step)
+    }
+
+    pub fn undo_corrections(&mut self) {
+        let corrections = std::mem::take(&mut self.corrections);
+        self.with_schedule(|_, schedule| corrections.into_iter().for_each(|it| it.undo(schedule)));
     }
 
     /// What the checker has against the waiting tasks, as they now lie.
@@ -132,7 +164,7 @@ fn slot_of(compiled: &Compiled, task: usize, standing: Standing) -> Option<Slot>
     })
 }
 
-fn distinct(mut tasks: Vec<usize>) -> Vec<usize> {
+pub(super) fn distinct(mut tasks: Vec<usize>) -> Vec<usize> {
     tasks.sort_unstable();
     tasks.dedup();
     tasks

@@ -15,7 +15,7 @@ const PENALTY_RISE: f64 = 1.005;
 const PENALTY_FALL: f64 = 0.9;
 /// A walk's length. A move is about 20 of these.
 const WORK_PER_TASK: u64 = 260;
-/// A part with fewer tasks than this gets less work for each, as it has few plans to try.
+/// A subproblem with fewer tasks than this gets less work for each, as it has few plans to try.
 const SMALL: u64 = 40;
 /// Looking through this many breakpoints costs as much as the rest of a search for room.
 const STEPS_PER_WORK: u64 = 2000;

@@ -124,6 +124,7 @@ impl Profile {
     }
 
     /// Adds `amount`, which is negative for a hold, throughout `span`.
+    #[inline]
     pub fn add(&mut self, span: Span, amount: Amount) {
         let mut from = span.from;
         while from < span.to {

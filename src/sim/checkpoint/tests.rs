@@ -1,11 +1,12 @@
 //! The format, and files that are damaged in every place.
 
-use std::{fs, path::Path};
+use std::{fs, io, path::Path};
 
 use super::{CheckpointError, envelope::Envelope};
 use crate::{
     event::{Event, Timed},
     plan::Planner,
+    report,
     scenario::{Scenario, TaskId},
     sim::{Message, Simulation},
     trace::Kind,
@@ -215,7 +216,8 @@ fn timeline_that_contradicts_itself_is_refused() {
 }
 
 /// Does what a host might with a checkpoint that was accepted. Any of it may be refused.
-fn exercise(mut simulation: Simulation, folder: &Path) {
+/// Gives whether its JSON and its report could be written.
+fn exercise(mut simulation: Simulation) -> bool {
     simulation.set_event_limit(simulation.executed() + 30);
     for task in simulation.running_tasks() {
         let _ = simulation.extend_task(task, 1.0, "");
@@ -231,31 +233,31 @@ fn exercise(mut simulation: Simulation, folder: &Path) {
         .integer(0, 2)
         .unwrap();
     simulation.plan().summary();
-    let _ = simulation.export_trace(folder.join("trace.json"));
-    let _ = simulation.write_report(folder.join("report.html"));
     simulation.try_clone().unwrap();
+    let (state, nowhere) = (simulation.state(), Path::new("nowhere"));
+    let json = (state.trace).write_json(&mut io::sink(), nowhere, &state.layout());
+    let html = report::write_page(&state, &mut io::sink(), nowhere);
+    json.is_ok() && html.is_ok()
 }
 
 #[test]
 fn forged_checksum_lets_nothing_harmful_in() {
-    // Nothing is written there, so the test does not wait for the disk.
-    let folder = tempfile::tempdir().unwrap().path().join("absent");
     let good = sample().pack().unwrap();
     let body = Envelope::open(&good).unwrap().body;
     let huge = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f];
-    let (mut accepted, mut refused) = (0, 0);
+    let (mut accepted, mut refused, mut written) = (0, 0, 0);
     for (place, &byte) in body.iter().enumerate() {
         let forgeries: [&[u8]; 3] = [&[byte ^ 1], &[0x7f], &huge];
         for forgery in forgeries.into_iter().filter(|it| **it != [byte]) {
             let forged = [&body[..place], forgery, &body[place + 1..]].concat();
             match Simulation::unpack(&Envelope::new(&forged, &[]).to_bytes()) {
                 Ok(simulation) => {
-                    exercise(simulation, &folder);
+                    written += usize::from(exercise(simulation));
                     accepted += 1;
                 }
                 Err(_) => refused += 1,
             }
         }
     }
-    assert!(accepted > 100 && refused > accepted);
+    assert!(written > 100 && refused > accepted);
 }
