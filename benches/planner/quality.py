@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean
 
-from rig import Rig, Score
+from rig import NOT_RUN, Rig, Score
 
 HEADER = ("Input", "Time each", "Greedy", "cuesim", "CP-SAT (cuesim on the same sample)")
 
@@ -23,6 +23,8 @@ def compare(
 ) -> Row:
     greedy = {path: rig.ours(path, "--effort", 0) for path in paths}
     ours = {path: rig.ours(path, "--seconds", seconds) for path in paths}
+    if not rig.with_peer:
+        return (name, f"{seconds} s", figure(greedy), figure(ours), NOT_RUN)
     sample = paths[:: -(-len(paths) // PEER_SAMPLE)]
     peer = figure({path: rig.peer(path, seconds) for path in sample})
     if sample != paths:
@@ -30,25 +32,33 @@ def compare(
     return (name, f"{seconds} s", figure(greedy), figure(ours), peer)
 
 
+def best_known(rig: Rig, scenario: Path) -> int:
+    if scenario.is_relative_to(rig.data / "psplib"):
+        table, key, column, name = "psplib/bounds.csv", "instance", "upper", scenario.stem
+    else:
+        table, key, column = "makespan/best.csv", "scenario", "best"
+        name = f"{scenario.parent.name}/{scenario.name}"
+    with (rig.data / table).open(newline="") as file:
+        return next(int(row[column]) for row in csv.DictReader(file) if row[key] == name)
+
+
 def excesses(rig: Rig, results: Results) -> list[float]:
     """By how much each makespan exceeds the best known, in percent."""
-    with (rig.data / "psplib/bounds.csv").open(newline="") as file:
-        best = {row["instance"]: int(row["upper"]) for row in csv.DictReader(file)}
     for path, score in results.items():
         if score.placed < rig.task_count(path):
             raise SystemExit(f"a plan of {path} leaves tasks out")
-    return [100 * float(score.makespan / best[path.stem] - 1) for path, score in results.items()]
+    return [100 * float(score.makespan / best_known(rig, p) - 1) for p, score in results.items()]
 
 
-def above_best_known(rig: Rig, name: str, seconds: float) -> Row:
-    paths = rig.instances(f"psplib/{name}")
-    label = f"{name}, {len(paths)} files, above best known"
+def above_best_known(rig: Rig, folder: str, seconds: float) -> Row:
+    paths = rig.instances(folder)
+    label = f"{Path(folder).name}, {len(paths)} files, above best known"
     return compare(rig, label, paths, seconds, lambda r: f"{fmean(excesses(rig, r)):.2f}%")
 
 
 def j120(rig: Rig) -> Iterator[Row]:
-    yield above_best_known(rig, "j120", 0.1)
-    yield above_best_known(rig, "j120", 1)
+    yield above_best_known(rig, "psplib/j120", 0.1)
+    yield above_best_known(rig, "psplib/j120", 1)
 
 
 def j30(rig: Rig) -> Iterator[Row]:
@@ -58,7 +68,15 @@ def j30(rig: Rig) -> Iterator[Row]:
 
 
 def rg300(rig: Rig) -> Iterator[Row]:
-    yield above_best_known(rig, "rg300", 1)
+    yield above_best_known(rig, "psplib/rg300", 1)
+
+
+def job_shop(rig: Rig) -> Iterator[Row]:
+    yield above_best_known(rig, "makespan/job_shop", 1)
+
+
+def flexible_shop(rig: Rig) -> Iterator[Row]:
+    yield above_best_known(rig, "makespan/flexible_shop", 1)
 
 
 def dsn(rig: Rig) -> Iterator[Row]:
@@ -93,11 +111,15 @@ def mixed200(rig: Rig) -> Iterator[Row]:
     paths = [rig.synthetic(200, seed) for seed in range(1, 6, rig.every)]
     greedy = [rig.ours(path, "--effort", 0) for path in paths]
     ours = [rig.ours(path, "--seconds", 1) for path in paths]
+    label = "Every rule, 200 tasks, {} seeds: mandatory tasks; value"
+    if not rig.with_peer:
+        yield (label.format(len(paths)), "1 s", total(greedy), total(ours), NOT_RUN)
+        return
     for seconds, count in ((10, len(paths)), (60, min(2, len(paths)))):
         peer = [rig.peer(path, seconds) for path in paths[:count]]
         ahead = sum(a[:2] >= b[:2] for a, b in zip(ours, peer, strict=False))
         yield (
-            f"Every rule, 200 tasks, {count} seeds: mandatory tasks; value",
+            label.format(count),
             f"1 s, CP-SAT {seconds} s",
             total(greedy[:count]),
             f"{total(ours[:count])} (no worse in {ahead})",

@@ -1,26 +1,32 @@
-"""Runs cuesim and CP-SAT on a scenario, and has an independent checker score each plan."""
+"""Runs cuesim and its peers on a scenario, and has an independent checker score each plan."""
 
 from __future__ import annotations
 
+import csv
 import functools
 import hashlib
 import importlib
+import math
 import os
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+import sweep
 
-class Model(Protocol):
-    """The checker's form of a scenario."""
+from model import Model
 
-    tasks: dict[str, object]
+NOT_RUN = "not run"
+
+PEER_CHANGES = 700
+"""CP-SAT's model of a store grows with the square of its changes, so it gets no more than these."""
 
 
 class Score(NamedTuple):
@@ -47,6 +53,10 @@ class Rig:
     scratch: Path
     every: int
     """Of each set of instances, only every so many are run."""
+    with_peer: bool = True
+    """Whether CP-SAT stands beside cuesim."""
+    keep_peer: bool = False
+    """Whether CP-SAT's plans are kept in `scratch`, and those of earlier runs are used."""
 
     @property
     def latest(self) -> Path:
@@ -60,6 +70,10 @@ class Rig:
     def synthetic(self, tasks: int, seed: int) -> Path:
         lines = tool(self.tools, "make_scenario").lines(tasks, seed)
         return self.written(f"synthetic-{tasks}-{seed}", lines)
+
+    def planted(self, tasks: int, seed: int, rules: str) -> Path:
+        lines, _ = tool(self.tools, "make_planted").make(tasks, seed, rules.split(","))
+        return self.written(f"planted-{tasks}-{seed}-{rules}", lines)
 
     def written(self, name: str, lines: Iterable[str]) -> Path:
         path = self.scratch / f"{name}.scn"
@@ -92,36 +106,78 @@ class Rig:
     def task_count(self, scenario: Path) -> int:
         return len(load(self.tools, scenario).tasks)
 
+    def mandatory_count(self, scenario: Path) -> int:
+        return sum(task.mandatory for task in load(self.tools, scenario).tasks.values())
+
     def ours(self, scenario: Path, *flags: object) -> Score:
         self.run(scenario, *flags)
         return self.score(scenario, self.latest)
 
+    def swept(self, scenario: Path) -> Score:
+        plan = self.scratch / "sweep.csv"
+        with plan.open("w", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(("task", "status", *sweep.Placement._fields))
+            for name, placement in sweep.plan(load(self.tools, scenario)).items():
+                writer.writerow((name, "placed", *placement))
+        return self.score(scenario, plan)
+
+    def peer_obstacle(self, scenario: Path) -> str | None:
+        """Why CP-SAT is not to be run on this scenario, if anything."""
+        if not self.with_peer:
+            return NOT_RUN
+        tasks = load(self.tools, scenario).tasks.values()
+        spans = [span for task in tasks for span in [(task.shortest, task.duration), *task.windows]]
+        if any(time % 1 for span in spans for time in span if time != math.inf):
+            return f"{NOT_RUN}: fractional times"
+        changes = Counter(store for task in tasks for store, _, _ in task.changes)
+        if max(changes.values(), default=0) > PEER_CHANGES:
+            return f"{NOT_RUN}: too large a model"
+        return None
+
     def peer(self, scenario: Path, seconds: float) -> Score:
+        return self.peer_with_status(scenario, seconds)[0]
+
+    def peer_with_status(self, scenario: Path, seconds: float) -> tuple[Score, str]:
         """CP-SAT on one worker, from our greedy plan, which stands if it finds nothing better."""
-        greedy, plan = self.ours(scenario, "--effort", 0), self.scratch / "peer.csv"
-        if self.solve(scenario, plan, seconds) == "UNKNOWN":
-            return greedy
-        return max(greedy, self.score(scenario, plan), key=Score.rank)
+        greedy = self.ours(scenario, "--effort", 0)
+        stem = f"peer-{digest(scenario)}-{seconds:g}s" if self.keep_peer else "peer"
+        plan, kept = self.scratch / f"{stem}.csv", self.scratch / f"{stem}.status"
+        if not (self.keep_peer and kept.exists()):
+            kept.write_text(self.solve(scenario, plan, seconds, greedy))
+        status = kept.read_text()
+        if status == "UNKNOWN":
+            return greedy, status
+        return max(greedy, self.score(scenario, plan), key=Score.rank), status
 
     def optimum(self, scenario: Path) -> Score:
         """What CP-SAT proves best. That does not depend on the machine, so it is kept."""
-        digest = hashlib.sha256(scenario.read_bytes()).hexdigest()[:16]
-        kept, plan = self.scratch / f"optimum-{digest}.csv", self.scratch / "peer.csv"
+        kept, plan = self.scratch / f"optimum-{digest(scenario)}.csv", self.scratch / "peer.csv"
         if not kept.exists():
-            self.run(scenario, "--effort", 0)
-            if self.solve(scenario, plan, 600) != "OPTIMAL":
+            greedy = self.ours(scenario, "--effort", 0)
+            if self.solve(scenario, plan, 600, greedy) != "OPTIMAL":
                 sys.exit(f"CP-SAT proved no optimum of {scenario}")
             plan.rename(kept)
         return self.score(scenario, kept)
 
-    def solve(self, scenario: Path, plan: Path, seconds: float) -> str:
+    def solve(self, scenario: Path, plan: Path, seconds: float, start: Score) -> str:
+        """Runs CP-SAT from the latest plan, whose score is `start`."""
         script = self.tools / "cpsat_plan.py"
-        command = [sys.executable, "-B", script, scenario, plan, seconds, 1, self.latest]
+        command = [sys.executable, "-B", script, scenario, plan, seconds, 1]
+        tasks = load(self.tools, scenario).tasks.values()
+        # A model of the makespan places every task, so it cannot start from a partial plan.
+        makespan_only = all(task.mandatory and task.shortest == task.duration for task in tasks)
+        if not makespan_only or start.placed == len(tasks):
+            command.append(self.latest)
         result = subprocess.run([str(word) for word in command], capture_output=True, text=True)
         status = result.stdout.strip()
         if status not in ("OPTIMAL", "FEASIBLE", "UNKNOWN"):
             sys.exit(f"CP-SAT failed on {scenario}: {status}{result.stderr}")
         return status
+
+
+def digest(scenario: Path) -> str:
+    return hashlib.sha256(scenario.read_bytes()).hexdigest()[:16]
 
 
 @functools.cache

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Measure the planner beside CP-SAT, and print the results as Markdown tables.
 
-DATA holds dsn/ and psplib/. TOOLS holds check_plan.py, cpsat_plan.py, make_scenario.py and
-scenario_model.py; run this with a Python that has their requirements. The sections `greedy` (check
-the greedy plan of every instance) and `optima` (prove and keep the optima that `mixed50` needs)
-run only when named. Only `threads` uses two cores.
+DATA holds dsn/, hard/, makespan/ and psplib/. TOOLS holds check_plan.py, cpsat_plan.py,
+make_planted.py, make_scenario.py and scenario_model.py; run this with a Python that has their
+requirements. The sections `greedy` (check the greedy plan of every instance) and `optima` (prove
+and keep the optima that `mixed50` needs, even under --no-peer) run only when named. Only `threads`
+uses two cores.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from pathlib import Path
 
 import growth
 import quality
+import shapes
 from quality import Row
 from rig import Rig
 
@@ -43,10 +45,15 @@ QUALITY: list[Section] = [
     quality.j120,
     quality.j30,
     quality.rg300,
+    quality.job_shop,
+    quality.flexible_shop,
     quality.dsn,
     quality.mixed50,
     quality.mixed200,
+    shapes.hard,
+    shapes.planted,
 ]
+FIELDS: list[Section] = [shapes.fields]
 GROWTH: list[Section] = [growth.threads, growth.scaling, growth.horizon, growth.limits]
 ON_REQUEST: list[Section] = [greedy, optima]
 
@@ -60,7 +67,7 @@ def print_table(rig: Rig, header: Row, sections: list[Section]) -> None:
 
 
 def main() -> None:
-    names = [section.__name__ for section in QUALITY + GROWTH + ON_REQUEST]
+    names = [section.__name__ for section in QUALITY + FIELDS + GROWTH + ON_REQUEST]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("tools", type=Path, metavar="TOOLS")
@@ -68,6 +75,13 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth instance")
     parser.add_argument("--cuesim", type=Path, help="measure this program instead of building one")
     parser.add_argument("--scratch", type=Path, default=ROOT / "build/planner")
+    peer = parser.add_mutually_exclusive_group()
+    peer.add_argument("--no-peer", action="store_true", help="leave CP-SAT out")
+    peer.add_argument(
+        "--keep-peer",
+        action="store_true",
+        help="keep CP-SAT's plans in the scratch folder, and reuse them",
+    )
     arguments = parser.parse_args()
     for needed in (arguments.data / "psplib/bounds.csv", arguments.tools / "check_plan.py"):
         if not needed.is_file():
@@ -77,9 +91,21 @@ def main() -> None:
     cuesim = arguments.cuesim or ROOT / "target/release/cuesim"
     arguments.scratch.mkdir(parents=True, exist_ok=True)
     sys.dont_write_bytecode = True
-    rig = Rig(cuesim.resolve(), arguments.data, arguments.tools, arguments.scratch, arguments.every)
+    rig = Rig(
+        cuesim.resolve(),
+        arguments.data,
+        arguments.tools,
+        arguments.scratch,
+        arguments.every,
+        with_peer=not arguments.no_peer,
+        keep_peer=arguments.keep_peer,
+    )
     wanted = arguments.only or names[: -len(ON_REQUEST)]
-    for header, sections in ((quality.HEADER, QUALITY), (growth.HEADER, GROWTH + ON_REQUEST)):
+    for header, sections in (
+        (quality.HEADER, QUALITY),
+        (shapes.FIELDS_HEADER, FIELDS),
+        (growth.HEADER, GROWTH + ON_REQUEST),
+    ):
         print_table(rig, header, [section for section in sections if section.__name__ in wanted])
 
 
