@@ -51,7 +51,7 @@ module cuesim_mpi
   !> Runs the host's model only if the whole group does.
   type, extends(cuesim_model_object) :: entering_model
     type(c_ptr) :: share
-    type(study_run), pointer :: host
+    type(study_run), pointer :: host => null()
   contains
     procedure :: run => enter_model
   end type entering_model
