@@ -51,6 +51,22 @@ static void extension_pushes_the_rest_and_drops_what_no_longer_fits(void) {
   expect(engine, "-a@16.1 +b@16.1 -b@26.1", "c dropped: a was extended; ");
 }
 
+static void host_can_ask_what_the_latest_disturbance_dropped(void) {
+  cuesim_engine *engine = at(4, QUEUE "task_mandatory c true\n precedence a c\n");
+  int32_t dropped[3];
+  int64_t count = -1;
+  CHECK_OK(cuesim_engine_dropped(engine, dropped, 3, &count));
+  CHECK_INT(count, 0);
+  CHECK_OK(cuesim_task_extend(engine, A, 17, NULL));
+  CHECK_FAILS(cuesim_task_extend(engine, B, 1, NULL), CUESIM_ERROR_STATE, "b");
+  CHECK_OK(cuesim_engine_dropped(engine, dropped, 3, &count));
+  CHECK(count == 1 && dropped[0] == C);
+  CHECK_OK(cuesim_task_drop(engine, B, NULL));
+  CHECK_OK(cuesim_engine_dropped(engine, dropped, 3, &count));
+  CHECK_INT(count, 0);
+  expect(engine, "-a@27", "; it is mandatory");
+}
+
 static void moved_end_still_comes_before_an_unmoved_start(void) {
   cuesim_engine *engine = at(4, QUEUE "task_window b 15 99\n task_window c 90 100\n");
   CHECK_OK(cuesim_task_extend(engine, A, 5, NULL));
@@ -253,6 +269,7 @@ int main(void) {
   RUN(early_end_moves_nothing_earlier);
   RUN(early_end_drops_a_successor_that_would_lag_too_far);
   RUN(extension_pushes_the_rest_and_drops_what_no_longer_fits);
+  RUN(host_can_ask_what_the_latest_disturbance_dropped);
   RUN(moved_end_still_comes_before_an_unmoved_start);
   RUN(extension_past_a_window_is_a_warning_and_into_an_outage_is_refused);
   RUN(task_of_no_length_cannot_grow_into_a_running_one);

@@ -36,6 +36,13 @@ static void replanning_uses_the_room_that_a_failure_leaves() {
   CHECK_DOUBLE(engine.run().time, 25);
 }
 
+static void the_engine_lists_what_a_disturbance_dropped() {
+  Engine engine = under_way();
+  CHECK(engine.dropped().empty());
+  engine.add_outage(1, 8, CUESIM_FOREVER);
+  CHECK(engine.dropped() == std::vector<std::int32_t>{2});
+}
+
 static void an_alarm_rings_until_it_is_removed() {
   Engine engine;
   std::int32_t alarm = 0;
@@ -50,5 +57,6 @@ static void an_alarm_rings_until_it_is_removed() {
 int main() {
   RUN(a_task_is_extended_ended_failed_or_dropped);
   RUN(replanning_uses_the_room_that_a_failure_leaves);
+  RUN(the_engine_lists_what_a_disturbance_dropped);
   RUN(an_alarm_rings_until_it_is_removed);
 }

@@ -15,6 +15,7 @@ program disturbance_tests
   call plan%create(scenario)
   call a_task_is_extended_ended_failed_or_dropped()
   call replanning_uses_the_room_that_a_failure_leaves()
+  call the_engine_lists_what_a_disturbance_dropped()
   call the_schedules_digest_ignores_records()
   call an_alarm_rings_until_it_is_removed()
   call engine%free()
@@ -61,6 +62,15 @@ contains
     call engine%add_tasks("task c duration 1", id)
     call expect_equal(engine%task_name(id), "c", "the new task")
   end subroutine replanning_uses_the_room_that_a_failure_leaves
+
+  subroutine the_engine_lists_what_a_disturbance_dropped()
+    integer(int32), allocatable :: dropped(:)
+    call begin()
+    call expect(size(engine%dropped()) == 0, "nothing at first")
+    call engine%add_outage(1_int32, 8.0_dp, CUESIM_FOREVER)
+    allocate (dropped, source=engine%dropped())
+    call expect(size(dropped) == 1 .and. all(dropped == 2), "the task that has no room")
+  end subroutine the_engine_lists_what_a_disturbance_dropped
 
   subroutine the_schedules_digest_ignores_records()
     integer(int64) :: before

@@ -24,7 +24,9 @@ static const char PASS[] =
     "option_require downlink main antenna 1 setup 30 teardown 10\n"
     "precedence image downlink lag 40\n"
     "task huge duration 1\n"
-    "require huge power 5\n";
+    "require huge power 5\n"
+    "task_mandatory image true\n"
+    "task_mandatory huge true\n";
 enum { IMAGE = 1, DOWNLINK, HUGE_TASK };
 enum { ANTENNA = 1, SPARE, POWER };
 
@@ -57,6 +59,7 @@ static void plan_says_what_became_of_each_task(void) {
   CHECK_OK(cuesim_plan_summary(plan, &figures));
   CHECK(figures.tasks_placed == 2 && figures.tasks_total == 3 && figures.tasks_infeasible == 1);
   CHECK(figures.value == 360 && figures.makespan == 500 && figures.effort == 0);
+  CHECK(figures.mandatory_placed == 1 && figures.mandatory_bound == 1);
   double held;
   CHECK_OK(cuesim_plan_resource_use(plan, ANTENNA, &held, NULL));
   CHECK_DOUBLE(held, 340);

@@ -304,7 +304,9 @@ typedef struct cuesim_figures {
   int32_t optimal;
   /** 1 if some of the scenario's times had to be rounded to the grid. */
   int32_t rounded;
-  int64_t reserved[4];
+  /** No plan places more mandatory tasks. If this one places as many, the rest are proved out. */
+  int64_t mandatory_bound;
+  int64_t reserved[3];
 } cuesim_figures;
 
 /** What a plan says of one task. Unless it is placed, all but the status is 0. */
@@ -1079,6 +1081,15 @@ cuesim_status cuesim_task_requirements(const cuesim_engine *engine, int32_t task
  * An array that is not NULL must have room for `capacity` ids.
  */
 cuesim_status cuesim_engine_running(const cuesim_engine *engine, int32_t *tasks, int64_t capacity,
+                                    int64_t *length);
+
+/**
+ * The ids of the tasks that lost their places in the latest disturbance or replan, in rising order.
+ * A task that the host dropped itself is not among them, and a refused call does not count.
+ *
+ * An array that is not NULL must have room for `capacity` ids.
+ */
+cuesim_status cuesim_engine_dropped(const cuesim_engine *engine, int32_t *tasks, int64_t capacity,
                                     int64_t *length);
 
 /** The id of the resource of that name. */

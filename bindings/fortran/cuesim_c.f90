@@ -116,7 +116,8 @@ module cuesim_types
     integer(c_int32_t) :: tasks_infeasible = 0
     integer(c_int32_t) :: optimal = 0
     integer(c_int32_t) :: rounded = 0
-    integer(c_int64_t) :: reserved(4) = 0
+    integer(c_int64_t) :: mandatory_bound = 0
+    integer(c_int64_t) :: reserved(3) = 0
   end type cuesim_figures
 
   type, bind(c) :: cuesim_placement
@@ -1242,6 +1243,16 @@ module cuesim_c
       integer(c_int64_t), intent(inout) :: length
       integer(c_int32_t) :: cuesim_engine_running
     end function cuesim_engine_running
+
+    function cuesim_engine_dropped(engine, tasks, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), intent(inout) :: tasks(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_engine_dropped
+    end function cuesim_engine_dropped
 
     function cuesim_resource_find(engine, name, out) bind(c)
       import

@@ -255,6 +255,7 @@ SUBJECTS = [
             Row("task_attribute_text", "attribute_text"),
             Row("task_requirements", "requirements", doc="What a task holds, under its option."),
             Row("engine_running"),
+            Row("engine_dropped"),
             Row("resource_find"),
             Row("resource_name"),
             Row("resource_load"),

@@ -12,7 +12,7 @@ use super::check::{self, Fault};
 use super::compile::Compiled;
 use super::finished::Plan;
 use super::outcome::{Outcome, Placement, Status};
-use super::reason::Reasons;
+use super::reason::{History, Reasons};
 use super::schedule::Schedule;
 use super::summary::Summary;
 use super::survey::Surveys;
@@ -285,7 +285,7 @@ impl<'a> Sheet<'a> {
         }
         schedule.index();
         let bounds = Bounds::of(&compiled.problem);
-        let reasons = Reasons::new(self.scenario, &compiled, &schedule, 0);
+        let reasons = Reasons::new(self.scenario, &compiled, &schedule, 0, History::Unknown);
         let outcome = |(task, excuse): (usize, _)| match (self.placements[task], excuse) {
             (Some(placement), _) => Outcome::Placed(placement),
             (_, Some((Status::Deferred, text))) if bounds.prospects[task].is_ok() => {

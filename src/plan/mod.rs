@@ -17,6 +17,7 @@ mod objective;
 mod outcome;
 mod planner;
 mod problem;
+mod propagation;
 mod reason;
 mod repair;
 pub(crate) mod revise;

@@ -57,6 +57,20 @@ pub(super) struct Score {
 }
 
 impl Score {
+    /// How much better it is than a score that is no higher, as a share. Each part of the rank counts
+    /// for less than the one before.
+    pub fn gain_over(self, old: Self) -> f64 {
+        let share = |new: f64, old: f64| (new - old).abs() / new.max(old).max(1.0);
+        let (new_tally, old_tally) = (self.tally, old.tally);
+        let parts = [
+            share(new_tally.mandatory as f64, old_tally.mandatory as f64),
+            share(new_tally.worth as f64, old_tally.worth as f64),
+            0.1 * share(new_tally.placed as f64, old_tally.placed as f64),
+            0.01 * share(self.finish.0 as f64, old.finish.0 as f64),
+        ];
+        parts.into_iter().find(|&part| part > 0.0).unwrap_or(0.0)
+    }
+
     /// Below that of any plan.
     pub const WORST: Self = Self {
         tally: Tally {

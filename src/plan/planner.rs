@@ -10,7 +10,7 @@ use super::compile::Compiled;
 use super::finished::Plan;
 use super::objective::Score;
 use super::problem::Problem;
-use super::reason::Reasons;
+use super::reason::{History, Reasons};
 use super::schedule::Schedule;
 use super::search::{Search, Workers};
 use super::slot::Slots;
@@ -152,7 +152,11 @@ impl Planner {
         if schedule.tally().placed < problem.tasks.len() {
             schedule.index();
         }
-        let reasons = Reasons::new(&scenario, &compiled, &schedule, 0);
+        let history = match (effort, &start) {
+            (0, None) => History::of_greedy(&schedule),
+            _ => History::Unknown,
+        };
+        let reasons = Reasons::new(&scenario, &compiled, &schedule, 0, history);
         let outcomes = (0..problem.tasks.len()).map(|task| reasons.outcome(task, &bounds));
         let summary = Summary::of(&scenario, &compiled, &schedule, &bounds, Some(effort));
         let plan = Plan::from_outcomes(scenario.clone(), outcomes.collect()).summarised(summary);

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::constraint::{Change, Constraints, Link, Need, States};
+use super::constraint::{Change, Constraint, Constraints, Link, Need, States};
 use super::lists::Lists;
 use super::objective::{Reward, Worth};
 use super::slot::Slot;
-use super::time::{Level, Profile, Span, Ticks};
+use super::time::{FOREVER, Level, Profile, Span, Ticks};
 
 #[derive(Clone, Debug)]
 pub(super) struct Task {
@@ -83,6 +83,42 @@ impl Problem {
         &self.constraints.temporal.successors[task]
     }
 
+    /// To its predecessors, and then to its successors.
+    pub fn links(&self, task: usize) -> impl Iterator<Item = &Link> {
+        self.predecessors(task).iter().chain(self.successors(task))
+    }
+
+    /// Marks, by task, all that the marked tasks need too.
+    pub fn add_ancestors(&self, marked: &mut [bool]) {
+        let mut open = Vec::from_iter((0..marked.len()).filter(|&task| marked[task]));
+        while let Some(task) = open.pop() {
+            let needed = self
+                .predecessors(task)
+                .iter()
+                .filter(|link| link.is_required);
+            open.extend(
+                needed
+                    .map(|it| it.task)
+                    .filter(|&it| !std::mem::replace(&mut marked[it], true)),
+            );
+        }
+    }
+
+    /// By task, the longest path of precedences from its start to the finish.
+    pub fn tails(&self) -> Vec<Ticks> {
+        let mut tails = vec![0; self.tasks.len()];
+        for task in self.order().into_iter().rev() {
+            let after = self
+                .successors(task)
+                .iter()
+                .filter(|link| link.is_precedence());
+            let after = after.map(|link| link.lag + tails[link.task]).max();
+            let own = self.modes_of(task).map(|mode| self.modes[mode].longest);
+            tails[task] = own.min().unwrap_or(0) + after.unwrap_or(0);
+        }
+        tails
+    }
+
     /// How much shorter a slot is than its mode's full length.
     #[inline]
     pub fn shortfall(&self, slot: Slot) -> Ticks {
@@ -108,6 +144,14 @@ impl Problem {
     pub fn breakpoints(&self) -> usize {
         let profiles = self.resources().iter();
         self.windows.total() + profiles.map(Profile::steps).sum::<usize>()
+    }
+
+    /// Whether anything but resources and plain precedences can keep a task out.
+    pub fn is_tight(&self) -> bool {
+        let mut links = self.constraints.temporal.predecessors.all();
+        self.constraints.may_be_violated()
+            || links.any(|link| link.max_lag < FOREVER)
+            || (0..self.tasks.len()).any(|task| self.window_hull(task).to < FOREVER)
     }
 
     /// The mean length of a run, and at least 1.

@@ -6,17 +6,103 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::bound::{Bounds, Obstacle};
 use super::compile::Compiled;
 use super::constraint::{Attempt, Constraint, Reservoir};
+use super::greedy;
 use super::outcome::Outcome;
 use super::problem::Problem;
 use super::room::{Opening, Room};
 use super::schedule::Schedule;
-use super::slot::{Limits, Slot};
+use super::slot::{Limits, Slot, SoftRules};
 use super::source::{NAMED, Source};
 use super::time::{FOREVER, Span, Ticks};
 use crate::scenario::Scenario;
+
+/// What is known of why a task that now fits was left out.
+pub(super) enum History {
+    Unknown,
+    /// A repair gave it up for the sake of some store.
+    Repair,
+    /// A store kept it out at its turn in the greedy order. For a task that has several, this has
+    /// which.
+    Greedy(HashMap<usize, Vec<usize>>),
+}
+
+impl History {
+    /// Takes the turns of a greedy plan again.
+    pub fn of_greedy(plan: &Schedule) -> Self {
+        let (problem, mut blamed) = (plan.problem(), HashMap::default());
+        let is_unclear = |task: usize| plan.slot(task).is_none() && problem.changes(task).len() > 1;
+        if (0..problem.tasks.len()).any(is_unclear) {
+            let mut schedule = Schedule::new(problem);
+            for task in greedy::order(problem, 0) {
+                let options = Options {
+                    task,
+                    modes: problem.modes_of(task),
+                    limits: &|_| Limits::NONE,
+                };
+                if is_unclear(task)
+                    && let Some(slot) = options.refused_by_stores(&schedule)
+                {
+                    let stores = problem.constraints.reservoir.breaches_by(
+                        &schedule.states().reservoir,
+                        task,
+                        slot.run,
+                    );
+                    blamed.insert(task, stores.map(|it| it.0).collect());
+                }
+                schedule.set(task, plan.slot(task));
+            }
+        }
+        Self::Greedy(blamed)
+    }
+}
+
+/// The runs that an unplaced task is asked about.
+struct Options<'a> {
+    task: usize,
+    modes: Range<usize>,
+    /// By mode.
+    limits: &'a dyn Fn(usize) -> Limits,
+}
+
+impl Options<'_> {
+    fn first_run(&self, schedule: &Schedule, soft: SoftRules) -> Option<Slot> {
+        self.modes.clone().find_map(|mode| {
+            let horizon = (soft != SoftRules::Ignored).then_some(FOREVER);
+            let limits = schedule.narrow(
+                self.task,
+                Limits {
+                    soft,
+                    ..(self.limits)(mode)
+                },
+                horizon,
+            )?;
+            schedule
+                .room()
+                .first_opening(self.task, mode, limits)
+                .map(shortest)
+        })
+    }
+
+    /// A run that the hard rules allow: one that a single store is against, if there is any.
+    fn refused_by_stores(&self, schedule: &Schedule) -> Option<Slot> {
+        let first = self.first_run(schedule, SoftRules::Ignored)?;
+        let changes = schedule.problem().changes(self.task);
+        let mut waivers = changes
+            .iter()
+            .filter(|_| changes.len() > 1)
+            .map(|it| SoftRules::KeptBut(it.store as u32));
+        Some(
+            waivers
+                .find_map(|soft| self.first_run(schedule, soft))
+                .unwrap_or(first),
+        )
+    }
+}
 
 /// Explains what one schedule leaves out.
 pub(super) struct Reasons<'a> {
@@ -26,6 +112,7 @@ pub(super) struct Reasons<'a> {
     schedule: &'a Schedule<'a>,
     /// Nothing can begin before this.
     now: Ticks,
+    history: History,
 }
 
 impl<'a> Reasons<'a> {
@@ -35,6 +122,7 @@ impl<'a> Reasons<'a> {
         compiled: &'a Compiled,
         schedule: &'a Schedule<'a>,
         now: Ticks,
+        history: History,
     ) -> Self {
         Self {
             compiled,
@@ -42,6 +130,7 @@ impl<'a> Reasons<'a> {
             problem: &compiled.problem,
             schedule,
             now,
+            history,
         }
     }
 
@@ -67,9 +156,9 @@ impl<'a> Reasons<'a> {
                 format!("its predecessor {name} can never be placed")
             }
             Obstacle::Store { store, overflows } => {
-                let breach = Reservoir::explain_breach(self.source, store, overflows);
+                let breach = Reservoir::limit_passed(self.source, store, overflows);
                 let help = if overflows { "drains" } else { "fills" };
-                format!("{breach} even if every task that {help} it ran first")
+                format!("it would take {breach} even if every task that {help} it ran first")
             }
             Obstacle::Room => self.by_option(task, self.problem.modes_of(task), |mode| {
                 self.alone(task, mode).unwrap_or_else(|| {
@@ -89,28 +178,19 @@ impl<'a> Reasons<'a> {
         }
         let linked = schedule.after_predecessors(task).unwrap_or(Limits::NONE);
         let limits = |mode| linked.starting_from(earliest.max(self.now + self.problem.setup(mode)));
-        let first_run = |horizon: Option<Ticks>| {
-            modes.clone().find_map(|mode| {
-                let limits = schedule.narrow(task, limits(mode), horizon)?;
-                schedule
-                    .room()
-                    .first_opening(task, mode, limits)
-                    .map(shortest)
-            })
+        let options = Options {
+            task,
+            modes: modes.clone(),
+            limits: &limits,
         };
         // Where the hard rules leave room, a soft one is to blame.
-        if let Some(first) = first_run(None) {
-            let feasible = first_run(Some(FOREVER));
-            let slot = feasible.unwrap_or(first);
-            let attempt = Attempt {
-                slot,
-                last_start: slot.run.from,
-                fits: feasible.is_some(),
-            };
-            return self.ask_rules(task, Some(&attempt)).unwrap_or_else(|| {
-                let start = self.source.time(slot.run.from);
-                format!("it was left out, but would fit at {start}")
-            });
+        if let Some(slot) = options.refused_by_stores(schedule) {
+            if let Some(slot) = options.first_run(schedule, SoftRules::Kept) {
+                return self.passed_over(task, slot);
+            }
+            let last_start = slot.run.from;
+            let breaches = self.ask_rules(task, Some(&Attempt { slot, last_start }));
+            return format!("{}, and no later start helps", breaches.unwrap_or_default());
         }
         self.by_option(task, modes.clone(), |mode| {
             let limits = limits(mode);
@@ -127,6 +207,34 @@ impl<'a> Reasons<'a> {
                 format!("from {from} on, {}", self.no_window(mode, limits.starts))
             })
         })
+    }
+
+    /// For a task that has room in this slot.
+    fn passed_over(&self, task: usize, slot: Slot) -> String {
+        let own = || {
+            self.problem
+                .changes(task)
+                .iter()
+                .map(|it| it.store)
+                .collect()
+        };
+        let (stores, joint): (Vec<usize>, _) = match &self.history {
+            History::Unknown => (Vec::new(), ""),
+            History::Repair => (own(), " or "),
+            History::Greedy(blamed) => (blamed.get(&task).cloned().unwrap_or_else(own), " and "),
+        };
+        let names = Vec::from_iter(
+            stores
+                .into_iter()
+                .map(|store| &*self.source.store(store).name),
+        );
+        let (names, start) = (names.join(joint), self.source.time(slot.run.from));
+        match names.is_empty() {
+            true => format!("it was left out, but would fit at {start}"),
+            false => format!(
+                "the level of {names} ruled it out at its turn; it would now fit at {start}"
+            ),
+        }
     }
 
     fn ask_rules(&self, task: usize, attempt: Option<&Attempt>) -> Option<String> {
@@ -221,7 +329,6 @@ impl<'a> Reasons<'a> {
         let attempt = Attempt {
             slot,
             last_start: limits.starts.to.min(windows[place].to - slot.run.length()),
-            fits: false,
         };
         let mut text = self.ask_rules(task, Some(&attempt)).unwrap_or_default();
         match windows.len() - place - 1 {

@@ -106,7 +106,7 @@ impl<'a> Room<'a> {
                         Extent::Enough => shape.longest,
                     },
                 };
-                let fit = constraints.next_fit(self.states, task, mode, wanted, limits.strict);
+                let fit = constraints.next_fit(self.states, task, mode, wanted, limits.soft);
                 let Some(room) = fit else {
                     break;
                 };

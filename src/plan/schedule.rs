@@ -8,7 +8,7 @@ use super::constraint::{Constraint, States};
 use super::objective::{Score, Tally};
 use super::problem::Problem;
 use super::room::Room;
-use super::slot::{Limits, Slot, Slots};
+use super::slot::{Limits, Slot, Slots, SoftRules};
 use super::time::{Amount, FOREVER, Span, Ticks};
 
 /// A schedule apart from its problem, for an owner that keeps both.
@@ -190,8 +190,11 @@ impl<'p> Schedule<'p> {
     /// ones up to then. `None` if it can run nowhere.
     #[inline]
     pub fn narrow(&self, task: usize, limits: Limits, horizon: Option<Ticks>) -> Option<Limits> {
-        let strict = horizon.is_some();
-        let (constraints, limits) = (&self.problem.constraints, Limits { strict, ..limits });
+        let soft = match (horizon, limits.soft) {
+            (Some(_), SoftRules::Ignored) => SoftRules::Kept,
+            (_, soft) => soft,
+        };
+        let (constraints, limits) = (&self.problem.constraints, Limits { soft, ..limits });
         constraints.narrow(self.states(), self.slots(), task, limits, horizon)
     }
 

@@ -10,24 +10,50 @@ pub(super) struct Slot {
     pub run: Span,
 }
 
+impl Slot {
+    pub fn shifted(self, by: Ticks) -> Self {
+        let run = Span::new(self.run.from + by, self.run.to + by);
+        Self { run, ..self }
+    }
+}
+
 /// By task, its slot if it is placed.
 pub(super) type Slots = [Option<Slot>];
 
 /// When a task may start and when it may end, both ends of each span included.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Limits {
     pub starts: Span,
     pub ends: Span,
-    /// Whether to keep even the rules that a search may break for a while, such as stores' ranges.
-    pub strict: bool,
+    pub soft: SoftRules,
+}
+
+/// Whether to keep the rules that a search may break for a while, such as stores' ranges.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum SoftRules {
+    Ignored,
+    Kept,
+    /// But for the range of this store, to see whether it alone is in the way.
+    KeptBut(u32),
+}
+
+impl SoftRules {
+    #[inline]
+    pub fn keep_store(self, store: usize) -> bool {
+        self != Self::Ignored && self != Self::KeptBut(store as u32)
+    }
 }
 
 impl Limits {
     pub const NONE: Self = Self {
         starts: Span::ALWAYS,
         ends: Span::ALWAYS,
-        strict: false,
+        soft: SoftRules::Ignored,
     };
+
+    pub fn edge(mut self, edge: Edge) -> Span {
+        *self.edge_mut(edge)
+    }
 
     pub fn edge_mut(&mut self, edge: Edge) -> &mut Span {
         match edge {

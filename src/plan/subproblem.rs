@@ -20,7 +20,13 @@ pub(super) struct Subproblem {
 
 impl Subproblem {
     /// Those of `free` that are placed must lie within the zone. `floor` is when the others end.
-    pub fn cut(whole: &Schedule, free: Vec<usize>, zone: Zone, floor: Ticks) -> Self {
+    pub fn cut(
+        whole: &Schedule,
+        free: Vec<usize>,
+        zone: Zone,
+        budgets: &[usize],
+        floor: Ticks,
+    ) -> Self {
         let source = whole.problem();
         let (mut tasks, mut modes, mut windows) = (Vec::new(), Vec::new(), Lists::default());
         let mut slots = Vec::with_capacity(free.len());
@@ -41,6 +47,7 @@ impl Subproblem {
         }
         let cut = Cut {
             zone,
+            budgets,
             tasks: &free,
             all_modes: &Vec::from_iter(free.iter().flat_map(|&task| source.modes_of(task))),
             modes: &Vec::from_iter(modes.iter().map(|mode| mode.origin)),

@@ -23,6 +23,8 @@ pub struct Summary {
     pub mandatory_placed: usize,
     /// How many the scenario has.
     pub mandatory_total: usize,
+    /// No plan places more. Where it is `mandatory_placed`, it is proved that the rest cannot join.
+    pub mandatory_bound: usize,
     /// What the placed tasks earn.
     pub value: f64,
     /// How many tasks are placed.
@@ -89,6 +91,7 @@ impl Summary {
         Self {
             mandatory_placed: tally.mandatory,
             mandatory_total: tasks.iter().filter(|task| task.reward.mandatory).count(),
+            mandatory_bound: bounds.most_mandatory(&compiled.problem, tally.mandatory),
             value: compiled.scale.value(tally.worth),
             tasks_placed: tally.placed,
             tasks_total: tasks.len(),
@@ -117,6 +120,11 @@ impl fmt::Display for Summary {
         if self.mandatory_total > 0 {
             let (placed, total) = (self.mandatory_placed, self.mandatory_total);
             write!(f, "\nmandatory  {placed} of {total} placed")?;
+            match self.mandatory_bound {
+                _ if placed == total => {}
+                bound if bound == placed => write!(f, " (proved: no plan places more)")?,
+                bound => write!(f, " (not proved the most: up to {bound} may fit)")?,
+            }
         }
         let verdict = |bound: &dyn fmt::Display| match self.optimal {
             true => "(optimal)".into(),

@@ -20,6 +20,8 @@ pub(crate) struct Snapshot<'a> {
     pub timeline: Timeline<'a>,
     /// `None` unless setups and teardowns are events.
     pub margins: Option<Vec<Margins>>,
+    /// The tasks that the latest disturbance dropped, if there are any.
+    pub dropped: Option<Vec<u32>>,
     pub alarms: Alarms,
     pub processes: Processes<'a>,
     pub random: Random<'a>,

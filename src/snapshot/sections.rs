@@ -14,6 +14,7 @@ type Tag = [u8; 4];
 const ENGINE: Tag = *b"ENGN";
 const TIMELINE: Tag = *b"TIME";
 const MARGINS: Tag = *b"MARG";
+const DROPPED: Tag = *b"drop";
 const ALARMS: Tag = *b"ALRM";
 const PROCESSES: Tag = *b"PROC";
 const RANDOM: Tag = *b"RAND";
@@ -28,6 +29,7 @@ impl<'a> Snapshot<'a> {
             engine,
             timeline,
             margins,
+            dropped,
             alarms,
             processes,
             random,
@@ -40,6 +42,7 @@ impl<'a> Snapshot<'a> {
             .section(ENGINE, engine)
             .section(TIMELINE, timeline)
             .optional(MARGINS, margins)
+            .optional(DROPPED, dropped)
             .section(ALARMS, alarms)
             .section(PROCESSES, processes)
             .section(RANDOM, random)
@@ -56,6 +59,7 @@ impl<'a> Snapshot<'a> {
             engine: sections.section(ENGINE)?,
             timeline: sections.section(TIMELINE)?,
             margins: sections.optional(MARGINS)?,
+            dropped: sections.optional(DROPPED)?,
             alarms: sections.section(ALARMS)?,
             processes: sections.section(PROCESSES)?,
             random: sections.section(RANDOM)?,

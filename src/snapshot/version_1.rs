@@ -36,6 +36,7 @@ impl<'a> From<Body<'a>> for Snapshot<'a> {
             engine: body.engine,
             timeline: body.timeline,
             margins: None,
+            dropped: None,
             alarms: body.alarms,
             processes: body.processes,
             random: body.random,

@@ -33,10 +33,20 @@ pub(crate) enum Effect<'a> {
     },
     Dropped {
         reason: &'a str,
+        is_mandatory: bool,
     },
 }
 
 impl Change<'_> {
+    /// How a warning of a task that has no place ends.
+    pub fn remark(is_mandatory: bool) -> &'static str {
+        if is_mandatory {
+            "; it is mandatory"
+        } else {
+            ""
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         match self.effect {
             Effect::Dropped { .. } => Kind::Warning,
@@ -54,7 +64,13 @@ impl Change<'_> {
                 write_run(&mut text, name, PLACED, times, why).expect("a string takes all");
                 text
             }
-            Effect::Dropped { reason } => format!("{name} dropped: {why}; {reason}"),
+            Effect::Dropped {
+                reason,
+                is_mandatory,
+            } => format!(
+                "{name} dropped: {why}; {reason}{}",
+                Self::remark(is_mandatory)
+            ),
         }
     }
 }
@@ -68,7 +84,7 @@ pub(super) fn value_of(task: TaskId) -> f64 {
 pub(super) fn is_ambiguous(why: &str, changes: &[Change]) -> bool {
     let is_ambiguous = |change: &Change| {
         change.name.contains(MOVED)
-            || matches!(change.effect, Effect::Dropped { reason } if reason.contains(MOVED))
+            || matches!(change.effect, Effect::Dropped { reason, .. } if reason.contains(MOVED))
     };
     why.contains(MOVED) || changes.iter().any(is_ambiguous)
 }

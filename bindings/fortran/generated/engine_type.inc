@@ -84,6 +84,7 @@
     ! What a handler can ask about tasks, resources and stores.
     procedure :: attribute => engine_attribute
     procedure :: attribute_text => engine_attribute_text
+    procedure :: dropped => engine_dropped
     procedure :: find_resource => engine_find_resource
     procedure :: find_store => engine_find_store
     procedure :: find_task => engine_find_task

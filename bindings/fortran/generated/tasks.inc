@@ -113,6 +113,22 @@
     call check(r%status, stat, errmsg)
   end function engine_running
 
+  !> The ids of the tasks that lost their places in the latest disturbance or replan, in rising
+  !> order.
+  function engine_dropped(self, stat, errmsg) result(tasks)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32), allocatable :: tasks(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(tasks)) deallocate (tasks)
+      allocate (tasks(r%capacity))
+      r%status = cuesim_engine_dropped(self%handle, tasks, r%capacity, r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end function engine_dropped
+
   !> The id of the resource of that name. It is 0 if there is none.
   integer(int32) function engine_find_resource(self, name, stat, errmsg) result(id)
     class(cuesim_engine), intent(in) :: self

@@ -108,7 +108,9 @@ pub struct cuesim_figures {
     pub optimal: i32,
     /// 1 if some of the scenario's times had to be rounded to the grid.
     pub rounded: i32,
-    pub reserved: [i64; 4],
+    /// No plan places more mandatory tasks. If this one places as many, the rest are proved out.
+    pub mandatory_bound: i64,
+    pub reserved: [i64; 3],
 }
 
 /// The plan's figures and bounds.
@@ -135,7 +137,8 @@ pub extern "C" fn cuesim_plan_summary(
                 tasks_infeasible: summary.tasks_infeasible as i32,
                 optimal: summary.optimal.into(),
                 rounded: summary.rounded.into(),
-                reserved: [0; 4],
+                mandatory_bound: summary.mandatory_bound as i64,
+                reserved: [0; 3],
             })
         })
     })

@@ -195,6 +195,31 @@ pub unsafe extern "C" fn cuesim_engine_running(
     })
 }
 
+/// The ids of the tasks that lost their places in the latest disturbance or replan, in rising order.
+/// A task that the host dropped itself is not among them, and a refused call does not count.
+///
+/// # Safety
+/// An array that is not NULL must have room for `capacity` ids.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_engine_dropped(
+    engine: *const cuesim_engine,
+    tasks: *mut i32,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    with_state("cuesim_engine_dropped", engine, |state| {
+        let dropped: Vec<_> = state
+            .timeline
+            .dropped()
+            .iter()
+            .copied()
+            .map(numbered)
+            .collect();
+        // SAFETY: the caller gives the room.
+        unsafe { write_array(tasks, capacity, length, &dropped) }
+    })
+}
+
 /// The id of the resource of that name.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_resource_find(

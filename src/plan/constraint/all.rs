@@ -3,14 +3,15 @@
 
 use super::cumulative::Cumulative;
 use super::interface::{Attempt, Boundary, Constraint, Cut};
+use super::penalty::{Penalty, Scale};
 use super::reservoir::Reservoir;
 use super::temporal::Temporal;
-use crate::plan::slot::{Limits, Slot, Slots};
+use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
-use crate::plan::time::{FOREVER, Span, Stretch, Ticks};
+use crate::plan::time::{Curve, FOREVER, Span, Stretch, Ticks};
 
 macro_rules! constraints {
-    ($($rule:ident: $kind:ty),* $(,)?) => {
+    ($($rule:ident: $kind:ident),* $(,)?) => {
         #[derive(Clone, Debug)]
         pub(in crate::plan) struct Constraints {
             $(pub $rule: $kind),*
@@ -63,13 +64,13 @@ macro_rules! constraints {
                 task: usize,
                 mode: usize,
                 mut wanted: Stretch,
-                strict: bool,
+                soft: SoftRules,
             ) -> Option<Span> {
                 'again: loop {
                     // Until a rule has answered, a later start contradicts none.
                     let mut end = None;
                     $(
-                        let fit = self.$rule.next_fit(&states.$rule, task, mode, wanted, strict)?;
+                        let fit = self.$rule.next_fit(&states.$rule, task, mode, wanted, soft)?;
                         let is_later = fit.from > wanted.begins.from;
                         wanted.begins.from = fit.from;
                         if is_later && end.is_some() {
@@ -119,7 +120,7 @@ macro_rules! constraints {
                 (Self { $($rule: $rule.0),* }, States { $($rule: $rule.1),* })
             }
 
-            /// The first rule's that has something to say.
+            /// What every rule has to say.
             fn explain(
                 &self,
                 states: &States,
@@ -128,7 +129,73 @@ macro_rules! constraints {
                 task: usize,
                 attempt: Option<&Attempt>,
             ) -> Option<String> {
-                None$(.or_else(|| self.$rule.explain(&states.$rule, slots, source, task, attempt)))*
+                let all = [$(self.$rule.explain(&states.$rule, slots, source, task, attempt)),*];
+                all.into_iter().flatten().reduce(|first, next| format!("{first}; and {next}"))
+            }
+        }
+
+        pub(in crate::plan) struct Weights {
+            $($rule: <$kind as Penalty>::Weights),*
+        }
+
+        #[derive(Clone, Copy, Debug)]
+        pub(in crate::plan) enum AnyViolation {
+            $($kind(<$kind as Penalty>::Violation)),*
+        }
+
+        impl Penalty for Constraints {
+            type Weights = Weights;
+            type Violation = AnyViolation;
+
+            fn weights(&self, states: &States, windows: &[Span], scale: Scale) -> Weights {
+                Weights { $($rule: self.$rule.weights(&states.$rule, windows, scale)),* }
+            }
+
+            fn violations(
+                &self,
+                states: &States,
+                slots: &Slots,
+                visit: &mut impl FnMut(AnyViolation, Ticks),
+            ) {
+                $(self.$rule.violations(&states.$rule, slots, &mut |it, time| {
+                    visit(AnyViolation::$kind(it), time)
+                });)*
+            }
+
+            fn culprits(
+                &self,
+                states: &States,
+                weights: &Weights,
+                slots: &Slots,
+                violation: AnyViolation,
+                culprits: &mut Vec<usize>,
+            ) {
+                match violation {
+                    $(AnyViolation::$kind(it) => {
+                        self.$rule.culprits(&states.$rule, &weights.$rule, slots, it, culprits)
+                    })*
+                }
+            }
+
+            fn add_cost(
+                &self,
+                states: &States,
+                weights: &Weights,
+                slots: &Slots,
+                group: &[(usize, Slot)],
+                curve: &mut Curve,
+            ) {
+                $(self.$rule.add_cost(&states.$rule, &weights.$rule, slots, group, curve);)*
+            }
+
+            fn raise(&self, weights: &mut Weights, violation: AnyViolation) {
+                match violation {
+                    $(AnyViolation::$kind(it) => self.$rule.raise(&mut weights.$rule, it),)*
+                }
+            }
+
+            fn decay(&self, weights: &mut Weights, kept: f64) {
+                $(self.$rule.decay(&mut weights.$rule, kept);)*
             }
         }
     };

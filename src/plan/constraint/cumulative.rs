@@ -1,10 +1,12 @@
 //! Resources: at no time do the holds on one exceed its capacity, which is none outside its windows
 //! and in its outages. A hard rule, kept by timetabling against a profile of what is free.
 
+mod penalty;
+
 use super::interface::{Attempt, Boundary, Constraint, Cut, distinct};
 use crate::plan::grid::Grid;
 use crate::plan::lists::Lists;
-use crate::plan::slot::{Limits, Slot, Slots};
+use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::{NAMED, Source, common};
 use crate::plan::time::{Amount, FOREVER, Intervals, Profile, Span, Step, Stretch, Ticks};
 use crate::scenario::{Requirement, Windows};
@@ -276,7 +278,7 @@ impl Constraint for Cumulative {
         _: usize,
         mode: usize,
         wanted: Stretch,
-        _: bool,
+        _: SoftRules,
     ) -> Option<Span> {
         self.room(state, mode, wanted)
     }
@@ -345,23 +347,41 @@ impl Constraint for Cumulative {
         attempt: Option<&Attempt>,
     ) -> Option<String> {
         let (Slot { mode, run }, last_start) = attempt.map(|it| (it.slot, it.last_start))?;
-        let needs = self.needs[mode].iter();
-        (needs.clone()).find(|need| !state.has_room(need, need.hold(run)))?;
         let starts = Span::new(run.from, last_start);
-        let lacking = needs.filter(|need| !state.has_room_within(need, starts, run.length()));
-        let mut blamed: Vec<&Need> = lacking.take(1).collect();
-        // If no one resource is to blame, each is where the others have room.
-        if blamed.is_empty() {
-            blamed.extend(self.holds(mode));
+        let lacks = |need: &&Need| !state.has_room(need, need.hold(run));
+        let mut blamed: Vec<&Need> = self.needs[mode].iter().filter(lacks).collect();
+        blamed.first()?;
+        let is_full = |need: &&Need| !state.has_room_within(need, starts, run.length());
+        match blamed.iter().position(is_full) {
+            Some(place) => blamed[..=place].rotate_right(1),
+            // If no one resource is full throughout, each is where the others have room.
+            None => blamed = self.holds(mode).collect(),
         }
+        // One mode's several holds on a resource count as the widest.
+        let widest = |need: &Need| {
+            let own = self.holds(mode).filter(|it| it.resource == need.resource);
+            own.fold(*need, |all, it| Need {
+                setup: all.setup.max(it.setup),
+                teardown: all.teardown.max(it.teardown),
+                ..all
+            })
+        };
+        let mut seen = std::collections::BTreeSet::new();
+        let blamed = blamed
+            .into_iter()
+            .filter(|need| seen.insert(need.resource))
+            .map(widest);
         let searched = Span::new(starts.from, starts.to + run.length());
-        let held = |need: &Need| {
+        let held = |need: Need| {
             let mut rivals = state.holders(need.resource, need.hold(searched)).peekable();
             rivals.peek()?;
             let name = &source.resource(need.resource).name;
             Some(format!("{name} is held by {}", source.list(rivals)))
         };
-        let parts: Vec<String> = blamed.into_iter().filter_map(held).take(NAMED).collect();
+        let mut parts: Vec<String> = blamed.filter_map(held).take(NAMED + 1).collect();
+        if let Some(last) = parts.get_mut(NAMED) {
+            *last = "more of its resources are held".into();
+        }
         Some(format!(
             "{} {}",
             parts.join(" and "),

@@ -1,6 +1,6 @@
 //! What every rule has to be able to do. No method has a default, so a new rule cannot miss one.
 
-use crate::plan::slot::{Limits, Slot, Slots};
+use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
 use crate::plan::time::{Span, Stretch, Ticks};
 
@@ -35,14 +35,14 @@ pub(in crate::plan) trait Constraint: Sized {
         horizon: Option<Ticks>,
     ) -> Option<Limits>;
 
-    /// The first stretch as wanted in which a mode may run. Soft rules count only if `strict`.
+    /// The first stretch as wanted in which a mode may run.
     fn next_fit(
         &self,
         state: &Self::State,
         task: usize,
         mode: usize,
         wanted: Stretch,
-        strict: bool,
+        soft: SoftRules,
     ) -> Option<Span>;
 
     /// Shows `visit` the placed tasks that a hard rule may not allow beside this slot of an
@@ -72,7 +72,7 @@ pub(in crate::plan) trait Constraint: Sized {
     fn restrict(&self, state: &Self::State, cut: &Cut) -> (Self, Self::State);
 
     /// Why the rule is against an attempt to place a task or, with none, against the task's
-    /// running at all. `None` if it is not.
+    /// running at all. `None` if it is not. It names all of its own that would have to give way.
     fn explain(
         &self,
         state: &Self::State,
@@ -88,8 +88,6 @@ pub(in crate::plan) struct Attempt {
     pub slot: Slot,
     /// The last start that was considered with it.
     pub last_start: Ticks,
-    /// Whether it keeps every rule after all, as things now stand.
-    pub fits: bool,
 }
 
 /// What the tasks that stay where they are ask of a subproblem's task.
@@ -106,7 +104,8 @@ pub(in crate::plan) struct Zone {
     pub span: Span,
     /// Whether their setups lie within it too, but for those of tasks that keep their start.
     pub holds_setups: bool,
-    /// Whether the free tasks have to leave each store as they found it when the zone ends.
+    /// Whether the free tasks have to leave each store as they found it when the zone ends, so that
+    /// other zones can change at the same time. Of a budget they may spend less.
     pub balances_stores: bool,
 }
 
@@ -121,6 +120,8 @@ impl Zone {
 /// The part of a problem that a subproblem has, by places in the whole.
 pub(in crate::plan) struct Cut<'a> {
     pub zone: Zone,
+    /// If it balances stores, the budgets of which it may spend all that is left.
+    pub budgets: &'a [usize],
     /// The free tasks, rising.
     pub tasks: &'a [usize],
     /// All their modes.

@@ -2,11 +2,13 @@
 //! capacity. A soft rule, since a task that fills a store is seldom worth moving without one that
 //! drains it.
 
+mod penalty;
+
 use std::collections::BTreeSet;
 
 use super::interface::{Attempt, Boundary, Constraint, Cut, Zone, distinct};
 use crate::plan::lists::Lists;
-use crate::plan::slot::{Limits, Slot, Slots};
+use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
 use crate::plan::time::{Amount, Band, DAWN, FOREVER, Level, Span, Step, Stretch, Ticks};
 use crate::scenario::{self, Edge};
@@ -54,8 +56,18 @@ impl Breach {
 pub(in crate::plan) struct Reservoir {
     /// By task.
     pub changes: Lists<Change>,
-    /// By store: the sum of the sizes of its changes, and their number.
-    sizes: Vec<(f64, usize)>,
+    /// By store.
+    traffic: Vec<Traffic>,
+}
+
+/// What all the tasks that change one store have in common.
+#[derive(Clone, Copy, Debug, Default)]
+struct Traffic {
+    /// The sum of the sizes of their changes, and their number.
+    sizes: f64,
+    count: usize,
+    /// Whether any drains it, and whether any fills it.
+    directions: [bool; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,15 +89,39 @@ impl Stores {
 
     /// The shifts up to a breach that moved the level toward it, the latest first.
     pub fn shifts_toward(&self, breach: Breach) -> impl Iterator<Item = Shift> {
+        self.shifts(
+            breach.store,
+            breach.overflows(),
+            Span::new(DAWN, breach.time),
+        )
+        .rev()
+    }
+
+    /// The shifts after a breach that move the level back, the earliest first.
+    fn shifts_back(&self, breach: Breach) -> impl Iterator<Item = Shift> {
+        self.shifts(
+            breach.store,
+            !breach.overflows(),
+            Span::new(breach.time + 1, Ticks::MAX),
+        )
+    }
+
+    fn shifts(
+        &self,
+        store: usize,
+        fills: bool,
+        times: Span,
+    ) -> impl DoubleEndedIterator<Item = Shift> {
         let bound = |time, task| Shift {
-            store: breach.store,
-            fills: breach.overflows(),
+            store,
+            fills,
             time,
             task,
         };
         let shifts = self.shifts.as_ref().expect("the state has been indexed");
-        let toward = shifts.range(bound(DAWN, 0)..=bound(breach.time, usize::MAX));
-        toward.rev().copied()
+        shifts
+            .range(bound(times.from, 0)..=bound(times.to, usize::MAX))
+            .copied()
     }
 }
 
@@ -93,7 +129,7 @@ impl Reservoir {
     fn with_stores(levels: Vec<Level>) -> (Self, Stores) {
         let rule = Self {
             changes: Lists::default(),
-            sizes: vec![(0.0, 0); levels.len()],
+            traffic: vec![Traffic::default(); levels.len()],
         };
         let shifts = None;
         (rule, Stores { levels, shifts })
@@ -101,10 +137,51 @@ impl Reservoir {
 
     fn push(&mut self, changes: impl Iterator<Item = Change>) {
         self.changes.push(changes.inspect(|change| {
-            let (sum, count) = &mut self.sizes[change.store];
-            *sum += change.at_start.abs().max(change.at_end.abs()) as f64;
-            *count += 1;
+            let traffic = &mut self.traffic[change.store];
+            traffic.sizes += change.at_start.abs().max(change.at_end.abs()) as f64;
+            traffic.count += 1;
+            for amount in [change.at_start, change.at_end]
+                .into_iter()
+                .filter(|&it| it != 0)
+            {
+                traffic.directions[usize::from(amount > 0)] = true;
+            }
         }));
+    }
+
+    /// The mean size of the changes to a store, and at least 1.
+    fn typical_change(&self, store: usize) -> f64 {
+        let Traffic { sizes, count, .. } = self.traffic[store];
+        (sizes / count.max(1) as f64).max(1.0)
+    }
+
+    /// Marks, by task, those that are `wanted` and those that could supply them: by filling a store
+    /// that a marked task drains, or the other way round.
+    pub fn with_suppliers(&self, wanted: &[bool]) -> Vec<bool> {
+        let sides = |task| {
+            self.shifts(task, Span::ALWAYS)
+                .map(|it| (it.store, usize::from(it.fills)))
+        };
+        let mut tasks = vec![[Vec::new(), Vec::new()]; self.traffic.len()];
+        for task in 0..wanted.len() {
+            sides(task).for_each(|(store, side)| tasks[store][side].push(task));
+        }
+        let (mut marked, mut open) = (
+            wanted.to_vec(),
+            Vec::from_iter((0..wanted.len()).filter(|&it| wanted[it])),
+        );
+        while let Some(task) = open.pop() {
+            for (store, side) in sides(task) {
+                let suppliers = std::mem::take(&mut tasks[store][1 - side]).into_iter();
+                open.extend(suppliers.filter(|&it| !std::mem::replace(&mut marked[it], true)));
+            }
+        }
+        marked
+    }
+
+    /// Whether a store is a budget: only ever drained, or only ever filled.
+    pub fn is_budget(&self, store: usize) -> bool {
+        self.traffic[store].directions != [true; 2]
     }
 
     fn shifts(&self, task: usize, run: Span) -> impl Iterator<Item = Shift> {
@@ -137,12 +214,33 @@ impl Reservoir {
         }
     }
 
-    /// The words for taking a store above its capacity, or else below zero.
-    pub fn explain_breach(source: Source, store: usize, overflows: bool) -> String {
+    /// The stores that a run of an unplaced task would take out of range: each, whether it would
+    /// overflow, and when.
+    pub fn breaches_by(
+        &self,
+        state: &Stores,
+        task: usize,
+        run: Span,
+    ) -> impl Iterator<Item = (usize, bool, Ticks)> {
+        self.changes[task].iter().filter_map(move |change| {
+            let (level, net) = (&state.levels[change.store], change.at_start + change.at_end);
+            let stretches = [(run, change.at_start), (Span::new(run.to, FOREVER), net)];
+            stretches.into_iter().find_map(|(span, amount)| {
+                let time = level
+                    .first_outside(level.accepting(amount), span.from)?
+                    .time
+                    .max(span.from);
+                (time < span.to).then_some((change.store, amount > 0, time))
+            })
+        })
+    }
+
+    /// The words for a store above its capacity, or else below zero.
+    pub fn limit_passed(source: Source, store: usize, overflows: bool) -> String {
         let scenario::Store { name, capacity, .. } = source.store(store);
         match overflows {
-            true => format!("it would take {name} above {capacity}"),
-            false => format!("it would take {name} below 0"),
+            true => format!("{name} above {capacity}"),
+            false => format!("{name} below 0"),
         }
     }
 }
@@ -234,6 +332,7 @@ impl Constraint for Reservoir {
             let (level, net) = (&state.levels[change.store], change.at_start + change.at_end);
             let settled = match net {
                 0 => DAWN,
+                _ if !limits.soft.keep_store(change.store) => DAWN,
                 _ => level.settles(level.accepting(net), horizon),
             };
             if settled == FOREVER {
@@ -257,16 +356,16 @@ impl Constraint for Reservoir {
         task: usize,
         _: usize,
         mut wanted: Stretch,
-        strict: bool,
+        soft: SoftRules,
     ) -> Option<Span> {
-        let changes = match strict && wanted.least > 0 {
+        let changes = match soft != SoftRules::Ignored && wanted.least > 0 {
             true => &self.changes[task],
             false => &[],
         };
         let (mut end, mut agreed, mut turn) = (FOREVER, 0, 0);
         while agreed < changes.len() {
             let change = changes[turn];
-            if change.at_start != 0 && change.at_end != 0 {
+            if change.at_start != 0 && change.at_end != 0 && soft.keep_store(change.store) {
                 let level = &state.levels[change.store];
                 let room = level.room(level.accepting(change.at_start), wanted)?;
                 if room.from > wanted.begins.from {
@@ -299,11 +398,8 @@ impl Constraint for Reservoir {
 
     /// What would spill over or be lacking, in typical changes.
     fn violation(&self, state: &Stores) -> f64 {
-        let typical = |&(sum, count): &(f64, usize)| (sum / count.max(1) as f64).max(1.0);
-        let stores = state.levels.iter().zip(&self.sizes);
-        stores
-            .map(|(level, sizes)| level.spill() as f64 / typical(sizes))
-            .sum()
+        let stores = state.levels.iter().enumerate();
+        (stores.map(|(store, level)| level.spill() as f64 / self.typical_change(store))).sum()
     }
 
     /// The others' changes are in the levels that `restrict` cuts out.
@@ -312,9 +408,19 @@ impl Constraint for Reservoir {
     fn restrict(&self, state: &Stores, cut: &Cut) -> (Self, Stores) {
         let all = cut.tasks.iter().flat_map(|&task| &self.changes[task]);
         let stores = distinct(all.map(|change| change.store));
-        let levels = stores
-            .iter()
-            .map(|&it| cut_level(&state.levels[it], cut.zone));
+        let levels = stores.iter().map(|&store| {
+            let level = &state.levels[store];
+            match cut.zone.balances_stores && self.is_budget(store) {
+                true => {
+                    let (fills, is_owner) = (
+                        self.traffic[store].directions[1],
+                        cut.budgets.contains(&store),
+                    );
+                    cut_budget(level, cut.zone.span, fills, is_owner)
+                }
+                false => cut_level(level, cut.zone),
+            }
+        });
         let (mut rule, state) = Self::with_stores(levels.collect());
         for &task in cut.tasks {
             rule.push(self.changes[task].iter().map(|change| Change {
@@ -333,27 +439,22 @@ impl Constraint for Reservoir {
         task: usize,
         attempt: Option<&Attempt>,
     ) -> Option<String> {
-        let (run, fits) = attempt.map(|it| (it.slot.run, it.fits))?;
-        let (changes, start) = (&self.changes[task], source.time(run.from));
-        for change in changes.iter().filter(|_| !fits) {
-            let level = &state.levels[change.store];
-            let net = change.at_start + change.at_end;
-            for (span, amount) in [(run, change.at_start), (Span::new(run.to, FOREVER), net)] {
-                let step = level.first_outside(level.accepting(amount), span.from);
-                let time = step.map_or(FOREVER, |step| step.time.max(span.from));
-                if time < span.to {
-                    let breach = Self::explain_breach(source, change.store, amount > 0);
-                    let time = source.time(time);
-                    return Some(format!(
-                        "started at {start}, {breach} at {time}, and no later start helps"
-                    ));
-                }
-            }
-        }
-        let store = &source.store(changes.first()?.store).name;
-        Some(format!(
-            "the level of {store} ruled it out at its turn; it would now fit at {start}"
-        ))
+        let run = attempt?.slot.run;
+        let words = |(store, overflows, time)| {
+            format!(
+                "{} at {}",
+                Self::limit_passed(source, store, overflows),
+                source.time(time)
+            )
+        };
+        let breaches = Vec::from_iter(self.breaches_by(state, task, run).map(words));
+        let start = source.time(run.from);
+        (!breaches.is_empty()).then(|| {
+            format!(
+                "started at {start}, it would take {}",
+                breaches.join(" and ")
+            )
+        })
     }
 }
 
@@ -372,4 +473,27 @@ fn cut_level(store: &Level, zone: Zone) -> Level {
     let after = after.into_iter().filter(|_| to < FOREVER);
     let steps = within.take_while(|step| step.time <= to).chain(after);
     Level::new(store.capacity, store.at(from - 1), steps)
+}
+
+/// What the tasks within `span` may spend of a budget: what they do now, and if they own it, all
+/// that is left.
+fn cut_budget(store: &Level, span: Span, fills: bool, is_owner: bool) -> Level {
+    let (first, last, end) = (
+        store.at(span.from - 1),
+        store.at(span.to),
+        store.at(FOREVER),
+    );
+    let left = if fills { store.capacity - end } else { end };
+    let allowance = (last - first).abs() + left * Amount::from(is_owner);
+    let initial = if fills { 0 } else { allowance };
+    let within = store
+        .steps_from(span.from)
+        .filter(|step| step.time >= span.from);
+    let steps = within
+        .take_while(|step| step.time <= span.to)
+        .map(|step| Step {
+            time: step.time,
+            value: step.value - first + initial,
+        });
+    Level::new(allowance, initial, steps)
 }

@@ -1,9 +1,11 @@
 //! Links between tasks: minimum and maximum lags from an edge of one to an edge of another, and
 //! tasks that are placed only if another is. A hard rule.
 
+mod penalty;
+
 use super::interface::{Attempt, Boundary, Constraint, Cut};
 use crate::plan::lists::Lists;
-use crate::plan::slot::{Limits, Slot, Slots};
+use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
 use crate::plan::time::{FOREVER, Span, Stretch, Ticks};
 use crate::scenario::{Edge, Precedence, TaskId};
@@ -59,11 +61,24 @@ impl Link {
         self.follow(Span::new(edge, edge), limits);
     }
 
-    /// Narrows the limits of the first task, given the run of the second.
+    /// Narrows the limits of the first task, given when the second's edge may be.
+    #[inline]
+    pub fn precede(&self, edge: Span, limits: &mut Limits) {
+        let own = limits.edge_mut(self.from);
+        *own = own.and(Span::new(edge.from - self.max_lag, edge.to - self.lag));
+    }
+
     #[inline]
     fn precede_run(&self, second: Span, limits: &mut Limits) {
-        let (own, edge) = (limits.edge_mut(self.from), second.edge(self.to));
-        *own = own.and(Span::new(edge - self.max_lag, edge - self.lag));
+        let edge = second.edge(self.to);
+        self.precede(Span::new(edge, edge), limits);
+    }
+
+    /// By how much the second task is too late or, if negative, too early.
+    #[inline]
+    pub fn error(&self, first: Span, second: Span) -> Ticks {
+        let lag = second.edge(self.to) - first.edge(self.from);
+        (lag - self.max_lag).max(0) + (lag - self.lag).min(0)
     }
 
     pub fn allows(&self, first: Span, second: Span) -> bool {
@@ -202,7 +217,7 @@ impl Constraint for Temporal {
     }
 
     #[inline(always)]
-    fn next_fit(&self, (): &(), _: usize, _: usize, wanted: Stretch, _: bool) -> Option<Span> {
+    fn next_fit(&self, (): &(), _: usize, _: usize, wanted: Stretch, _: SoftRules) -> Option<Span> {
         Some(Span::new(wanted.begins.from, FOREVER))
     }
 

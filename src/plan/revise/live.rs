@@ -8,7 +8,7 @@ use super::standing::{Revision, Standing};
 use crate::plan::constraint::Breach;
 use crate::plan::greedy::{self, Filler};
 use crate::plan::outcome::Outcome;
-use crate::plan::reason::Reasons;
+use crate::plan::reason::{History, Reasons};
 use crate::plan::time::{Span, Step};
 use crate::scenario::{Decimal, ResourceId, Scenario, StoreId, TaskId, Window};
 
@@ -158,7 +158,7 @@ impl LivePlan {
             tasks.extend(put_off.into_iter().chain(first_new..standings.len()));
         }
         let outcomes = run.with_schedule(|compiled, schedule| {
-            let reasons = Reasons::new(scenario, compiled, schedule, now);
+            let reasons = Reasons::new(scenario, compiled, schedule, now, History::Repair);
             let change = |task: usize| {
                 let old = standings[task].placement();
                 let outcome = match (schedule.slot(task), old) {

@@ -8,7 +8,7 @@ use super::standing::{Revision, Standing};
 use crate::plan::bound::Bounds;
 use crate::plan::constraint::Zone;
 use crate::plan::planner::{PlanError, Planner};
-use crate::plan::reason::Reasons;
+use crate::plan::reason::{History, Reasons};
 use crate::plan::subproblem::Subproblem;
 use crate::plan::time::{FOREVER, Span};
 use crate::scenario::{Decimal, Scenario, TaskId};
@@ -37,7 +37,13 @@ pub(crate) fn replan(
             holds_setups: true,
             balances_stores: false,
         };
-        let rest = Subproblem::cut(schedule, waiting.clone(), zone, ends.max().unwrap_or(0));
+        let rest = Subproblem::cut(
+            schedule,
+            waiting.clone(),
+            zone,
+            &[],
+            ends.max().unwrap_or(0),
+        );
         let (bounds, start) = (Bounds::of(&rest.problem), Some(&rest.slots[..]));
         let (best, _) = planner.search(&rest.problem, &bounds, start, began, &mut |_, _| true)?;
         for (task, slot) in rest.in_whole(best.slots()) {
@@ -52,7 +58,7 @@ pub(crate) fn replan(
     }
     let outcomes = run.with_schedule(|compiled, schedule| {
         let bounds = Bounds::of(&compiled.problem);
-        let reasons = Reasons::new(scenario, compiled, schedule, now);
+        let reasons = Reasons::new(scenario, compiled, schedule, now, History::Unknown);
         let outcome = |&task: &usize| (TaskId(task as u32), reasons.outcome(task, &bounds));
         waiting.iter().map(outcome).collect()
     });

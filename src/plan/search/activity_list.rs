@@ -21,14 +21,12 @@ pub(super) struct Breeder<'p> {
 
 impl<'p> Breeder<'p> {
     pub fn new(problem: &'p Problem) -> Self {
-        let mut tails = vec![0; problem.tasks.len()];
-        for task in problem.order().into_iter().rev() {
-            let after = problem.successors(task).iter();
-            let after = after.map(|link| link.lag + tails[link.task]).max();
-            let own = problem.modes_of(task).map(|m| problem.modes[m].longest);
-            tails[task] = own.min().unwrap_or(0) + after.unwrap_or(0);
-        }
+        let tails = problem.tails();
         Self { problem, tails }
+    }
+
+    pub fn tasks(&self) -> usize {
+        self.tails.len()
     }
 
     /// A list in which urgent tasks tend to come first.

@@ -5,8 +5,8 @@
 //! last. A cycle is a number of sweeps, and a sweep searches every piece of the schedule once.
 
 use super::candidate::Prices;
-use super::decomposition::{self, Piece};
-use super::metropolis::{Parameters, walk};
+use super::decomposition::{self, Piece, SHARE};
+use super::metropolis::{Parameters, Walk};
 use super::rng::Rng;
 use super::workers::{MOST_JOBS, Workers};
 use crate::plan::bound::Bounds;
@@ -39,7 +39,11 @@ struct Patches {
     last: Vec<(usize, Option<Slot>)>,
 }
 
+/// One job: a walk by some kind of move.
+type Walker = fn(&Subproblem, Parameters, Rng, &Workers) -> Option<Walk>;
+
 pub(super) struct Annealing<'p> {
+    walk: Walker,
     bounds: &'p Bounds,
     /// The current schedule of each Markov chain. A problem that is too small to cut up has two, of which the first
     /// begins each cycle at the best plan, and the second explores.
@@ -51,6 +55,8 @@ pub(super) struct Annealing<'p> {
     sweep: u64,
     /// The number of sweeps in this cycle.
     cycle: u64,
+    /// The most mandatory tasks that it knows a plan to have.
+    mandatory: usize,
     /// The best tally when this cycle began.
     opening_tally: Tally,
     /// Whether the last cycle gained nothing, so that this one also tries for an earlier finish.
@@ -63,21 +69,23 @@ pub(super) struct Annealing<'p> {
 }
 
 impl<'p> Annealing<'p> {
-    pub fn new(best: &Schedule<'p>, bounds: &'p Bounds) -> Self {
+    pub fn new(best: &Schedule<'p>, bounds: &'p Bounds, walk: Walker) -> Self {
         let prospects = bounds.prospects.iter().flatten();
         let mut weights: Vec<f64> = prospects.map(|p| p.worth.max(1) as f64).collect();
         weights.sort_unstable_by(f64::total_cmp);
         let count = weights.len();
         let mean_weight = (weights.iter().sum::<f64>() / count.max(1) as f64).max(1.0);
         // An even number keeps two threads busy.
-        let shares = ((count + decomposition::SHARE) / (2 * decomposition::SHARE) * 2).max(1);
+        let shares = ((count + SHARE) / (2 * SHARE) * 2).max(1);
         Self {
+            walk,
             bounds,
             chains: vec![best.clone(); if shares == 1 { 2 } else { 1 }],
             shares,
             pending: Vec::new(),
             sweep: 0,
             cycle: 1,
+            mandatory: best.tally().mandatory,
             opening_tally: best.tally(),
             stalled: false,
             mean_weight,
@@ -86,13 +94,21 @@ impl<'p> Annealing<'p> {
         }
     }
 
-    /// Improves `best` if it can. `None`, with `best` as it was, if time ran out.
+    /// Gives a better plan than `best`, if it finds one. `None` if time ran out.
     pub fn round(
         &mut self,
-        best: &mut Schedule<'p>,
+        best: &Schedule<'p>,
         workers: &Workers,
         rng: &mut Rng,
-    ) -> Option<()> {
+    ) -> Option<Vec<Schedule<'p>>> {
+        if best.tally().mandatory > self.mandatory {
+            // Another method has found room for more, which the chains may never do.
+            self.chains
+                .iter_mut()
+                .for_each(|chain| chain.adopt(best.slots()));
+            self.pending.clear();
+        }
+        let (mut record, mut better) = (best.score(), None);
         if self.pending.is_empty() {
             self.begin_sweep(best, rng);
         }
@@ -108,15 +124,16 @@ impl<'p> Annealing<'p> {
             for &(task, slot) in patches.iter().flat_map(|patches| &patches.best) {
                 chain.set(task, slot);
             }
-            if chain.tally() >= best.tally() && chain.score() > best.score() {
-                best.adopt(chain.slots());
+            if chain.tally() >= record.tally && chain.score() > record {
+                (record, better) = (chain.score(), Some(chain.clone()));
             }
             for &(task, slot) in patches.iter().flat_map(|patches| &patches.last) {
                 chain.set(task, slot);
             }
         }
         self.sweep += u64::from(self.pending.is_empty());
-        Some(())
+        self.mandatory = record.tally.mandatory;
+        Some(Vec::from_iter(better))
     }
 
     fn begin_sweep(&mut self, best: &Schedule, rng: &mut Rng) {
@@ -148,8 +165,14 @@ impl<'p> Annealing<'p> {
             ..Patches::default()
         };
         for piece in share.into_iter().filter(|piece| !piece.tasks.is_empty()) {
-            let subproblem = Subproblem::cut(&self.chains[chain], piece.tasks, piece.zone, 0);
-            let found = walk(&subproblem, parameters, rng.fork(), workers)?;
+            let subproblem = Subproblem::cut(
+                &self.chains[chain],
+                piece.tasks,
+                piece.zone,
+                &piece.budgets,
+                0,
+            );
+            let found = (self.walk)(&subproblem, parameters, rng.fork(), workers)?;
             patches.best.extend(subproblem.in_whole(&found.best));
             patches.last.extend(subproblem.in_whole(&found.last));
         }

@@ -3,9 +3,10 @@
 
 use std::cmp::Reverse;
 
+use super::construction::waits_to_be_needed;
+use super::insertion::Inserter;
 use super::workers::Workers;
 use crate::plan::constraint::Constraint;
-use crate::plan::greedy::Filler;
 use crate::plan::objective::Score;
 use crate::plan::problem::Problem;
 use crate::plan::room::Extent;
@@ -21,37 +22,60 @@ pub(super) trait Decoder {
     /// `None` if time ran out.
     fn decode(&mut self, list: &mut Vec<u32>, workers: &Workers) -> Option<Score>;
 
+    /// The work of all its schedules, in about the time of a search for room.
+    fn work(&self) -> u64;
+
     /// A slot of the last schedule.
     fn slot(&self, task: usize) -> Option<Slot>;
 }
 
 /// The decoder for any problem.
-pub(super) struct SerialDecoder<'p>(Schedule<'p>);
+pub(super) struct SerialDecoder<'p> {
+    schedule: Schedule<'p>,
+    inserter: Inserter,
+    /// If it is not, every task fits in any order, and none need wait to be needed.
+    is_tight: bool,
+}
 
 impl<'p> SerialDecoder<'p> {
     pub fn new(problem: &'p Problem) -> Self {
-        Self(Schedule::new(problem))
+        Self {
+            schedule: Schedule::new(problem),
+            inserter: Inserter::new(problem),
+            is_tight: problem.is_tight(),
+        }
     }
 }
 
 impl Decoder for SerialDecoder<'_> {
     fn decode(&mut self, list: &mut Vec<u32>, workers: &Workers) -> Option<Score> {
-        let schedule = &mut self.0;
+        let Self {
+            schedule,
+            inserter,
+            is_tight,
+        } = self;
         schedule.clear();
         let problem = schedule.problem();
-        let mut filler = Filler::default();
         // A task that a soft rule held up may fit once the others are placed.
-        let passes = 1 + usize::from(problem.constraints.may_be_violated());
-        for _ in 0..passes {
+        for pass in 0..2 {
+            inserter.reset();
+            let mut has_skipped = false;
             for batch in list.chunks(256) {
                 workers.in_time()?;
-                for &task in batch {
-                    filler.place(schedule, task as usize, None);
+                for task in batch.iter().map(|&task| task as usize) {
+                    match pass == 0 && *is_tight && waits_to_be_needed(problem, task) {
+                        true => has_skipped = true,
+                        false => inserter.insert(schedule, task),
+                    }
                 }
+            }
+            if !has_skipped && !problem.constraints.may_be_violated() {
+                break;
             }
         }
         if list.len() <= MOST_PUSHED {
             let finish = schedule.finish();
+            inserter.work += list.len() as u64 + 6 * schedule.tally().placed as u64;
             list.reverse();
             list.sort_by_key(|&task| Reverse(time(schedule, task, |slot| slot.run.to)));
             for &task in list.iter() {
@@ -76,8 +100,12 @@ impl Decoder for SerialDecoder<'_> {
         })
     }
 
+    fn work(&self) -> u64 {
+        self.inserter.work
+    }
+
     fn slot(&self, task: usize) -> Option<Slot> {
-        self.0.slot(task)
+        self.schedule.slot(task)
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) struct Piece {
     pub zone: Zone,
     /// The free tasks, rising.
     pub tasks: Vec<usize>,
+    /// The budgets of which it may spend all that is left.
+    pub budgets: Vec<usize>,
 }
 
 impl Piece {
@@ -58,6 +60,7 @@ pub(super) fn shares(
             let sizes = pieces.iter().map(|piece| piece.tasks.len());
             if 2 * sizes.sum::<usize>() >= times.len() {
                 pieces.iter_mut().for_each(|piece| piece.trim(rng));
+                share_out_budgets(schedule, &mut pieces, rng);
                 let last = pieces.pop();
                 let mut shares: Vec<_> = pieces.into_iter().map(|piece| vec![piece]).collect();
                 shares[0].extend(last);
@@ -67,7 +70,11 @@ pub(super) fn shares(
         }
     }
     let (zone, tasks) = (Zone::ALWAYS, possible.collect());
-    let mut whole = Piece { zone, tasks };
+    let mut whole = Piece {
+        zone,
+        tasks,
+        budgets: Vec::new(),
+    };
     whole.trim(rng);
     vec![vec![whole]]
 }
@@ -105,6 +112,7 @@ fn pieces(schedule: &Schedule, extents: &[(usize, Span)], cuts: &[Ticks]) -> Vec
             balances_stores: true,
         },
         tasks: Vec::new(),
+        budgets: Vec::new(),
     };
     let mut pieces: Vec<Piece> = [0].iter().chain(cuts).zip(ends).map(piece).collect();
     let mut homes = vec![None; problem.tasks.len()];
@@ -118,4 +126,25 @@ fn pieces(schedule: &Schedule, extents: &[(usize, Span)], cuts: &[Ticks]) -> Vec
         }
     }
     pieces
+}
+
+/// Gives what is left of each budget to the piece of one of the tasks that draw on it.
+fn share_out_budgets(schedule: &Schedule, pieces: &mut [Piece], rng: &mut Rng) {
+    let problem = schedule.problem();
+    // By store: how many of its tasks have been seen, and the piece of one of them.
+    let mut owners = vec![(0, 0); problem.stores().len()];
+    for (place, piece) in pieces.iter().enumerate() {
+        for change in piece.tasks.iter().flat_map(|&task| problem.changes(task)) {
+            let (seen, owner) = &mut owners[change.store];
+            if problem.constraints.reservoir.is_budget(change.store) {
+                *seen += 1;
+                if rng.below(*seen) == 0 {
+                    *owner = place;
+                }
+            }
+        }
+    }
+    for (store, (_, owner)) in owners.into_iter().enumerate().filter(|(_, it)| it.0 > 0) {
+        pieces[owner].budgets.push(store);
+    }
 }

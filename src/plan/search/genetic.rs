@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use super::activity_list::Breeder;
+use super::context::round_size;
 use super::decoder::{Decoder, SerialDecoder};
 use super::rng::Rng;
 use super::simd_decoder::{PlainProject, SimdDecoder};
@@ -28,8 +29,9 @@ const SPREAD: f64 = 0.6;
 const ELITE: usize = 2;
 /// The fewest survivors, however close together.
 const FEWEST: usize = 4;
-/// About how many tasks a round places with the fast decoder, and with the general one.
-const PLACEMENTS: [usize; 2] = [40_000, 8_000];
+/// A round's work with the SIMD decoder, and for each task with the general one.
+const PLAIN_WORK: usize = 40_000;
+const WORK_PER_TASK: u64 = 700;
 /// Ends are compared to this many bits of the first plan's finish.
 const BITS: u32 = 12;
 
@@ -91,36 +93,41 @@ impl<'p> Genetic<'p> {
         self.plain.is_some()
     }
 
-    /// Improves `best` if it can. `None`, with `best` as it was, if time ran out.
-    pub fn round(&mut self, best: &mut Schedule, workers: &Workers, rng: &mut Rng) -> Option<()> {
+    /// Gives a better plan than `best`, if it finds one. `None` if time ran out.
+    pub fn round(
+        &mut self,
+        best: &Schedule<'p>,
+        workers: &Workers,
+        rng: &mut Rng,
+    ) -> Option<Vec<Schedule<'p>>> {
         let (problem, score) = (best.problem(), best.score());
         let (count, population) = (problem.tasks.len(), &mut self.population);
         // A small problem has few lists to try.
-        let [many, few] = PLACEMENTS.map(|all| (all / count).min(count * count / 16));
+        let many = (PLAIN_WORK / count).min(count * count / 16) as u64 * count as u64;
+        let few = WORK_PER_TASK * round_size(count) * count.min(40) as u64 / 40;
         let (_, slots) = workers.install(|| match &self.plain {
             Some(plain) => population.breed(|| SimdDecoder::new(plain), many, score, workers, rng),
             None => population.breed(|| SerialDecoder::new(problem), few, score, workers, rng),
         })?;
-        if let Some(slots) = slots {
-            best.adopt(&slots);
-        }
-        Some(())
+        Some(Vec::from_iter(
+            slots.map(|slots| Schedule::with(problem, &slots)),
+        ))
     }
 }
 
 impl Population<'_> {
-    /// Breeds generations until there have been more than `children`.
+    /// Breeds generations until that has taken more than `work`.
     fn breed<D: Decoder + Send>(
         &mut self,
         decoder: impl Fn() -> D,
-        children: usize,
+        work: u64,
         score: Score,
         workers: &Workers,
         rng: &mut Rng,
     ) -> Option<Record> {
         let (mut decoders, mut record) = ([(); JOBS].map(|()| decoder()), (score, None));
-        let mut born = 0;
-        while born <= children {
+        let children = (work / self.breeder.tasks() as u64) as usize;
+        while decoders.iter().map(D::work).sum::<u64>() <= work {
             let size = (libm::sqrt(self.era as f64) * SURVIVORS) as usize;
             let each = (size / 2).min(children).div_ceil(JOBS).max(1);
             let founding = self.born < size;
@@ -141,7 +148,7 @@ impl Population<'_> {
                 }
                 self.young.extend(brood);
             }
-            (born, self.born) = (born + each * JOBS, self.born + each * JOBS);
+            self.born += each * JOBS;
             if founding {
                 self.members.append(&mut self.young);
                 self.measure_spread();

@@ -1,23 +1,37 @@
 //! Search for better plans than the greedy one.
 //!
-//! `rounds` shares the work between two methods. Simulated annealing with ruin-and-recreate moves
-//! (`annealing`) looks for more value, and a genetic algorithm on activity lists (`genetic`) for an
-//! earlier finish.
+//! `rounds` begins with several plans (`construction`), and then `portfolio` shares the work between
+//! the methods:
+//!
+//! - `iterative_repair`, by min-conflicts, looks for a plan that has all of some tasks;
+//! - `annealing` looks for more value, by ruin and recreate (`metropolis`) or by `ejection`;
+//! - `tabu` search on sequences and a `genetic` algorithm on activity lists look for an earlier
+//!   finish.
 
 mod activity_list;
 mod annealing;
 mod candidate;
 mod claims;
+mod completion;
+mod construction;
+mod context;
 mod decoder;
 mod decomposition;
+mod ejection;
 mod genetic;
+mod insertion;
+mod iterative_repair;
 mod metropolis;
+mod min_conflicts;
 mod neighbourhood;
+mod portfolio;
 mod recreate;
 mod rng;
+mod rolling;
 mod rounds;
 mod ruin;
 mod simd_decoder;
+mod tabu;
 mod workers;
 
 pub(super) use rounds::Search;

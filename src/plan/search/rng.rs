@@ -40,6 +40,15 @@ impl Rng {
         self.unit() <= probability
     }
 
+    /// Any one of `items`. A single one costs no random number.
+    #[inline]
+    pub fn choose<T>(&mut self, items: impl Iterator<Item = T>) -> Option<T> {
+        let kept = items
+            .enumerate()
+            .filter(|&(seen, _)| seen == 0 || self.below(seen + 1) == 0);
+        kept.last().map(|(_, item)| item)
+    }
+
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
     }

@@ -1,16 +1,22 @@
-//! The rounds of a search, and which method gets each.
+//! The rounds of a search, and how well each method suits a problem.
 //!
 //! A round is a fixed amount of work, split into jobs that have their own random numbers and whose
 //! results are merged in order. So the plan after a number of rounds depends on neither threads nor
-//! time.
+//! time. The first round builds plans afresh, and the portfolio gives each later one to a method.
 
 use super::annealing::Annealing;
-use super::decoder;
+use super::completion::Completion;
+use super::context::Context;
 use super::genetic::Genetic;
+use super::iterative_repair::IterativeRepair;
+use super::portfolio::{Method, Portfolio};
 use super::rng::Rng;
+use super::rolling::Goal;
+use super::tabu::Tabu;
 use super::workers::Workers;
+use super::{construction, decoder, ejection, metropolis};
 use crate::plan::bound::Bounds;
-use crate::plan::greedy::{self, Filler};
+use crate::plan::constraint::Constraint;
 use crate::plan::objective::Score;
 use crate::plan::schedule::Schedule;
 
@@ -27,10 +33,19 @@ pub(in crate::plan) struct Search<'p> {
     /// Where copying the windows is most of the work, one turn of a method counts as this many
     /// rounds.
     rounds_per_turn: usize,
-    /// The greedy order, and the two searches, each once it is needed.
-    order: Option<Vec<usize>>,
+    portfolio: Portfolio,
+    /// `None` until the first round.
+    methods: Option<Methods<'p>>,
+}
+
+struct Methods<'p> {
+    completion: Completion,
+    is_tight: bool,
+    repairs: [IterativeRepair<'p>; 3],
+    tabu: Option<Tabu<'p>>,
     annealing: Option<Annealing<'p>>,
-    genetic: Option<Genetic<'p>>,
+    ejection: Option<Annealing<'p>>,
+    genetic: Genetic<'p>,
 }
 
 impl<'p> Search<'p> {
@@ -42,9 +57,8 @@ impl<'p> Search<'p> {
             bounds,
             rng: Rng::new(seed),
             rounds: 0,
-            order: None,
-            annealing: None,
-            genetic: None,
+            portfolio: Portfolio::default(),
+            methods: None,
         }
     }
 
@@ -55,48 +69,178 @@ impl<'p> Search<'p> {
     /// `None` if time ran out. The best plan is then as it was, and the search is over.
     pub fn round(&mut self, workers: &Workers) -> Option<()> {
         workers.in_time()?;
-        if self.rounds.is_multiple_of(self.rounds_per_turn) {
-            let before = self.score();
-            self.explore(self.rounds / self.rounds_per_turn, workers)?;
-            if self.score() > before && !self.is_plain() {
-                self.tidy();
+        match &mut self.methods {
+            None => self.first_round(workers)?,
+            Some(methods) if self.rounds.is_multiple_of(self.rounds_per_turn) => {
+                let (best, bounds, old) = (&self.best, self.bounds, self.best.score());
+                let method = (self.portfolio)
+                    .choose(|portfolio, it| methods.suitability(it, portfolio, best, bounds));
+                let is_nearer =
+                    methods.round(method, &mut self.best, bounds, workers, &mut self.rng)?;
+                self.portfolio
+                    .note(method, old, self.best.score(), is_nearer);
             }
+            Some(_) => {}
         }
         self.rounds += 1;
         Some(())
     }
 
-    fn is_plain(&self) -> bool {
-        self.genetic.as_ref().is_some_and(Genetic::is_plain)
-    }
-
-    fn explore(&mut self, turn: usize, workers: &Workers) -> Option<()> {
-        let Self { best, rng, .. } = self;
-        let count = best.slots().len();
-        let links = best.problem().constraints.temporal.predecessors.total();
-        // Order decides most where everything fits, or where most tasks wait for others.
-        if best.tally() == self.bounds.complete || links >= count {
-            let genetic = self.genetic.get_or_insert_with(|| Genetic::new(best));
-            // A round of it grows with the problem, unlike one of annealing.
-            if genetic.is_plain() || turn.is_multiple_of(2 + count / SIZEABLE) {
-                return genetic.round(best, workers, rng);
-            }
-        }
-        let annealing = (self.annealing).get_or_insert_with(|| Annealing::new(best, self.bounds));
-        annealing.round(best, workers, rng)
-    }
-
-    /// Takes the easy gains that a random search may have left in a new best plan.
-    fn tidy(&mut self) {
-        decoder::close_gaps(&mut self.best);
-        let order = (self.order).get_or_insert_with(|| greedy::order(self.best.problem(), 0));
-        let mut filler = Filler::default();
-        for &task in order.iter().filter(|&&t| self.bounds.prospects[t].is_ok()) {
-            filler.place(&mut self.best, task, None);
-        }
+    fn first_round(&mut self, workers: &Workers) -> Option<()> {
+        let (problem, bounds) = (self.best.problem(), self.bounds);
+        let completion = Completion::new(problem, bounds);
+        let context = Context {
+            bounds,
+            workers,
+            completion: &completion,
+        };
+        let mut plans = construction::construct(problem, &context)?;
+        plans.push(self.best.clone());
+        self.best = polished(best_of(plans)?, &context)?;
+        self.methods = Some(Methods {
+            completion,
+            is_tight: problem.is_tight(),
+            repairs: [Goal::Mandatory, Goal::Everything, Goal::EarlierFinish]
+                .map(IterativeRepair::new),
+            tabu: Tabu::new(problem, bounds),
+            annealing: None,
+            ejection: None,
+            genetic: Genetic::new(&self.best),
+        });
+        Some(())
     }
 
     pub fn into_best(self) -> Schedule<'p> {
         self.best
+    }
+}
+
+/// The first of the best that are valid.
+fn best_of(plans: Vec<Schedule>) -> Option<Schedule> {
+    let valid = plans.into_iter().filter(Schedule::is_feasible);
+    valid.min_by_key(|plan| std::cmp::Reverse(plan.score()))
+}
+
+/// Takes the easy gains that a random search may have left. `None` if time ran out.
+fn polished<'p>(mut plan: Schedule<'p>, context: &Context) -> Option<Schedule<'p>> {
+    decoder::close_gaps(&mut plan);
+    context.completion.complete(&mut plan, context.workers)?;
+    Some(plan)
+}
+
+impl<'p> Methods<'p> {
+    /// How well a method suits the problem as it stands, whatever it has gained.
+    fn suitability(
+        &self,
+        method: Method,
+        portfolio: &Portfolio,
+        best: &Schedule,
+        bounds: &Bounds,
+    ) -> f64 {
+        let (problem, tally, patience) = (best.problem(), best.tally(), portfolio.patience(method));
+        // Once every task is placed at its best, only an earlier finish is left to gain.
+        let (is_complete, has_all) = (
+            tally == bounds.complete,
+            tally.placed == bounds.complete.placed,
+        );
+        let is_shop = is_complete && self.tabu.as_ref().is_some_and(Tabu::is_exact);
+        let links =
+            problem.constraints.temporal.predecessors.total() as f64 / problem.tasks.len() as f64;
+        let when = |applies: bool, share: f64| if applies { share } else { 0.0 };
+        match method {
+            Method::Tabu if is_shop => 1.0,
+            Method::Genetic if is_shop => 0.02,
+            Method::Genetic if self.genetic.is_plain() => 1.0,
+            _ if is_shop || self.genetic.is_plain() => 0.0,
+            Method::RepairMandatory => when(
+                tally.mandatory < bounds.most_mandatory(problem, tally.mandatory),
+                8.0 * patience,
+            ),
+            Method::RepairEverything => {
+                let may_all_fit = bounds.worth == bounds.complete.worth
+                    && tally.mandatory == bounds.complete.mandatory;
+                let nearness = (tally.placed as f64 / bounds.complete.placed as f64).powi(8);
+                when(may_all_fit && !has_all, nearness * patience)
+            }
+            Method::RepairFinish => when(
+                is_complete,
+                if self.is_tight {
+                    2.0 * patience.max(0.3)
+                } else {
+                    0.3 * patience.max(0.1)
+                },
+            ),
+            Method::Tabu => when(is_complete && self.tabu.is_some(), 0.3 * patience),
+            Method::Annealing => {
+                if is_complete {
+                    0.5
+                } else {
+                    1.0
+                }
+            }
+            // Ruin and recreate is quicker where tasks do not depend on each other.
+            Method::Ejection => when(
+                !has_all,
+                if links > 0.0 || problem.constraints.may_be_violated() {
+                    0.7
+                } else {
+                    0.1
+                },
+            ),
+            // A generation grows with the problem, unlike the others' rounds.
+            Method::Genetic => {
+                when(is_complete, 1.0).max(0.1 * links.min(1.0))
+                    / (1 + problem.tasks.len() / SIZEABLE) as f64
+            }
+        }
+    }
+
+    /// Improves `best` if it can, and gives whether it came nearer to that. `None`, with `best` as it
+    /// was, if time ran out.
+    fn round(
+        &mut self,
+        method: Method,
+        best: &mut Schedule<'p>,
+        bounds: &'p Bounds,
+        workers: &Workers,
+        rng: &mut Rng,
+    ) -> Option<bool> {
+        let context = &Context {
+            bounds,
+            workers,
+            completion: &self.completion,
+        };
+        let [mandatory, everything, finish] = &mut self.repairs;
+        let (plans, is_nearer) = match method {
+            Method::RepairMandatory => mandatory.round(best, context, rng)?,
+            Method::RepairEverything => everything.round(best, context, rng)?,
+            Method::RepairFinish => finish.round(best, context, rng)?,
+            Method::Tabu => (self.tabu.as_mut()?.round(best, workers, rng)?, false),
+            Method::Annealing => {
+                let annealing = self
+                    .annealing
+                    .get_or_insert_with(|| Annealing::new(best, bounds, metropolis::walk));
+                (annealing.round(best, workers, rng)?, false)
+            }
+            Method::Ejection => {
+                let annealing = self
+                    .ejection
+                    .get_or_insert_with(|| Annealing::new(best, bounds, ejection::walk));
+                (annealing.round(best, workers, rng)?, false)
+            }
+            Method::Genetic => (self.genetic.round(best, workers, rng)?, false),
+        };
+        let better = best_of(plans).filter(|plan| plan.score() > best.score());
+        if let Some(plan) = better {
+            // A serial schedule that has every task leaves nothing to polish.
+            let is_tidy =
+                plan.tally() == bounds.complete && matches!(method, Method::Tabu | Method::Genetic);
+            *best = if is_tidy {
+                plan
+            } else {
+                polished(plan, context)?
+            };
+        }
+        Some(is_nearer)
     }
 }

@@ -163,6 +163,7 @@ pub(super) struct SimdDecoder<'p> {
     ends: Vec<u16>,
     /// The greatest of `ends`.
     finish: usize,
+    placements: u64,
     counts: Vec<u16>,
     spare: Vec<u32>,
 }
@@ -174,6 +175,7 @@ impl<'p> SimdDecoder<'p> {
             table: plain.capacities.repeat(plain.horizon / BLOCK + 2 * WINDOW),
             ends: vec![0; plain.shapes.len()],
             finish: 0,
+            placements: 0,
             counts: Vec::new(),
             spare: vec![0; plain.shapes.len()],
         }
@@ -290,6 +292,7 @@ fn hold(table: &mut [Group], demands: &[Group], offset: usize, length: usize) {
 
 impl Decoder for SimdDecoder<'_> {
     fn decode(&mut self, list: &mut Vec<u32>, _: &Workers) -> Option<Score> {
+        self.placements += list.len() as u64;
         list.reverse();
         self.pass(list, true);
         let finish = self.finish;
@@ -302,6 +305,10 @@ impl Decoder for SimdDecoder<'_> {
             tally: self.plain.tally,
             finish: std::cmp::Reverse(finish),
         })
+    }
+
+    fn work(&self) -> u64 {
+        self.placements
     }
 
     fn slot(&self, task: usize) -> Option<Slot> {

@@ -4,6 +4,8 @@ mod answers;
 mod control;
 mod files;
 mod properties;
+mod reasons;
+mod shapes;
 
 use super::{LoadError, Plan, Planner, check};
 use crate::scenario::Scenario;

@@ -41,6 +41,7 @@ fn compare_with_brute_force(toy: &Toy) {
         assert!(!ever || plan.status(task) != Status::Infeasible, "{toy}");
     }
     let summary = plan.summary();
+    assert!(summary.mandatory_bound >= best.0, "{toy}");
     let most_value = ranks.iter().map(|rank| rank.1).max().unwrap();
     assert!(
         (summary.value_bound * PARTS as f64).round() as i64 >= most_value,
@@ -65,6 +66,39 @@ fn tiny_scenarios_get_the_best_plan_and_true_bounds() {
 fn tiny_projects_get_the_best_plan_and_true_bounds() {
     for seed in seeds(20) {
         compare_with_brute_force(&Toy::project(seed, 4, 2));
+    }
+}
+
+#[test]
+fn the_bound_on_mandatory_tasks_is_true_and_often_met() {
+    let (mut short, mut proved) = (0, 0);
+    for seed in seeds(300) {
+        let (mut toy, mut most) = (Toy::mixed(seed, 4), 0);
+        toy.tasks.iter_mut().for_each(|task| task.mandatory = true);
+        toy.every_plan(|runs| most = most.max(toy.rank(runs).0));
+        let summary = with_effort(0, &toy.to_string()).summary().clone();
+        assert!(summary.mandatory_bound >= most, "{toy}");
+        // Those that are infeasible by themselves need no further proof.
+        if most < 4 - summary.tasks_infeasible {
+            short += 1;
+            proved += usize::from(summary.mandatory_bound == most);
+        }
+    }
+    assert!(short > 30 && 3 * proved > short, "{proved} of {short}");
+}
+
+#[test]
+fn a_searched_plan_leaves_out_nothing_that_fits_as_it_stands() {
+    for seed in seeds(40) {
+        let toy = Toy::mixed(seed, 16);
+        let runs = runs_of(&with_effort(1 + seed % 3, &toy.to_string()));
+        for task in (0..runs.len()).filter(|&it| runs[it].is_none()) {
+            let mut more = runs.clone();
+            for run in toy.runs(task) {
+                more[task] = Some(run);
+                assert!(!toy.allows(&more), "t{task} fits as {run:?}\n{toy}");
+            }
+        }
     }
 }
 

@@ -112,6 +112,17 @@ impl Level {
         block.steps[step_at(&block.steps, time)].value + block.offset
     }
 
+    /// A time that is at least so many steps after `time`, or else `FOREVER`.
+    pub fn time_after(&self, time: Ticks, steps: usize) -> Ticks {
+        let mut passed = 0;
+        let mut later = self.blocks[self.block_at(time) + 1..].iter();
+        let block = later.find(|block| {
+            passed += block.steps.len();
+            passed > steps + block.steps.len()
+        });
+        block.map_or(FOREVER, |block| block.from)
+    }
+
     /// The lowest and the highest level from `time` on.
     pub fn extremes_from(&self, time: Ticks) -> Band {
         let (first, later) = self.blocks[self.block_at(time)..].split_at(1);

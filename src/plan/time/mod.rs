@@ -1,5 +1,6 @@
 //! Time on the planner's grid, and the structures that hold things over it.
 
+mod curve;
 mod intervals;
 mod level;
 mod profile;
@@ -8,6 +9,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
+pub(super) use curve::Curve;
 pub(super) use intervals::Intervals;
 pub(super) use level::{Band, Level};
 pub(super) use profile::Profile;

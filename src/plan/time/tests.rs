@@ -1,6 +1,6 @@
 //! Profiles, levels and the interval index against plain arrays, at sizes that need many chunks.
 
-use super::{Band, DAWN, FOREVER, Intervals, Level, Profile, Span, Step, Stretch, Ticks};
+use super::{Band, Curve, DAWN, FOREVER, Intervals, Level, Profile, Span, Step, Stretch, Ticks};
 use crate::testing::{Generator, seeds};
 
 /// Nothing changes from here on.
@@ -137,5 +137,46 @@ fn interval_index_agrees_with_a_scan() {
                 expected
             );
         }
+    }
+}
+
+#[test]
+fn curve_agrees_with_a_sum_at_every_shift() {
+    for seed in seeds(100) {
+        let mut random = Generator::new(seed);
+        let values = Vec::from_iter((0..20).map(|_| random.number(0..=3) as f64));
+        let steps = || (0..).step_by(3).zip(values.iter().copied());
+        let sum =
+            |from: Ticks, to: Ticks| (from..to).map(|it| values[it as usize / 3]).sum::<f64>();
+        let (hold, edge) = (
+            Span::new(15, random.number(16..=40)),
+            random.number(10..=40),
+        );
+        let slack = Span::new(random.number(-14..=0), random.number(0..=14));
+        let cost = |shift: Ticks| {
+            let distance = (shift - shift.clamp(slack.from, slack.to)).abs() as f64;
+            7.0 + sum(hold.from + shift, hold.to + shift) + sum(edge + shift, 60) + 2.0 * distance
+        };
+        let mut curve = Curve::default();
+        curve.reset(Span::new(-10, 10), 60);
+        curve.add(7.0);
+        curve.add_integral(hold, steps());
+        curve.add_integral_until(edge, 60, steps());
+        curve.add_distance(slack, 2.0);
+        let allowed = [
+            Span::new(-10, random.number(-10..=0)),
+            Span::new(random.number(1..=10), 10),
+        ];
+        let shifts = Vec::from_iter(allowed.iter().flat_map(|it| it.from..=it.to));
+        let mut least = f64::INFINITY;
+        curve.for_each_corner(&allowed, |shift, value| {
+            assert!(shifts.contains(&shift));
+            assert_eq!(value, cost(shift));
+            least = least.min(value);
+        });
+        assert_eq!(
+            least,
+            shifts.into_iter().map(cost).fold(f64::INFINITY, f64::min)
+        );
     }
 }

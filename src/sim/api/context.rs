@@ -223,6 +223,12 @@ impl Context {
         self.state().timeline.running().collect()
     }
 
+    /// The tasks that lost their places in the latest disturbance or replan, in the order of their
+    /// ids. One that was dropped by name is not among them.
+    pub fn dropped_tasks(&self) -> Vec<TaskId> {
+        self.state().timeline.dropped().to_vec()
+    }
+
     /// Records an observation at the present time.
     pub fn observe(&self, label: &str, value: f64) -> Result<(), trace::Error> {
         self.record(Kind::Observation, label, value)

@@ -71,7 +71,11 @@ impl State {
         let stored = Snapshot::decode(envelope.version, envelope.body)?;
         let (engine, processes) = restore_model(&stored.engine, &stored.processes)?;
         let events = &stored.engine.queue.events;
-        let timeline = Timeline::restore(&stored.timeline, stored.margins.as_deref(), events);
+        let (margins, dropped) = (
+            stored.margins.as_deref(),
+            stored.dropped.unwrap_or_default(),
+        );
+        let timeline = Timeline::restore(&stored.timeline, margins, &dropped, events);
         let timeline = timeline.ok_or(unsound("timeline"))?;
         let tasks = timeline.scenario().tasks.len();
         let unhandled = Some(stored.unhandled).filter(|&count| count < MOST_COUNTED);
@@ -166,6 +170,7 @@ impl State {
             engine,
             timeline: self.timeline.snapshot(),
             margins: self.timeline.margins_snapshot(),
+            dropped: self.timeline.dropped_snapshot(),
             alarms: self.alarms.snapshot(),
             processes,
             random: self.streams.snapshot(),

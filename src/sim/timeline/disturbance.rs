@@ -26,7 +26,7 @@ impl State {
     pub fn end_task(&mut self, task: TaskId, cause: &str) -> Result {
         self.expect(task, Phase::Running)?;
         if self.end_is_due(task) {
-            return Ok(());
+            return self.repair_nothing(None);
         }
         self.cut_short(task, Phase::EndedEarly, "ended early", cause)
     }
@@ -35,7 +35,7 @@ impl State {
     pub fn fail_task(&mut self, task: TaskId, cause: &str) -> Result {
         self.expect(task, Phase::Running)?;
         if self.end_is_due(task) && self.timeline.cues[task.index()].ending == Phase::Failed {
-            return Ok(());
+            return self.repair_nothing(None);
         }
         self.cut_short(task, Phase::Failed, "failed", cause)
     }
@@ -45,7 +45,7 @@ impl State {
         let extra = Time::new(seconds).map_err(EngineError::number("extension", seconds))?;
         self.expect(task, Phase::Running)?;
         if extra == Time::ZERO {
-            return Ok(());
+            return self.repair_nothing(None);
         }
         let extra = Decimal::try_from(extra.seconds()).expect("a time is a decimal");
         let old = self.run_of(task);
@@ -81,7 +81,7 @@ impl State {
         self.note(task, Kind::State, "dropped by the host", cause);
         match overflows {
             Some(known) => self.repair(vec![task], &self.after(task, "was dropped"), &known),
-            None => Ok(self.timeline.requeue_alone(task, &mut self.engine)?),
+            None => self.repair_nothing(Some(task)),
         }
     }
 
@@ -108,7 +108,13 @@ impl State {
         self.adopt(revision, Vec::new(), "a task was added", &overflows)?;
         for task in added() {
             if let Outcome::Deferred(reason) = self.timeline.outcomes[task.index()].clone() {
-                self.note(task, Kind::Warning, "deferred", &reason);
+                let remark = Change::remark(self.timeline.scenario.is_mandatory(task));
+                self.note(
+                    task,
+                    Kind::Warning,
+                    "deferred",
+                    &format!("{reason}{remark}"),
+                );
             }
         }
         Ok(TaskId(first as u32))
@@ -223,9 +229,16 @@ impl State {
         (self.timeline).set_end(task, (end, now), ending, &mut self.engine);
         self.note(task, Kind::State, verb, cause);
         let Some(overflows) = overflows else {
-            return Ok(self.timeline.requeue_alone(task, &mut self.engine)?);
+            return self.repair_nothing(Some(task));
         };
         self.repair(vec![task], &self.after(task, verb), &overflows)
+    }
+
+    /// For a disturbance that is in no other task's way. It may have `changed` one.
+    fn repair_nothing(&mut self, changed: Option<TaskId>) -> Result {
+        self.timeline.dropped.clear();
+        let requeued = changed.map(|task| self.timeline.requeue_alone(task, &mut self.engine));
+        Ok(requeued.unwrap_or(Ok(()))?)
     }
 
     fn repair(&mut self, changed: Vec<TaskId>, why: &str, known: &[Overflow]) -> Result {
@@ -245,6 +258,7 @@ impl State {
         let at_once = self.timeline.at_once(revision.now, self.engine.now());
         let scenario = Arc::clone(&self.timeline.scenario);
         let mut changes = Vec::new();
+        self.timeline.dropped.clear();
         for &(task, ref outcome) in &revision.outcomes {
             let old = self.timeline.placement(task);
             if old == outcome.placement() {
@@ -255,7 +269,12 @@ impl State {
             let times = self.timeline.cues[task.index()].times;
             let effect = match (old, outcome) {
                 (_, Outcome::Deferred(reason) | Outcome::Infeasible(reason)) => {
-                    Effect::Dropped { reason }
+                    self.timeline.dropped.push(task);
+                    let is_mandatory = scenario.is_mandatory(task);
+                    Effect::Dropped {
+                        reason,
+                        is_mandatory,
+                    }
                 }
                 (None, Outcome::Placed(_)) => Effect::Placed { times },
                 (Some(old), Outcome::Placed(new)) => Effect::Moved {

@@ -98,6 +98,8 @@ pub(crate) struct Timeline {
     /// The latest exact time that is known to have been reached, as by the delivery of an edge.
     /// The exact times of one instant may differ a little.
     latest: Decimal,
+    /// The tasks that lost their places in the latest disturbance or replan, in the order of their ids.
+    dropped: Vec<TaskId>,
     /// By store.
     levels: Vec<Decimal>,
     /// `None` unless the host has asked for them.
@@ -116,6 +118,7 @@ impl Timeline {
             cues: vec![Cue::UNPLACED; scenario.tasks.len()],
             running: BTreeSet::new(),
             latest: Decimal::ZERO,
+            dropped: Vec::new(),
             levels: scenario.stores.iter().map(|store| store.initial).collect(),
             caches: Caches::default(),
             margin_events: None,
@@ -179,6 +182,10 @@ impl Timeline {
     /// The running tasks, in the order of their ids.
     pub fn running(&self) -> impl Iterator<Item = TaskId> {
         self.running.iter().copied()
+    }
+
+    pub fn dropped(&self) -> &[TaskId] {
+        &self.dropped
     }
 
     /// The level after the starts and ends delivered so far.

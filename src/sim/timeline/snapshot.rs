@@ -97,6 +97,10 @@ impl Timeline {
         }
     }
 
+    pub fn dropped_snapshot(&self) -> Option<Vec<u32>> {
+        (!self.dropped.is_empty()).then(|| self.dropped.iter().map(|task| task.0).collect())
+    }
+
     pub fn margins_snapshot(&self) -> Option<Vec<snapshot::Margins>> {
         let stored = |(task, margins): (&TaskId, &TaskMargins)| {
             let (pending, begun) = (margins.pending.iter(), margins.begun.iter());
@@ -113,6 +117,7 @@ impl Timeline {
     pub fn restore(
         stored: &snapshot::Timeline,
         margins: Option<&[snapshot::Margins]>,
+        dropped: &[u32],
         events: &[snapshot::Event],
     ) -> Option<Self> {
         let original = original_plan(stored)?;
@@ -132,6 +137,11 @@ impl Timeline {
             cues.push(restored_cue(task, &outcome)?);
             outcomes.push(outcome);
         }
+        let is_out = |&task: &u32| {
+            cues.get(task as usize)
+                .is_some_and(|it| it.phase == Phase::Unplaced)
+        };
+        (dropped.is_sorted_by(|a, b| a < b) && dropped.iter().all(is_out)).then_some(())?;
         let runs = |task: &TaskId| cues[task.index()].phase == Phase::Running;
         let mut timeline = Self {
             running: scenario.task_ids().filter(runs).collect(),
@@ -139,6 +149,7 @@ impl Timeline {
             levels: (stored.levels.iter().map(|it| it.parse().ok())).collect::<Option<_>>()?,
             caches: Default::default(),
             margin_events: None,
+            dropped: dropped.iter().copied().map(TaskId).collect(),
             original,
             scenario,
             outcomes,

@@ -20,7 +20,7 @@ fn plain_label(change: &Change, why: &str) -> (Kind, String) {
     let (verb, [start, end]) = match change.effect {
         Effect::Moved { times, .. } => ("moved", times),
         Effect::Placed { times } => ("placed", times),
-        Effect::Dropped { reason } => {
+        Effect::Dropped { reason, .. } => {
             return (
                 Kind::Warning,
                 format!("{} dropped: {why}; {reason}", change.name),
@@ -131,6 +131,7 @@ impl Pair {
             0 => Effect::Placed { times },
             1 => Effect::Dropped {
                 reason: self.pick(&CAUSES),
+                is_mandatory: false,
             },
             2 => {
                 let times = [Time::new(self.now).unwrap(), times[1]];

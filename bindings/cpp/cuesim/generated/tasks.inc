@@ -34,6 +34,12 @@
     return ask_list<std::int32_t>(cuesim_engine_running, handle(this));
   }
 
+  /// The ids of the tasks that lost their places in the latest disturbance or replan, in rising
+  /// order.
+  std::vector<std::int32_t> dropped() const {
+    return ask_list<std::int32_t>(cuesim_engine_dropped, handle(this));
+  }
+
   /// The id of the resource of that name. Nothing, if there is none.
   std::optional<std::int32_t> find_resource(Text name) const {
     return find<std::int32_t>(cuesim_resource_find, handle(this), name);

@@ -28,6 +28,17 @@ pub(super) fn repair(before: &Plan, after: &Plan) {
     }
 }
 
+/// The host is told of exactly the tasks that have lost their places, but for one that it `named`.
+pub(super) fn dropped(before: &Plan, simulation: &Simulation, named: Option<TaskId>) {
+    let after = simulation.plan();
+    let is_placed = |plan: &Plan, task: TaskId| plan.outcomes()[task.index()].placement().is_some();
+    let lost = before
+        .scenario()
+        .task_ids()
+        .filter(|&task| Some(task) != named && is_placed(before, task) && !is_placed(&after, task));
+    assert_eq!(simulation.dropped_tasks(), Vec::from_iter(lost));
+}
+
 /// A disturbance that is in nobody's way costs no task its place.
 pub(super) fn needs_no_repair(simulation: &mut Simulation) {
     let (before, copy) = (simulation.plan(), simulation.try_clone().unwrap());

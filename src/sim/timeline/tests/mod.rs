@@ -101,6 +101,20 @@ impl Action {
         }
     }
 
+    fn is_disturbance(&self) -> bool {
+        !matches!(
+            self,
+            Self::Step | Self::Advance(_) | Self::HostStep(_) | Self::Emit(_)
+        )
+    }
+
+    fn dropped_by_name(&self) -> Option<TaskId> {
+        match *self {
+            Self::Drop(task) => Some(task),
+            _ => None,
+        }
+    }
+
     fn apply(&self, simulation: &mut Simulation) -> Result<(), DisturbanceError> {
         match self {
             Self::Step => _ = simulation.step().unwrap(),
@@ -171,12 +185,16 @@ fn play(seed: u64) -> Vec<String> {
         if action.apply(&mut unbroken).is_ok() {
             action.apply(&mut restored).unwrap();
             action.apply(&mut afresh).unwrap();
+            if action.is_disturbance() {
+                audit::dropped(&plan, &unbroken, action.dropped_by_name());
+            }
             match action {
                 Action::Outage(resource, span) => outages.push((resource, span)),
                 Action::Add(_) => host.toy.tasks.push(host.proposal.clone()),
                 _ => {}
             }
         }
+        assert_eq!(unbroken.dropped_tasks(), restored.dropped_tasks());
         assert_eq!(unbroken.plan().outcomes(), afresh.plan().outcomes());
         for resource in unbroken.scenario().resource_ids() {
             assert_eq!(
@@ -222,7 +240,7 @@ fn disturbed_run_keeps_the_rules_and_restores_exactly() {
         "moved",
         "placed to",
     ];
-    let warnings = ["dropped: ", "deferred", "overruns"];
+    let warnings = ["dropped: ", "deferred", "overruns", "; it is mandatory"];
     for words in changes.iter().chain(&warnings) {
         let occurs = labels.iter().any(|label| label.contains(words));
         assert!(occurs, "no run had {words:?}");

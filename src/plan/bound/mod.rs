@@ -2,15 +2,17 @@
 //!
 //! Every argument here relaxes the problem, so it holds for all plans.
 
+mod mandatory;
+mod value;
+
+use std::sync::OnceLock;
+
 use super::constraint::Link;
 use super::objective::{Score, Tally, Worth};
 use super::problem::Problem;
 use super::room::Room;
 use super::slot::Limits;
 use super::time::{Amount, FOREVER, Span, Ticks};
-
-/// Covers the rounding of the doubles in which a fractional knapsack is solved.
-const SAFETY: f64 = 1.0 - 1e-9;
 
 /// Why a task fits in no plan.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +39,8 @@ pub(super) struct Bounds {
     pub prospects: Vec<Result<Prospect, Obstacle>>,
     /// What a plan would score with every possible task at its best.
     pub complete: Tally,
+    /// It takes longer to work out, and is seldom needed.
+    most_mandatory: OnceLock<usize>,
     /// No plan is worth more.
     pub worth: Worth,
     /// No complete plan finishes earlier.
@@ -51,6 +55,18 @@ struct Load {
     teardown: Ticks,
     /// The least amount times time at full length, margins included.
     area: i128,
+    /// The least time, at any length.
+    held: Ticks,
+}
+
+impl Load {
+    /// From the first time at which it could be held to the last.
+    fn hull(&self, prospect: &Prospect) -> Span {
+        Span::new(
+            prospect.first_start - self.setup,
+            (prospect.ends.to + self.teardown).min(FOREVER),
+        )
+    }
 }
 
 impl Bounds {
@@ -59,6 +75,7 @@ impl Bounds {
         let mut bounds = Self {
             prospects: vec![Err(Obstacle::Room); order.len()],
             complete: Tally::default(),
+            most_mandatory: OnceLock::new(),
             worth: 0,
             finish: 0,
         };
@@ -73,9 +90,18 @@ impl Bounds {
             bounds.prospects[task] = prospect;
         }
         let loads = bounds.loads(problem);
-        bounds.worth = bounds.complete.worth - bounds.certain_loss(problem, &loads);
+        bounds.worth = bounds.complete.worth - value::certain_loss(problem, &bounds, &loads);
         bounds.finish = bounds.earliest_finish(problem, &order, &loads);
         bounds
+    }
+
+    /// A number of mandatory tasks that no plan exceeds, given that one has `placed` so many.
+    pub fn most_mandatory(&self, problem: &Problem, placed: usize) -> usize {
+        let bound = || self.complete.mandatory - mandatory::certain_loss(problem, self);
+        match placed < self.complete.mandatory {
+            true => *self.most_mandatory.get_or_init(bound),
+            false => placed,
+        }
     }
 
     /// Whether no plan can rank above `score`.
@@ -171,6 +197,7 @@ impl Bounds {
                         setup: need.setup,
                         teardown: need.teardown,
                         area: i128::from(need.amount) * i128::from(held),
+                        held: problem.modes[mode].shortest + need.setup + need.teardown,
                     })
                 };
                 let least = modes.clone().map(in_mode).reduce(|a, b| {
@@ -181,28 +208,13 @@ impl Bounds {
                         setup: a.setup.max(b.setup),
                         teardown: a.teardown.max(b.teardown),
                         area: a.area.min(b.area),
+                        held: a.held.min(b.held),
                     })
                 });
                 loads[resource].extend(least.flatten().map(|load| (load, prospect)));
             }
         }
         loads
-    }
-
-    /// Worth that overloaded resources rule out. Losses add up where they share no task.
-    fn certain_loss(&self, problem: &Problem, loads: &[Vec<(Load, Prospect)>]) -> Worth {
-        let losses = (0..loads.len()).map(|r| (overload(problem, r, &loads[r]), r));
-        let mut losses: Vec<_> = losses.filter(|&(loss, _)| loss > 0).collect();
-        losses.sort_unstable();
-        let (mut counted, mut total) = (vec![false; problem.tasks.len()], 0);
-        for &(loss, resource) in losses.iter().rev() {
-            let mut tasks = loads[resource].iter().map(|(load, _)| load.task);
-            if !tasks.clone().any(|task| counted[task]) {
-                tasks.by_ref().for_each(|task| counted[task] = true);
-                total += loss;
-            }
-        }
-        total
     }
 
     /// The longer of the critical path and the time that each resource needs for its work.
@@ -277,44 +289,16 @@ fn swings(problem: &Problem) -> Vec<Span> {
     swings
 }
 
-/// The worth lost even if one resource could be filled with fractions of its densest tasks.
-fn overload(problem: &Problem, resource: usize, loads: &[(Load, Prospect)]) -> Worth {
-    let hull = |(load, prospect): &(Load, Prospect)| {
-        let last = (prospect.ends.to + load.teardown).min(FOREVER);
-        Span::new(prospect.first_start - load.setup, last)
-    };
-    let mut hulls: Vec<Span> = loads.iter().map(hull).collect();
-    hulls.sort_unstable();
-    hulls.dedup_by(|next, joined| {
-        let meets = next.from <= joined.to;
-        if meets {
-            joined.to = joined.to.max(next.to);
-        }
-        meets
+/// Adds up losses, each among some tasks, but for any that shares a task with an earlier one.
+fn disjoint_sum<'a, T: 'a + Copy + std::iter::Sum>(
+    problem: &Problem,
+    losses: impl Iterator<Item = &'a (T, Vec<usize>)>,
+) -> T {
+    let mut counted = vec![false; problem.tasks.len()];
+    let apart = losses.filter(|(_, tasks)| {
+        let is_apart = !tasks.iter().any(|&task| counted[task]);
+        tasks.iter().for_each(|&task| counted[task] |= is_apart);
+        is_apart
     });
-    let profile = &problem.resources()[resource];
-    let available: i128 = hulls.iter().map(|&hull| profile.area(hull)).sum();
-    // An elastic task that cannot reach its full length uses at least its share of the full area.
-    let item = |(load, prospect): &(Load, Prospect)| {
-        let weight = problem.tasks[load.task].reward.weight;
-        let share = prospect.worth as f64 / weight.max(1) as f64;
-        let area = match prospect.worth == weight {
-            true => load.area,
-            false => (load.area as f64 * share * SAFETY) as i128,
-        };
-        (area > 0).then(|| (prospect.worth as f64 / area as f64, area))
-    };
-    let mut items: Vec<(f64, i128)> = loads.iter().filter_map(item).collect();
-    let mut excess = (items.iter()).fold(-available, |sum, item| sum.saturating_add(item.1));
-    if excess <= 0 {
-        return 0;
-    }
-    items.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut loss = 0.0;
-    for (density, area) in items {
-        let cut = area.min(excess);
-        loss += density * cut as f64;
-        excess -= cut;
-    }
-    libm::ceil(loss * SAFETY) as Worth
+    apart.map(|(loss, _)| *loss).sum()
 }
