@@ -8,7 +8,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use crate::plan::Plan;
-use crate::scenario::{Decimal, Edge, Objective, Requirement, Scenario, Task, Value, Window};
+use crate::scenario::{Date, Decimal, Edge, Objective, Requirement, Scenario, Task, Value, Window};
 
 pub(super) fn fingerprint(plan: &Plan) -> u32 {
     let mut text = String::new();
@@ -67,6 +67,43 @@ fn write_scenario(out: &mut String, scenario: &Scenario) -> fmt::Result {
         let lag = Field::unless_zero("lag", precedence.lag);
         let max_lag = Field("max_lag", precedence.max_lag);
         writeln!(out, "precedence {before} {after}{lag}{max_lag}")?;
+    }
+    write_later_statements(out, scenario)
+}
+
+/// What release 0.1.0 could not say.
+fn write_later_statements(out: &mut String, scenario: &Scenario) -> fmt::Result {
+    let date = scenario.date.map(Date::unix_seconds);
+    let settings = [
+        Field("date", date),
+        Field("time_step", scenario.time_step),
+        Field("horizon", scenario.horizon),
+    ];
+    settings.iter().try_for_each(|it| write!(out, "{it}"))?;
+    for resource in scenario
+        .resources
+        .iter()
+        .filter(|it| it.windows.allow_nothing())
+    {
+        write!(out, " closed {}", word(&resource.name))?;
+    }
+    for task in &scenario.tasks {
+        let windows = [&task.windows]
+            .into_iter()
+            .chain(task.options.iter().map(|it| &it.windows));
+        for (place, _) in windows.enumerate().filter(|it| it.1.allow_nothing()) {
+            write!(out, " never {} {place}", word(&task.name))?;
+        }
+        if task.needs_option {
+            write!(out, " needs_option {}", word(&task.name))?;
+        }
+        if let Some(pin) = &task.pin {
+            let (end, option) = (
+                Field("end", pin.end),
+                pin.option.map_or(0, |it| it.index() + 1),
+            );
+            write!(out, " pin {} {}{end} {option}", word(&task.name), pin.start)?;
+        }
     }
     Ok(())
 }

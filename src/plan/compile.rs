@@ -6,7 +6,7 @@ use super::objective::Scale;
 use super::outcome::Placement;
 use super::problem::{Mode, Problem, Task};
 use super::slot::Slot;
-use super::source::{Source, common};
+use super::source::Source;
 use super::time::{FOREVER, Span};
 use crate::scenario::{self, OptionId, Scenario};
 
@@ -31,6 +31,7 @@ impl Compiled {
             constraints,
             initial,
             floor: 0,
+            step: grids.time.step(scenario.time_step),
         };
         let mut compiled = Self {
             scale: Scale::new(scenario, &grids),
@@ -62,10 +63,15 @@ impl Compiled {
             for option in 0..task.options.len().max(1) {
                 add_mode(problem, source, task, option);
             }
+            let mut reward = self.scale.reward(task);
+            // The time step may keep an elastic task from its full length.
+            reward.weight =
+                reward.worth(grids.time.nearest(task.duration) - problem.modes[first].longest);
             problem.tasks.push(Task {
                 modes: first..problem.modes.len(),
-                reward: self.scale.reward(task),
+                reward,
                 is_needed: false,
+                is_pinned: task.pin.is_some(),
             });
             problem.constraints.add_task(source, index);
         }
@@ -96,20 +102,32 @@ impl Compiled {
 
 fn add_mode(problem: &mut Problem, source: Source, task: &scenario::Task, origin: usize) {
     let (time, option) = (source.grids.time, task.options.get(origin));
-    let longest = time.nearest(option.and_then(|it| it.duration).unwrap_or(task.duration));
-    let least = |min| time.nearest(min).max(1).min(longest);
-    problem.modes.push(Mode {
+    let full = time.nearest(option.and_then(|it| it.duration).unwrap_or(task.duration));
+    let least = task
+        .min_duration
+        .map_or(full, |min| time.nearest(min).max(1).min(full));
+    let Span {
+        from: shortest,
+        to: longest,
+    } = Span::new(least, full).on_step(problem.step);
+    let mut mode = Mode {
         origin,
-        shortest: task.min_duration.map_or(longest, least),
+        shortest: shortest.min(longest),
         longest,
         last_start: FOREVER,
         first_end: 0,
-    });
-    let own = source.spans(&task.windows);
-    match option {
-        Some(option) => problem
-            .windows
-            .push(common(own, source.spans(&option.windows))),
-        None => problem.windows.push(own),
+    };
+    let mut bounds = Span::new(0, time.limit(source.scenario.horizon));
+    let mut can_run = shortest <= longest && (option.is_some() || !task.needs_option);
+    if let Some(pin) = &task.pin {
+        let (start, end) = (time.nearest(pin.start), pin.end.map(|it| time.nearest(it)));
+        (mode.last_start, mode.first_end) = (start, end.unwrap_or(0));
+        bounds = bounds.and(Span::new(start, end.unwrap_or(start + longest)));
+        can_run &= pin.option.is_none_or(|it| it.index() == origin);
     }
+    problem.modes.push(mode);
+    let within = |window: Span| Some(window.and(bounds)).filter(|it| can_run && it.length() >= 0);
+    problem
+        .windows
+        .push(source.windows(task, origin).filter_map(within));
 }

@@ -1,7 +1,8 @@
 //! The greedy plan, which every version of the library makes alike: serial schedule generation
 //! under a priority rule.
 //!
-//! Of the tasks whose predecessors have had their turn, mandatory ones go first, then the heavier,
+//! Of the tasks whose predecessors have had their turn, pinned ones go first, then mandatory ones,
+//! then the heavier,
 //! then the one whose last window closes earlier, then the first defined. Each gets the longest
 //! run that fits, then the earliest end, then the first option.
 
@@ -17,7 +18,12 @@ pub(super) fn order(problem: &Problem, first: usize) -> Vec<usize> {
     problem.order_from(first, |task| {
         let reward = &problem.tasks[task].reward;
         let closes = problem.window_hull(task).to;
-        (!reward.mandatory, Reverse(reward.weight), closes)
+        (
+            !reward.mandatory,
+            !problem.tasks[task].is_pinned,
+            Reverse(reward.weight),
+            closes,
+        )
     })
 }
 

@@ -30,6 +30,14 @@ impl Grid {
         steps + i64::from(self.decimal(steps) < number)
     }
 
+    /// How many points make a time step. It is 1 if there is none, or the grid cannot hold it.
+    pub fn step(self, step: Option<Decimal>) -> i64 {
+        let steps = step.map(|step| self.nearest(step));
+        steps
+            .filter(|&it| Some(self.decimal(it)) == step)
+            .unwrap_or(1)
+    }
+
     pub fn decimal(self, steps: i64) -> Decimal {
         Decimal::from_grid(steps, self.places)
     }

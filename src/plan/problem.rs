@@ -16,6 +16,8 @@ pub(super) struct Task {
     pub reward: Reward,
     /// Something outside the problem depends on it, so it may move but has to stay placed.
     pub is_needed: bool,
+    /// It has only one start, and so goes before other mandatory tasks.
+    pub is_pinned: bool,
 }
 
 /// One way to run a task: an option, or the task itself if it has none.
@@ -41,6 +43,8 @@ pub(super) struct Problem {
     pub initial: States,
     /// No plan finishes earlier than this, because of work outside the problem.
     pub floor: Ticks,
+    /// Every start and end is a multiple of this, and so is every mode's least and greatest length.
+    pub step: Ticks,
 }
 
 impl Problem {
@@ -144,6 +148,21 @@ impl Problem {
     pub fn breakpoints(&self) -> usize {
         let profiles = self.resources().iter();
         self.windows.total() + profiles.map(Profile::steps).sum::<usize>()
+    }
+
+    /// Whether tasks that are packed as tightly as their lags and margins allow are on the time step.
+    pub fn packs_on_step(&self) -> bool {
+        let Constraints {
+            cumulative,
+            temporal,
+            ..
+        } = &self.constraints;
+        let margins = cumulative
+            .needs
+            .all()
+            .flat_map(|it| [it.setup, it.teardown]);
+        let mut times = margins.chain(temporal.predecessors.all().map(|link| link.lag));
+        self.step == 1 || times.all(|time| time % self.step == 0)
     }
 
     /// Whether anything but resources and plain precedences can keep a task out.

@@ -15,9 +15,10 @@ pub(super) struct Opening {
     pub span: Span,
     pub last_start: Ticks,
     pub first_end: Ticks,
-    /// Every length from this to `longest` fits.
+    /// Every length from this to `longest` fits, if it is a multiple of `step`. All the others here are.
     pub shortest: Ticks,
     pub longest: Ticks,
+    step: Ticks,
 }
 
 impl Opening {
@@ -27,19 +28,23 @@ impl Opening {
             .and(Span::new(self.first_end - length, self.span.to - length))
     }
 
-    pub fn slot(&self, start: Ticks, length: Ticks) -> Slot {
+    /// `length` is rounded down to the time step.
+    pub fn earliest(&self, length: Ticks) -> Slot {
+        self.slot(length, |starts| starts.from)
+    }
+
+    pub fn latest(&self, length: Ticks) -> Slot {
+        self.slot(length, |starts| starts.to)
+    }
+
+    #[inline]
+    fn slot(&self, length: Ticks, choose: impl FnOnce(Span) -> Ticks) -> Slot {
+        let length = Span::new(0, length).on_step(self.step).to;
+        let start = choose(self.starts(length).on_step(self.step));
         Slot {
             mode: self.mode,
             run: Span::new(start, start + length),
         }
-    }
-
-    pub fn earliest(&self, length: Ticks) -> Slot {
-        self.slot(self.starts(length).from, length)
-    }
-
-    pub fn latest(&self, length: Ticks) -> Slot {
-        self.slot(self.starts(length).to, length)
     }
 }
 
@@ -57,16 +62,26 @@ pub(super) enum Extent {
 pub(super) struct Room<'a> {
     problem: &'a Problem,
     states: &'a States,
+    step: Ticks,
 }
 
 impl<'a> Room<'a> {
     pub fn new(problem: &'a Problem, states: &'a States) -> Self {
-        Self { problem, states }
+        Self {
+            problem,
+            states,
+            step: problem.step,
+        }
     }
 
     /// With no task placed.
     pub fn empty(problem: &'a Problem) -> Self {
         Self::new(problem, &problem.initial)
+    }
+
+    /// As if there were no time step.
+    pub fn off_step(self) -> Self {
+        Self { step: 1, ..self }
     }
 
     /// Shows `visit` the openings of one mode of an unplaced task in time order, until it says
@@ -81,8 +96,15 @@ impl<'a> Room<'a> {
         mut visit: impl FnMut(Opening) -> bool,
     ) {
         let (shape, constraints) = (&self.problem.modes[mode], &self.problem.constraints);
-        let last_start = limits.starts.to.min(shape.last_start);
-        let first_end = limits.ends.from.max(shape.first_end);
+        let step = self.step;
+        let Span {
+            from: first_end,
+            to: last_start,
+        } = Span::new(
+            limits.ends.from.max(shape.first_end),
+            limits.starts.to.min(shape.last_start),
+        )
+        .on_step(step);
         let shortest = shape.shortest.max(first_end - last_start);
         let first_start = limits.starts.from.max(first_end - shape.longest);
         let last_end = limits.ends.to.min(last_start + shape.longest);
@@ -95,7 +117,7 @@ impl<'a> Room<'a> {
             if window.from > last_start || window.from + shortest > last_end {
                 return;
             }
-            let bounds = window.and(Span::new(first_start, last_end));
+            let bounds = window.and(Span::new(first_start, last_end)).on_step(step);
             let mut begins = Span::new(bounds.from, last_start.min(bounds.to - shortest));
             while begins.from <= begins.to {
                 let wanted = Stretch {
@@ -103,14 +125,14 @@ impl<'a> Room<'a> {
                     least: shortest,
                     ample: match extent {
                         Extent::Whole => bounds.to - begins.from,
-                        Extent::Enough => shape.longest,
+                        Extent::Enough => shape.longest + step - 1,
                     },
                 };
                 let fit = constraints.next_fit(self.states, task, mode, wanted, limits.soft);
                 let Some(room) = fit else {
                     break;
                 };
-                let span = room.and(bounds);
+                let span = room.and(bounds).on_step(step);
                 let opening = Opening {
                     mode,
                     span,
@@ -118,12 +140,15 @@ impl<'a> Room<'a> {
                     first_end,
                     shortest,
                     longest: shape.longest.min(span.length()),
+                    step,
                 };
                 let done = extent == Extent::Enough && opening.longest == shape.longest;
-                if span.to >= first_end && (!visit(opening) || done) {
+                let fits =
+                    span.to >= first_end && span.from <= begins.to && span.length() >= shortest;
+                if fits && (!visit(opening) || done) {
                     return;
                 }
-                begins.from = span.to - shortest + 1;
+                begins.from = room.to.min(bounds.to) - shortest + 1;
             }
         }
     }

@@ -27,11 +27,11 @@ impl<'a> Source<'a> {
         &(*self.scenario.stores)[index]
     }
 
-    /// Windows on the grid, with those that rounding made touch joined. Having none means "always".
+    /// Windows on the grid, with those that rounding made touch joined.
     pub fn spans(self, windows: &Windows) -> impl Iterator<Item = Span> {
         let time = self.grids.time;
         let span = move |w: &scenario::Window| Span::new(time.nearest(w.start), time.limit(w.end));
-        let always = windows.is_empty().then_some(Span::ALWAYS);
+        let always = windows.allow_all().then_some(Span::ALWAYS);
         let mut spans = windows.iter().map(span).chain(always).peekable();
         std::iter::from_fn(move || {
             let mut joined = spans.next()?;
@@ -42,8 +42,23 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// What a task's own windows and those of one option, if it has any, both allow.
+    pub fn windows(self, task: &scenario::Task, option: usize) -> impl Iterator<Item = Span> {
+        let of_option = task.options.get(option).map(|it| self.spans(&it.windows));
+        let always = of_option.is_none().then_some(Span::ALWAYS);
+        common(
+            self.spans(&task.windows),
+            of_option.into_iter().flatten().chain(always),
+        )
+    }
+
+    /// An instant, as a date if the scenario has one.
     pub fn time(self, time: Ticks) -> String {
-        self.grids.time.decimal(time).to_string()
+        self.scenario.instant_text(self.grids.time.decimal(time))
+    }
+
+    pub fn length(self, length: Ticks) -> String {
+        self.grids.time.decimal(length).to_string()
     }
 
     pub fn span(self, span: Span) -> String {

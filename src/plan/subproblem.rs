@@ -43,6 +43,7 @@ impl Subproblem {
                 modes: first..modes.len(),
                 reward: source.tasks[task].reward,
                 is_needed: boundary.is_needed,
+                is_pinned: source.tasks[task].is_pinned,
             });
         }
         let cut = Cut {
@@ -63,6 +64,7 @@ impl Subproblem {
             constraints,
             initial,
             floor,
+            step: source.step,
         };
         Self {
             problem,

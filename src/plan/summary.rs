@@ -54,6 +54,8 @@ pub struct Summary {
     /// The effort that gives this plan again, with the same seed and starting plan. A plan that
     /// was loaded has none.
     pub effort: Option<u64>,
+    /// The date of the makespan, if the epoch has one.
+    finish_date: Option<String>,
 }
 
 /// How much of one resource a plan uses, setup and teardown included.
@@ -89,6 +91,9 @@ impl Summary {
             false => (tally.worth, bounds.worth),
         };
         Self {
+            finish_date: scenario
+                .date
+                .map(|_| compiled.source(scenario).time(schedule.finish())),
             mandatory_placed: tally.mandatory,
             mandatory_total: tasks.iter().filter(|task| task.reward.mandatory).count(),
             mandatory_bound: bounds.most_mandatory(&compiled.problem, tally.mandatory),
@@ -128,6 +133,9 @@ impl fmt::Display for Summary {
         }
         let verdict = |bound: &dyn fmt::Display| match self.optimal {
             true => "(optimal)".into(),
+            false if 0.0 < self.gap && self.gap < 5e-5 => {
+                format!("(bound {bound}, gap under 0.01%)")
+            }
             false => format!("(bound {bound}, gap {:.2}%)", 100.0 * self.gap),
         };
         let (value, makespan) = (self.value, self.makespan);
@@ -142,6 +150,9 @@ impl fmt::Display for Summary {
                 "\nvalue      {value} {}\nmakespan   {makespan}",
                 verdict(&self.value_bound)
             )?,
+        }
+        if let Some(date) = &self.finish_date {
+            write!(f, "\nfinish     {date}")?;
         }
         if self.rounded {
             write!(f, "\ntimes      rounded to steps of {}", self.grid_step)?;

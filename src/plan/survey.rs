@@ -5,8 +5,8 @@
 
 use super::grid::{Grid, Grids};
 use crate::scenario::{
-    Change, Decimal, Precedence, Requirement, Resource, Scenario, Store, Task, TaskId, TaskOption,
-    Windows,
+    Change, Decimal, Pin, Precedence, Requirement, Resource, Scenario, Store, Task, TaskId,
+    TaskOption, Windows,
 };
 
 /// Any one number, and any total of lengths, has at most this many digits on its grid.
@@ -99,6 +99,8 @@ impl Survey {
             min_duration,
             priority: _,
             mandatory: _,
+            needs_option: _,
+            pin,
             windows,
             requirements: _,
             changes: _,
@@ -109,6 +111,18 @@ impl Survey {
         } = &scenario.tasks[id];
         self.length(*duration);
         self.limit(min_duration.unwrap_or_default());
+        // A task may have to wait for up to a step.
+        self.length(scenario.time_step.unwrap_or_default());
+        self.limit(scenario.horizon.unwrap_or_default());
+        if let Some(&Pin {
+            start,
+            end,
+            option: _,
+        }) = pin.as_deref()
+        {
+            self.origin(start);
+            self.origin(end.unwrap_or_default());
+        }
         self.windows(windows);
         for option in options {
             let TaskOption {

@@ -3,6 +3,7 @@
 //! The text is first tried on an excerpt that has only what it names. So a refusal changes nothing,
 //! and the cost does not depend on the size of the scenario.
 
+use super::expansion::Expansion;
 use super::source::lines;
 use super::words::Words;
 use super::{ReadError, Resource, Scenario, Task, Windows, limits, reader};
@@ -18,7 +19,7 @@ pub(crate) struct Addition<'a> {
 impl Scenario {
     /// A copy with further statements, which may name all that this one defines.
     pub(crate) fn with(&self, text: &str) -> Result<Self, ReadError> {
-        reader::read_on(self.clone(), text).map_err(|faults| ReadError::locate(None, text, faults))
+        reader::read_on(self.clone(), &mut Expansion::new(text, None))
     }
 
     /// `None` if the text is valid, but adds no task or changes something else.
@@ -29,7 +30,9 @@ impl Scenario {
             adds.then_some(Addition { text, trial, first })
         };
         let excerpt = self.excerpt(text);
-        let tried = reader::read_on(excerpt.clone(), text).ok();
+        // The names that a block makes are not among its words.
+        let is_plain = Expansion::new(text, None).is_plain();
+        let tried = is_plain.then(|| excerpt.with(text).ok()).flatten();
         match tried
             .filter(|it| self.has_room_for(it))
             .and_then(|it| addition(&excerpt, it))
@@ -50,6 +53,9 @@ impl Scenario {
         let mut excerpt = Self {
             name: self.name.clone(),
             epoch: self.epoch,
+            date: self.date,
+            time_step: self.time_step,
+            horizon: self.horizon,
             time_limit: self.time_limit,
             event_limit: self.event_limit,
             objective: self.objective,
@@ -93,7 +99,12 @@ impl Scenario {
             };
             new == old || but_for_successors() == *old
         };
-        let settings = |it: &Self| (it.epoch, it.time_limit, it.event_limit, it.objective);
+        let settings = |it: &Self| {
+            (
+                (it.epoch, it.date, it.time_step, it.horizon),
+                (it.time_limit, it.event_limit, it.objective),
+            )
+        };
         (&self.name, settings(self)) == (&base.name, settings(base))
             && (&self.resources, &self.stores) == (&base.resources, &base.stores)
             && self.tasks.iter().zip(&base.tasks).all(same)

@@ -8,8 +8,8 @@ use super::contents::Attribute;
 use super::error::{BuildError, shown};
 use super::table::{Id, Named, Table, push_lean};
 use super::{
-    Change, Decimal, Edge, Objective, OptionId, Precedence, Requirement, Resource, ResourceId,
-    Scenario, Store, StoreId, Task, TaskId, TaskOption, Value, Window, Windows, limits,
+    Change, Date, Decimal, Edge, Objective, OptionId, Pin, Precedence, Requirement, Resource,
+    ResourceId, Scenario, Store, StoreId, Task, TaskId, TaskOption, Value, Window, Windows, limits,
 };
 
 type Result<T = ()> = std::result::Result<T, BuildError>;
@@ -27,6 +27,42 @@ impl Scenario {
     /// Sets where the clock starts.
     pub fn set_epoch(&mut self, epoch: Decimal) -> Result {
         self.epoch = not_negative("epoch", epoch)?;
+        Ok(())
+    }
+
+    /// Sets the date of the epoch, which may be in any form that scenario text allows.
+    pub fn set_epoch_date(&mut self, date: &str) -> Result {
+        let parsed = Date::parse(date)
+            .or_else(|cause| refuse("date", format!("date {} {cause}", shown(date))));
+        self.date = Some(parsed?);
+        Ok(())
+    }
+
+    /// Makes every start and end a multiple of `step`, as every fixed duration and pin must be.
+    pub fn set_time_step(&mut self, step: Decimal) -> Result {
+        positive("time_step", step)?;
+        for task in &self.tasks {
+            let fixed = task.min_duration.is_none().then_some(task.duration);
+            let durations = fixed
+                .into_iter()
+                .chain(task.options.iter().filter_map(|it| it.duration));
+            let pinned = task
+                .pin
+                .iter()
+                .flat_map(|pin| [Some(pin.start), pin.end])
+                .flatten();
+            let mut times = durations
+                .map(|it| ("duration", it))
+                .chain(pinned.map(|it| ("pin", it)));
+            times.try_for_each(|(field, time)| on_step(field, &task.name, time, Some(step)))?;
+        }
+        self.time_step = Some(step);
+        Ok(())
+    }
+
+    /// Sets the time by which every task ends.
+    pub fn set_horizon(&mut self, horizon: Option<Decimal>) -> Result {
+        self.horizon = horizon.map(|it| not_negative("horizon", it)).transpose()?;
         Ok(())
     }
 
@@ -79,6 +115,12 @@ impl Scenario {
         Ok(())
     }
 
+    /// Makes a resource that has no window never available, instead of always.
+    pub fn set_resource_needs_window(&mut self, resource: ResourceId) -> Result {
+        entry(&mut self.resources, resource)?.windows.are_needed = true;
+        Ok(())
+    }
+
     /// Adds a span in which a resource is not available.
     pub fn add_outage(
         &mut self,
@@ -118,8 +160,9 @@ impl Scenario {
     ) -> Result<TaskId> {
         let name = new_name(&self.tasks, name)?;
         not_negative("duration", duration)?;
-        if let Some(min) = min {
-            at_most("min", positive("min", min)?, "duration", duration)?;
+        match min {
+            Some(min) => at_most("min", positive("min", min)?, "duration", duration)?,
+            None => on_step("duration", &name, duration, self.time_step)?,
         }
         Ok(self.tasks.push(Task {
             name,
@@ -127,6 +170,8 @@ impl Scenario {
             min_duration: min,
             priority: Decimal::ONE,
             mandatory: false,
+            needs_option: false,
+            pin: None,
             windows: Windows::default(),
             requirements: Vec::new(),
             changes: Vec::new(),
@@ -143,9 +188,46 @@ impl Scenario {
         Ok(())
     }
 
-    /// Sets whether a task must be placed.
+    /// Sets whether a task must be placed. One that is pinned always must.
     pub fn set_mandatory(&mut self, task: TaskId, mandatory: bool) -> Result {
-        entry(&mut self.tasks, task)?.mandatory = mandatory;
+        let task = entry(&mut self.tasks, task)?;
+        task.mandatory = mandatory || task.pin.is_some();
+        Ok(())
+    }
+
+    /// Makes a task mandatory, and run exactly from `start`: to `end` and under `option`, if given.
+    pub fn set_pin(
+        &mut self,
+        task: TaskId,
+        start: Decimal,
+        end: Option<Decimal>,
+        option: Option<OptionId>,
+    ) -> Result {
+        let task = entry(&mut self.tasks, task)?;
+        option.map(|it| entry(&mut task.options, it)).transpose()?;
+        on_step(
+            "start",
+            &task.name,
+            not_negative("start", start)?,
+            self.time_step,
+        )?;
+        if let Some(end) = end {
+            at_most("start", start, "end", end)?;
+            on_step("end", &task.name, end, self.time_step)?;
+        }
+        (task.pin, task.mandatory) = (Some(Box::new(Pin { start, end, option })), true);
+        Ok(())
+    }
+
+    /// Keeps a task out for as long as it has no option.
+    pub fn set_task_needs_option(&mut self, task: TaskId) -> Result {
+        entry(&mut self.tasks, task)?.needs_option = true;
+        Ok(())
+    }
+
+    /// Keeps a task out for as long as it has no window of its own.
+    pub fn set_task_needs_window(&mut self, task: TaskId) -> Result {
+        entry(&mut self.tasks, task)?.windows.are_needed = true;
         Ok(())
     }
 
@@ -175,7 +257,12 @@ impl Scenario {
         let task = entry(&mut self.tasks, task)?;
         let name = new_name(&task.options, name)?;
         if let Some(duration) = duration {
-            not_negative("duration", duration)?;
+            on_step(
+                "duration",
+                &task.name,
+                not_negative("duration", duration)?,
+                self.time_step,
+            )?;
             if task.min_duration.is_some() {
                 let task = shown(&task.name);
                 return refuse(
@@ -365,6 +452,19 @@ fn at_most(field: &'static str, number: Decimal, bound_field: &str, bound: Decim
         );
     }
     Ok(())
+}
+
+fn on_step(field: &'static str, task: &str, time: Decimal, step: Option<Decimal>) -> Result {
+    match step {
+        Some(step) if !time.is_multiple_of(step) => refuse(
+            field,
+            format!(
+                "{field} {time} of task {} is not a multiple of the time step, {step}",
+                shown(task)
+            ),
+        ),
+        _ => Ok(()),
+    }
 }
 
 fn window(start: Decimal, end: Option<Decimal>) -> Result<Window> {

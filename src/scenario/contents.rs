@@ -3,12 +3,13 @@
 //! Only the builder writes these types, so every id is in range, every number has the sign it
 //! should, and the precedences have no cycle.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::table::{AttributeId, Named, Table};
-use super::{Decimal, OptionId, ResourceId, StoreId, TaskId, Windows};
+use super::{Date, Decimal, OptionId, ResourceId, StoreId, TaskId, Windows};
 
 /// Tasks, the resources and stores that they use, and the precedences between them.
 ///
@@ -18,6 +19,12 @@ use super::{Decimal, OptionId, ResourceId, StoreId, TaskId, Windows};
 pub struct Scenario {
     pub(crate) name: String,
     pub(crate) epoch: Decimal,
+    /// That of the epoch.
+    pub(crate) date: Option<Date>,
+    /// Every start and end is a multiple of it, as every fixed duration and pin is.
+    pub(crate) time_step: Option<Decimal>,
+    /// Every task ends by then.
+    pub(crate) horizon: Option<Decimal>,
     /// Absolute, unlike every other time here.
     pub(crate) time_limit: Option<Decimal>,
     /// At most `i64::MAX`.
@@ -30,6 +37,17 @@ pub struct Scenario {
     pub(crate) precedences: Vec<Precedence>,
     /// Until a precedence leads to an earlier task, there can be no cycle.
     pub(crate) has_backward_precedence: bool,
+    pub(crate) inputs: Inputs,
+}
+
+/// The tables and included files that a scenario was read from. They are no part of what it says.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Inputs(pub(super) Vec<PathBuf>);
+
+impl PartialEq for Inputs {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// What a plan tries to get the most of.
@@ -48,7 +66,6 @@ pub enum Objective {
 pub(crate) struct Resource {
     pub(crate) name: Arc<str>,
     pub(crate) capacity: Decimal,
-    /// With none, it is always available.
     pub(crate) windows: Windows,
     pub(crate) outages: Windows,
 }
@@ -70,7 +87,10 @@ pub(crate) struct Task {
     pub(crate) min_duration: Option<Decimal>,
     pub(crate) priority: Decimal,
     pub(crate) mandatory: bool,
-    /// With none, it may run at any time from 0 on.
+    /// Whether having no option means that it cannot run.
+    pub(crate) needs_option: bool,
+    /// A task that has one is mandatory.
+    pub(crate) pin: Option<Box<Pin>>,
     pub(crate) windows: Windows,
     /// Several, here and in the chosen option, may name one resource; their demands add up.
     pub(crate) requirements: Vec<Requirement>,
@@ -90,6 +110,14 @@ impl Task {
         let of_options = self.options.iter().flat_map(|option| &option.requirements);
         self.requirements.iter().chain(of_options)
     }
+}
+
+/// Where a task has to run. What it leaves open is the planner's to choose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pin {
+    pub(crate) start: Decimal,
+    pub(crate) end: Option<Decimal>,
+    pub(crate) option: Option<OptionId>,
 }
 
 /// One way to run a task.
@@ -207,6 +235,11 @@ impl Scenario {
     /// Where the clock starts.
     pub fn epoch(&self) -> Decimal {
         self.epoch
+    }
+
+    /// The tables and the included files that it was loaded from, which an output should not replace.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs.0
     }
 
     /// What a plan tries to get the most of.

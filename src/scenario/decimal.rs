@@ -134,6 +134,39 @@ impl Decimal {
         ))
     }
 
+    /// The product, rounded as a number that is read would be.
+    pub(crate) fn times(self, other: Self) -> Result<Self, DecimalError> {
+        let sign = if self.negative == other.negative {
+            ""
+        } else {
+            "-"
+        };
+        let digits = u128::from(self.digits) * u128::from(other.digits);
+        format!("{sign}{digits}e{}", self.exponent + other.exponent).parse()
+    }
+
+    /// The greatest whole number that is not above it, if that fits, and what is left.
+    pub(crate) fn whole_and_fraction(self) -> Option<(i64, Self)> {
+        let nearest = self.to_grid(0)?;
+        let whole = nearest - i64::from(Self::from(nearest) > self);
+        // What is left of a tiny negative number is rounded up to 1.
+        Some(
+            Some(self.minus(whole.into()))
+                .filter(|&it| it < Self::ONE)
+                .map_or((nearest, Self::ZERO), |it| (whole, it)),
+        )
+    }
+
+    /// `step` is above zero.
+    pub(crate) fn is_multiple_of(self, step: Self) -> bool {
+        // Past this, more powers of ten bring no factor that a step could need.
+        let powers = (self.exponent - step.exponent).min(64);
+        let rest = (0..powers).fold(u128::from(self.digits), |rest, _| {
+            rest * 10 % u128::from(step.digits)
+        });
+        self.is_zero() || (powers >= 0 && rest.is_multiple_of(step.digits.into()))
+    }
+
     pub(crate) fn is_zero(self) -> bool {
         self.digits == 0
     }

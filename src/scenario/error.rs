@@ -5,6 +5,8 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
+
 use super::limits;
 use super::source::lines;
 
@@ -54,17 +56,19 @@ pub enum ReadError {
 }
 
 fn list(path: Option<&Path>, diagnostics: &[Diagnostic]) -> String {
-    let file = path.map_or("<text>".into(), Path::to_string_lossy);
-    let lines: Vec<_> = diagnostics
-        .iter()
-        .map(|diagnostic| format!("{file}:{diagnostic}"))
-        .collect();
+    let line = |diagnostic: &Diagnostic| {
+        let path = diagnostic.included_file().or(path);
+        let file = path.map_or("<text>".into(), Path::to_string_lossy);
+        format!("{file}:{diagnostic}")
+    };
+    let lines = Vec::from_iter(diagnostics.iter().map(line));
     lines.join("\n")
 }
 
 /// One error in a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
+    included_file: Option<PathBuf>,
     line: usize,
     column: usize,
     message: String,
@@ -72,6 +76,11 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// The file in which it lies, if that is not the one that was loaded.
+    pub fn included_file(&self) -> Option<&Path> {
+        self.included_file.as_deref()
+    }
+
     /// The line, from 1.
     pub fn line(&self) -> usize {
         self.line
@@ -102,10 +111,12 @@ impl fmt::Display for Diagnostic {
 }
 
 /// An error at some bytes of a whole text, before its line and column are worked out.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Fault {
     pub(super) span: Range<usize>,
     pub(super) message: String,
+    /// In a block, the cell, the row or the period that was being read.
+    pub(super) place: Option<String>,
 }
 
 impl Fault {
@@ -113,39 +124,89 @@ impl Fault {
         Self {
             span,
             message: message.into(),
+            place: None,
         }
     }
 }
 
+/// The faults so far. A block meets its own mistakes again in every row, and those count once.
+#[derive(Default)]
+pub(super) struct Faults {
+    all: Vec<Fault>,
+    /// By span, the places in `all` of those that are there.
+    by_span: HashMap<Range<usize>, Vec<usize>>,
+}
+
+impl Faults {
+    pub(super) fn push(&mut self, fault: Fault) {
+        let others = self.by_span.entry(fault.span.clone()).or_default();
+        let is_new = others
+            .iter()
+            .all(|&it| self.all[it].message != fault.message);
+        if is_new && others.len() < limits::ERRORS_OF_A_WORD {
+            others.push(self.all.len());
+            self.all.push(fault);
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// Whether there are so many that reading should give up.
+    pub(super) fn is_full(&self) -> bool {
+        self.all.len() > limits::ERRORS
+    }
+}
+
+impl From<Faults> for Vec<Fault> {
+    fn from(faults: Faults) -> Self {
+        faults.all
+    }
+}
+
 impl ReadError {
-    pub(super) fn locate(path: Option<&Path>, text: &str, mut faults: Vec<Fault>) -> Self {
+    pub(super) fn locate(path: Option<&Path>, text: &str, faults: Vec<Fault>) -> Self {
+        Self::locate_among([(path, 0, text)].into_iter(), faults)
+    }
+
+    /// Each file is a path, the number of its first byte, and a text. The first includes the others.
+    pub(super) fn locate_among<'a>(
+        files: impl Iterator<Item = (Option<&'a Path>, usize, &'a str)>,
+        mut faults: Vec<Fault>,
+    ) -> Self {
         faults.sort_by_key(|fault| fault.span.start);
         if let Some(last) = faults.get_mut(limits::ERRORS) {
             last.message = format!(
                 "more than {} errors: the rest are not listed",
                 limits::ERRORS
             );
+            last.place = None;
             faults.truncate(limits::ERRORS + 1);
         }
         let mut faults = faults.into_iter().peekable();
-        let mut diagnostics = Vec::new();
-        for (index, (offset, line)) in lines(text).enumerate() {
-            while let Some(Fault { span, message }) =
-                faults.next_if(|fault| fault.span.start <= offset + line.len())
-            {
-                let start = span.start.saturating_sub(offset);
-                let shown = first_chars(line, EXCERPT_CHARS);
-                let marked = start..span.end.saturating_sub(offset).min(shown.len());
-                diagnostics.push(Diagnostic {
-                    line: index + 1,
-                    column: line[..start].chars().count() + 1,
-                    message,
-                    excerpt: (start <= shown.len()).then(|| (shown.to_owned(), marked)),
-                });
+        let (mut diagnostics, mut own) = (Vec::new(), None);
+        for (path, base, text) in files {
+            own = own.or(path);
+            for (index, (offset, line)) in lines(text).enumerate() {
+                let offset = base + offset;
+                while let Some(fault) = faults.next_if(|it| it.span.start <= offset + line.len()) {
+                    let start = fault.span.start.saturating_sub(offset);
+                    let shown = first_chars(line, EXCERPT_CHARS);
+                    let marked = start..fault.span.end.saturating_sub(offset).min(shown.len());
+                    let place = fault.place.map(|place| format!(" ({place})"));
+                    diagnostics.push(Diagnostic {
+                        included_file: path.filter(|_| base > 0).map(Path::to_owned),
+                        line: index + 1,
+                        column: line[..start].chars().count() + 1,
+                        message: fault.message + &place.unwrap_or_default(),
+                        excerpt: (start <= shown.len()).then(|| (shown.to_owned(), marked)),
+                    });
+                }
             }
         }
         Self::Invalid {
-            path: path.map(Path::to_owned),
+            path: own.map(Path::to_owned),
             diagnostics,
         }
     }

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::contents::Inputs;
 use super::error::{Fault, ReadError, SaveError};
+use super::expansion::Expansion;
 use super::source::{check_size, read_text};
 use super::{Scenario, import, reader};
 use crate::replace::replacing;
@@ -21,16 +23,28 @@ fn importer(path: &Path) -> Option<Importer> {
 impl Scenario {
     /// Reads a file: PSPLIB's `.sm`, Patterson's `.rcp`, or scenario text under any other name.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let path = path.as_ref();
-        let text = read_text(path)?;
-        let scenario = match importer(path) {
-            Some(import) => import(&text).map_err(|fault| vec![fault]),
-            None => reader::read(&text),
-        };
-        scenario.map_err(|faults| ReadError::locate(Some(path), &text, faults))
+        Self::load_with(path, |_| {})
     }
 
-    /// Reads scenario text.
+    /// As [`load`](Self::load), and tells `warn` what may not have been read as it was meant, such
+    /// as `1.100` in a table with semicolons. Warnings are for people, and their wording may change.
+    pub fn load_with(path: impl AsRef<Path>, warn: impl FnMut(&str)) -> Result<Self, ReadError> {
+        let path = path.as_ref();
+        let text = read_text(path)?;
+        if let Some(import) = importer(path) {
+            return import(&text)
+                .map_err(|fault| ReadError::locate(Some(path), &text, vec![fault]));
+        }
+        let mut expansion = Expansion::new(&text, Some(path));
+        let scenario = reader::read_on(Self::default(), &mut expansion);
+        expansion.warnings().for_each(warn);
+        Ok(Self {
+            inputs: Inputs(expansion.paths()),
+            ..scenario?
+        })
+    }
+
+    /// Reads scenario text, which may name no table and include no file.
     ///
     /// ```
     /// let scenario = cuesim::scenario::Scenario::parse("task image duration 60")?;
@@ -42,7 +56,7 @@ impl Scenario {
             path: "<text>".into(),
             cause,
         })?;
-        reader::read(text).map_err(|faults| ReadError::locate(None, text, faults))
+        reader::read_on(Self::default(), &mut Expansion::new(text, None))
     }
 
     /// Writes scenario text. The file is replaced whole or not at all.

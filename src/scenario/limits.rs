@@ -14,3 +14,9 @@ pub(super) const NAMED_ITEMS: usize = 2_000_000;
 pub(super) const PRECEDENCES: usize = 10_000_000;
 /// Errors after which reading gives up.
 pub(super) const ERRORS: usize = 1_000;
+/// Errors that are listed for one word of a block.
+pub(super) const ERRORS_OF_A_WORD: usize = 10;
+/// Blocks and includes within each other.
+pub(super) const DEPTH: usize = 32;
+/// Bytes of tables, counting a table once for each block that reads it.
+pub(super) const TABLE_BYTES: usize = 1 << 30;

@@ -6,8 +6,10 @@
 mod addition;
 mod builder;
 mod contents;
+mod date;
 mod decimal;
 mod error;
+mod expansion;
 mod file;
 mod graph;
 mod import;
@@ -17,12 +19,15 @@ mod source;
 mod table;
 #[cfg(test)]
 mod tests;
+mod time;
 mod window;
 mod words;
 mod writer;
 
-pub(crate) use contents::{Change, Precedence, Resource, Store, Task, TaskOption};
+pub(crate) use contents::{Change, Pin, Precedence, Resource, Store, Task, TaskOption};
 pub use contents::{Edge, Objective, Requirement, Scenario, Value};
+pub(crate) use date::Date;
+pub use date::DateError;
 pub use decimal::{Decimal, DecimalError};
 pub(crate) use error::likely;
 pub use error::{BuildError, Diagnostic, ReadError, SaveError};

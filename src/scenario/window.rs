@@ -21,9 +21,21 @@ pub(crate) struct Windows {
     given: Vec<Window>,
     /// Present once a window came out of order. Sorting on first use keeps adding cheap.
     sorted: Option<Box<OnceLock<Vec<Window>>>>,
+    /// Whether having none means never. Otherwise it means always.
+    pub(super) are_needed: bool,
 }
 
 impl Windows {
+    /// Whether there are none, and every time is allowed.
+    pub(crate) fn allow_all(&self) -> bool {
+        self.given.is_empty() && !self.are_needed
+    }
+
+    /// Whether there are none, and no time is allowed.
+    pub(crate) fn allow_nothing(&self) -> bool {
+        self.given.is_empty() && self.are_needed
+    }
+
     pub(super) fn add(&mut self, window: Window) {
         let in_order = self
             .given
@@ -86,7 +98,7 @@ impl Deref for Windows {
 
 impl PartialEq for Windows {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        **self == **other && self.allow_all() == other.allow_all()
     }
 }
 

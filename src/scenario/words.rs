@@ -6,11 +6,16 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::date::{Date, month_named};
 use super::error::{BuildError, Fault, likely, shown, suggestion};
-use super::{Decimal, DecimalError};
+use super::time::{self, Instant};
+use super::{Decimal, DecimalError, limits};
+use crate::spreadsheet::grouping_hint;
 
 /// What word processors put in place of an opening `"`.
 const CURLY_QUOTES: [char; 2] = ['\u{201c}', '\u{201e}'];
+
+const JOIN_UNIT: &str = "; a unit is joined to its number, as in `5min`";
 
 /// A byte-order mark counts as white space, since joining files leaves them in the middle.
 fn is_space(character: char) -> bool {
@@ -26,10 +31,22 @@ fn ends_word(character: char) -> bool {
     is_space(character) || character == '#'
 }
 
+/// Where a word's text, or the last part of it that was put in, comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    Typed,
+    Cell {
+        allows_decimal_comma: bool,
+    },
+    /// A count, or the edge of a period.
+    Period,
+}
+
 #[derive(Clone)]
 pub(super) struct Word<'a> {
     pub(super) text: Cow<'a, str>,
     pub(super) quoted: bool,
+    pub(super) origin: Origin,
     /// Its bytes in the whole text.
     pub(super) span: Range<usize>,
 }
@@ -49,7 +66,7 @@ impl Word<'_> {
             .iter()
             .position(|keyword| self.is(keyword))
             .ok_or_else(|| {
-                let hint = suggestion(likely(&self.text, keywords.iter().copied()));
+                let hint = self.hint() + &suggestion(likely(&self.text, keywords.iter().copied()));
                 self.fault(format!(
                     "expected {}, found {}{hint}",
                     alternatives(keywords),
@@ -58,21 +75,79 @@ impl Word<'_> {
             })
     }
 
-    pub(super) fn number(&self, field: &str) -> Result<Decimal, Fault> {
-        self.text.parse().map_err(|cause: DecimalError| {
-            self.fault(format!("{field} {} {cause}", shown(&self.text)))
-        })
+    /// The same for the name of a field, which no table may choose.
+    fn field_among(&self, names: &[&str]) -> Result<usize, Fault> {
+        match self.origin {
+            Origin::Typed => self.among(names),
+            _ => Err(self.fault(format!(
+                "expected {}; a placeholder can be a value, but not a field's name",
+                alternatives(names)
+            ))),
+        }
     }
 
-    /// A number, or `None` for infinity.
-    pub(super) fn bound(&self, field: &str) -> Result<Option<Decimal>, Fault> {
-        if ["inf", "+inf", "infinity", "+infinity"]
-            .iter()
-            .any(|spelling| self.is(spelling))
-        {
-            return Ok(None);
+    /// What to add to a message about a word that may have been cut off from the one before.
+    fn hint(&self) -> String {
+        match self.origin {
+            Origin::Typed if time::is_unit(&self.text) => JOIN_UNIT.into(),
+            Origin::Typed if month_named(&self.text).is_some() => {
+                "; a date with a space in it needs quotes".into()
+            }
+            Origin::Cell { .. } => grouping_hint(&self.text),
+            Origin::Typed | Origin::Period => String::new(),
         }
-        self.number(field).map(Some)
+    }
+
+    /// Its text, with a point for the decimal comma that its table may have.
+    pub(super) fn numeric_text(&self) -> Cow<'_, str> {
+        match self.origin {
+            Origin::Cell {
+                allows_decimal_comma: true,
+            } if self.text.contains(',') => self.text.replacen(',', ".", 1).into(),
+            _ => Cow::Borrowed(&self.text),
+        }
+    }
+
+    #[inline]
+    fn read<T, E: fmt::Display>(
+        &self,
+        field: &str,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<T, Fault> {
+        let fault = |cause: E| {
+            self.fault(format!(
+                "{field} {} {cause}{}",
+                shown(&self.text),
+                self.hint()
+            ))
+        };
+        parse(&self.numeric_text()).map_err(fault)
+    }
+
+    pub(super) fn number(&self, field: &str) -> Result<Decimal, Fault> {
+        self.read(field, str::parse::<Decimal>)
+    }
+
+    pub(super) fn duration(&self, field: &str) -> Result<Decimal, Fault> {
+        self.read(field, time::duration)
+    }
+
+    /// `epoch` is the date of the epoch, if it has one.
+    pub(super) fn instant(&self, field: &str, epoch: Option<Date>) -> Result<Instant, Fault> {
+        let mut instant = self.read(field, |text| time::instant(text, epoch))?;
+        // Only a date can begin a period before the epoch.
+        instant.is_date |= self.origin == Origin::Period && instant.seconds.is_negative();
+        Ok(instant)
+    }
+
+    pub(super) fn date(&self, field: &str) -> Result<Date, Fault> {
+        self.read(field, Date::parse)
+    }
+
+    /// `None` if it is infinity.
+    pub(super) fn finite(&self) -> Option<&Self> {
+        let spellings = ["inf", "+inf", "infinity", "+infinity"];
+        (!spellings.iter().any(|spelling| self.is(spelling))).then_some(self)
     }
 }
 
@@ -84,6 +159,8 @@ fn alternatives(keywords: &[&str]) -> String {
 #[derive(Clone)]
 pub(super) struct Words<'a> {
     rest: &'a str,
+    /// In place of `rest`, for a line that has been split into words already.
+    given: &'a [Word<'a>],
     offset: usize,
     taken: SmallVec<[(&'static str, Range<usize>); 8]>,
     start: usize,
@@ -96,10 +173,35 @@ impl<'a> Words<'a> {
         let start = offset + line.len() - rest.len();
         Self {
             rest,
+            given: &[],
             offset: start,
             taken: SmallVec::new(),
             start,
         }
+    }
+
+    /// There must be at least one.
+    pub(super) fn of(given: &'a [Word<'a>]) -> Self {
+        Self {
+            given,
+            ..Self::new(given[0].span.start, "")
+        }
+    }
+
+    pub(super) fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    /// The first word, unless the line is blank.
+    pub(super) fn statement(&mut self) -> Result<Option<Word<'a>>, Fault> {
+        if self.rest.len() > limits::LINE_BYTES {
+            let message = format!(
+                "the line is longer than the limit of {} bytes",
+                limits::LINE_BYTES
+            );
+            return Err(Fault::new(self.span(), message));
+        }
+        self.next()
     }
 
     /// The bytes from the first word to the last one taken.
@@ -116,10 +218,21 @@ impl<'a> Words<'a> {
             .take_while(|it| (b'$'..=b'~').contains(it))
             .count();
         match rest.as_bytes().get(length) {
-            None if length == 0 => Ok(None),
+            None if length == 0 => Ok(self.next_given()),
             None | Some(b' ') if length > 0 => Ok(Some(self.take(rest, length, None))),
             _ => self.next_of_any_kind(),
         }
+    }
+
+    #[inline]
+    fn next_given(&mut self) -> Option<Word<'a>> {
+        let word = self.given.split_off_first()?;
+        self.offset = word.span.end;
+        Some(Word {
+            text: Cow::Borrowed(&word.text),
+            span: word.span.clone(),
+            ..*word
+        })
     }
 
     fn next_of_any_kind(&mut self) -> Result<Option<Word<'a>>, Fault> {
@@ -146,6 +259,7 @@ impl<'a> Words<'a> {
         (self.rest, self.offset) = (rest, start + length);
         Word {
             quoted: unquoted.is_some(),
+            origin: Origin::Typed,
             text: unquoted.map_or(Cow::Borrowed(spelled), Cow::Owned),
             span: start..self.offset,
         }
@@ -165,15 +279,19 @@ impl<'a> Words<'a> {
         self.word(field)?.number(field)
     }
 
-    pub(super) fn bound(&mut self, field: &'static str) -> Result<Option<Decimal>, Fault> {
-        self.word(field)?.bound(field)
-    }
-
     /// Which of the keywords comes next.
     pub(super) fn keyword(&mut self, keywords: &[&str]) -> Result<usize, Fault> {
         self.next()?
             .ok_or_else(|| self.missing(&alternatives(keywords)))?
             .among(keywords)
+    }
+
+    /// Passes the name of a field that has to come next.
+    pub(super) fn field(&mut self, name: &str) -> Result<(), Fault> {
+        let word = self
+            .next()?
+            .ok_or_else(|| self.missing(&alternatives(&[name])))?;
+        word.field_among(&[name]).map(drop)
     }
 
     /// The rest of the line, as keys each followed by its value, in any order.
@@ -183,22 +301,29 @@ impl<'a> Words<'a> {
     ) -> Result<[Option<Word<'a>>; N], Fault> {
         let mut values = [const { None }; N];
         while let Some(key) = self.next()? {
-            let which = key.among(&keys)?;
-            if values[which].replace(self.word(keys[which])?).is_some() {
+            let which = key.field_among(&keys)?;
+            let mut value = self.word(keys[which]);
+            if let Err(fault) = &mut value
+                && time::is_unit(&key.text)
+            {
+                fault.message += JOIN_UNIT;
+            }
+            if values[which].replace(value?).is_some() {
                 return Err(key.fault(format!("`{}` is given twice", keys[which])));
             }
         }
         Ok(values)
     }
 
-    /// The same, where every value is a finite number.
-    pub(super) fn keyed_numbers<const N: usize>(
+    /// The same, where every value is a number that `read` gives.
+    pub(super) fn keyed_as<const N: usize>(
         &mut self,
         keys: [&'static str; N],
+        read: impl Fn(&Word<'a>, &str) -> Result<Decimal, Fault>,
     ) -> Result<[Option<Decimal>; N], Fault> {
         let mut numbers = [None; N];
         for (which, word) in self.keyed(keys)?.into_iter().enumerate() {
-            numbers[which] = word.map(|word| word.number(keys[which])).transpose()?;
+            numbers[which] = word.map(|word| read(&word, keys[which])).transpose()?;
         }
         Ok(numbers)
     }
@@ -210,6 +335,10 @@ impl<'a> Words<'a> {
             *self = ahead;
             return word.text;
         }
+        if !self.given.is_empty() {
+            let words = std::iter::from_fn(|| self.next_given().map(|word| word.text));
+            return Vec::from_iter(words).join(" ").into();
+        }
         let (phrase, _) = self.rest.split_once('#').unwrap_or((self.rest, ""));
         (self.rest, self.offset) = ("", self.offset + phrase.len());
         Cow::Borrowed(phrase.trim_matches(is_space))
@@ -218,8 +347,9 @@ impl<'a> Words<'a> {
     pub(super) fn end(&mut self) -> Result<(), Fault> {
         match self.next()? {
             Some(word) => Err(word.fault(format!(
-                "expected the end of the line, found {}",
-                shown(&word.text)
+                "expected the end of the line, found {}{}",
+                shown(&word.text),
+                word.hint()
             ))),
             None => Ok(()),
         }

@@ -5,7 +5,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::words::Spelled;
-use super::{Decimal, Edge, Objective, Requirement, Scenario, Task, Value, Window};
+use super::{Decimal, Edge, Objective, Requirement, Scenario, Task, Value, Window, Windows};
 
 impl Display for Scenario {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -48,8 +48,17 @@ impl Writer<'_, '_> {
         if !scenario.name.is_empty() {
             writeln!(self, "scenario {}", Spelled::phrase(&scenario.name))?;
         }
-        if !scenario.epoch.is_zero() {
-            writeln!(self, "epoch {}", scenario.epoch)?;
+        match (scenario.epoch, scenario.date) {
+            (Decimal::ZERO, None) => {}
+            (Decimal::ZERO, Some(date)) => writeln!(self, "epoch {date}")?,
+            (epoch, None) => writeln!(self, "epoch {epoch}")?,
+            (epoch, Some(date)) => writeln!(self, "epoch {epoch} {date}")?,
+        }
+        if let Some(step) = scenario.time_step {
+            writeln!(self, "time_step {step}")?;
+        }
+        if let Some(horizon) = scenario.horizon {
+            writeln!(self, "horizon {horizon}")?;
         }
         if let Some(limit) = scenario.time_limit {
             writeln!(self, "time_limit {limit}")?;
@@ -69,6 +78,9 @@ impl Writer<'_, '_> {
             let name = Spelled::word(&resource.name);
             writeln!(self, "resource {name} capacity {}", resource.capacity)?;
             self.windows(format_args!("window {name}"), &resource.windows)?;
+            if resource.windows.allow_nothing() {
+                writeln!(self, "resource_needs {name} window")?;
+            }
             self.windows(format_args!("outage {name}"), &resource.outages)?;
         }
         for store in &self.scenario.stores {
@@ -92,10 +104,16 @@ impl Writer<'_, '_> {
             Keyed("min", task.min_duration)
         )?;
         self.windows(format_args!("task_window {name}"), &task.windows)?;
+        if task.windows.allow_nothing() {
+            writeln!(self, "task_needs {name} window")?;
+        }
+        if task.needs_option {
+            writeln!(self, "task_needs {name} option")?;
+        }
         if task.priority != Decimal::ONE {
             writeln!(self, "task_priority {name} {}", task.priority)?;
         }
-        if task.mandatory {
+        if task.mandatory && task.pin.is_none() {
             writeln!(self, "task_mandatory {name} true")?;
         }
         self.requirements(format_args!("require {name}"), &task.requirements)?;
@@ -128,11 +146,23 @@ impl Writer<'_, '_> {
                 &option.requirements,
             )?;
             self.windows(format_args!("option_window {name} {key}"), &option.windows)?;
+            if option.windows.allow_nothing() {
+                // Only a window that is over by the epoch says this of an option.
+                let [start, end] = [-1, 0].map(|it| self.scenario.instant_text(it.into()));
+                writeln!(self, "option_window {name} {key} {start} {end}")?;
+            }
+        }
+        if let Some(pin) = &task.pin {
+            let option = pin
+                .option
+                .map(|it| format!(" option {}", Spelled::word(&task.options[it].name)));
+            let (end, option) = (Keyed("end", pin.end), option.unwrap_or_default());
+            writeln!(self, "pin {name} {}{end}{option}", pin.start)?;
         }
         Ok(())
     }
 
-    fn windows(&mut self, head: fmt::Arguments, windows: &[Window]) -> fmt::Result {
+    fn windows(&mut self, head: fmt::Arguments, windows: &Windows) -> fmt::Result {
         windows
             .iter()
             .try_for_each(|Window { start, end }| match end {

@@ -8,10 +8,10 @@ use std::io::{self, Chain, Cursor, Read};
 use csv::StringRecord;
 
 use super::Notation;
-use super::rows::{ROW_BYTES, RowError, Rows};
+use super::rows::{ROW_BYTES, RowError, Rows, is_heading};
 
 /// What spreadsheets put between cells.
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+pub(crate) const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 /// The most rows that may stand above the header, not counting empty ones.
 const TITLE_ROWS: usize = 100;
@@ -118,7 +118,7 @@ fn seek_header(
 }
 
 fn missing<'a>(cells: &StringRecord, required: &[&'a str]) -> Vec<&'a str> {
-    let is_absent = |name: &&str| !cells.iter().any(|it| it.trim().eq_ignore_ascii_case(name));
+    let is_absent = |name: &&str| !cells.iter().any(|it| is_heading(it, name));
     required.iter().copied().filter(is_absent).collect()
 }
 

@@ -9,6 +9,6 @@ mod notation;
 mod rows;
 
 pub(crate) use formula::{guard, unguard};
-pub(crate) use header::{Body, HeaderError, Table};
+pub(crate) use header::{Body, DELIMITERS, HeaderError, Table};
 pub(crate) use notation::{Notation, grouping_hint};
-pub(crate) use rows::RowError;
+pub(crate) use rows::{RowError, is_heading};

@@ -66,6 +66,14 @@ impl Notation {
         number
     }
 
+    /// Notes how a cell is written, if it could be a number.
+    pub fn note(&mut self, line: u64, column: &str, cell: &str) {
+        let is_number_part = |it: char| it.is_ascii_digit() || ".,+-".contains(it);
+        if self.allows_decimal_comma() && cell.chars().all(is_number_part) {
+            self.normalise(line, column, cell);
+        }
+    }
+
     /// Whether the numbers so far call for a warning. A later one may still remove the doubt.
     pub fn is_in_doubt(&self) -> bool {
         self.first_doubt().is_some()

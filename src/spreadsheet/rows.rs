@@ -22,7 +22,13 @@ pub(crate) enum RowError {
     #[error("a quote is not closed within the row's limit of 1 MiB")]
     LongQuote,
     #[error("two columns are named {0}")]
-    Repeated(&'static str),
+    Repeated(String),
+}
+
+/// Whether a cell has this name, in any case.
+pub(crate) fn is_heading(cell: &str, name: &str) -> bool {
+    let cell = cell.trim().chars().flat_map(char::to_lowercase);
+    cell.eq(name.chars().flat_map(char::to_lowercase))
 }
 
 /// The rows that have anything in them, one at a time. Excel's `sep=` line is passed over.
@@ -77,18 +83,23 @@ impl<R: Read> Rows<R> {
         }
     }
 
-    /// Where each of `names` is in the latest row, in any case.
+    /// Where a heading is in the latest row.
+    pub fn column(&self, name: &str) -> Result<Option<usize>, RowError> {
+        let mut places = (0..self.cells.len()).filter(|&it| is_heading(&self.cells[it], name));
+        match (places.next(), places.next()) {
+            (place, None) => Ok(place),
+            _ => Err(RowError::Repeated(name.into())),
+        }
+    }
+
+    /// The same for several.
     pub fn columns<const N: usize>(
         &self,
-        names: [&'static str; N],
+        names: [&str; N],
     ) -> Result<[Option<usize>; N], RowError> {
         let mut places = [None; N];
-        for (place, cell) in self.cells.iter().map(str::trim).enumerate() {
-            if let Some(which) = names.iter().position(|it| it.eq_ignore_ascii_case(cell))
-                && places[which].replace(place).is_some()
-            {
-                return Err(RowError::Repeated(names[which]));
-            }
+        for (place, name) in places.iter_mut().zip(names) {
+            *place = self.column(name)?;
         }
         Ok(places)
     }

@@ -19,6 +19,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Fallible {
     let scenario = input::scenario(&arguments.input)?;
     destination::check(&arguments.output, &[Some(&arguments.input)])?;
+    destination::check_inputs(&arguments.output, &scenario)?;
     let mut summary = Summary::of(&scenario);
     summary.contents(&scenario);
     summary.wrote(&arguments.output, scenario.save(&arguments.output))?;

@@ -4,6 +4,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cuesim::scenario::Scenario;
+
 use crate::failure::{Failure, Fallible};
 
 /// `path` must be a file in a folder that exists, and none of the `others`.
@@ -19,6 +21,12 @@ pub fn check(path: &Path, others: &[Option<&Path>]) -> Fallible {
         return refuse(path, "this command also uses that file for something else");
     }
     Ok(())
+}
+
+/// `path` must be none of a scenario's tables or included files.
+pub fn check_inputs(path: &Path, scenario: &Scenario) -> Fallible {
+    let inputs = scenario.inputs().iter().map(|input| Some(input.as_path()));
+    check(path, &Vec::from_iter(inputs))
 }
 
 pub fn check_extension(path: &Path, allowed: [&str; 2]) -> Fallible {

@@ -94,7 +94,7 @@ fn complain(level: Level, message: &str) {
 fn in_place<'a>(path: &'a Path, diagnostic: &'a Diagnostic) -> Group<'a> {
     let (title, path) = (
         Level::ERROR.primary_title(diagnostic.message()),
-        path.to_string_lossy(),
+        diagnostic.included_file().unwrap_or(path).to_string_lossy(),
     );
     match diagnostic.excerpt() {
         Some((line, span)) => title.element(

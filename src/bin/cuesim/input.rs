@@ -10,7 +10,7 @@ use cuesim::scenario::Scenario;
 use crate::failure::{Fallible, warn};
 
 pub fn scenario(path: &Path) -> Fallible<Arc<Scenario>> {
-    let scenario = Scenario::load(path)?;
+    let scenario = Scenario::load_with(path, warn)?;
     if scenario.task_ids().len() == 0 {
         let cause = if scenario != Scenario::default() {
             "it defines none"

@@ -51,17 +51,25 @@ fn parser<T: FromStr>(wanted: &'static str) -> impl Fn(&str) -> Result<T, String
 }
 
 pub fn execute(arguments: &Arguments) -> Fallible {
-    let (plan, mut summary) = arguments.obtain(None)?;
+    let (plan, mut summary) = arguments.obtain(None, &[])?;
     arguments.save(&plan, &mut summary)?;
     summary.print_and_judge(&plan)
 }
 
 impl Arguments {
     /// Loads the `given` plan, or searches for one. From then on, signals let the command finish.
-    pub fn obtain(&self, given: Option<&Path>) -> Fallible<(Plan, Summary)> {
+    /// `outputs` are the other files that the command will write.
+    pub fn obtain(
+        &self,
+        given: Option<&Path>,
+        outputs: &[Option<&Path>],
+    ) -> Fallible<(Plan, Summary)> {
         let scenario = input::scenario(&self.scenario)?;
         if let Some(path) = &self.output {
             destination::check(path, &[Some(&self.scenario)])?;
+        }
+        for path in outputs.iter().chain([&self.output.as_deref()]).flatten() {
+            destination::check_inputs(path, &scenario)?;
         }
         let plan = match given {
             Some(path) => {

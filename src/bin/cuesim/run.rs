@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use cuesim::scenario::Scenario;
 use cuesim::sim::{Outcome, Simulation, Stop};
 
 use crate::failure::{Failure, Fallible, warn};
@@ -45,10 +46,10 @@ pub fn execute(arguments: &Arguments) -> Fallible {
         warn("--plan is played as it is, with no search; to improve on it, use --start");
     }
 
-    let (plan, mut summary) = planning.obtain(arguments.plan.as_deref())?;
+    let (plan, mut summary) = planning.obtain(arguments.plan.as_deref(), &[trace, report])?;
     let mut simulation = Simulation::with_plan(&plan, SEED).map_err(Failure::bad_input)?;
     let outcome = simulation.run().map_err(Failure::bad_input)?;
-    summary.row("ran", describe(outcome));
+    summary.row("ran", describe(plan.scenario(), outcome));
     planning.save(&plan, &mut summary)?;
     if let Some(path) = trace {
         summary.wrote(path, simulation.export_trace(path))?;
@@ -59,9 +60,12 @@ pub fn execute(arguments: &Arguments) -> Fallible {
     summary.print_and_judge(&plan)
 }
 
-fn describe(outcome: Outcome) -> String {
+fn describe(scenario: &Scenario, outcome: Outcome) -> String {
     let events = counted(outcome.executed as usize, "event");
-    let ran = format!("{events}, until the clock read {}", outcome.time);
+    let ran = match scenario.to_date(outcome.time) {
+        Ok(date) => format!("{events}, until {date}"),
+        Err(_) => format!("{events}, until the clock read {}", outcome.time),
+    };
     let limit = match outcome.reason {
         Stop::TimeLimit if outcome.pending > 0 => "time_limit",
         Stop::EventLimit if outcome.pending > 0 => "event_limit",

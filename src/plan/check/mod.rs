@@ -42,6 +42,9 @@ pub(super) fn faults_in_run(
     let Scenario {
         name: _,
         epoch: _,
+        date: _,
+        time_step: _, // See `task`.
+        horizon: _,
         time_limit: _,
         event_limit: _,
         objective: _,
@@ -50,6 +53,7 @@ pub(super) fn faults_in_run(
         tasks: _,
         precedences,
         has_backward_precedence: _,
+        inputs: _,
     } = scenario;
     let (sheet, mut faults) = (Sheet::new(scenario, grids, entries), Vec::new());
     task::check(&sheet, &mut faults);

@@ -70,8 +70,14 @@ impl<'a> Sheet<'a> {
         Some(self.run(placement)).filter(|run| run.iter().all(|time| time.abs() < HUGE / 2))
     }
 
+    pub fn length(&self, length: i128) -> String {
+        shown(length, self.places)
+    }
+
+    /// An instant, as a date if the scenario has one.
     pub fn shown(&self, time: i128) -> String {
-        shown(time, self.places)
+        let text = self.length(time);
+        (text.parse()).map_or(text, |time| self.scenario.instant_text(time))
     }
 
     /// One of the scenario's times.
@@ -84,11 +90,11 @@ impl<'a> Sheet<'a> {
         end.map_or(HUGE, |end| self.time(end))
     }
 
-    /// Whether there are no windows, or they cover all of `from` to `to`.
+    /// Whether the windows allow all of `from` to `to`.
     pub fn covers(&self, windows: &Windows, from: i128, to: i128) -> bool {
         let opened = windows.partition_point(|window| self.time(window.start) <= from);
         let Some(first) = opened.checked_sub(1) else {
-            return windows.is_empty();
+            return windows.allow_all();
         };
         // Rounding can make windows touch.
         let mut covered = from;

@@ -1,9 +1,9 @@
-//! Each task has the length that it should, within its windows.
+//! Each task has the length that it should, within its windows, on the time step and at its pin.
 
 use super::fault::Fault;
 use super::sheet::Sheet;
 use crate::plan::outcome::Placement;
-use crate::scenario::{Task, TaskId, TaskOption};
+use crate::scenario::{Pin, Task, TaskId, TaskOption};
 
 pub(super) fn check(sheet: &Sheet, faults: &mut Vec<Fault>) {
     for (id, entry) in sheet.placed().filter(|(_, entry)| !entry.has_started) {
@@ -20,6 +20,8 @@ fn broken(sheet: &Sheet, id: TaskId, placement: Placement) -> Vec<String> {
         min_duration,
         priority: _,
         mandatory: _,
+        needs_option,
+        pin,
         windows,
         requirements: _, // See `cumulative`.
         changes: _,      // See `reservoir`.
@@ -41,12 +43,53 @@ fn broken(sheet: &Sheet, id: TaskId, placement: Placement) -> Vec<String> {
         };
         broken.push(format!(
             "lasts {}, but must last {due}",
-            sheet.shown(end - start)
+            sheet.length(end - start)
         ));
     }
-    let runs = |how: &str| format!("runs from {} to {}, {how}", placement.start, placement.end);
+    let at = |time| sheet.scenario.instant_text(time);
+    let runs = |how: &str| {
+        format!(
+            "runs from {} to {}, {how}",
+            at(placement.start),
+            at(placement.end)
+        )
+    };
+    if let Some(horizon) = sheet.scenario.horizon.filter(|&it| end > sheet.time(it)) {
+        broken.push(runs(&format!("past the horizon, {}", at(horizon))));
+    }
+    // A grid that has to round the step cannot keep to it.
+    if let Some(step) = sheet
+        .scenario
+        .time_step
+        .filter(|it| it.places() <= sheet.grids.time.places)
+        && [start, end].iter().any(|time| time % sheet.time(step) != 0)
+    {
+        broken.push(runs(&format!("off the time step of {step}")));
+    }
+    if *needs_option && option.is_none() {
+        broken.push("needs an option, and has none".into());
+    }
+    if let Some(&Pin {
+        start: from,
+        end: to,
+        option: pinned,
+    }) = pin.as_deref()
+    {
+        if start != sheet.time(from) || to.is_some_and(|to| end != sheet.time(to)) {
+            let to = to.map_or(String::new(), |to| format!(" to {}", at(to)));
+            broken.push(runs(&format!("but is pinned at {}{to}", at(from))));
+        }
+        if let Some(pinned) = pinned.filter(|&it| Some(it) != placement.option) {
+            broken.push(format!("is pinned to option {}", options[pinned].name));
+        }
+    }
     if start < 0 {
-        broken.push(runs("before time 0"));
+        broken.push(runs(
+            sheet
+                .scenario
+                .date
+                .map_or("before time 0", |_| "before the epoch"),
+        ));
     } else if !sheet.covers(windows, start, end) {
         broken.push(runs("outside its windows"));
     }

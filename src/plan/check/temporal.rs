@@ -30,7 +30,10 @@ pub(super) fn check(sheet: &Sheet, precedences: &[Precedence], faults: &mut Vec<
             Some(max_lag) if wait > sheet.time(max_lag) => format!("at most {max_lag}"),
             _ => continue,
         };
-        let (start, end) = (second.start, first.end);
+        let (start, end) = (
+            sheet.scenario.instant_text(second.start),
+            sheet.scenario.instant_text(first.end),
+        );
         let message = format!("starts at {start}, not {rule} after {name} ends at {end}");
         faults.push(sheet.fault(after, message));
     }

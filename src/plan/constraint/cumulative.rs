@@ -159,7 +159,7 @@ impl Cumulative {
             |need: &&Need| !(starts.clone()).any(|it| state.has_room_within(need, it, length));
         let need = self.needs[mode].iter().find(is_closed)?;
         let name = &source.resource(need.resource).name;
-        let held = source.time(need.held_for(length));
+        let held = source.length(need.held_for(length));
         let margins = match need.setup + need.teardown {
             0 => "",
             _ => ", setup and teardown included,",
@@ -173,7 +173,7 @@ impl Cumulative {
     pub fn explain_mismatch(&self, source: Source, mode: usize, length: Ticks) -> String {
         let name = |need: &Need| &*source.resource(need.resource).name;
         let names: Vec<&str> = self.holds(mode).map(name).collect();
-        let (names, needed) = (names.join(" and "), source.time(length));
+        let (names, needed) = (names.join(" and "), source.length(length));
         format!("{names} are never available together for {needed} within its windows")
     }
 }

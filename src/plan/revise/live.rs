@@ -166,11 +166,11 @@ impl LivePlan {
                     (None, Some(old)) => {
                         let (mode, start) =
                             (compiled.mode(task, old.option), fine.ceiling(old.start));
-                        Outcome::Deferred(reasons.deferred(task, mode..mode + 1, start).into())
+                        Outcome::Deferred(reasons.deferred(task, mode..mode + 1, start))
                     }
                     (None, None) => {
                         let modes = compiled.problem.modes_of(task);
-                        Outcome::Deferred(reasons.deferred(task, modes, now).into())
+                        Outcome::Deferred(reasons.deferred(task, modes, now))
                     }
                 };
                 (old.is_none() || outcome.placement() != old)

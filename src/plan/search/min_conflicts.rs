@@ -191,7 +191,10 @@ impl<'p> MinConflicts<'p> {
             .limits
             .starts
             .and(problem.window_hull(task));
-        let start = current.map_or(time.min(starts.to).max(starts.from), |it| it.run.from);
+        let start = current.map_or(
+            time.min(starts.to).max(starts.from) / problem.step * problem.step,
+            |it| it.run.from,
+        );
         let ends = self.group.iter().map(|it| it.1.run.to);
         let longest = problem
             .modes_of(task)
@@ -280,7 +283,7 @@ impl<'p> MinConflicts<'p> {
     /// Weighs every shift of the group, which is lifted, up to a random distance.
     fn try_shifts(&mut self, choice: &mut Choice) {
         let (_, first) = self.group[0];
-        self.allow(Span::new(-choice.radius, choice.radius));
+        self.allow(Span::new(-choice.radius, choice.radius).on_step(self.problem.step));
         let (Some(from), Some(to)) = (self.allowed.first(), self.allowed.last()) else {
             return;
         };
@@ -300,6 +303,7 @@ impl<'p> MinConflicts<'p> {
             &self.group,
             &mut self.curve,
         );
+        self.curve.round_to(self.problem.step);
         self.work += 20 + self.curve.work();
         let (tolerance, rng) = (TOLERANCE * self.scale.length as f64, &mut self.rng);
         self.curve.for_each_corner(&self.allowed, |shift, cost| {

@@ -82,6 +82,7 @@ impl<'p> PlainProject<'p> {
                 && problem.windows[task] == [Span::ALWAYS]
         };
         let plain = count < FARTHEST
+            && problem.packs_on_step()
             && problem.resources().len() <= GROUP * MOST_GROUPS
             && (0..count).all(|task| problem.modes_of(task) == (task..task + 1) && fixed(task))
             && reservoir.changes.total() == 0

@@ -112,6 +112,17 @@ impl Curve {
         });
     }
 
+    /// Moves the breakpoints onto multiples of `step`, and keeps the cost at all of those.
+    pub fn round_to(&mut self, step: Ticks) {
+        for place in 0..if step > 1 { self.breakpoints.len() } else { 0 } {
+            let (shift, slope) = self.breakpoints[place];
+            let past = shift.rem_euclid(step);
+            let later = slope * past as f64 / step as f64;
+            self.breakpoints[place] = (shift - past, slope - later);
+            self.breakpoints.push((shift - past + step, later));
+        }
+    }
+
     /// Shows `visit` each shift at which the cost could be least, with the cost. `allowed` are spans
     /// of shifts, in order and with both ends included.
     pub fn for_each_corner(&mut self, allowed: &[Span], mut visit: impl FnMut(Ticks, f64)) {

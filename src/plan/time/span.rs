@@ -51,4 +51,18 @@ impl Span {
     pub fn overlaps(self, other: Self) -> bool {
         self.and(other).length() > 0
     }
+
+    /// With both ends rounded inward to multiples of `step`. One that never comes stays so.
+    #[inline]
+    pub fn on_step(self, step: Ticks) -> Self {
+        if step == 1 {
+            return self;
+        }
+        let to = if self.to < FOREVER {
+            self.to - self.to.rem_euclid(step)
+        } else {
+            self.to
+        };
+        Self::new(self.from + (-self.from).rem_euclid(step), to)
+    }
 }

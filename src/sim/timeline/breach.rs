@@ -77,6 +77,13 @@ impl Timeline {
         {
             broken.push(format!("the window of option {}", option.name));
         }
+        if self
+            .scenario
+            .horizon
+            .is_some_and(|horizon| run.end > horizon)
+        {
+            broken.push("the horizon".to_owned());
+        }
         for hold in self.holds(task) {
             let resource = &self.scenario.resources[hold.resource];
             let until = run.end.plus(hold.teardown);
@@ -109,5 +116,5 @@ fn is_real(excess: Decimal, capacity: Decimal) -> bool {
 fn covers(windows: &Windows, from: Decimal, to: Decimal) -> bool {
     let opened = &windows[..windows.partition_point(|window| window.start <= from)];
     let lasts = |window: &Window| window.end.is_none_or(|end| to <= end);
-    windows.is_empty() || opened.last().is_some_and(lasts)
+    windows.allow_all() || opened.last().is_some_and(lasts)
 }

@@ -76,6 +76,7 @@ impl Shop {
             predecessors: Lists::default(),
             successors: Lists::default(),
             is_exact: reservoir.changes.total() == 0
+                && problem.packs_on_step()
                 && temporal.predecessors.all().all(is_plain)
                 && is_machine.iter().all(|&it| it)
                 && problem.resources().iter().all(|it| it.steps() <= 2)

@@ -3,6 +3,8 @@
 //! This finds out which run of the task to ask about, and speaks of windows. Each rule says what it
 //! has against a run.
 
+mod windows;
+
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -139,13 +141,24 @@ impl<'a> Reasons<'a> {
             (Some(slot), _) => {
                 Outcome::Placed(self.compiled.placement(self.source.scenario, task, slot))
             }
-            (None, Ok(_)) => Outcome::Deferred(
-                self.deferred(task, self.problem.modes_of(task), self.now)
-                    .into(),
-            ),
-            (None, Err(obstacle)) => {
-                Outcome::Infeasible(self.infeasible(task, obstacle, bounds).into())
+            (None, Ok(_)) => {
+                Outcome::Deferred(self.deferred(task, self.problem.modes_of(task), self.now))
             }
+            (None, Err(obstacle)) => {
+                Outcome::Infeasible(self.with_pin(task, self.infeasible(task, obstacle, bounds)))
+            }
+        }
+    }
+
+    /// A pin is why no other time is spoken of.
+    fn with_pin(&self, task: usize, reason: String) -> Box<str> {
+        match &self.source.task(task).pin {
+            Some(pin) => format!(
+                "pinned at {}: {reason}",
+                self.source.scenario.instant_text(pin.start)
+            )
+            .into(),
+            None => reason.into(),
         }
     }
 
@@ -171,7 +184,11 @@ impl<'a> Reasons<'a> {
     }
 
     /// Why an unplaced task has no room in any of these modes to start from `earliest` on.
-    pub fn deferred(&self, task: usize, modes: Range<usize>, earliest: Ticks) -> String {
+    pub fn deferred(&self, task: usize, modes: Range<usize>, earliest: Ticks) -> Box<str> {
+        self.with_pin(task, self.lack_of_room(task, modes, earliest))
+    }
+
+    fn lack_of_room(&self, task: usize, modes: Range<usize>, earliest: Ticks) -> String {
         let (schedule, empty) = (self.schedule, Room::empty(self.problem));
         if let Some(reason) = self.ask_rules(task, None) {
             return reason;
@@ -249,7 +266,12 @@ impl<'a> Reasons<'a> {
         modes: Range<usize>,
         reason: impl Fn(usize) -> String,
     ) -> String {
-        let options = &self.source.task(task).options;
+        let (options, pin) = (&self.source.task(task).options, &self.source.task(task).pin);
+        let pinned = pin
+            .as_ref()
+            .and_then(|pin| pin.option)
+            .map(|it| self.compiled.mode(task, Some(it)));
+        let modes = pinned.map_or(modes, |mode| mode..mode + 1);
         let mut parts = Vec::new();
         for mode in modes.clone().take(NAMED) {
             parts.push(match options.get(self.problem.modes[mode].origin) {
@@ -267,9 +289,15 @@ impl<'a> Reasons<'a> {
 
     /// Why a mode would not fit even as the only task, if it would not.
     fn alone(&self, task: usize, mode: usize) -> Option<String> {
-        let (problem, source) = (self.problem, self.source);
-        if (Room::empty(problem).first_opening(task, mode, Limits::NONE)).is_some() {
+        let (problem, source, empty) = (self.problem, self.source, Room::empty(self.problem));
+        if empty.first_opening(task, mode, Limits::NONE).is_some() {
             return None;
+        }
+        if (empty.off_step().first_opening(task, mode, Limits::NONE)).is_some() {
+            return Some(format!(
+                "it has room only off the time step of {}",
+                source.length(problem.step)
+            ));
         }
         let (resources, length) = (
             &problem.constraints.cumulative,
@@ -278,15 +306,8 @@ impl<'a> Reasons<'a> {
         if let Some(excess) = resources.explain_excess(source, mode, length) {
             return Some(excess);
         }
-        let windows = problem.windows[mode].iter();
-        let Some(widest) = windows.min_by_key(|window| -window.length()) else {
-            return Some("its windows and the task's never overlap".into());
-        };
-        if widest.length() < length {
-            let (window, needed) = (source.span(*widest), source.time(length));
-            return Some(format!(
-                "its longest window, {window}, is shorter than the {needed} that it needs"
-            ));
+        if let Some(reason) = windows::explain(source, source.task(task), &problem.modes[mode]) {
+            return Some(reason);
         }
         let closed = self.closed_resource(mode, Span::ALWAYS);
         Some(closed.unwrap_or_else(|| resources.explain_mismatch(source, mode, length)))
@@ -306,7 +327,12 @@ impl<'a> Reasons<'a> {
     /// Why a mode cannot start within `starts`, even alone.
     fn no_window(&self, mode: usize, starts: Span) -> String {
         let closed = self.closed_resource(mode, starts);
-        closed.unwrap_or_else(|| "no window has room for it".into())
+        let by = self
+            .source
+            .scenario
+            .horizon
+            .map_or("", |_| " by the horizon");
+        closed.unwrap_or_else(|| format!("no window has room for it{by}"))
     }
 
     /// Names the predecessors that confine a mode's start to `starts`, where it has no room.

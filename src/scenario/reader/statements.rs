@@ -1,0 +1,407 @@
+//! Each statement of scenario text, as calls of the builder.
+
+use super::{Reader, Result, Stage};
+use crate::scenario::error::shown;
+use crate::scenario::time::Instant;
+use crate::scenario::words::{Origin, Word, Words, is_keyword};
+use crate::scenario::{
+    Date, Decimal, DecimalError, Edge, Objective, OptionId, Precedence, Requirement, Scenario,
+    TaskId, Value,
+};
+
+pub(super) struct Statement {
+    pub keyword: &'static str,
+    pub stage: Stage,
+    pub read: fn(&mut Reader, &mut Words) -> Result,
+}
+
+impl Statement {
+    pub fn named(keyword: &str) -> Option<&'static Self> {
+        STATEMENTS
+            .iter()
+            .find(|statement| is_keyword(keyword, statement.keyword))
+    }
+}
+
+const fn statement(
+    keyword: &'static str,
+    stage: Stage,
+    read: fn(&mut Reader, &mut Words) -> Result,
+) -> Statement {
+    Statement {
+        keyword,
+        stage,
+        read,
+    }
+}
+
+pub(super) static STATEMENTS: [Statement; 25] = [
+    statement("task", Stage::Definitions, Reader::task),
+    statement("task_window", Stage::Details, Reader::task_window),
+    statement("task_priority", Stage::Details, Reader::task_priority),
+    statement("task_mandatory", Stage::Details, Reader::task_mandatory),
+    statement("require", Stage::Details, Reader::require),
+    statement("precedence", Stage::Details, Reader::precedence),
+    statement("option", Stage::Options, Reader::option),
+    statement("option_window", Stage::Details, Reader::option_window),
+    statement("option_require", Stage::Details, Reader::option_require),
+    statement("change", Stage::Details, Reader::change),
+    statement("attribute", Stage::Details, Reader::attribute),
+    statement("resource", Stage::Definitions, Reader::resource),
+    statement("window", Stage::Details, Reader::window),
+    statement("outage", Stage::Details, Reader::outage),
+    statement("store", Stage::Definitions, Reader::store),
+    statement("scenario", Stage::Details, Reader::name),
+    statement("epoch", Stage::Details, Reader::epoch),
+    statement("time_limit", Stage::Details, Reader::time_limit),
+    statement("event_limit", Stage::Details, Reader::event_limit),
+    statement("objective", Stage::Details, Reader::objective),
+    statement("time_step", Stage::Details, Reader::time_step),
+    statement("horizon", Stage::Details, Reader::horizon),
+    statement("task_needs", Stage::Details, Reader::task_needs),
+    statement("resource_needs", Stage::Details, Reader::resource_needs),
+    statement("pin", Stage::Details, Reader::pin),
+];
+
+impl Reader {
+    fn name(&mut self, words: &mut Words) -> Result {
+        self.once("scenario", None, words)?;
+        let name = words.phrase();
+        words.blame(self.scenario.set_name(&name))
+    }
+
+    fn epoch(&mut self, words: &mut Words) -> Result {
+        self.once("epoch", None, words)?;
+        let first = words.word("epoch")?;
+        let (epoch, date) = match Date::is_meant_by(&first.text) {
+            true => (Decimal::ZERO, Some(first)),
+            false => (first.duration("epoch")?, words.next()?),
+        };
+        if let Some(word) = date {
+            let date = word.date("date");
+            // A stand-in keeps every other date from being blamed too.
+            self.scenario.date = Some(*date.as_ref().unwrap_or(&Date::STAND_IN));
+            date?;
+        }
+        words.blame(self.scenario.set_epoch(epoch))
+    }
+
+    /// The next word as a time from the epoch, or `None` for infinity.
+    fn limit(&self, field: &'static str, words: &mut Words) -> Result<Option<Instant>> {
+        let word = words.word(field)?;
+        (word
+            .finite()
+            .map(|it| it.instant(field, self.scenario.date)))
+        .transpose()
+    }
+
+    /// An instant that no date may put before the epoch.
+    fn not_before_epoch(&self, field: &str, word: &Word) -> Result<Decimal> {
+        match word.instant(field, self.scenario.date)? {
+            Instant {
+                seconds,
+                is_date: true,
+            } if seconds.is_negative() => {
+                Err(word.fault(format!("{field} {} is before the epoch", shown(&word.text))))
+            }
+            instant => Ok(instant.seconds),
+        }
+    }
+
+    /// A start and an end, cut at the epoch. `None` if the span is over by then.
+    fn span(&self, words: &mut Words) -> Result<Option<(Decimal, Option<Decimal>)>> {
+        let first = words.word("start")?;
+        let start = first.instant("start", self.scenario.date)?;
+        let end = self.limit("end", words)?;
+        if !start.is_date {
+            return Ok(Some((start.seconds, end.map(|it| it.seconds))));
+        }
+        match end.map(|it| it.seconds) {
+            Some(end) if end <= start.seconds => {
+                let [start, end] = [start.seconds, end].map(|it| self.scenario.instant_text(it));
+                Err(first.fault(format!(
+                    "the span from {start} to {end} must end after it starts"
+                )))
+            }
+            Some(end) if end <= Decimal::ZERO => Ok(None),
+            end => Ok(Some((start.seconds.max(Decimal::ZERO), end))),
+        }
+    }
+
+    fn time_limit(&mut self, words: &mut Words) -> Result {
+        self.once("time_limit", None, words)?;
+        let absolute = |it: Instant| {
+            if it.is_date {
+                self.scenario.epoch.plus(it.seconds)
+            } else {
+                it.seconds
+            }
+        };
+        let limit = self.limit("time_limit", words)?.map(absolute);
+        words.blame(self.scenario.set_time_limit(limit))
+    }
+
+    fn time_step(&mut self, words: &mut Words) -> Result {
+        self.once("time_step", None, words)?;
+        let step = words.word("time_step")?.duration("time_step")?;
+        words.blame(self.scenario.set_time_step(step))
+    }
+
+    fn horizon(&mut self, words: &mut Words) -> Result {
+        self.once("horizon", None, words)?;
+        let word = words.word("horizon")?;
+        let horizon = word.finite().map(|it| self.not_before_epoch("horizon", it));
+        words.blame(self.scenario.set_horizon(horizon.transpose()?))
+    }
+
+    fn event_limit(&mut self, words: &mut Words) -> Result {
+        self.once("event_limit", None, words)?;
+        let word = words.word("event_limit")?;
+        let count = |limit: Decimal| {
+            limit.to_count().ok_or_else(|| {
+                word.fault(format!(
+                    "event_limit must be a whole number from 0 to {}",
+                    i64::MAX
+                ))
+            })
+        };
+        let limit = word
+            .finite()
+            .map(|it| count(it.number("event_limit")?))
+            .transpose()?;
+        words.blame(self.scenario.set_event_limit(limit))
+    }
+
+    fn objective(&mut self, words: &mut Words) -> Result {
+        self.once("objective", None, words)?;
+        let which = words.keyword(&["time", "tasks"])?;
+        self.scenario
+            .set_objective([Objective::Time, Objective::Tasks][which]);
+        Ok(())
+    }
+
+    /// Runs a definition. If it fails, `stand_in` defines the name anyway where it can, so that
+    /// the lines that use the name are checked on their own merits.
+    fn define<T, U>(
+        &mut self,
+        words: &mut Words,
+        read: impl FnOnce(&mut Scenario, &str, &mut Words) -> Result<T>,
+        stand_in: impl FnOnce(&mut Scenario, &str) -> U,
+    ) -> Result {
+        let name = words.word("name")?.text;
+        read(&mut self.scenario, &name, words)
+            .map(drop)
+            .inspect_err(|_| {
+                stand_in(&mut self.scenario, &name);
+            })
+    }
+
+    fn resource(&mut self, words: &mut Words) -> Result {
+        let read = |scenario: &mut Scenario, name: &str, words: &mut Words| {
+            words.field("capacity")?;
+            let capacity = words.number("capacity")?;
+            words.blame(scenario.add_resource(name, capacity))
+        };
+        self.define(words, read, |scenario, name| {
+            scenario.add_resource(name, Decimal::ONE)
+        })
+    }
+
+    fn store(&mut self, words: &mut Words) -> Result {
+        let read = |scenario: &mut Scenario, name: &str, words: &mut Words| {
+            let [capacity, initial] = words.keyed_as(["capacity", "initial"], Word::number)?;
+            let capacity = capacity.ok_or_else(|| words.missing("`capacity`"))?;
+            words.blame(scenario.add_store(name, capacity, initial.unwrap_or_default()))
+        };
+        self.define(words, read, |scenario, name| {
+            scenario.add_store(name, Decimal::ONE, Decimal::ZERO)
+        })
+    }
+
+    fn task(&mut self, words: &mut Words) -> Result {
+        let read = |scenario: &mut Scenario, name: &str, words: &mut Words| {
+            let [duration, min] = words.keyed_as(["duration", "min"], Word::duration)?;
+            let duration = duration.ok_or_else(|| words.missing("`duration`"))?;
+            words.blame(scenario.add_task(name, duration, min))
+        };
+        self.define(words, read, |scenario, name| {
+            scenario.add_task(name, Decimal::ONE, None)
+        })
+    }
+
+    fn option(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        let read = |scenario: &mut Scenario, name: &str, words: &mut Words| {
+            let [duration] = words.keyed_as(["duration"], Word::duration)?;
+            words.blame(scenario.add_option(task, name, duration))
+        };
+        self.define(words, read, |scenario, name| {
+            scenario.add_option(task, name, None)
+        })
+    }
+
+    fn window(&mut self, words: &mut Words) -> Result {
+        let resource = self.find(&self.scenario.resources, words)?;
+        let added = match self.span(words)? {
+            Some((start, end)) => self.scenario.add_resource_window(resource, start, end),
+            None => self.scenario.set_resource_needs_window(resource),
+        };
+        words.blame(added)
+    }
+
+    fn outage(&mut self, words: &mut Words) -> Result {
+        let resource = self.find(&self.scenario.resources, words)?;
+        let span = self.span(words)?;
+        words.blame(span.map_or(Ok(()), |(start, end)| {
+            self.scenario.add_outage(resource, start, end)
+        }))
+    }
+
+    fn task_window(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        let added = match self.span(words)? {
+            Some((start, end)) => self.scenario.add_task_window(task, None, start, end),
+            None => self.scenario.set_task_needs_window(task),
+        };
+        words.blame(added)
+    }
+
+    fn option_window(&mut self, words: &mut Words) -> Result {
+        let (task, option) = self.find_option(words)?;
+        let Some((start, end)) = self.span(words)? else {
+            self.scenario.tasks[task].options[option].windows.are_needed = true;
+            return Ok(());
+        };
+        words.blame(
+            self.scenario
+                .add_task_window(task, Some(option), start, end),
+        )
+    }
+
+    fn task_needs(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        let set = [
+            Scenario::set_task_needs_option,
+            Scenario::set_task_needs_window,
+        ];
+        let which = words.keyword(&["option", "window"])?;
+        words.blame(set[which](&mut self.scenario, task))
+    }
+
+    fn resource_needs(&mut self, words: &mut Words) -> Result {
+        let resource = self.find(&self.scenario.resources, words)?;
+        words.keyword(&["window"])?;
+        words.blame(self.scenario.set_resource_needs_window(resource))
+    }
+
+    fn pin(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        let start = self.not_before_epoch("start", &words.word("start")?)?;
+        let [end, option] = words.keyed(["end", "option"])?;
+        let end = end
+            .map(|it| self.not_before_epoch("end", &it))
+            .transpose()?;
+        let options = &self.scenario.tasks[task].options;
+        let option = option.map(|it| self.named(options, &it)).transpose()?;
+        self.once("pin", Some(task), words)?;
+        words.blame(self.scenario.set_pin(task, start, end, option))
+    }
+
+    fn task_priority(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        self.once("task_priority", Some(task), words)?;
+        let priority = words.number("priority")?;
+        words.blame(self.scenario.set_priority(task, priority))
+    }
+
+    fn task_mandatory(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        self.once("task_mandatory", Some(task), words)?;
+        let mandatory = truth(&words.word("flag")?)?;
+        words.blame(self.scenario.set_mandatory(task, mandatory))
+    }
+
+    fn require(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        self.requirement(task, None, words)
+    }
+
+    fn option_require(&mut self, words: &mut Words) -> Result {
+        let (task, option) = self.find_option(words)?;
+        self.requirement(task, Some(option), words)
+    }
+
+    fn requirement(&mut self, task: TaskId, option: Option<OptionId>, words: &mut Words) -> Result {
+        let resource = self.find(&self.scenario.resources, words)?;
+        let demand = words.number("demand")?;
+        let [setup, teardown] = words
+            .keyed_as(["setup", "teardown"], Word::duration)?
+            .map(Option::unwrap_or_default);
+        let requirement = Requirement::new(resource, demand).with_margins(setup, teardown);
+        words.blame(self.scenario.add_requirement(task, option, requirement))
+    }
+
+    fn change(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        let store = self.find(&self.scenario.stores, words)?;
+        let amount = words.number("amount")?;
+        words.field("at")?;
+        let at = [Edge::Start, Edge::End][words.keyword(&["start", "end"])?];
+        words.blame(self.scenario.add_change(task, store, amount, at))
+    }
+
+    fn attribute(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        let name = words.word("name")?;
+        if self.scenario.attribute(task, &name.text).is_some() {
+            let (attribute, task) = (shown(&name.text), shown(self.scenario.task_name(task)));
+            return Err(name.fault(format!(
+                "attribute {attribute} is given twice for task {task}"
+            )));
+        }
+        let value = value(&words.word("value")?)?;
+        words.blame(self.scenario.set_attribute(task, &name.text, value))
+    }
+
+    fn precedence(&mut self, words: &mut Words) -> Result {
+        let (before, after) = (self.find_task(words)?, self.find_task(words)?);
+        let [lag, max_lag] = words.keyed(["lag", "max_lag"])?;
+        let precedence = Precedence {
+            before,
+            after,
+            lag: lag.map_or(Ok(Decimal::ZERO), |word| word.duration("lag"))?,
+            max_lag: max_lag
+                .as_ref()
+                .and_then(Word::finite)
+                .map(|it| it.duration("max_lag"))
+                .transpose()?,
+        };
+        words.blame(self.scenario.check_precedence(&precedence))?;
+        self.scenario.link(precedence);
+        self.precedence_spans.push(words.span());
+        Ok(())
+    }
+}
+
+/// `true` or `false`, also as Fortran writes them, and in a cell as people tick boxes.
+fn truth(word: &Word) -> Result<bool> {
+    match word.text.trim_matches('.').to_ascii_lowercase().as_str() {
+        "true" | "t" => Ok(true),
+        "false" | "f" => Ok(false),
+        "yes" | "y" | "x" | "1" if word.origin != Origin::Typed => Ok(true),
+        "no" | "n" | "0" if word.origin != Origin::Typed => Ok(false),
+        _ => word.among(&["true", "false"]).map(|which| which == 0),
+    }
+}
+
+fn value(word: &Word) -> Result<Value> {
+    match word.numeric_text().parse() {
+        Ok(number) if !word.quoted => Ok(Value::Number(number)),
+        Err(cause @ (DecimalError::Comma | DecimalError::OutOfRange)) if !word.quoted => Err(word
+            .fault(format!(
+                "value {} {cause}; put it in quotes if it is text",
+                shown(&word.text)
+            ))),
+        _ => Ok(Value::Text(word.text.as_ref().into())),
+    }
+}
