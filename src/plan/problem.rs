@@ -179,6 +179,11 @@ impl Problem {
         (total / self.modes.len().max(1) as i128).max(1) as Ticks
     }
 
+    /// A gain in the finish that is worth a search of its own, whatever the unit of time.
+    pub fn small_gain(&self) -> Ticks {
+        (self.typical_length() / 16).max(self.step)
+    }
+
     /// A topological order: every task after the predecessors that it needs. Of those that could
     /// come next, the one with the least key does, and of those the first.
     pub fn order_by<K: Ord>(&self, key: impl FnMut(usize) -> K) -> Vec<usize> {

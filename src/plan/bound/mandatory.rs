@@ -47,7 +47,8 @@ fn fewest_late(demands: impl Iterator<Item = (i128, i128)>) -> usize {
     late
 }
 
-/// Work for a resource, with the time measured by how much the resource can do up to then.
+/// A change to a store, or work for a resource. For that, time is measured by how much the resource
+/// can do up to then.
 #[derive(Clone, Copy)]
 struct Job {
     task: usize,
@@ -87,18 +88,14 @@ fn overloads(profile: &Profile, loads: &[(Load, Prospect)]) -> Vec<Loss> {
         }));
         jobs.sort_unstable_by_key(|job| (job.deadline, job.task));
         losses.push(loss_among(&jobs));
-        let mut first = 0;
-        for past in (1..=jobs.len()).filter(|&it| {
-            jobs.get(it)
-                .is_none_or(|next| next.deadline > jobs[it - 1].deadline)
-        }) {
-            let due_before =
-                jobs[..past].partition_point(|job| job.deadline < jobs[past - 1].deadline);
-            if let Some(loss) =
-                overloaded_stretch(&jobs[first.max(due_before.saturating_sub(LOOK_BACK))..past])
-            {
+        // Each deadline in turn may close an overloaded stretch. The next is sought among later jobs.
+        let (mut unblamed, mut past) = (0, 0);
+        for due_together in jobs.chunk_by(|a, b| a.deadline == b.deadline) {
+            let first = unblamed.max(usize::saturating_sub(past, LOOK_BACK));
+            past += due_together.len();
+            if let Some(loss) = overloaded_stretch(&jobs[first..past]) {
                 losses.push(loss);
-                first = past;
+                unblamed = past;
             }
         }
     }
@@ -129,7 +126,7 @@ fn overloaded_stretch(jobs: &[Job]) -> Option<Loss> {
 /// For each store and each limit: the wanted tasks' changes toward it as late as they can come,
 /// against all changes away from it as early as they can.
 fn shortages(problem: &Problem, bounds: &Bounds, wanted: &[bool]) -> Vec<Loss> {
-    // By store, and by whether they fill it: the first time, the last time, the size and the task.
+    // By store, and by whether they fill it.
     let mut changes = vec![[Vec::new(), Vec::new()]; problem.stores().len()];
     for (task, prospect) in bounds.prospects.iter().enumerate() {
         for (change, prospect) in problem.changes(task).iter().zip(prospect.iter().cycle()) {
@@ -138,7 +135,13 @@ fn shortages(problem: &Problem, bounds: &Bounds, wanted: &[bool]) -> Vec<Loss> {
                     .into_iter()
                     .filter(|&it| (it > 0) == fills);
                 let size: i128 = amounts.map(|it| i128::from(it).abs()).sum();
-                let entry = (prospect.first_start, prospect.ends.to, size, task);
+                let (release, deadline) = (prospect.first_start.into(), prospect.ends.to.into());
+                let entry = Job {
+                    task,
+                    release,
+                    deadline,
+                    size,
+                };
                 changes[change.store][usize::from(fills)].extend((size > 0).then_some(entry));
             }
         }
@@ -150,18 +153,18 @@ fn shortages(problem: &Problem, bounds: &Bounds, wanted: &[bool]) -> Vec<Loss> {
             (drains, fills, levels.high),
             (fills, drains, store.capacity - levels.low),
         ] {
-            let mut demands = Vec::from_iter(toward.iter().filter(|it| wanted[it.3]));
+            let mut demands = Vec::from_iter(toward.iter().filter(|it| wanted[it.task]));
             let mut supplies = Vec::from_iter(away.iter());
-            demands.sort_unstable_by_key(|it| it.1);
-            supplies.sort_unstable_by_key(|it| Reverse(it.0));
+            demands.sort_unstable_by_key(|it| it.deadline);
+            supplies.sort_unstable_by_key(|it| Reverse(it.release));
             let mut supply = i128::from(room.max(0));
-            let late = fewest_late(demands.iter().map(|&&(_, last, size, _)| {
-                while let Some(more) = supplies.pop_if(|it| it.0 <= last) {
-                    supply += more.2;
+            let late = fewest_late(demands.iter().map(|demand| {
+                while let Some(more) = supplies.pop_if(|it| it.release <= demand.deadline) {
+                    supply += more.size;
                 }
-                (size, supply)
+                (demand.size, supply)
             }));
-            losses.push((late, demands.into_iter().map(|it| it.3).collect()));
+            losses.push((late, demands.into_iter().map(|it| it.task).collect()));
         }
     }
     losses

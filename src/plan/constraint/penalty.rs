@@ -90,8 +90,8 @@ impl TimeWeights {
         Self(Profile::new([].into_iter()))
     }
 
-    /// `steps` rise from `span`'s beginning. Gives each time in it at which they or the weight
-    /// change, with their value and the weight.
+    /// Merges the weights with `steps`, which are in time order from the one that holds when `span`
+    /// begins. Gives each time in the span at which either changes, with the value and the weight.
     #[inline]
     pub fn beside(
         &self,

@@ -198,7 +198,7 @@ impl<'p> Annealing<'p> {
                 },
                 rent: RENT * heat * self.rate,
                 due: if minimises_finish {
-                    best.finish() - 1
+                    best.finish() - best.problem().small_gain()
                 } else {
                     FOREVER
                 },

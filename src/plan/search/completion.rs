@@ -32,7 +32,7 @@ impl Completion {
     /// `None` if time ran out.
     pub fn complete(&self, schedule: &mut Schedule, workers: &Workers) -> Option<()> {
         let problem = schedule.problem();
-        // What is placed grows first, as that moves no other and is what made room for it.
+        // Placed tasks grow first: the search left that room for them, and not for newcomers.
         if self.has_elastic {
             self.order.iter().for_each(|&task| grow(schedule, task));
         }

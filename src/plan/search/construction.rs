@@ -18,14 +18,17 @@ enum Rule {
     Sweep,
     /// The first that has to start, were all that follows it to end in its window or soonest.
     LatestStart,
+    /// As they were written, which is often an order in which they can be done.
+    Listed,
 }
 
-const RULES: [Rule; 5] = [
+const RULES: [Rule; 6] = [
     Rule::Weight,
     Rule::Density,
     Rule::Release,
     Rule::Sweep,
     Rule::LatestStart,
+    Rule::Listed,
 ];
 
 /// `None` if time ran out.
@@ -42,9 +45,10 @@ pub(super) fn construct<'p>(problem: &'p Problem, context: &Context) -> Option<V
                         / (prospect.length + problem.setup(problem.modes_of(task).start) + 1) as f64
                 }
                 Rule::Release | Rule::Sweep => prospect.first_start as f64,
+                Rule::Listed => 0.0,
                 Rule::LatestStart => (prospect.ends.to.min(1 << 52) - tails[task]) as f64,
             };
-            let is_later = !reward.mandatory && !matches!(rule, Rule::Sweep);
+            let is_later = !reward.mandatory && !matches!(rule, Rule::Sweep | Rule::Listed);
             (!waits_to_be_needed(problem, task)).then_some((is_later, urgency, task))
         };
         let mut keys = Vec::from_iter((0..problem.tasks.len()).filter_map(key));

@@ -12,7 +12,7 @@ use crate::plan::problem::Problem;
 use crate::plan::room::Extent;
 use crate::plan::schedule::Schedule;
 use crate::plan::slot::Slot;
-use crate::plan::time::Ticks;
+use crate::plan::time::{FOREVER, Ticks};
 
 /// Pushing a task looks at all that it could pass, which is too slow for more than this.
 const MOST_PUSHED: usize = 2000;
@@ -144,6 +144,10 @@ fn push(schedule: &mut Schedule, task: usize, finish: Option<Ticks>) {
         ),
         None => (limits.ending_by(old.run.to), Extent::Enough),
     };
+    // The first opening is of no use if a store does not allow it.
+    let has_changes = !schedule.problem().changes(task).is_empty();
+    let within_stores = has_changes.then(|| schedule.narrow(task, limits, Some(FOREVER)));
+    let limits = within_stores.flatten().unwrap_or(limits);
     schedule
         .room()
         .openings(task, old.mode, limits, extent, |opening| {
@@ -154,7 +158,25 @@ fn push(schedule: &mut Schedule, task: usize, finish: Option<Ticks>) {
             finish.is_some() || !fits
         });
     schedule.set(task, Some(new));
-    if new != old && !schedule.problem().changes(task).is_empty() && !schedule.is_feasible() {
+    if new != old && has_changes && !schedule.is_feasible() {
         schedule.set(task, Some(old));
     }
+}
+
+#[test]
+fn a_task_that_a_store_holds_back_moves_as_early_as_the_store_allows() {
+    use crate::plan::{compile::Compiled, time::Span};
+
+    let text = "store yard capacity 5\n task ship duration 10\n change ship yard 5 at end
+        task train duration 3\n change train yard -5 at start";
+    let problem = Compiled::from_text(text).problem;
+    let slot = |mode, from, to| {
+        Some(Slot {
+            mode,
+            run: Span::new(from, to),
+        })
+    };
+    let mut schedule = Schedule::with(&problem, &[slot(0, 0, 10), slot(1, 900, 903)]);
+    close_gaps(&mut schedule);
+    assert_eq!(schedule.slot(1), slot(1, 10, 13));
 }

@@ -44,7 +44,7 @@ pub(super) struct Inserter {
     pub modes: Vec<Range<usize>>,
     /// By task, whether it has failed to go in, so that its successors need not try.
     has_failed: Vec<bool>,
-    /// They go stale when a task is taken out, and then only hide some gaps.
+    /// Where there was no room. Taking a task out makes that stale, which only hides some gaps.
     nogoods: Nogoods,
     /// The tasks that have yet to go in, by rank.
     pending: BTreeSet<(usize, usize)>,

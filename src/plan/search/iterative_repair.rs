@@ -21,6 +21,8 @@ pub(super) struct IterativeRepair<'p> {
     walks: [Option<Rolling<'p>>; 2],
     /// It grows with each restart.
     patience: usize,
+    /// How many walks have been given up.
+    failures: usize,
 }
 
 impl<'p> IterativeRepair<'p> {
@@ -29,6 +31,7 @@ impl<'p> IterativeRepair<'p> {
             goal,
             walks: [None, None],
             patience: PATIENCE,
+            failures: 0,
         }
     }
 
@@ -40,17 +43,19 @@ impl<'p> IterativeRepair<'p> {
         rng: &mut Rng,
     ) -> Option<(Vec<Schedule<'p>>, bool)> {
         let (goal, problem) = (self.goal, best.problem());
-        let deadline = if goal == Goal::EarlierFinish {
-            best.finish() - 1
-        } else {
-            FOREVER
-        };
         for walk in &mut self.walks {
-            walk.take_if(|it| it.is_done() || it.deadline > deadline);
+            walk.take_if(|it| it.is_done() || (best.finish()..FOREVER).contains(&it.deadline));
             if walk.take_if(|it| it.age > self.patience).is_some() {
                 self.patience += self.patience / 4;
+                self.failures += 1;
             }
         }
+        // Both walks fail before it asks for less, and after the least it begins again.
+        let gain = [problem.small_gain(), problem.small_gain() / 8, 1][self.failures / 2 % 3];
+        let deadline = match goal {
+            Goal::EarlierFinish => (best.finish() - gain.max(1)).max(context.bounds.finish),
+            Goal::Mandatory | Goal::Everything => FOREVER,
+        };
         let jobs = self
             .walks
             .iter_mut()

@@ -122,7 +122,8 @@ impl<'p> MinConflicts<'p> {
         violations.clear();
         let mut list = |violation, time| violations.push((violation, time));
         (self.problem.constraints).violations(schedule.states(), schedule.slots(), &mut list);
-        self.work += 10 + self.terms.len() as u64 / 4;
+        let links = self.problem.constraints.temporal.predecessors.total();
+        self.work += 10 + self.terms.len().max(links) as u64 / 4;
         self.violations.len()
     }
 

@@ -89,7 +89,8 @@ impl<'p> Rolling<'p> {
                 Some(slot) if keeps_best || is_open => {
                     Some(slot.run.from.min(window.to).max(window.from))
                 }
-                None if keeps_best && absence < CONTRADICTED => None,
+                // A supplier waits until a breach calls for it.
+                None if keeps_best && absence == SUPPLIER => None,
                 _ if is_open => Some(window.from + rng.within(Span::new(0, finish - window.from))),
                 _ => Some(rng.within(window).midpoint(rng.within(window))),
             };
@@ -140,7 +141,9 @@ impl<'p> Rolling<'p> {
                 return Some(low);
             }
             if !self.arrivals.is_empty() && (count == 0 || self.search.work >= self.next_batch) {
-                self.age *= usize::from(count > 0);
+                if count == 0 {
+                    self.age = 0;
+                }
                 self.bring_batch();
             } else {
                 self.search.sweep(most_work);
@@ -150,10 +153,11 @@ impl<'p> Rolling<'p> {
 
     fn bring_batch(&mut self) {
         let (search, mut latest) = (&mut self.search, 0);
-        // The last batch is no smaller than the others.
-        let left = Some(self.arrivals.len())
-            .filter(|&all| all >= 2 * BATCH)
-            .map_or(0, |all| all - BATCH);
+        // Too few to make a batch of their own come in with this one.
+        let left = match self.arrivals.len() {
+            all if all >= 2 * BATCH => all - BATCH,
+            _ => 0,
+        };
         for Arrival {
             task,
             terms,

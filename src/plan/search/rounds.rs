@@ -146,51 +146,42 @@ impl<'p> Methods<'p> {
         let is_shop = is_complete && self.tabu.as_ref().is_some_and(Tabu::is_exact);
         let links =
             problem.constraints.temporal.predecessors.total() as f64 / problem.tasks.len() as f64;
-        let when = |applies: bool, share: f64| if applies { share } else { 0.0 };
+        let either = |first: bool, share: f64, other: f64| if first { share } else { other };
+        let when = |applies: bool, share: f64| either(applies, share, 0.0);
+        // Shares are against annealing's 1. A method that may be trying the impossible has its share
+        // only for as long as its patience lasts.
         match method {
+            // A pure shop and a plain project each have a method that is far ahead of the rest.
             Method::Tabu if is_shop => 1.0,
             Method::Genetic if is_shop => 0.02,
             Method::Genetic if self.genetic.is_plain() => 1.0,
             _ if is_shop || self.genetic.is_plain() => 0.0,
-            Method::RepairMandatory => when(
-                tally.mandatory < bounds.most_mandatory(problem, tally.mandatory),
-                8.0 * patience,
-            ),
+            // Nothing else counts while a mandatory task may still be gained.
+            Method::RepairMandatory => {
+                let most = bounds.most_mandatory(problem, tally.mandatory);
+                when(tally.mandatory < most, 8.0 * patience)
+            }
+            // With a tenth of the tasks out it has under half of its share, and with a quarter a tenth.
             Method::RepairEverything => {
                 let may_all_fit = bounds.worth == bounds.complete.worth
                     && tally.mandatory == bounds.complete.mandatory;
                 let nearness = (tally.placed as f64 / bounds.complete.placed as f64).powi(8);
                 when(may_all_fit && !has_all, nearness * patience)
             }
-            Method::RepairFinish => when(
-                is_complete,
-                if self.is_tight {
-                    2.0 * patience.max(0.3)
-                } else {
-                    0.3 * patience.max(0.1)
-                },
-            ),
+            // Under tight rules few lists and sequences give a whole plan, and repair does best.
+            Method::RepairFinish if self.is_tight => when(is_complete, 2.0 * patience.max(0.3)),
+            Method::RepairFinish => when(is_complete, 0.3 * patience.max(0.1)),
             Method::Tabu => when(is_complete && self.tabu.is_some(), 0.3 * patience),
-            Method::Annealing => {
-                if is_complete {
-                    0.5
-                } else {
-                    1.0
-                }
-            }
+            Method::Annealing => either(is_complete, 0.5, 1.0),
             // Ruin and recreate is quicker where tasks do not depend on each other.
-            Method::Ejection => when(
-                !has_all,
-                if links > 0.0 || problem.constraints.may_be_violated() {
-                    0.7
-                } else {
-                    0.1
-                },
-            ),
+            Method::Ejection => {
+                let are_tied = links > 0.0 || problem.constraints.may_be_violated();
+                when(!has_all, either(are_tied, 0.7, 0.1))
+            }
             // A generation grows with the problem, unlike the others' rounds.
             Method::Genetic => {
-                when(is_complete, 1.0).max(0.1 * links.min(1.0))
-                    / (1 + problem.tasks.len() / SIZEABLE) as f64
+                let size = 1 + problem.tasks.len() / SIZEABLE;
+                either(is_complete, 1.0, 0.1 * links.min(1.0)) / size as f64
             }
         }
     }

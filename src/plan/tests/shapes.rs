@@ -79,6 +79,13 @@ fn tasks_that_earn_nothing_come_in_to_supply_mandatory_ones() {
     assert_eq!((summary.mandatory_placed, summary.value), (12, 12.0 * 60.0));
 }
 
+/// The order of the lines would give a hidden plan away.
+fn shuffled(text: &str, random: &mut Generator) -> String {
+    let mut lines = Vec::from_iter(text.lines());
+    lines.sort_by_cached_key(|_| random.unit().to_bits());
+    lines.join("\n")
+}
+
 /// Mandatory tasks whose windows, lags and store are fitted round a hidden plan, in which two
 /// machines are never idle.
 fn planted(seed: u64, count: usize) -> String {
@@ -109,7 +116,8 @@ fn planted(seed: u64, count: usize) -> String {
         free[machine] = start + length;
         runs.push((start, start + length));
     }
-    text + "resource m0 capacity 1\nresource m1 capacity 1\nstore s capacity 6 initial 2"
+    text += "resource m0 capacity 1\nresource m1 capacity 1\nstore s capacity 6 initial 2";
+    shuffled(&text, &mut random)
 }
 
 #[test]
@@ -127,7 +135,7 @@ fn a_planted_plan_is_found_where_lags_and_a_store_meet() {
 }
 
 /// Jobs that are cut from a plan in which no machine is idle until `finish`. A flexible one may take
-/// any machine, and its first option is a slow one.
+/// another machine, more slowly.
 fn shop(seed: u64, machines: usize, finish: i64, is_flexible: bool) -> String {
     let (mut random, mut text) = (Generator::new(seed), String::new());
     let (mut free, mut jobs) = (vec![0; machines], Vec::<(usize, i64)>::new());
@@ -160,7 +168,7 @@ fn shop(seed: u64, machines: usize, finish: i64, is_flexible: bool) -> String {
         jobs.push((task, free[machine]));
     }
     (0..machines).for_each(|it| writeln!(text, "resource m{it} capacity 1").unwrap());
-    text
+    shuffled(&text, &mut random)
 }
 
 #[test]
@@ -185,4 +193,13 @@ fn threads_change_nothing_in_repair_or_on_sequences() {
         assert_eq!(one, three);
         assert_ne!(one, csv(&with_effort(1, &text)));
     }
+}
+
+#[test]
+fn a_task_of_no_length_may_hold_a_machine_on_both_sides() {
+    let text = "resource m capacity 1\n resource n capacity 1
+        task z duration 0\n require z m 1 setup 2\n require z m 1 teardown 3
+        task a duration 50\n require a m 1 setup 1\n task b duration 40\n require b m 1 teardown 2
+        task c duration 35\n require c n 1\n precedence z c\n precedence a c";
+    assert_eq!(searched(5, text).makespan, 96.into());
 }

@@ -98,14 +98,24 @@ impl Shop {
             let Some(run) = slot.filter(is_best).map(|slot| slot.run) else {
                 continue;
             };
+            let mut holds: Vec<Hold> = Vec::new();
             let needs = problem.constraints.cumulative.holds(mode);
-            let needs = needs.filter(|it| is_machine[it.resource] && it.hold(run).length() > 0);
-            self.is_exact &= needs.clone().count() <= MOST_HOLDS;
-            self.holds.push(needs.take(MOST_HOLDS).map(|need| Hold {
-                machine: need.resource,
-                setup: need.setup,
-                teardown: need.teardown,
-            }));
+            for need in needs.filter(|it| is_machine[it.resource] && it.hold(run).length() > 0) {
+                let (machine, setup, teardown) = (need.resource, need.setup, need.teardown);
+                // A task of no length can hold one machine both before it and after it.
+                match holds.iter_mut().find(|it| it.machine == machine) {
+                    Some(it) => {
+                        (it.setup, it.teardown) = (it.setup.max(setup), it.teardown.max(teardown))
+                    }
+                    None => holds.push(Hold {
+                        machine,
+                        setup,
+                        teardown,
+                    }),
+                }
+            }
+            self.is_exact &= holds.len() <= MOST_HOLDS;
+            self.holds.push(holds.into_iter().take(MOST_HOLDS));
             self.width = self.width.max(self.holds[self.ways.len()].len());
             self.ways.push(Way {
                 mode,

@@ -348,7 +348,7 @@ impl Walker {
         let (mut one_ready, mut one_rest) = self.paths(first, one.release, |it| {
             out.get(it).is_some_and(|it| it.task == second)
         });
-        let (mut two_ready, mut two_rest) = self.paths(second, two.release, |it| {
+        let (mut two_ready, two_rest) = self.paths(second, two.release, |it| {
             into.get(it).is_some_and(|it| it.task == first)
         });
         for hold in (0..shop.width).filter(|&it| out[it].task == second) {
@@ -360,7 +360,7 @@ impl Walker {
             one_rest = one_rest.max(graph.nodes[arc.task].tail + arc.lag);
         }
         let lag = two.head() - one.end;
-        (one_ready, two_rest) = (one_ready.max(two_ready + two.length + lag), two_rest.max(0));
+        one_ready = one_ready.max(two_ready + two.length + lag);
         let estimate = (one_ready + one.length + one_rest).max(two_ready + two.length + two_rest);
         let is_forbidden = |this: &Self| this.pairs[pair(second, first)] > this.step;
         self.offer(estimate, is_forbidden, || Move::Swap { first, second });
