@@ -611,7 +611,7 @@ cuesim_status cuesim_scenario_create(cuesim_scenario **out);
  */
 cuesim_status cuesim_scenario_load(const char *path, cuesim_scenario **out);
 
-/** Reads scenario text from memory. */
+/** Reads scenario text from memory. It may name no table and include no file. */
 cuesim_status cuesim_scenario_parse(const char *text, cuesim_scenario **out);
 
 /**
@@ -818,6 +818,61 @@ cuesim_status cuesim_scenario_attribute_number(const cuesim_scenario *scenario, 
 cuesim_status cuesim_scenario_attribute_text(const cuesim_scenario *scenario, int32_t task,
                                              const char *name, char *buffer, int64_t capacity,
                                              int64_t *length);
+
+/**
+ * Sets the date of the epoch, such as `2027-03-01T00:00:00Z`, in any form that scenario text allows.
+ */
+cuesim_status cuesim_scenario_set_epoch_date(cuesim_scenario *scenario, const char *date);
+
+/** Makes every start and end a multiple of `step`, as every fixed duration and pin must be. */
+cuesim_status cuesim_scenario_set_time_step(cuesim_scenario *scenario, double step);
+
+/** Sets the time by which every task ends. The default is `CUESIM_FOREVER`. */
+cuesim_status cuesim_scenario_set_horizon(cuesim_scenario *scenario, double time);
+
+/**
+ * Makes a task mandatory, and run exactly from `start`. An `end` of `CUESIM_FOREVER` and an `option`
+ * of 0 leave those to the planner.
+ */
+cuesim_status cuesim_scenario_set_pin(cuesim_scenario *scenario, int32_t task, double start,
+                                      double end, int32_t option);
+
+/** Keeps a task out for as long as it has no option. */
+cuesim_status cuesim_scenario_set_task_needs_option(cuesim_scenario *scenario, int32_t task);
+
+/** Keeps a task out for as long as it has no window of its own. */
+cuesim_status cuesim_scenario_set_task_needs_window(cuesim_scenario *scenario, int32_t task);
+
+/** Makes a resource that has no window never available, instead of always. */
+cuesim_status cuesim_scenario_set_resource_needs_window(cuesim_scenario *scenario,
+                                                        int32_t resource);
+
+/** The time step, or 0 if there is none. */
+cuesim_status cuesim_scenario_time_step(const cuesim_scenario *scenario, double *out);
+
+/** The time from the epoch by which every task ends, or `CUESIM_FOREVER`. */
+cuesim_status cuesim_scenario_horizon(const cuesim_scenario *scenario, double *out);
+
+/**
+ * The date at which the clock reads `time`, in ISO 8601 and UTC. It is at most 30 bytes long, and
+ * given to the nanosecond. It is `CUESIM_ERROR_STATE` if the epoch has no date.
+ */
+cuesim_status cuesim_scenario_to_date(const cuesim_scenario *scenario, double time, char *buffer,
+                                      int64_t capacity, int64_t *length);
+
+/**
+ * What the clock reads at a date, which may be in any form that scenario text allows. Less the
+ * epoch, that is the time to give to the calls that build a scenario.
+ */
+cuesim_status cuesim_scenario_to_clock(const cuesim_scenario *scenario, const char *date,
+                                       double *out);
+
+/** The date at which the clock reads `time`, as `cuesim_scenario_to_date` gives it. */
+cuesim_status cuesim_engine_to_date(const cuesim_engine *engine, double time, char *buffer,
+                                    int64_t capacity, int64_t *length);
+
+/** What the clock reads at a date, as `cuesim_scenario_to_clock` gives it. */
+cuesim_status cuesim_engine_to_clock(const cuesim_engine *engine, const char *date, double *out);
 
 /** Makes a planner with the default settings. */
 cuesim_status cuesim_planner_create(cuesim_planner **out);

@@ -93,6 +93,39 @@ fn crowded() -> String {
 }
 
 #[test]
+fn a_dated_scenario_is_spoken_of_in_dates_and_its_inputs_are_never_replaced() {
+    let (folder, table) = (Folder::new(), "Job;Opens\nbake;1.200\n");
+    folder.write("jobs.csv", table);
+    folder.write("epoch.scn", "epoch 2027-03-01T00:00");
+    let each =
+        "each j in jobs.csv\n task {j.Job} duration 1h\n task_window {j.Job} {j.Opens} inf\nend";
+    folder.write("day.scn", &format!("include epoch.scn\n{each}"));
+    let (out, err) = folder.cuesim("run day.scn", 0);
+    assert_has(&out, "finish     2027-03-01T01:00:01.2Z");
+    assert_has(&out, "until 2027-03-01T01:00:01.2Z");
+    assert_has(
+        &err,
+        "jobs.csv:2: the Opens `1.200` is read as 1.2, but may mean 1200",
+    );
+    folder.write("plan.csv", "task,status,start,end\nbake,placed,0,3600");
+    let (_, err) = folder.cuesim("check day.scn plan.csv", 1);
+    assert_has(
+        &err,
+        "runs from 2027-03-01T00:00:00Z to 2027-03-01T01:00:00Z, outside",
+    );
+    for command in [
+        "plan day.scn -o jobs.csv",
+        "run day.scn --trace ./jobs.csv",
+        "convert day.scn -o epoch.scn",
+    ] {
+        assert_has(&folder.cuesim(command, 2).1, "also uses that file");
+    }
+    assert_eq!(folder.read("jobs.csv"), table);
+    folder.write("epoch.scn", "\nepoch noon");
+    assert_has(&folder.cuesim("check day.scn", 2).1, "epoch.scn:2:7");
+}
+
+#[test]
 fn plan_searches_unless_the_effort_is_zero() {
     let folder = Folder::new();
     let (out, err) = folder.cuesim("plan pass.scn -o plan.csv", 0);

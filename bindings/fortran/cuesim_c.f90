@@ -784,6 +784,121 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_scenario_attribute_text
     end function cuesim_scenario_attribute_text
 
+    function cuesim_scenario_set_epoch_date(scenario, date) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: date(*)
+      integer(c_int32_t) :: cuesim_scenario_set_epoch_date
+    end function cuesim_scenario_set_epoch_date
+
+    function cuesim_scenario_set_time_step(scenario, step) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      real(c_double), value :: step
+      integer(c_int32_t) :: cuesim_scenario_set_time_step
+    end function cuesim_scenario_set_time_step
+
+    function cuesim_scenario_set_horizon(scenario, time) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      real(c_double), value :: time
+      integer(c_int32_t) :: cuesim_scenario_set_horizon
+    end function cuesim_scenario_set_horizon
+
+    function cuesim_scenario_set_pin(scenario, task, start, end, option) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      real(c_double), value :: start
+      real(c_double), value :: end
+      integer(c_int32_t), value :: option
+      integer(c_int32_t) :: cuesim_scenario_set_pin
+    end function cuesim_scenario_set_pin
+
+    function cuesim_scenario_set_task_needs_option(scenario, task) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t) :: cuesim_scenario_set_task_needs_option
+    end function cuesim_scenario_set_task_needs_option
+
+    function cuesim_scenario_set_task_needs_window(scenario, task) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t) :: cuesim_scenario_set_task_needs_window
+    end function cuesim_scenario_set_task_needs_window
+
+    function cuesim_scenario_set_resource_needs_window(scenario, resource) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      integer(c_int32_t) :: cuesim_scenario_set_resource_needs_window
+    end function cuesim_scenario_set_resource_needs_window
+
+    function cuesim_scenario_time_step(scenario, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_time_step
+    end function cuesim_scenario_time_step
+
+    function cuesim_scenario_horizon(scenario, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_horizon
+    end function cuesim_scenario_horizon
+
+    function cuesim_scenario_to_date(scenario, time, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      real(c_double), value :: time
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_to_date
+    end function cuesim_scenario_to_date
+
+    function cuesim_scenario_to_clock(scenario, date, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: date(*)
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_to_clock
+    end function cuesim_scenario_to_clock
+
+    function cuesim_engine_to_date(engine, time, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      real(c_double), value :: time
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_engine_to_date
+    end function cuesim_engine_to_date
+
+    function cuesim_engine_to_clock(engine, date, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: date(*)
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_engine_to_clock
+    end function cuesim_engine_to_clock
+
     function cuesim_planner_create(out) bind(c)
       import
       implicit none

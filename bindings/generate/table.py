@@ -83,6 +83,9 @@ SUBJECTS = [
         [
             Row("scenario_set_name"),
             Row("scenario_set_epoch"),
+            Row("scenario_set_epoch_date"),
+            Row("scenario_set_time_step"),
+            Row("scenario_set_horizon"),
             Row("scenario_set_time_limit"),
             Row("scenario_set_event_limit", rename={"events": "count"}),
             Row("scenario_set_objective"),
@@ -100,6 +103,10 @@ SUBJECTS = [
             Row("scenario_add_requirement", setup=0, teardown=0, option=0),
             Row("scenario_add_change"),
             Row("scenario_add_precedence", lag=0, max_lag="CUESIM_FOREVER"),
+            Row("scenario_set_pin", end="CUESIM_FOREVER", option=0),
+            Row("scenario_set_task_needs_option"),
+            Row("scenario_set_task_needs_window"),
+            Row("scenario_set_resource_needs_window"),
         ],
     ),
     Subject(
@@ -109,6 +116,10 @@ SUBJECTS = [
         [
             Row("scenario_name"),
             Row("scenario_epoch"),
+            Row("scenario_time_step"),
+            Row("scenario_horizon"),
+            Row("scenario_to_date"),
+            Row("scenario_to_clock"),
             Row("scenario_task_count"),
             Row("scenario_find_task"),
             Row("scenario_task_name"),
@@ -172,6 +183,8 @@ SUBJECTS = [
         "engine",
         "The clock, its limits, and the ways to run",
         [
+            Row("engine_to_date"),
+            Row("engine_to_clock"),
             Row("engine_now"),
             Row("engine_counts"),
             Row("engine_set_time_limit"),

@@ -105,6 +105,7 @@ RULES: dict[str, Values] = {
     r"report_write char\* path": path("report.html"),
     r"\w+ char\* path": path("table.csv"),
     r"(scenario_parse|task_add) char\* text": text("task new duration 1"),
+    r"\w+ char\* date": text("2027-03-01T06:00").but(ARGUMENT, '"03/01/2027 06:00"', '""'),
     r"\w+ char\* cause": text("why").but(OK, "NULL"),
     r"(\w+_add\w*|type_set_name) char\* name": text("new"),
     r"\w+ char\* (name|label|pattern|text)": text("x"),
@@ -134,7 +135,7 @@ RULES: dict[str, Values] = {
     r"\w+ \w+\* (id|first|cancelled|which|outcome|event|item|shortest|longest|held|share)": Values(
         OUTPUT
     ).but(OK, "NULL"),
-    r"\w+_(name|text|label|reason|report|failure) int64_t\* length": Values(OUTPUT).but(OK, "NULL"),
+    r"\w+_(name|text|label|reason|report|failure|date) int64_t\* length": Values(OUTPUT).but(OK, "NULL"),
     r"\w+ \w+\*+ (out|buffer|bytes|length|end|\w+s)": refusing(OUTPUT, "NULL"),
     # Integers.
     r"(pool|queue)_add int64_t capacity": size("1"),
@@ -165,7 +166,9 @@ RULES: dict[str, Values] = {
     r"\w+ int32_t type": refusing("0", "-2", "INT32_MIN"),
     # Real numbers.
     r"\w+ double (value|number|amount|mu|low)|random_normal double mean": amount("1").but(OK, "-2"),
-    r"\w+ double (timeout|until|max_lag|end)|\w+_time_limit double time": limit("90"),
+    r"\w+_to_date double time": amount("2").but(OK, "-2").but(ARGUMENT, "1e15"),
+    r"\w+ double step": amount("1").but(ARGUMENT, "0", "3"),
+    r"\w+ double (timeout|until|max_lag|end)|\w+_(time_limit|horizon) double time": limit("90"),
     r"\w+ double (probability|confidence)": amount("0.5").but(ARGUMENT, "1.5"),
     r"\w+ double \w+": amount("2"),
 }

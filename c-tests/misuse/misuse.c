@@ -18,7 +18,7 @@ void idle_logger(int32_t level, const char *line, void *user) {}
 
 /* The first task is running at time 1, and the second is waiting. */
 static const char scenario[] =
-    "scenario x\n resource x capacity 9\n store x capacity 9\n"
+    "scenario x\n epoch 2027-03-01T00:00\n resource x capacity 9\n store x capacity 9\n"
     "task x duration 10\n attribute x x 1\n option x x\n require x x 1\n"
     "task y duration 1\n task_window y 50 500\n";
 

@@ -85,24 +85,29 @@ fn write_later_statements(out: &mut String, scenario: &Scenario) -> fmt::Result 
         .iter()
         .filter(|it| it.windows.allow_nothing())
     {
-        write!(out, " closed {}", word(&resource.name))?;
+        write!(out, " resource_needs {} window", word(&resource.name))?;
     }
     for task in &scenario.tasks {
         let windows = [&task.windows]
             .into_iter()
             .chain(task.options.iter().map(|it| &it.windows));
         for (place, _) in windows.enumerate().filter(|it| it.1.allow_nothing()) {
-            write!(out, " never {} {place}", word(&task.name))?;
+            write!(out, " task_needs {} window {place}", word(&task.name))?;
         }
         if task.needs_option {
-            write!(out, " needs_option {}", word(&task.name))?;
+            write!(out, " task_needs {} option", word(&task.name))?;
         }
         if let Some(pin) = &task.pin {
             let (end, option) = (
                 Field("end", pin.end),
                 pin.option.map_or(0, |it| it.index() + 1),
             );
-            write!(out, " pin {} {}{end} {option}", word(&task.name), pin.start)?;
+            write!(
+                out,
+                " pin {} {}{end} option {option}",
+                word(&task.name),
+                pin.start
+            )?;
         }
     }
     Ok(())
@@ -282,9 +287,12 @@ mod tests {
     /// that is written here, add a scenario that uses it to `samples`.
     #[test]
     fn every_keyword_of_the_manual_counts_in_the_fingerprint() {
-        let samples = [text(released_plan().scenario())];
+        let later = "horizon 9\n time_step 1\n resource r capacity 1\n resource_needs r window
+            task t duration 1\n task_needs t option\n pin t 0 end 1";
+        let samples = [released_plan().scenario(), &Scenario::parse(later).unwrap()].map(text);
         let written = Vec::from_iter(samples.iter().flat_map(|it| it.split_whitespace()));
-        let defaults = ["time", "false"];
+        // Defaults, and statements that only stand for others.
+        let unwritten = ["time", "false", "include", "each"];
 
         let manual = include_str!("../../docs/scenario-format.md");
         let (_, table) = manual.split_once("| Statement |").unwrap();
@@ -292,7 +300,7 @@ mod tests {
         let keywords: Vec<_> = rows
             .flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2))
             .flat_map(|syntax| syntax.split([' ', '[', ']']))
-            .filter(|word| word.starts_with(char::is_lowercase) && !defaults.contains(word))
+            .filter(|word| word.starts_with(char::is_lowercase) && !unwritten.contains(word))
             .collect();
         assert!(keywords.contains(&"max_lag"));
         for keyword in keywords {

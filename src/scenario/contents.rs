@@ -237,6 +237,16 @@ impl Scenario {
         self.epoch
     }
 
+    /// What every start and end is a multiple of, if anything.
+    pub fn time_step(&self) -> Option<Decimal> {
+        self.time_step
+    }
+
+    /// The time from the epoch by which every task ends, if there is one.
+    pub fn horizon(&self) -> Option<Decimal> {
+        self.horizon
+    }
+
     /// The tables and the included files that it was loaded from, which an output should not replace.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs.0

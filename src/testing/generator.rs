@@ -137,6 +137,7 @@ impl Generator {
             mandatory: self.chance(0.2),
             changes: self.several(shape.changes, |it| (it.number(-3..=3), it.chance(0.5))),
             links,
+            ..Task::default()
         }
     }
 
@@ -156,6 +157,35 @@ impl Generator {
             initial: self.number(0..=capacity),
             tasks: (0..count).map(|index| self.task(shape, index)).collect(),
             horizon: Time::from(horizon) * SECOND,
+            ..Toy::default()
+        }
+    }
+
+    /// Gives a scenario a date, and perhaps a time step, a horizon, pins, and tasks that need options.
+    pub fn add_timing(&mut self, toy: &mut Toy) {
+        toy.is_dated = true;
+        toy.time_step = self.chance(0.6).then(|| self.seconds(2..=3));
+        toy.deadline = self.chance(0.4).then(|| toy.horizon - self.seconds(0..=6));
+        for task in &mut toy.tasks {
+            self.add_task_timing(task, toy.time_step);
+        }
+    }
+
+    pub fn add_task_timing(&mut self, task: &mut Task, step: Option<Time>) {
+        let on_step = |time: Time| step.map_or(time, |step| time - time % step);
+        if task.min.is_none() {
+            let terms = task.options.iter_mut().chain([&mut task.terms]);
+            terms.for_each(|it| it.duration = on_step(it.duration + step.unwrap_or(0) / 2));
+        }
+        task.needs_option = self.chance(0.1);
+        if self.chance(0.15) {
+            let opens = task.terms.windows.first().map_or(0, |it| it.start);
+            let start = on_step(opens + self.seconds(0..=3));
+            let end = self
+                .chance(0.4)
+                .then(|| on_step(start + task.min.unwrap_or(task.terms.duration)));
+            let option = Some(self.below(3)).filter(|&it| it < task.options.len());
+            (task.pin, task.mandatory) = (Some((start, end, option)), true);
         }
     }
 
@@ -177,6 +207,13 @@ impl Toy {
     /// Tasks with short windows, about one for each second.
     pub fn mixed(seed: u64, count: usize) -> Self {
         Generator::new(seed).scenario(&TIGHT, count)
+    }
+
+    /// The same, with a time step, pins and their like.
+    pub fn timed(seed: u64, count: usize) -> Self {
+        let mut toy = Self::mixed(seed, count);
+        Generator::new(!seed).add_timing(&mut toy);
+        toy
     }
 
     /// Fixed durations up to `longest` and precedences on constant capacities: everything fits.

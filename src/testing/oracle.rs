@@ -27,6 +27,11 @@ pub enum Broken {
     Length(usize),
     /// Its own, its option's or a resource's.
     Window(usize),
+    Horizon(usize),
+    /// Its start, or else its end, is off the time step.
+    Step(usize, bool),
+    /// It is away from its pin, or lacks an option.
+    Pin(usize),
     Outage(usize),
     Capacity(usize),
     /// A predecessor is missing, or not far enough ahead.
@@ -103,6 +108,28 @@ impl Toy {
         }
         if run.start < 0 || !terms.all(|it| fits(&it.windows, run.start..run.end)) {
             broken.push(Broken::Window(task));
+        }
+        broken.extend(
+            self.deadline
+                .filter(|&it| run.end > it)
+                .map(|_| Broken::Horizon(task)),
+        );
+        if let Some(step) = self
+            .time_step
+            .filter(|step| run.start % step != 0 || run.end % step != 0)
+        {
+            broken.push(Broken::Step(task, run.start % step != 0));
+        }
+        if let Some((start, end, option)) = self.tasks[task].pin {
+            let is_there = run.start == start && option.is_none_or(|it| run.option == Some(it));
+            broken.extend((!is_there).then_some(Broken::Pin(task)));
+            broken.extend(
+                end.filter(|&it| it != run.end)
+                    .map(|_| Broken::Length(task)),
+            );
+        }
+        if self.tasks[task].needs_option && run.option.is_none() {
+            broken.push(Broken::Pin(task));
         }
         for (need, span) in self.holds(task, run) {
             let resource = &self.resources[need.resource];

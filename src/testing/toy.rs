@@ -35,6 +35,9 @@ pub struct Task {
     pub min: Option<Time>,
     pub priority: i64,
     pub mandatory: bool,
+    /// Its start, and perhaps its end and its option. It is then mandatory.
+    pub pin: Option<(Time, Option<Time>, Option<usize>)>,
+    pub needs_option: bool,
     /// The amount by which the store changes, and whether at the end.
     pub changes: Vec<(i64, bool)>,
     /// Predecessors, which come earlier, with their lags and maximum lags.
@@ -53,6 +56,10 @@ pub struct Resource {
 pub struct Toy {
     pub epoch: Time,
     pub counts_tasks: bool,
+    pub is_dated: bool,
+    pub time_step: Option<Time>,
+    /// The scenario's own horizon.
+    pub deadline: Option<Time>,
     pub resources: Vec<Resource>,
     /// Of its one store.
     pub capacity: i64,
@@ -107,6 +114,13 @@ impl Task {
             text += &format!("option t{t} o{o}{}\n", keyed("duration", duration));
             text += &option.text(["option_window", "option_require"], &format!("t{t} o{o}"));
         }
+        if let Some((start, end, option)) = self.pin {
+            let option = option.map_or(String::new(), |it| format!(" option o{it}"));
+            text += &format!("pin t{t} {}{}{option}\n", seconds(start), keyed("end", end));
+        }
+        if self.needs_option {
+            text += &format!("task_needs t{t} option\n");
+        }
         for &(amount, at_end) in &self.changes {
             let edge = if at_end { "end" } else { "start" };
             text += &format!("change t{t} s {amount} at {edge}\n");
@@ -122,7 +136,22 @@ impl Task {
 impl fmt::Display for Toy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let objective = if self.counts_tasks { "tasks" } else { "time" };
-        writeln!(f, "epoch {}\nobjective {objective}", seconds(self.epoch))?;
+        let date = if self.is_dated {
+            " 2027-03-01T00:00Z"
+        } else {
+            ""
+        };
+        writeln!(
+            f,
+            "epoch {}{date}\nobjective {objective}",
+            seconds(self.epoch)
+        )?;
+        writeln!(
+            f,
+            "{}\n{}",
+            keyed("time_step", self.time_step),
+            keyed("horizon", self.deadline)
+        )?;
         writeln!(
             f,
             "store s capacity {} initial {}",

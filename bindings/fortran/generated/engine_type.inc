@@ -17,6 +17,8 @@
     procedure :: set_time_limit => engine_set_time_limit
     procedure :: step => engine_step
     procedure :: stop => engine_stop
+    procedure :: to_clock => engine_to_clock
+    procedure :: to_date => engine_to_date
 
     ! Components and handlers.
     generic :: add_component => engine_add_component_plain, engine_add_component_object

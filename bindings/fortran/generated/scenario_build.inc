@@ -232,3 +232,72 @@
     call check(cuesim_scenario_add_precedence(self%handle, before, after, given(lag, 0.0_real64), &
                                               given(max_lag, CUESIM_FOREVER)), stat, errmsg)
   end subroutine scenario_add_precedence
+
+  !> Sets the date of the epoch, such as `2027-03-01T00:00:00Z`, in any form that scenario text
+  !> allows.
+  subroutine scenario_set_epoch_date(self, date, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    character(*), intent(in) :: date
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_epoch_date(self%handle, c_text(date)), stat, errmsg)
+  end subroutine scenario_set_epoch_date
+
+  !> Makes every start and end a multiple of `step`, as every fixed duration and pin must be.
+  subroutine scenario_set_time_step(self, step, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    real(real64), intent(in) :: step
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_time_step(self%handle, step), stat, errmsg)
+  end subroutine scenario_set_time_step
+
+  !> Sets the time by which every task ends.
+  subroutine scenario_set_horizon(self, time, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    real(real64), intent(in) :: time
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_horizon(self%handle, time), stat, errmsg)
+  end subroutine scenario_set_horizon
+
+  !> Makes a task mandatory, and run exactly from `start`. Unless given, `end` is CUESIM_FOREVER and
+  !> `option` is 0.
+  subroutine scenario_set_pin(self, task, start, end, option, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task
+    real(real64), intent(in) :: start
+    real(real64), intent(in), optional :: end
+    integer(int32), intent(in), optional :: option
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_pin(self%handle, task, start, given(end, CUESIM_FOREVER), &
+                                       given(option, 0_int32)), stat, errmsg)
+  end subroutine scenario_set_pin
+
+  !> Keeps a task out for as long as it has no option.
+  subroutine scenario_set_task_needs_option(self, task, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_task_needs_option(self%handle, task), stat, errmsg)
+  end subroutine scenario_set_task_needs_option
+
+  !> Keeps a task out for as long as it has no window of its own.
+  subroutine scenario_set_task_needs_window(self, task, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_task_needs_window(self%handle, task), stat, errmsg)
+  end subroutine scenario_set_task_needs_window
+
+  !> Makes a resource that has no window never available, instead of always.
+  subroutine scenario_set_resource_needs_window(self, resource, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: resource
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_resource_needs_window(self%handle, resource), stat, errmsg)
+  end subroutine scenario_set_resource_needs_window

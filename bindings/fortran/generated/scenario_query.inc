@@ -266,3 +266,45 @@
     end do
     call take_text(r, text, stat, errmsg)
   end function scenario_attribute_text
+
+  !> The time step, or 0 if there is none.
+  real(real64) function scenario_time_step(self, stat, errmsg) result(number)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_scenario_time_step(self%handle, number), stat, errmsg)
+  end function scenario_time_step
+
+  !> The time from the epoch by which every task ends, or `CUESIM_FOREVER`.
+  real(real64) function scenario_horizon(self, stat, errmsg) result(number)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_scenario_horizon(self%handle, number), stat, errmsg)
+  end function scenario_horizon
+
+  !> The date at which the clock reads `time`, in ISO 8601 and UTC.
+  function scenario_to_date(self, time, stat, errmsg) result(text)
+    class(cuesim_scenario), intent(in) :: self
+    real(real64), intent(in) :: time
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: text
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_scenario_to_date(self%handle, time, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, text, stat, errmsg)
+  end function scenario_to_date
+
+  !> What the clock reads at a date, which may be in any form that scenario text allows.
+  real(real64) function scenario_to_clock(self, date, stat, errmsg) result(number)
+    class(cuesim_scenario), intent(in) :: self
+    character(*), intent(in) :: date
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_scenario_to_clock(self%handle, c_text(date), number), stat, errmsg)
+  end function scenario_to_clock

@@ -21,13 +21,20 @@
     generic :: set_attribute => scenario_set_attribute_number, scenario_set_attribute_text
     procedure, private :: scenario_set_attribute_number, scenario_set_attribute_text
     procedure :: set_epoch => scenario_set_epoch
+    procedure :: set_epoch_date => scenario_set_epoch_date
     procedure :: set_event_limit => scenario_set_event_limit
+    procedure :: set_horizon => scenario_set_horizon
     generic :: set_mandatory => scenario_set_mandatory_default, scenario_set_mandatory_other
     procedure, private :: scenario_set_mandatory_default, scenario_set_mandatory_other
     procedure :: set_name => scenario_set_name
     procedure :: set_objective => scenario_set_objective
+    procedure :: set_pin => scenario_set_pin
     procedure :: set_priority => scenario_set_priority
+    procedure :: set_resource_needs_window => scenario_set_resource_needs_window
+    procedure :: set_task_needs_option => scenario_set_task_needs_option
+    procedure :: set_task_needs_window => scenario_set_task_needs_window
     procedure :: set_time_limit => scenario_set_time_limit
+    procedure :: set_time_step => scenario_set_time_step
 
     ! What a scenario holds.
     procedure :: attribute => scenario_attribute
@@ -37,6 +44,7 @@
     procedure :: find_resource => scenario_find_resource
     procedure :: find_store => scenario_find_store
     procedure :: find_task => scenario_find_task
+    procedure :: horizon => scenario_horizon
     procedure :: name => scenario_name
     procedure :: option_count => scenario_option_count
     procedure :: option_name => scenario_option_name
@@ -52,3 +60,6 @@
     procedure :: task_mandatory => scenario_task_mandatory
     procedure :: task_name => scenario_task_name
     procedure :: task_priority => scenario_task_priority
+    procedure :: time_step => scenario_time_step
+    procedure :: to_clock => scenario_to_clock
+    procedure :: to_date => scenario_to_date

@@ -110,6 +110,18 @@ fn a_reason_names_what_to_change() {
              task t duration 1\n change t s 3 at start",
             "deferred: started at 0, it would take s above 4 at 0, and no later start helps",
         ),
+        ("task t duration 1\n task_needs t option", "infeasible: it needs an option, and has none"),
+        ("task t duration 1\n task_needs t window", "infeasible: it needs a window, and has none"),
+        ("horizon 9\n task t duration 5\n task_window t 5 20", "infeasible: it cannot end by the horizon, 9"),
+        ("time_step 5\n task t duration 5\n task_window t 1 9", "infeasible: it has room only off the time step of 5"),
+        ("time_step 5\n task t duration 9 min 6", "infeasible: no length from 6 to 9 is a multiple of the time step"),
+        ("task t duration 5\n task_window t 0 9\n pin t 6", "infeasible: pinned at 6: it lies outside its windows"),
+        ("task t duration 5\n pin t 6 end 8", "infeasible: pinned at 6: it cannot last the 2 that its pin asks"),
+        (
+            "epoch 2027-03-01T00:00\n resource dish capacity 1\n task a duration 1h\n pin a 0\n require a dish 1
+             task t duration 1min\n pin t 30min\n require t dish 1",
+            "deferred: pinned at 2027-03-01T00:30:00Z: dish is held by a in 2027-03-01T00:30:00Z to 2027-03-01T00:31:00Z",
+        ),
     ];
     for (text, expected) in cases {
         assert_eq!(excuse(text), expected);

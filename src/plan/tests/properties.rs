@@ -63,6 +63,28 @@ fn tiny_scenarios_get_the_best_plan_and_true_bounds() {
 }
 
 #[test]
+fn so_do_those_with_a_time_step_pins_and_a_horizon() {
+    for seed in seeds(400) {
+        compare_with_brute_force(&Toy::timed(seed, 4));
+    }
+}
+
+#[test]
+fn projects_and_shops_keep_to_a_time_step() {
+    for seed in seeds(10) {
+        let mut toy = Toy::project(seed, 10, 6);
+        toy.tasks.iter_mut().for_each(|it| it.terms.duration *= 2);
+        toy.resources.iter_mut().for_each(|it| it.capacity = 3);
+        toy.time_step = Some(2 * SECOND);
+        let runs = runs_of(&with_effort(4, &toy.to_string()));
+        assert!(
+            runs.iter().all(Option::is_some) && toy.allows(&runs),
+            "{toy}"
+        );
+    }
+}
+
+#[test]
 fn tiny_projects_get_the_best_plan_and_true_bounds() {
     for seed in seeds(20) {
         compare_with_brute_force(&Toy::project(seed, 4, 2));
@@ -90,7 +112,7 @@ fn the_bound_on_mandatory_tasks_is_true_and_often_met() {
 #[test]
 fn a_searched_plan_leaves_out_nothing_that_fits_as_it_stands() {
     for seed in seeds(40) {
-        let toy = Toy::mixed(seed, 16);
+        let toy = [Toy::mixed, Toy::timed][seed as usize % 2](seed, 16);
         let runs = runs_of(&with_effort(1 + seed % 3, &toy.to_string()));
         for task in (0..runs.len()).filter(|&it| runs[it].is_none()) {
             let mut more = runs.clone();
@@ -116,7 +138,8 @@ fn the_greedy_plan_is_that_of_the_oracle() {
 fn the_checker_accepts_exactly_the_valid_plans() {
     let mut verdicts = [0; 2];
     for seed in seeds(100) {
-        let (toy, mut random) = (Toy::mixed(seed, 8), Generator::new(seed));
+        let toy = [Toy::mixed, Toy::timed][seed as usize % 2](seed, 8);
+        let mut random = Generator::new(seed);
         let (scenario, greedy) = (scenario(&toy.to_string()), toy.greedy());
         for _ in 0..20 {
             let (mut runs, task) = (greedy.clone(), random.below(greedy.len()));
@@ -142,7 +165,11 @@ fn each_round_leaves_a_valid_plan_that_is_no_worse() {
     let mut improved = 0;
     for seed in seeds(12) {
         let longest = [5, 30, 60][seed as usize % 3];
-        for toy in [Toy::mixed(seed, 20), Toy::project(seed, 14, longest)] {
+        for toy in [
+            Toy::mixed(seed, 20),
+            Toy::timed(seed, 20),
+            Toy::project(seed, 14, longest),
+        ] {
             let mut ranks = Vec::new();
             let plan =
                 (Planner::default().effort(6)).plan_with(scenario(&toy.to_string()), |now| {
@@ -157,7 +184,7 @@ fn each_round_leaves_a_valid_plan_that_is_no_worse() {
             improved += usize::from(ranks[0] < toy.rank(&runs));
         }
     }
-    assert!(improved >= 12, "only {improved} plans improved");
+    assert!(improved >= 18, "only {improved} plans improved");
 }
 
 #[test]

@@ -1,8 +1,10 @@
 mod building;
+mod expansion;
 mod files;
 mod numbers;
 mod reading;
 mod round_trip;
+mod times;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -77,6 +77,15 @@ fn build(
             if k > 0 { Edge::Start } else { Edge::End },
         ),
         16 => scenario.add_precedence(task, TaskId(k), x, maybe),
+        17 => scenario.set_time_step(x),
+        18 => scenario.set_horizon(maybe),
+        19 => {
+            scenario.set_epoch_date(["2027-060T06:00:00.25", "1 Jan 1900 0:00", "noon"][i as usize])
+        }
+        20 => scenario.set_pin(task, x, maybe, option),
+        21 => scenario.set_task_needs_option(task),
+        22 => scenario.set_task_needs_window(task),
+        23 => scenario.set_resource_needs_window(resource),
         _ => scenario.add_task(&name, x, maybe).map(drop),
     }
 }
@@ -86,7 +95,7 @@ proptest! {
 
     #[test]
     fn whatever_is_built_reads_back_equal(
-        calls in vec((0..19_u8, [0..3_u32, 0..3, 0..3], [awkward_text(), awkward_text()], [any_number(), any_number(), any_number()]), 0..120),
+        calls in vec((0..27_u8, [0..3_u32, 0..3, 0..3], [awkward_text(), awkward_text()], [any_number(), any_number(), any_number()]), 0..120),
     ) {
         let mut scenario = Scenario::default();
         for (call, ids, texts, numbers) in calls {

@@ -92,3 +92,34 @@
                       double max_lag = CUESIM_FOREVER) {
     check(cuesim_scenario_add_precedence(handle(this), before, after, lag, max_lag));
   }
+
+  /// Sets the date of the epoch, such as `2027-03-01T00:00:00Z`, in any form that scenario text
+  /// allows.
+  void set_epoch_date(Text date) { check(cuesim_scenario_set_epoch_date(handle(this), date)); }
+
+  /// Makes every start and end a multiple of `step`, as every fixed duration and pin must be.
+  void set_time_step(double step) { check(cuesim_scenario_set_time_step(handle(this), step)); }
+
+  /// Sets the time by which every task ends.
+  void set_horizon(double time) { check(cuesim_scenario_set_horizon(handle(this), time)); }
+
+  /// Makes a task mandatory, and run exactly from `start`.
+  void set_pin(std::int32_t task, double start, double end = CUESIM_FOREVER,
+               std::int32_t option = 0) {
+    check(cuesim_scenario_set_pin(handle(this), task, start, end, option));
+  }
+
+  /// Keeps a task out for as long as it has no option.
+  void set_task_needs_option(std::int32_t task) {
+    check(cuesim_scenario_set_task_needs_option(handle(this), task));
+  }
+
+  /// Keeps a task out for as long as it has no window of its own.
+  void set_task_needs_window(std::int32_t task) {
+    check(cuesim_scenario_set_task_needs_window(handle(this), task));
+  }
+
+  /// Makes a resource that has no window never available, instead of always.
+  void set_resource_needs_window(std::int32_t resource) {
+    check(cuesim_scenario_set_resource_needs_window(handle(this), resource));
+  }

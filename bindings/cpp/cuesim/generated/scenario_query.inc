@@ -103,3 +103,19 @@
   std::string attribute_text(std::int32_t task, Text name) const {
     return ask_text(cuesim_scenario_attribute_text, handle(this), task, name);
   }
+
+  /// The time step, or 0 if there is none.
+  double time_step() const { return ask<double>(cuesim_scenario_time_step, handle(this)); }
+
+  /// The time from the epoch by which every task ends, or `CUESIM_FOREVER`.
+  double horizon() const { return ask<double>(cuesim_scenario_horizon, handle(this)); }
+
+  /// The date at which the clock reads `time`, in ISO 8601 and UTC.
+  std::string to_date(double time) const {
+    return ask_text(cuesim_scenario_to_date, handle(this), time);
+  }
+
+  /// What the clock reads at a date, which may be in any form that scenario text allows.
+  double to_clock(Text date) const {
+    return ask<double>(cuesim_scenario_to_clock, handle(this), date);
+  }

@@ -385,7 +385,7 @@ pub extern "C" fn cuesim_scenario_add_precedence(
     )
 }
 
-fn edit(
+pub(super) fn edit(
     call: &str,
     scenario: *mut cuesim_scenario,
     change: impl FnOnce(&mut Scenario) -> Fallible,
@@ -395,7 +395,7 @@ fn edit(
     })
 }
 
-fn edit_task(
+pub(super) fn edit_task(
     call: &str,
     scenario: *mut cuesim_scenario,
     task: i32,
@@ -407,7 +407,7 @@ fn edit_task(
     })
 }
 
-fn edit_resource(
+pub(super) fn edit_resource(
     call: &str,
     scenario: *mut cuesim_scenario,
     resource: i32,
@@ -434,14 +434,14 @@ fn define<I: Id>(
     })
 }
 
-fn finite(number: f64, name: &str) -> Fallible<Decimal> {
+pub(super) fn finite(number: f64, name: &str) -> Fallible<Decimal> {
     number
         .try_into()
         .map_err(|cause| Failure::argument(format_args!("`{name}` {cause}")))
 }
 
 /// `None` from `CUESIM_FOREVER` to infinity. Only bits are compared, since a NaN may trap.
-fn bound(number: f64, name: &str) -> Fallible<Option<Decimal>> {
+pub(super) fn bound(number: f64, name: &str) -> Fallible<Option<Decimal>> {
     let open = (CUESIM_FOREVER.to_bits()..=f64::INFINITY.to_bits()).contains(&number.to_bits());
     (!open).then(|| finite(number, name)).transpose()
 }

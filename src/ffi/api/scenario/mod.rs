@@ -2,6 +2,7 @@
 
 mod build;
 pub(super) mod query;
+mod time;
 
 use std::sync::Arc;
 
@@ -46,7 +47,7 @@ pub extern "C" fn cuesim_scenario_load(
     })
 }
 
-/// Reads scenario text from memory.
+/// Reads scenario text from memory. It may name no table and include no file.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_parse(
     text: Text,

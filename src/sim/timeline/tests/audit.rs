@@ -62,11 +62,13 @@ pub(super) fn execution(simulation: &Simulation, toy: &Toy, outages: &[(Resource
     for broken in toy.broken(&runs) {
         let is_excused = match broken {
             // The host may end a task when it likes.
-            Broken::Length(_) => true,
+            Broken::Length(_) | Broken::Step(_, false) => true,
+            Broken::Horizon(task) => warns(trace, &format!("t{task} overruns")),
             Broken::Window(task) => warns(trace, &format!("t{task} overruns")),
             Broken::Store => warns(trace, "s goes to"),
             // An end between two points of the grid counts as the later.
             Broken::MaximumLag(_, late) => late < SECOND / 1_000_000_000,
+            Broken::Step(_, true) | Broken::Pin(_) => false,
             Broken::Outage(_) | Broken::Capacity(_) | Broken::Precedence(_) => false,
         };
         assert!(is_excused, "{broken:?}");

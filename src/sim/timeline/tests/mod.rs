@@ -31,8 +31,12 @@ impl Host {
         let mut random = Generator::new(seed);
         let most = if random.chance(0.2) { 40 } else { 10 };
         let count = 4 + random.below(most);
+        let mut toy = random.for_a_run(count);
+        if seed % 5 == 4 {
+            random.add_timing(&mut toy);
+        }
         Self {
-            toy: random.for_a_run(count),
+            toy,
             random,
             proposal: Task::default(),
             has_whole_times: seed.is_multiple_of(2),
@@ -55,6 +59,9 @@ impl Host {
 
     fn propose_task(&mut self, number: usize) -> String {
         self.proposal = self.random.task_for_a_run(number);
+        if self.toy.is_dated {
+            (self.random).add_task_timing(&mut self.proposal, self.toy.time_step);
+        }
         self.proposal.text(number)
     }
 }
