@@ -224,6 +224,21 @@
 /** Records by time. Those of one instant keep their order. */
 #define CUESIM_ORDER_TIME 1
 
+/**
+ * Each task's outcome, its option and times as first planned and as they now stand, its resources
+ * and its attributes.
+ */
+#define CUESIM_TABLE_TASKS 1
+
+/** Each change that a disturbance or a replan has made to a task, with its cause. */
+#define CUESIM_TABLE_CHANGES 2
+
+/** Each resource's load, whenever that changes. */
+#define CUESIM_TABLE_LOADS 3
+
+/** Each store's level, whenever that changes. */
+#define CUESIM_TABLE_LEVELS 4
+
 /** A clock, its pending events and its trace. One thread at a time may use it. */
 typedef struct cuesim_engine cuesim_engine;
 
@@ -1655,6 +1670,14 @@ cuesim_status cuesim_engine_digest(const cuesim_engine *engine, int64_t *out);
  * recorded, drawn or emitted, and whatever causes it gave.
  */
 cuesim_status cuesim_engine_schedule_digest(const cuesim_engine *engine, int64_t *out);
+
+/**
+ * Writes one of the run's tables, for pandas or a spreadsheet. `table` is a `CUESIM_TABLE_` value,
+ * and `path` must end in `.csv`. The table covers what has been executed and what is planned for the
+ * rest, whatever the trace has kept. A failure leaves any old file as it was. A run that goes on
+ * from a checkpoint of release 0.1.0 has no table of changes, and gives `CUESIM_ERROR_STATE` for it.
+ */
+cuesim_status cuesim_table_export(const cuesim_engine *engine, int32_t table, const char *path);
 
 /**
  * Writes the run so far as one page that opens offline: the tasks as planned and as executed,

@@ -60,8 +60,8 @@
 //! # Ok::<(), cuesim::sim::Failure>(())
 //! ```
 //!
-//! A run leaves a [`trace`], draws from seeded [`random`] streams, and can be repeated on many
-//! threads as an [`experiment`].
+//! A run leaves a [`trace`] and [`tables`], draws from seeded [`random`] streams, and can be repeated
+//! on many threads as an [`experiment`].
 //!
 //! # Order
 //!
@@ -78,6 +78,7 @@
 //! 7. With one version of the library, the same scenario, seed and effort give the same plan, events,
 //!    random numbers and trace: on every run, in every language, on any number of threads.
 
+pub mod diff;
 mod engine;
 mod event;
 pub mod experiment;
@@ -91,6 +92,7 @@ pub mod scenario;
 pub mod sim;
 mod snapshot;
 mod spreadsheet;
+pub mod tables;
 #[cfg(test)]
 mod testing;
 pub mod trace;

@@ -289,6 +289,81 @@ fn convert_writes_scenario_text() {
 }
 
 #[test]
+fn run_writes_its_tables_into_a_folder_but_over_no_input() {
+    let folder = Folder::new();
+    folder.cuesim("run pass.scn --tables out", 0);
+    assert_has(
+        &folder.read("out/tasks.csv"),
+        "\nlong,finished,,,1005,1010,1005,1010,dish,",
+    );
+    assert_has(
+        &folder.read("out/loads.csv"),
+        "\n1000,dish,1,1,\n1010,dish,0,1,\n",
+    );
+    for (name, header) in [("changes", "disturbance,time,"), ("levels", "time,store,")] {
+        assert!(folder.read(&format!("out/{name}.csv")).starts_with(header));
+    }
+
+    folder.write("loads.csv", "name\nbake\n");
+    folder.write(
+        "a.scn",
+        "each j in loads.csv\ntask {j.name} duration 1\nend",
+    );
+    let files = folder.file_count();
+    for (arguments, cause) in [
+        ("a.scn --tables .", "also uses that file"),
+        (
+            "pass.scn --tables out -o out/tasks.csv",
+            "also uses that file",
+        ),
+        (
+            "pass.scn --tables out --trace out/levels.csv",
+            "also uses that file",
+        ),
+        ("pass.scn --tables new -o new", "also uses that file"),
+        ("pass.scn --tables a.scn", "it is not a folder"),
+        ("pass.scn --tables no/such", "its folder does not exist"),
+        ("absent.scn --tables new", "cannot read absent.scn"),
+    ] {
+        assert_has(&folder.cuesim(&format!("run {arguments}"), 2).1, cause);
+    }
+    assert_eq!(
+        (folder.read("loads.csv").as_str(), folder.file_count()),
+        ("name\nbake\n", files)
+    );
+}
+
+#[test]
+fn diff_compares_plans_and_asks_for_an_epoch_only_if_it_needs_one() {
+    let folder = Folder::new();
+    folder.write("a.csv", PLAN);
+    folder.write("b.csv", &PLAN.replace("5,10", "65,70"));
+    folder.cuesim("diff a.csv a.csv", 0);
+    assert_has(
+        &folder.cuesim("diff a.csv b.csv", 1).0,
+        "moved  long  65     70   1min later than 5\n",
+    );
+    let mut piped = Command::new("sh");
+    piped.args([
+        "-c",
+        "cat b.csv | $0 diff a.csv /dev/stdin",
+        env!("CARGO_BIN_EXE_cuesim"),
+    ]);
+    let output = piped.current_dir(&folder.0).output().unwrap();
+    assert_has(&printed(output, 1).0, "1 moved, 1 stayed");
+
+    folder.write("b.csv", &PLAN.replace("5,10", "2027-03-01T00:00:05Z,10"));
+    folder.write("dated.scn", &PASS.replace("1000", "1000 2027-03-01T00:00"));
+    assert_has(&folder.cuesim("diff a.csv b.csv", 2).1, "give --scenario");
+    folder.cuesim("diff a.csv b.csv --scenario dated.scn", 0);
+    folder.write("t.csv", TRACE);
+    assert_has(
+        &folder.cuesim("diff t.csv a.csv", 2).1,
+        "give two of a kind",
+    );
+}
+
+#[test]
 fn diff_shows_where_records_part_however_they_are_spelled() {
     let folder = Folder::new();
     folder.write("a.csv", TRACE);

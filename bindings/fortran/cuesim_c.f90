@@ -71,6 +71,10 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_RECORD_WARNING = 5_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ORDER_INSERTION = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ORDER_TIME = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_TABLE_TASKS = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_TABLE_CHANGES = 2_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_TABLE_LOADS = 3_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_TABLE_LEVELS = 4_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_OK = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_ARGUMENT = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_HANDLE = 2_c_int32_t
@@ -2234,6 +2238,15 @@ module cuesim_c
       integer(c_int64_t), intent(inout) :: out
       integer(c_int32_t) :: cuesim_engine_schedule_digest
     end function cuesim_engine_schedule_digest
+
+    function cuesim_table_export(engine, table, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: table
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_table_export
+    end function cuesim_table_export
 
     function cuesim_report_write(engine, path) bind(c)
       import

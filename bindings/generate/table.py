@@ -320,6 +320,7 @@ SUBJECTS = [
             Row("trace_count", "record_count"),
             Row("trace_label", "record_label", doc="The text of a label from `read_trace`."),
             Row("trace_export", "export_trace"),
+            Row("table_export", "export_table"),
             Row("report_write", "write_report", doc="Writes the run so far as one `.html` page."),
             Row("trace_set_recording", "set_recording", flags=["on"]),
             Row("trace_filter", "filter_trace", flags=["keep"]),

@@ -155,7 +155,7 @@ RULES: dict[str, Values] = {
     r"(task_drop|plan_reason) int32_t task": Values("2", ID.others),
     r"\w+ int32_t after": Values("2", ID.others),
     r"\w+ int32_t (task|resource|store|component|pool|queue|before|label|id|level)": ID,
-    r"\w+ int32_t (option|source|at|objective|order|cancel)": choice("1"),
+    r"\w+ int32_t (option|source|at|objective|order|cancel|table)": choice("1"),
     r"\w+ int32_t (on|keep|polled|mandatory|preempt)": Values("0").but(OK, "-1", "INT32_MAX"),
     r"\w+ int32_t place": Values("1").but("CUESIM_ERROR_NOT_FOUND", *ID.others),
     r"\w+ int32_t stream": choice("0"),

@@ -59,4 +59,12 @@ impl Outcome {
             Self::Deferred(_) | Self::Infeasible(_) => None,
         }
     }
+
+    /// Why it has no place, or else nothing.
+    pub(crate) fn reason(&self) -> &str {
+        match self {
+            Self::Placed(_) => "",
+            Self::Deferred(reason) | Self::Infeasible(reason) => reason,
+        }
+    }
 }

@@ -14,7 +14,16 @@ const OPENING_BYTES: u64 = 4096;
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. The mark is dropped.
 pub(crate) fn read_text(path: &Path) -> Result<String, ReadError> {
-    let bytes = read_bytes(path).map_err(|cause| ReadError::Io {
+    text_of(path, read_bytes(path))
+}
+
+/// The same for a file that is open already.
+pub(crate) fn read_text_from(path: &Path, source: impl Read) -> Result<String, ReadError> {
+    text_of(path, read_rest(source, Vec::new()))
+}
+
+fn text_of(path: &Path, bytes: io::Result<Vec<u8>>) -> Result<String, ReadError> {
+    let bytes = bytes.map_err(|cause| ReadError::Io {
         path: path.to_owned(),
         cause,
     })?;
@@ -57,9 +66,13 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
         return Ok(bytes);
     }
     bytes.try_reserve_exact(stated)?;
+    read_rest(file, bytes)
+}
+
+fn read_rest(source: impl Read, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     // A pipe states no size.
     let room = limits::FILE_BYTES + 1 - bytes.len();
-    file.take(room as u64).read_to_end(&mut bytes)?;
+    source.take(room as u64).read_to_end(&mut bytes)?;
     check_size(bytes.len())?;
     Ok(bytes)
 }

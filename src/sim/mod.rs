@@ -31,7 +31,8 @@ pub use run::Outcome;
 pub(crate) use run::{Goal, Host, limit_step, run};
 pub use simulation::Simulation;
 pub(crate) use state::State;
-pub use timeline::{DisturbanceError, Phase};
 pub(crate) use timeline::{
-    SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END, Timeline,
+    Cause, ChangeKind, History, SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END,
+    Timeline,
 };
+pub use timeline::{DisturbanceError, Phase};

@@ -22,6 +22,8 @@ pub(crate) struct Snapshot<'a> {
     pub margins: Option<Vec<Margins>>,
     /// The tasks that the latest disturbance dropped, if there are any.
     pub dropped: Option<Vec<u32>>,
+    /// `None` if the run began in a release that kept none.
+    pub history: Option<Vec<HistoryEntry<'a>>>,
     pub alarms: Alarms,
     pub processes: Processes<'a>,
     pub random: Random<'a>,

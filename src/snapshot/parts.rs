@@ -100,6 +100,22 @@ pub(crate) struct Margins {
     pub begun: Vec<(u32, String)>,
 }
 
+/// A step in the replay of a run's changes on its original plan. Tasks and resources count from 0.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum HistoryEntry<'a> {
+    /// What led to the entries after it: its time from the epoch; its cause (from 0: an end, a
+    /// failure, an extension, a drop, an addition, an outage or a replan); the task or the resource
+    /// that it names; and the host's words.
+    Disturbance(String, u8, u32, &'a str),
+    /// A task; what became of it (from 0: it ended early, failed, or was extended, dropped, added,
+    /// moved, placed or unplaced); and its outcome after that.
+    Outcome(u32, u8, Outcome<'a>),
+    /// A task, and its follower from now on. At first that is the task with the next id.
+    Link(u32, u32),
+    /// A task; how many move, counting it, its follower and so on; and by how many seconds.
+    Shift(u32, u32, String),
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Alarms {
     /// Each after the id of the event of its next ring.

@@ -15,6 +15,7 @@ const ENGINE: Tag = *b"ENGN";
 const TIMELINE: Tag = *b"TIME";
 const MARGINS: Tag = *b"MARG";
 const DROPPED: Tag = *b"drop";
+const HISTORY: Tag = *b"hist";
 const ALARMS: Tag = *b"ALRM";
 const PROCESSES: Tag = *b"PROC";
 const RANDOM: Tag = *b"RAND";
@@ -30,6 +31,7 @@ impl<'a> Snapshot<'a> {
             timeline,
             margins,
             dropped,
+            history,
             alarms,
             processes,
             random,
@@ -43,6 +45,7 @@ impl<'a> Snapshot<'a> {
             .section(TIMELINE, timeline)
             .optional(MARGINS, margins)
             .optional(DROPPED, dropped)
+            .optional(HISTORY, history)
             .section(ALARMS, alarms)
             .section(PROCESSES, processes)
             .section(RANDOM, random)
@@ -60,6 +63,7 @@ impl<'a> Snapshot<'a> {
             timeline: sections.section(TIMELINE)?,
             margins: sections.optional(MARGINS)?,
             dropped: sections.optional(DROPPED)?,
+            history: sections.optional(HISTORY)?,
             alarms: sections.section(ALARMS)?,
             processes: sections.section(PROCESSES)?,
             random: sections.section(RANDOM)?,

@@ -37,6 +37,7 @@ impl<'a> From<Body<'a>> for Snapshot<'a> {
             timeline: body.timeline,
             margins: None,
             dropped: None,
+            history: None,
             alarms: body.alarms,
             processes: body.processes,
             random: body.random,

@@ -19,9 +19,17 @@ impl Difference {
         first: impl AsRef<Path>,
         second: impl AsRef<Path>,
         context: usize,
+        warn: impl FnMut(&str),
+    ) -> Result<Option<Self>, Error> {
+        Self::between(Reader::open(first)?, Reader::open(second)?, context, warn)
+    }
+
+    pub(crate) fn between(
+        mut first: Reader,
+        mut second: Reader,
+        context: usize,
         mut warn: impl FnMut(&str),
     ) -> Result<Option<Self>, Error> {
-        let (mut first, mut second) = (Reader::open(first)?, Reader::open(second)?);
         let difference = compare(&mut first, &mut second, context)?;
         let mut warnings =
             Vec::from_iter([first, second].into_iter().flat_map(Reader::into_warning));

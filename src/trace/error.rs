@@ -101,6 +101,12 @@ pub enum Error {
          all in memory"
     )]
     OutOfOrder(String),
+    /// The table of changes would lack those from before a restart.
+    #[error(
+        "cannot list the changes: this run goes on from a checkpoint of an earlier release, which \
+         kept them only as the labels of its trace"
+    )]
+    NoHistory,
 }
 
 impl Error {

@@ -33,14 +33,20 @@ impl Trace {
                 Err(_) if !stream.is_open() && !stream.is_lost() => {}
                 Err(error) => return Err(error),
             }
-            if stream.is_at(path) {
-                return Err(Error::InUse(path.to_owned()));
-            }
         }
+        self.check_not_streamed_to(path)?;
         if require_extension(path, &["csv", "json"], ".csv or .json")? == "csv" {
             return write_atomically(path, |out| self.write_csv(out, path));
         }
         write_atomically(path, |out| self.write_json(out, path, layout))
+    }
+
+    /// Refuses the stream's own file, which is not locked while the stream has yet to open it.
+    pub(crate) fn check_not_streamed_to(&self, path: &Path) -> Result<(), Error> {
+        match &self.stream {
+            Some(stream) if stream.is_at(path) => Err(Error::InUse(path.to_owned())),
+            _ => Ok(()),
+        }
     }
 
     /// Writes every record to `out`, which errors call `path`, in Chrome's trace event format.

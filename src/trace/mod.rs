@@ -31,6 +31,7 @@ pub(crate) use labels::Label;
 pub(crate) use record::{Entry, Number};
 pub use record::{Kind, Record};
 pub use summary::Summary;
+pub(crate) use table::COLUMNS;
 pub use table::{Reader, Row};
 
 use crate::scenario::Decimal;

@@ -12,7 +12,7 @@ use crate::spreadsheet::{
     Body, HeaderError, Notation, RowError, Table, grouping_hint, guard, unguard,
 };
 
-pub(super) const COLUMNS: [&str; 4] = ["time", "kind", "label", "value"];
+pub(crate) const COLUMNS: [&str; 4] = ["time", "kind", "label", "value"];
 
 /// Writes one row for each record of the log, and no header.
 pub(super) fn write_rows(out: impl Write, log: &Log, labels: &Labels) -> io::Result<()> {
@@ -77,7 +77,7 @@ impl Reader {
         Self::new(path, File::open(path).map_err(Error::reading(path))?)
     }
 
-    pub(super) fn new(path: &Path, bytes: impl Read + Send + 'static) -> Result<Self, Error> {
+    pub(crate) fn new(path: &Path, bytes: impl Read + Send + 'static) -> Result<Self, Error> {
         let refuse = |(line, error)| match error {
             HeaderError::Row(error) => refusal(path, line, error),
             HeaderError::Missing(_) => {

@@ -130,6 +130,7 @@
 
     ! Making records, reading them back, and exporting them.
     procedure :: detach_trace => engine_detach_trace
+    procedure :: export_table => engine_export_table
     procedure :: export_trace => engine_export_trace
     generic :: filter_trace => engine_filter_trace_default, engine_filter_trace_other
     procedure, private :: engine_filter_trace_default, engine_filter_trace_other

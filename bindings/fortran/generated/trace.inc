@@ -126,6 +126,16 @@
     call check(cuesim_trace_summary(self%handle, c_text(label), summary), stat, errmsg)
   end function engine_summary
 
+  !> Writes one of the run's tables, for pandas or a spreadsheet.
+  subroutine engine_export_table(self, table, path, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: table
+    character(*), intent(in) :: path
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_table_export(self%handle, table, c_text(path)), stat, errmsg)
+  end subroutine engine_export_table
+
   !> Writes the run so far as one `.html` page.
   subroutine engine_write_report(self, path, stat, errmsg)
     class(cuesim_engine), intent(in) :: self

@@ -23,6 +23,14 @@ pub fn check(path: &Path, others: &[Option<&Path>]) -> Fallible {
     Ok(())
 }
 
+/// The same for a folder that is to be made.
+pub fn check_new_folder(path: &Path, others: &[Option<&Path>]) -> Fallible {
+    if path.exists() {
+        return refuse(path, "it is not a folder");
+    }
+    check(path, others)
+}
+
 /// `path` must be none of a scenario's tables or included files.
 pub fn check_inputs(path: &Path, scenario: &Scenario) -> Fallible {
     let inputs = scenario.inputs().iter().map(|input| Some(input.as_path()));

@@ -16,8 +16,8 @@ pub enum Failure {
     /// The work is done, but this many mandatory tasks are unplaced.
     Unplaced(usize),
     InvalidPlan(PathBuf, Vec<Fault>),
-    /// Where they part has been printed.
-    TracesDiffer,
+    /// How they differ has been printed.
+    FilesDiffer,
     BadText(PathBuf, Vec<Diagnostic>),
     BadInput(String),
 }
@@ -46,7 +46,7 @@ impl Failure {
                     1,
                 )
             }
-            Self::TracesDiffer => return ExitCode::from(1),
+            Self::FilesDiffer => return ExitCode::from(1),
             Self::BadText(path, diagnostics) => {
                 for diagnostic in &diagnostics {
                     show(in_place(&path, diagnostic), "\n\n");

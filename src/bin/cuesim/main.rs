@@ -1,4 +1,4 @@
-//! The `cuesim` command: plans, runs, checks and converts scenarios, and compares traces.
+//! The `cuesim` command: plans, runs, checks and converts scenarios, and compares plans or traces.
 //!
 //! Results go to standard output and complaints to standard error. Files are written before
 //! anything is printed, and a reader that closes the pipe early does not change the exit status.
@@ -25,20 +25,20 @@ use clap::Parser;
 enum Command {
     /// Plan a scenario
     Plan(plan::Arguments),
-    /// Plan a scenario and play it, for a trace or a report
+    /// Plan a scenario and play it, for a trace, tables or a report
     Run(run::Arguments),
     /// Check a scenario, and a plan of it if one is given
     Check(check::Arguments),
     /// Write a scenario, or a PSPLIB or Patterson file, as scenario text
     Convert(convert::Arguments),
-    /// Show the first record at which two CSV traces part
+    /// List what differs between two plans, or show where two CSV traces part
     Diff(diff::Arguments),
 }
 
 const EXIT_STATUS: &str = "\
 Exit status:
   0  done
-  1  a mandatory task is unplaced (files are still written), a plan is invalid, or traces differ
+  1  a mandatory task is unplaced (files are still written), a plan is invalid, or files differ
   2  bad input or usage";
 
 fn main() -> ExitCode {

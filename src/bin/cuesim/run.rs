@@ -1,9 +1,11 @@
-//! `cuesim run`: plays a plan with no host, for its trace and its report.
+//! `cuesim run`: plays a plan with no host, for its trace, its tables and its report.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use cuesim::scenario::Scenario;
 use cuesim::sim::{Outcome, Simulation, Stop};
+use cuesim::tables::Table;
 
 use crate::failure::{Failure, Fallible, warn};
 use crate::summary::counted;
@@ -11,6 +13,13 @@ use crate::{destination, plan};
 
 /// With no host, nothing draws a random number.
 const SEED: i64 = 0;
+
+const TABLES: [(Table, &str); 4] = [
+    (Table::Tasks, "tasks.csv"),
+    (Table::Changes, "changes.csv"),
+    (Table::Loads, "loads.csv"),
+    (Table::Levels, "levels.csv"),
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +32,9 @@ pub struct Arguments {
     /// Write a page with the Gantt chart, the loads and the unplaced tasks
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Write tasks.csv, changes.csv, loads.csv and levels.csv there, for pandas or a spreadsheet
+    #[arg(long, value_name = "FOLDER")]
+    tables: Option<PathBuf>,
     #[command(flatten)]
     planning: plan::Arguments,
 }
@@ -42,11 +54,25 @@ pub fn execute(arguments: &Arguments) -> Fallible {
             destination::check_extension(path, extensions)?;
         }
     }
+    let folder = arguments.tables.as_deref();
+    let tables = folder.map(|folder| TABLES.map(|(table, name)| (table, folder.join(name))));
+    let mut outputs = vec![trace, report];
+    if let Some(folder) = folder {
+        let others = [&others[..], &outputs].concat();
+        if folder.is_dir() {
+            for (_, path) in tables.iter().flatten() {
+                destination::check(path, &others)?;
+                outputs.push(Some(path));
+            }
+        } else {
+            destination::check_new_folder(folder, &others)?;
+        }
+    }
     if arguments.plan.is_some() && planning.search != plan::Search::default() {
         warn("--plan is played as it is, with no search; to improve on it, use --start");
     }
 
-    let (plan, mut summary) = planning.obtain(arguments.plan.as_deref(), &[trace, report])?;
+    let (plan, mut summary) = planning.obtain(arguments.plan.as_deref(), &outputs)?;
     let mut simulation = Simulation::with_plan(&plan, SEED).map_err(Failure::bad_input)?;
     let outcome = simulation.run().map_err(Failure::bad_input)?;
     summary.row("ran", describe(plan.scenario(), outcome));
@@ -57,7 +83,16 @@ pub fn execute(arguments: &Arguments) -> Fallible {
     if let Some(path) = report {
         summary.wrote(path, simulation.write_report(path))?;
     }
+    folder.map_or(Ok(()), create_folder)?;
+    for (table, path) in tables.iter().flatten() {
+        summary.wrote(path, simulation.export_table(*table, path))?;
+    }
     summary.print_and_judge(&plan)
+}
+
+fn create_folder(path: &Path) -> Fallible {
+    let failed = |cause| Failure::BadInput(format!("cannot create {}: {cause}", path.display()));
+    fs::create_dir_all(path).map_err(failed)
 }
 
 fn describe(scenario: &Scenario, outcome: Outcome) -> String {

@@ -39,5 +39,7 @@ mod trace;
 
 mod checkpoint;
 
+mod tables;
+
 mod report;
 mod study;

@@ -297,7 +297,7 @@ impl From<Error> for Failure {
             Error::Deleted(_) | Error::Resized { .. } => CUESIM_ERROR_IO,
             Error::Malformed { .. } | Error::Changed(_) => CUESIM_ERROR_FORMAT,
             Error::TooLong(_) => CUESIM_ERROR_EXHAUSTED,
-            Error::LateWarmUp(_) | Error::OutOfOrder(_) => CUESIM_ERROR_STATE,
+            Error::LateWarmUp(_) | Error::OutOfOrder(_) | Error::NoHistory => CUESIM_ERROR_STATE,
             Error::Extension { .. }
             | Error::Time(_)
             | Error::NotFinite { .. }

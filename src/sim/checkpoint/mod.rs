@@ -13,7 +13,7 @@ use std::{path::Path, sync::Arc};
 
 use serde::Serialize;
 
-use super::{Level, Log, State, Timeline, alarm::Alarms};
+use super::{History, Level, Log, State, Timeline, alarm::Alarms};
 use crate::{
     engine::{Engine, MOST_COUNTED},
     event::{ComponentId, Time},
@@ -75,7 +75,8 @@ impl State {
             stored.margins.as_deref(),
             stored.dropped.unwrap_or_default(),
         );
-        let timeline = Timeline::restore(&stored.timeline, margins, &dropped, events);
+        let history = stored.history.as_deref();
+        let timeline = Timeline::restore(&stored.timeline, margins, &dropped, history, events);
         let timeline = timeline.ok_or(unsound("timeline"))?;
         let tasks = timeline.scenario().tasks.len();
         let unhandled = Some(stored.unhandled).filter(|&count| count < MOST_COUNTED);
@@ -171,6 +172,7 @@ impl State {
             timeline: self.timeline.snapshot(),
             margins: self.timeline.margins_snapshot(),
             dropped: self.timeline.dropped_snapshot(),
+            history: self.timeline.history().map(History::snapshot),
             alarms: self.alarms.snapshot(),
             processes,
             random: self.streams.snapshot(),

@@ -9,6 +9,7 @@ use crate::{
     report,
     scenario::{Scenario, TaskId},
     sim::{Message, Simulation},
+    tables::{self, Table},
     trace::Kind,
 };
 
@@ -132,6 +133,14 @@ fn version_2_is_written_back_byte_for_byte() {
     assert_eq!(simulation.run().unwrap().executed, 10);
 }
 
+/// It has every cause, every kind of change and every kind of entry, whose numbers must stay.
+#[test]
+fn stored_history_gives_the_changes_that_it_always_did() {
+    let simulation = Simulation::unpack(include_bytes!("fixtures/history.cue")).unwrap();
+    let expected = include_str!("fixtures/history.csv");
+    assert_eq!(simulation.table_text(Table::Changes), expected);
+}
+
 #[test]
 fn unknown_section_is_passed_over_or_refused_as_its_tag_says() {
     let with = |tag: &[u8; 4]| {
@@ -216,7 +225,7 @@ fn timeline_that_contradicts_itself_is_refused() {
 }
 
 /// Does what a host might with a checkpoint that was accepted. Any of it may be refused.
-/// Gives whether its JSON and its report could be written.
+/// Gives whether its JSON, its report and its changes could be written.
 fn exercise(mut simulation: Simulation) -> bool {
     simulation.set_event_limit(simulation.executed() + 30);
     for task in simulation.running_tasks() {
@@ -237,7 +246,8 @@ fn exercise(mut simulation: Simulation) -> bool {
     let (state, nowhere) = (simulation.state(), Path::new("nowhere"));
     let json = (state.trace).write_json(&mut io::sink(), nowhere, &state.layout());
     let html = report::write_page(&state, &mut io::sink(), nowhere);
-    json.is_ok() && html.is_ok()
+    let changes = tables::write(&state.timeline, Table::Changes, &mut io::sink(), nowhere);
+    json.is_ok() && html.is_ok() && changes.is_ok()
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Cue, DisturbanceError, Phase};
+use super::{Cause, ChangeKind, Cue, DisturbanceError, Phase, history::Disturbance};
 use crate::{
     engine::EngineError,
     event::Time,
@@ -28,6 +28,7 @@ impl State {
         if self.end_is_due(task) {
             return self.repair_nothing(None);
         }
+        self.begin_disturbance(Cause::End(task), cause);
         self.cut_short(task, Phase::EndedEarly, "ended early", cause)
     }
 
@@ -37,6 +38,7 @@ impl State {
         if self.end_is_due(task) && self.timeline.cues[task.index()].ending == Phase::Failed {
             return self.repair_nothing(None);
         }
+        self.begin_disturbance(Cause::Fail(task), cause);
         self.cut_short(task, Phase::Failed, "failed", cause)
     }
 
@@ -61,6 +63,8 @@ impl State {
         let known = timeline.windows_broken(task, old);
         let broken = timeline.windows_broken(task, Placement { end, ..old });
         timeline.set_end(task, (end, time), Phase::Finished, &mut self.engine);
+        self.begin_disturbance(Cause::Extend(task), cause);
+        self.add_to_history(task, ChangeKind::Extended);
         self.note(task, Kind::State, &format!("extended to {time}"), cause);
         for window in broken.iter().filter(|window| !known.contains(window)) {
             self.note(task, Kind::Warning, &format!("overruns {window}"), "");
@@ -78,6 +82,8 @@ impl State {
         let outcome = Outcome::Deferred(because("dropped by the host", cause).into());
         self.timeline.assign(task, outcome, None, &mut self.engine);
         self.timeline.cues[task.index()].phase = Phase::Dropped;
+        self.begin_disturbance(Cause::Drop(task), cause);
+        self.add_to_history(task, ChangeKind::Dropped);
         self.note(task, Kind::State, "dropped by the host", cause);
         match overflows {
             Some(known) => self.repair(vec![task], &self.after(task, "was dropped"), &known),
@@ -104,7 +110,11 @@ impl State {
         let (plan, scenario, present) = timeline.live(now);
         let revision = plan.repair(scenario, present);
         let added = || (first..count).map(|index| TaskId(index as u32));
-        added().for_each(|task| self.note(task, Kind::State, "added", ""));
+        self.begin_disturbance(Cause::Add(TaskId(first as u32)), "");
+        for task in added() {
+            self.add_to_history(task, ChangeKind::Added);
+            self.note(task, Kind::State, "added", "");
+        }
         self.adopt(revision, Vec::new(), "a task was added", &overflows)?;
         for task in added() {
             if let Outcome::Deferred(reason) = self.timeline.outcomes[task.index()].clone() {
@@ -153,9 +163,11 @@ impl State {
         let until = to.map_or("on".into(), |_| format!("to {ends}"));
         let label = because(&format!("{why} from {begins} {until}"), cause);
         self.record(Kind::State, &label, (resource.index() + 1) as f64);
+        self.begin_disturbance(Cause::Outage(resource), cause);
         for &task in &hit {
             let end = from.min(self.run_of(task).end);
             (self.timeline).set_end(task, (end, begins), Phase::Failed, &mut self.engine);
+            self.add_to_history(task, ChangeKind::Failed);
             self.note(task, Kind::State, &format!("fails at {begins}"), &why);
         }
         self.repair(hit, &why, &overflows)
@@ -170,6 +182,7 @@ impl State {
             |(task, new): &&(_, Outcome)| self.timeline.placement(*task) != new.placement();
         let count = revision.outcomes.iter().filter(differs).count();
         self.record(Kind::State, "replanned", count as f64);
+        self.begin_disturbance(Cause::Replan, "");
         let overflows = self.overflows();
         self.adopt(revision, Vec::new(), "replanned", &overflows)
     }
@@ -227,6 +240,11 @@ impl State {
         let matters = self.timeline.end_matters(task, ending) || self.end_is_due(task);
         let overflows = matters.then(|| self.overflows());
         (self.timeline).set_end(task, (end, now), ending, &mut self.engine);
+        let kind = match ending {
+            Phase::Failed => ChangeKind::Failed,
+            _ => ChangeKind::EndedEarly,
+        };
+        self.add_to_history(task, kind);
         self.note(task, Kind::State, verb, cause);
         let Some(overflows) = overflows else {
             return self.repair_nothing(Some(task));
@@ -257,7 +275,7 @@ impl State {
     ) -> Result {
         let at_once = self.timeline.at_once(revision.now, self.engine.now());
         let scenario = Arc::clone(&self.timeline.scenario);
-        let mut changes = Vec::new();
+        let (mut changes, mut revised) = (Vec::new(), Vec::new());
         self.timeline.dropped.clear();
         for &(task, ref outcome) in &revision.outcomes {
             let old = self.timeline.placement(task);
@@ -285,7 +303,11 @@ impl State {
             };
             let name = scenario.task_name(task);
             changes.push(Change { task, name, effect });
+            revised.push((task, old, outcome));
             changed.push(task);
+        }
+        if let Some(history) = &mut self.timeline.history {
+            history.record_revision(&revised);
         }
         self.record_changes(why, &changes);
         self.warn_of_overflows(known, why);
@@ -307,6 +329,22 @@ impl State {
             let (name, capacity) = (&store.name, store.capacity);
             let label = format!("{name} goes to {level} at {time}, outside 0 to {capacity}: {why}");
             self.record(Kind::Warning, &label, (id.index() + 1) as f64);
+        }
+    }
+
+    /// Tells the history what leads to its next changes. `note` is the host's own words.
+    fn begin_disturbance(&mut self, cause: Cause, note: &str) {
+        let (time, note) = (self.timeline.off_clock(self.engine.now()), note.into());
+        if let Some(history) = &mut self.timeline.history {
+            history.begin(Disturbance { time, cause, note });
+        }
+    }
+
+    /// Records a change that the host itself has just made.
+    fn add_to_history(&mut self, task: TaskId, kind: ChangeKind) {
+        let outcome = self.timeline.outcome(task).clone();
+        if let Some(history) = &mut self.timeline.history {
+            history.record(task, kind, outcome);
         }
     }
 

@@ -7,6 +7,7 @@ mod breach;
 mod caches;
 mod disturbance;
 mod error;
+mod history;
 mod loads;
 mod margins;
 mod order;
@@ -25,6 +26,7 @@ use crate::{
 };
 use caches::Caches;
 pub use error::DisturbanceError;
+pub(crate) use history::{Cause, ChangeKind, History};
 use margins::MarginEvents;
 pub(crate) use margins::{SETUP_CANCELLED, SETUP_START, TEARDOWN_END};
 use order::{Mark, Subject};
@@ -100,6 +102,8 @@ pub(crate) struct Timeline {
     latest: Decimal,
     /// The tasks that lost their places in the latest disturbance or replan, in the order of their ids.
     dropped: Vec<TaskId>,
+    /// `None` if the run goes on from a checkpoint that had none.
+    history: Option<History>,
     /// By store.
     levels: Vec<Decimal>,
     /// `None` unless the host has asked for them.
@@ -119,6 +123,7 @@ impl Timeline {
             running: BTreeSet::new(),
             latest: Decimal::ZERO,
             dropped: Vec::new(),
+            history: Some(History::default()),
             levels: scenario.stores.iter().map(|store| store.initial).collect(),
             caches: Caches::default(),
             margin_events: None,
@@ -158,6 +163,10 @@ impl Timeline {
         self.cues[task.index()].phase
     }
 
+    pub fn outcome(&self, task: TaskId) -> &Outcome {
+        &self.outcomes[task.index()]
+    }
+
     pub fn placement(&self, task: TaskId) -> Option<Placement> {
         self.outcomes[task.index()].placement()
     }
@@ -186,6 +195,10 @@ impl Timeline {
 
     pub fn dropped(&self) -> &[TaskId] {
         &self.dropped
+    }
+
+    pub fn history(&self) -> Option<&History> {
+        self.history.as_ref()
     }
 
     /// The level after the starts and ends delivered so far.

@@ -4,7 +4,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    Cue, Phase, SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END, Timeline,
+    Cue, History, Phase, SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END,
+    Timeline,
     margins::{MarginEvent, MarginEvents, TaskMargins},
 };
 use crate::{
@@ -24,7 +25,7 @@ const PHASES: [Phase; 7] = [
     Phase::Dropped,
 ];
 
-fn stored_outcome(outcome: &Outcome) -> snapshot::Outcome<'_> {
+pub(super) fn stored_outcome(outcome: &Outcome) -> snapshot::Outcome<'_> {
     match outcome {
         Outcome::Placed(Placement { option, start, end }) => {
             snapshot::Outcome::Placed(option.map(|it| it.0), start.to_string(), end.to_string())
@@ -34,7 +35,7 @@ fn stored_outcome(outcome: &Outcome) -> snapshot::Outcome<'_> {
     }
 }
 
-fn restored_outcome(stored: &snapshot::Outcome, task: &Task) -> Option<Outcome> {
+pub(super) fn restored_outcome(stored: &snapshot::Outcome, task: &Task) -> Option<Outcome> {
     match stored {
         snapshot::Outcome::Placed(option, start, end) => {
             let (start, end) = (start.parse().ok()?, end.parse().ok()?);
@@ -118,6 +119,7 @@ impl Timeline {
         stored: &snapshot::Timeline,
         margins: Option<&[snapshot::Margins]>,
         dropped: &[u32],
+        history: Option<&[snapshot::HistoryEntry]>,
         events: &[snapshot::Event],
     ) -> Option<Self> {
         let original = original_plan(stored)?;
@@ -150,6 +152,10 @@ impl Timeline {
             caches: Default::default(),
             margin_events: None,
             dropped: dropped.iter().copied().map(TaskId).collect(),
+            history: match history {
+                Some(entries) => Some(History::restore(entries, &scenario)?),
+                None => None,
+            },
             original,
             scenario,
             outcomes,

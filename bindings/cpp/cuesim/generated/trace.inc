@@ -55,6 +55,11 @@
     return ask<Summary>(cuesim_trace_summary, handle(this), label);
   }
 
+  /// Writes one of the run's tables, for pandas or a spreadsheet.
+  void export_table(std::int32_t table, const Path& path) const {
+    check(cuesim_table_export(handle(this), table, path.c_str()));
+  }
+
   /// Writes the run so far as one `.html` page.
   void write_report(const Path& path) const {
     check(cuesim_report_write(handle(this), path.c_str()));

@@ -2,6 +2,7 @@
 
 mod audit;
 mod loads;
+mod tables;
 
 use std::{collections::BTreeSet, ops::Range};
 
