@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::when::When;
 use crate::{
     plan::{LoadError, Status},
-    scenario::{Date, Decimal},
+    scenario::{Date, DateError},
     spreadsheet::{HeaderError, Notation, Table, grouping_hint, unguard},
 };
 
@@ -135,17 +135,21 @@ fn time_in(
             format!("the task is placed, but its {column} is empty"),
         ));
     }
-    let read = match cell.contains(':') {
-        true => When::read(cell),
-        false => When::read(&notation.normalise(line, column, cell)),
+    let cause = match Date::parse(cell) {
+        Ok(date) => return Ok(When::Date(date)),
+        // A time of day alone is what a spreadsheet leaves of a date whose day it does not show.
+        Err(DateError::Malformed) if cell.contains(':') => {
+            "is neither a number of seconds nor a whole date".into()
+        }
+        Err(error) if cell.contains(':') => error.to_string(),
+        Err(as_date) => match notation.normalise(line, column, cell).parse() {
+            Ok(seconds) => {
+                let date = epoch.and_then(|epoch| epoch.plus(seconds));
+                return Ok(date.map_or(When::Seconds(seconds), When::Date));
+            }
+            Err(_) if as_date == DateError::NoTimeOfDay => "has no time of day".into(),
+            Err(error) => format!("{error}{}", grouping_hint(cell)),
+        },
     };
-    let time = read.map_err(|error| {
-        let hint = grouping_hint(cell);
-        (line, format!("the {column} \"{cell:.80}\" {error}{hint}"))
-    })?;
-    let as_date = |seconds: Decimal| epoch?.plus(seconds).map(When::Date);
-    Ok(match time {
-        When::Seconds(seconds) => as_date(seconds).unwrap_or(time),
-        When::Date(_) => time,
-    })
+    Err((line, format!("the {column} \"{cell:.80}\" {cause}")))
 }

@@ -63,8 +63,7 @@ went     lost     7      8             no room";
 #[test]
 fn dates_are_compared_exactly_however_they_are_spelled() {
     let first = "a,placed,,2027-03-01T06:00:00Z,2027-03-01T07:00:00.000000001Z\nb,placed,,60,120";
-    let same =
-        "b,placed,,1min,00:02:00\na,placed,,2027-060T08:00+02:00,1 Mar 2027 07:00:00.000000001";
+    let same = "b,placed,,6e1,120.0\na,placed,,2027-060T08:00+02:00,1 Mar 2027 07:00:00.000000001";
     assert_eq!(plans([first, same], None), ALIKE);
     let other = plans([first, &first.replace("01Z", "03Z")], None);
     assert!(
@@ -126,6 +125,11 @@ fn bad_file_is_refused_with_its_line_and_the_cause() {
             "a,placed,,0,",
             "b:2: the task is placed, but its end is empty",
         ),
+        (
+            "a,placed,,06:00:00,9",
+            "is neither a number of seconds nor a whole date",
+        ),
+        ("a,placed,,2027-03-01,9", "has no time of day"),
         (",placed,,0,1", "b:2: the row names no task"),
         (
             "a,placed,,0,1,5,",

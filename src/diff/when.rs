@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::scenario::{Date, DateError, Decimal, TimeError, instant};
+use crate::scenario::{Date, Decimal};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum When {
@@ -12,14 +12,6 @@ pub(super) enum When {
 }
 
 impl When {
-    /// Takes a time in any form that scenario text allows.
-    pub fn read(text: &str) -> Result<Self, TimeError> {
-        match instant(text, None) {
-            Err(TimeError::Date(DateError::Undated)) => Ok(Self::Date(Date::parse(text)?)),
-            other => Ok(Self::Seconds(other?.seconds)),
-        }
-    }
-
     /// The seconds from `origin` to this, unless just one of the two is a date.
     pub fn since(self, origin: Self) -> Option<Decimal> {
         match (self, origin) {

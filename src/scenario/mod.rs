@@ -34,5 +34,4 @@ pub use error::{BuildError, Diagnostic, ReadError, SaveError};
 pub(crate) use source::{read_text, read_text_from};
 pub(crate) use table::{Id, Named, Table};
 pub use table::{OptionId, ResourceId, StoreId, TaskId};
-pub(crate) use time::{TimeError, instant};
 pub(crate) use window::{Window, Windows};
