@@ -101,13 +101,6 @@ impl<'p> Annealing<'p> {
         workers: &Workers,
         rng: &mut Rng,
     ) -> Option<Vec<Schedule<'p>>> {
-        if best.tally().mandatory > self.mandatory {
-            // Another method has found room for more, which the chains may never do.
-            self.chains
-                .iter_mut()
-                .for_each(|chain| chain.adopt(best.slots()));
-            self.pending.clear();
-        }
         let (mut record, mut better) = (best.score(), None);
         if self.pending.is_empty() {
             self.begin_sweep(best, rng);
@@ -132,7 +125,8 @@ impl<'p> Annealing<'p> {
             }
         }
         self.sweep += u64::from(self.pending.is_empty());
-        self.mandatory = record.tally.mandatory;
+        let found = better.as_ref().map_or(0, |it| it.tally().mandatory);
+        self.mandatory = self.mandatory.max(found);
         Some(Vec::from_iter(better))
     }
 
@@ -143,7 +137,11 @@ impl<'p> Annealing<'p> {
             self.cycle = (self.cycle as f64 * GROWTH) as u64 + 1;
             self.sweep = 0;
         }
-        if self.sweep == 0 {
+        if best.tally().mandatory > self.mandatory {
+            // Another method has found room for more, which the chains may never do.
+            self.mandatory = best.tally().mandatory;
+            (self.chains.iter_mut()).for_each(|chain| chain.adopt(best.slots()));
+        } else if self.sweep == 0 {
             self.chains[0].adopt(best.slots());
         }
         for (index, chain) in self.chains.iter().enumerate() {

@@ -6,7 +6,7 @@
 
 use super::annealing::Annealing;
 use super::completion::Completion;
-use super::context::Context;
+use super::context::{Context, round_size};
 use super::genetic::Genetic;
 use super::iterative_repair::IterativeRepair;
 use super::portfolio::{Method, Portfolio};
@@ -148,6 +148,8 @@ impl<'p> Methods<'p> {
             problem.constraints.temporal.predecessors.total() as f64 / problem.tasks.len() as f64;
         let either = |first: bool, share: f64, other: f64| if first { share } else { other };
         let when = |applies: bool, share: f64| either(applies, share, 0.0);
+        // Repair and ejection gain nothing that lasts until they have been through the whole problem.
+        let coverage = round_size(problem.tasks.len()) as f64 / problem.tasks.len() as f64;
         // Shares are against annealing's 1. A method that may be trying the impossible has its share
         // only for as long as its patience lasts.
         match method {
@@ -159,14 +161,14 @@ impl<'p> Methods<'p> {
             // Nothing else counts while a mandatory task may still be gained.
             Method::RepairMandatory => {
                 let most = bounds.most_mandatory(problem, tally.mandatory);
-                when(tally.mandatory < most, 8.0 * patience)
+                when(tally.mandatory < most, 8.0 * patience * coverage)
             }
             // With a tenth of the tasks out it has under half of its share, and with a quarter a tenth.
             Method::RepairEverything => {
                 let may_all_fit = bounds.worth == bounds.complete.worth
                     && tally.mandatory == bounds.complete.mandatory;
                 let nearness = (tally.placed as f64 / bounds.complete.placed as f64).powi(8);
-                when(may_all_fit && !has_all, nearness * patience)
+                when(may_all_fit && !has_all, nearness * patience * coverage)
             }
             // Under tight rules few lists and sequences give a whole plan, and repair does best.
             Method::RepairFinish if self.is_tight => when(is_complete, 2.0 * patience.max(0.3)),
@@ -176,7 +178,7 @@ impl<'p> Methods<'p> {
             // Ruin and recreate is quicker where tasks do not depend on each other.
             Method::Ejection => {
                 let are_tied = links > 0.0 || problem.constraints.may_be_violated();
-                when(!has_all, either(are_tied, 0.7, 0.1))
+                when(!has_all, either(are_tied, 0.7, 0.1) * coverage)
             }
             // A generation grows with the problem, unlike the others' rounds.
             Method::Genetic => {

@@ -18,6 +18,7 @@ use crate::scenario::error::{Fault, likely, shown, suggestion};
 use crate::scenario::limits;
 use crate::scenario::source::{lines, read_text};
 use crate::scenario::words::Words;
+use crate::scenario::{Date, Decimal};
 use crate::spreadsheet::{DELIMITERS, HeaderError, Table, is_heading};
 
 /// Parts the cells of a key. No text has it.
@@ -96,6 +97,20 @@ impl Rows {
         &self.cells[row * self.width + column]
     }
 
+    /// Whether all of a column could be days from a year before the epoch to ten years after, as a
+    /// spreadsheet saves dates that have lost their format.
+    fn has_serial_dates(&self, column: usize, epoch: Date) -> bool {
+        const UNIX_EPOCH: i64 = 25_569;
+        let day = UNIX_EPOCH + epoch.unix_seconds().to_grid(0).unwrap_or(0) / 86_400;
+        let near = Decimal::from(day - 366)..Decimal::from(day + 3660);
+        let is_near = |row| {
+            (self.cell(row, column).replacen(',', ".", 1).parse())
+                .is_ok_and(|it| near.contains(&it))
+        };
+        // Small numbers are too common to be doubted.
+        day > UNIX_EPOCH && !self.lines.is_empty() && (0..self.lines.len()).all(is_near)
+    }
+
     /// Its number as a spreadsheet shows it, unless a cell has several lines.
     pub fn number(&self, row: usize) -> u32 {
         self.lines[row]
@@ -115,12 +130,17 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    pub fn rows(&mut self, query: &Query, path: PathBuf) -> Result<Rc<Rows>, Fault> {
+    pub fn rows(
+        &mut self,
+        query: &Query,
+        path: PathBuf,
+        epoch: Option<Date>,
+    ) -> Result<Rc<Rows>, Fault> {
         let key = (query.words[0].span.start, path);
         if let Some(rows) = self.read.get(&key) {
             return rows.clone();
         }
-        let rows = self.load(query, &key.1).map(Rc::new);
+        let rows = self.load(query, &key.1, epoch).map(Rc::new);
         self.read.insert(key, rows.clone());
         rows
     }
@@ -129,7 +149,7 @@ impl Tables {
         self.read.keys().map(|(_, path)| &**path)
     }
 
-    fn load(&mut self, query: &Query, path: &Path) -> Result<Rows, Fault> {
+    fn load(&mut self, query: &Query, path: &Path, epoch: Option<Date>) -> Result<Rows, Fault> {
         let file = &query.words[0];
         if self.bytes > limits::TABLE_BYTES {
             let limit = limits::TABLE_BYTES >> 20;
@@ -143,8 +163,8 @@ impl Tables {
             file.fault(format!("{}, row {line}: {cause}", path.display()))
         };
         let (mut table, places) = header(query, &text).map_err(|(line, error)| {
-            let missing = matches!(error, HeaderError::Missing(_))
-                .then(|| missing_column(query, path, &text));
+            let lacks_columns = matches!(error, HeaderError::Missing(_)) && !text.trim().is_empty();
+            let missing = lacks_columns.then(|| missing_column(query, path, &text));
             missing.flatten().unwrap_or_else(|| at(line, &error))
         })?;
         let mut rows = Rows {
@@ -182,6 +202,18 @@ impl Tables {
             rows.lines.push(line as u32);
         }
         self.warnings.extend(table.notation.warning(path));
+        if rows.lines.is_empty() {
+            self.warnings
+                .insert(format!("{} has no rows below its header", path.display()));
+        }
+        for (column, (name, _)) in query.columns.iter().enumerate() {
+            if epoch.is_some_and(|epoch| rows.has_serial_dates(column, epoch)) {
+                let (path, name) = (path.display(), shown(name));
+                self.warnings.insert(format!(
+                    "{path}: column {name} is read as plain numbers, but looks like a spreadsheet's count of days; if so, format it as dates"
+                ));
+            }
+        }
         Ok(rows)
     }
 }

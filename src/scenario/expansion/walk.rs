@@ -186,7 +186,10 @@ impl<'w, 'a> Walk<'w, 'a> {
                     let path = file
                         .beside(&words[0].text)
                         .map_err(|cause| words[0].fault(cause))?;
-                    let rows: Rc<Rows> = self.expansion.tables.rows(query, path)?;
+                    let rows: Rc<Rows> =
+                        self.expansion
+                            .tables
+                            .rows(query, path, self.expansion.date)?;
                     let kept = rows.with(words[1..].iter().map(|it| &*it.text));
                     Ok(self.repeat(
                         file,

@@ -70,6 +70,30 @@ fn a_table_reads_alike_however_it_was_saved() {
 }
 
 #[test]
+fn a_table_that_may_not_be_what_was_meant_is_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("main.scn");
+    std::fs::write(&path, format!("epoch 2027-03-01T00:00\n{EACH_PASS}")).unwrap();
+    for (rows, expected) in [
+        (
+            "A,Troll,46447.25,1\nB,Troll,46448,1",
+            Some("`Start Time` is read as plain numbers"),
+        ),
+        ("A,Troll,46447.25,1\nB,Troll,90000,1", None),
+        ("", Some("has no rows below its header")),
+    ] {
+        let table = format!("Craft,Site,Start Time,Length\n{rows}");
+        std::fs::write(folder.path().join("passes.csv"), table).unwrap();
+        let mut warnings = String::new();
+        Scenario::load_with(&path, |it| warnings += it).unwrap();
+        assert!(
+            expected.map_or(warnings.is_empty(), |it| warnings.contains(it)),
+            "{warnings}"
+        );
+    }
+}
+
+#[test]
 fn blocks_nest_and_choose_their_rows() {
     let text = "each c in passes.csv distinct Craft
           each s in passes.csv distinct Site where Craft {c.Craft}
