@@ -138,6 +138,9 @@ static void build_engine(cuesim_engine *engine) {
   CHECK_OK(cuesim_checkpoint_set_data(engine, "x", 1));
   CHECK_OK(cuesim_engine_advance_to(engine, 1, NULL));
   CHECK_OK(cuesim_trace_observe(engine, "x", 1));
+  /* A successor loses its place, so the list of dropped tasks is too long for no room. */
+  CHECK_OK(cuesim_task_add(engine, "task p duration 1\n task q duration 1\n precedence p q", &id));
+  CHECK_OK(cuesim_task_drop(engine, id, NULL));
 }
 
 static Handles build(void) {
