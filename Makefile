@@ -21,8 +21,8 @@ PACKAGE_TOOLS := abidiff:abigail-tools flang-new-19:flang-19 git:git
 MPI_TOOLS := mpirun.openmpi:openmpi-bin /usr/share/doc/libopenmpi-dev:libopenmpi-dev \
 	mpirun.mpich:mpich /usr/share/doc/libmpich-dev:libmpich-dev
 TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config python3:python3 \
-	/usr/share/i18n/locales/de_DE:locales chromium:chromium $(MPI_TOOLS) \
-	/usr/include/cvode/cvode.h:libsundials-dev
+	/usr/share/i18n/locales/de_DE:locales chromium:chromium pdftotext:poppler-utils \
+	$(MPI_TOOLS) /usr/include/cvode/cvode.h:libsundials-dev
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:

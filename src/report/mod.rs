@@ -3,35 +3,43 @@
 //! This side gathers the facts as JSON. The scripts in `page/` work out the rest, and draw it.
 //! Users' text reaches them only as JSON strings, and equal runs give equal bytes.
 
+mod notices;
 mod series;
 mod view_model;
 
-use std::{collections::HashSet, path::Path};
+use std::path::Path;
 
 use askama::Template;
 use serde::Serialize;
 
 use crate::{
+    scenario::{Date, Decimal, Scenario},
     sim::{Simulation, State},
     trace::{Error, Kind, Record, require_extension, write_atomically},
 };
+use notices::{Notice, Notices};
 use series::Series;
 use view_model::ViewModel;
 
 const STYLE: &str = include_str!("page/report.css");
 /// They share one scope, and each may use those before it.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 14] = [
     include_str!("page/format.js"),
     include_str!("page/derive.js"),
+    include_str!("page/svg.js"),
     include_str!("page/paint.js"),
+    include_str!("page/axis.js"),
+    include_str!("page/details.js"),
     include_str!("page/rows.js"),
+    include_str!("page/plots.js"),
     include_str!("page/chart.js"),
     include_str!("page/controls.js"),
+    include_str!("page/keyboard.js"),
+    include_str!("page/tables.js"),
     include_str!("page/summary.js"),
+    include_str!("page/print.js"),
 ];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// Later notices of a kind are only counted.
-const MOST_NOTICES: usize = 10_000;
 
 #[derive(Template)]
 #[template(path = "report.html", config = "src/report/askama.toml")]
@@ -44,26 +52,14 @@ struct Page<'a> {
 #[derive(Serialize)]
 struct Data<'a> {
     epoch: f64,
+    /// That of the epoch: the whole seconds since 1970 began, and the fraction.
+    date: Option<(i64, f64)>,
     now: f64,
     #[serde(flatten)]
     view_model: ViewModel<'a>,
     series: Vec<Series<'a>>,
     warnings: Notices<'a>,
-    /// The states that are not series.
     changes: Notices<'a>,
-}
-
-#[derive(Serialize)]
-struct Notices<'a> {
-    first: Vec<Notice<'a>>,
-    count: usize,
-}
-
-#[derive(Serialize)]
-struct Notice<'a> {
-    time: f64,
-    text: &'a str,
-    value: f64,
 }
 
 impl Simulation {
@@ -86,19 +82,21 @@ pub(crate) fn write_page(
     path: &Path,
 ) -> Result<(), Error> {
     let (scenario, trace) = (state.timeline.scenario(), state.trace.whole_copy()?);
-    let (epoch, now) = (scenario.epoch.to_f64(), state.engine.now().seconds());
-    let current = state.timeline.current();
-    let series = series::of(&trace, epoch, now);
-    let plotted: HashSet<_> = series.iter().filter_map(Series::state_label).collect();
-    let of_kind = |kind| trace.records_by_time().filter(move |it| it.kind() == kind);
-    let changes = of_kind(Kind::State).filter(|it| !plotted.contains(it.label()));
+    let (now, current) = (state.engine.now().seconds(), state.timeline.current());
+    let is_change = |record: &Record| {
+        record.kind() == Kind::State && Notice::from_engine(*record, scenario).is_some()
+    };
+    let records = || trace.records_by_time();
+    let date = scenario.date.map(Date::unix_seconds);
     let data = Data {
-        epoch,
-        now: now - epoch,
+        epoch: scenario.epoch.to_f64(),
+        date: (date.and_then(Decimal::whole_and_fraction))
+            .map(|(seconds, fraction)| (seconds, fraction.to_f64())),
+        now: since_epoch(scenario, now),
         view_model: ViewModel::of(&state.timeline, &current),
-        series,
-        warnings: Notices::of(of_kind(Kind::Warning), epoch),
-        changes: Notices::of(changes, epoch),
+        series: series::of(records().filter(|it| !is_change(it)), scenario, now),
+        warnings: Notices::of(records().filter(|it| it.kind() == Kind::Warning), scenario),
+        changes: Notices::of(records().filter(is_change), scenario),
     };
     let title = Some(scenario.name()).filter(|name| !name.is_empty());
     let page = Page {
@@ -108,15 +106,10 @@ pub(crate) fn write_page(
     page.write_into(out).map_err(Error::writing(path))
 }
 
-impl<'a> Notices<'a> {
-    fn of(mut records: impl Iterator<Item = Record<'a>>, epoch: f64) -> Self {
-        let first = records.by_ref().take(MOST_NOTICES).map(|record| Notice {
-            time: record.time() - epoch,
-            text: record.label(),
-            value: record.value(),
-        });
-        let first: Vec<_> = first.collect();
-        let count = first.len() + records.count();
-        Self { first, count }
+/// A time on the clock, from the epoch. Subtracting doubles would add digits that it never had.
+fn since_epoch(scenario: &Scenario, time: f64) -> f64 {
+    match Decimal::try_from(time) {
+        Ok(exact) if !scenario.epoch.is_zero() => exact.minus(scenario.epoch).to_f64(),
+        _ => time - scenario.epoch.to_f64(),
     }
 }

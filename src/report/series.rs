@@ -1,12 +1,16 @@
 //! The host's observations and states as series, thinned to what a page can carry.
 //!
 //! Thinning is M4 aggregation: it keeps the first, last, lowest and highest value of each stretch,
-//! and invents none.
+//! and invents none. The page is told which stretches lost values, and draws those as bands.
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::trace::{Kind, Summary, Trace};
+use super::since_epoch;
+use crate::{
+    scenario::Scenario,
+    trace::{Kind, Record, Summary},
+};
 
 /// About how many values the series of one page have between them.
 const BUDGET: usize = 200_000;
@@ -15,6 +19,9 @@ const LEAST_SHARE: usize = 100;
 
 /// A time and a value.
 type Point = (f64, f64);
+
+/// A stretch that lost values: the places of its first and last among those kept, and how many it had.
+type Band = (usize, usize, usize);
 
 #[derive(Serialize)]
 pub(super) struct Series<'a> {
@@ -25,40 +32,36 @@ pub(super) struct Series<'a> {
     /// From the epoch.
     times: Vec<f64>,
     values: Vec<f64>,
+    bands: Vec<Band>,
 }
 
-impl<'a> Series<'a> {
-    pub fn state_label(&self) -> Option<&'a str> {
-        self.is_state.then_some(self.name)
-    }
-}
-
-/// The series of a trace that is all in memory, in the order they begin.
-///
-/// A state that only ever has one value, as a disturbance's record does, has nothing to plot.
-pub(super) fn of(trace: &Trace, epoch: f64, now: f64) -> Vec<Series<'_>> {
+/// The series among records that are in time order, in the order they begin.
+pub(super) fn of<'a>(
+    records: impl Iterator<Item = Record<'a>>,
+    scenario: &Scenario,
+    now: f64,
+) -> Vec<Series<'a>> {
     let mut all: IndexMap<_, Vec<Point>> = IndexMap::new();
-    for record in trace.records_by_time() {
+    for record in records {
         if matches!(record.kind(), Kind::Observation | Kind::State) {
             let points = all.entry((record.label(), record.kind())).or_default();
             points.push((record.time(), record.value()));
         }
     }
-    all.retain(|&(_, kind), points| {
-        kind == Kind::Observation || points.iter().any(|&(_, value)| value != points[0].1)
-    });
     let share = fair_share(all.values().map(Vec::len).collect());
     let series = all.into_iter().map(|((name, kind), points)| {
         // The trace's own summaries cover other values: none of the warm-up, and filtered ones.
         let summary = Summary::of(points.iter().copied(), now);
-        let kept = thin(&points, share).into_iter();
-        let (times, values) = kept.map(|(time, value)| (time - epoch, value)).unzip();
+        let (kept, bands) = thin(&points, share);
+        let kept = (kept.into_iter()).map(|(time, value)| (since_epoch(scenario, time), value));
+        let (times, values) = kept.unzip();
         Series {
             name,
             is_state: kind == Kind::State,
             summary,
             times,
             values,
+            bands,
         }
     });
     series.collect()
@@ -83,14 +86,14 @@ fn fair_share(mut lengths: Vec<usize>) -> usize {
 ///
 /// A stretch ends when it is either too long or too full, so that neither a burst of values nor a
 /// long quiet time loses its shape.
-fn thin(points: &[Point], limit: usize) -> Vec<Point> {
+fn thin(points: &[Point], limit: usize) -> (Vec<Point>, Vec<Band>) {
     if points.len() <= limit {
-        return points.to_vec();
+        return (points.to_vec(), Vec::new());
     }
     let stretches = limit / 8 - 1;
     let longest = (points[points.len() - 1].0 - points[0].0) / stretches as f64;
     let fullest = points.len().div_ceil(stretches);
-    let (mut kept, mut rest) = (Vec::with_capacity(limit), points);
+    let (mut kept, mut bands, mut rest) = (Vec::with_capacity(limit), Vec::new(), points);
     while let Some(&(start, _)) = rest.first() {
         let candidates = &rest[..fullest.min(rest.len())];
         let length = candidates.partition_point(|&(time, _)| time - start <= longest);
@@ -99,10 +102,13 @@ fn thin(points: &[Point], limit: usize) -> Vec<Point> {
         let mut places: Vec<_> = peaks.into_iter().flatten().chain([0, length - 1]).collect();
         places.sort_unstable();
         places.dedup();
+        if places.len() < length {
+            bands.push((kept.len(), kept.len() + places.len() - 1, length));
+        }
         kept.extend(places.into_iter().map(|place| rest[place]));
         rest = &rest[length..];
     }
-    kept
+    (kept, bands)
 }
 
 #[cfg(test)]
@@ -118,11 +124,18 @@ mod tests {
         for (place, value) in spikes.into_iter().zip([900.0, -900.0, 300.0]) {
             points[place].1 = value;
         }
-        let kept = thin(&points, 400);
+        let (kept, bands) = thin(&points, 400);
         assert!(kept.len() <= 400 && kept.is_sorted_by(|a, b| a.0 < b.0));
         for place in spikes.into_iter().chain([0]).chain(50_000..points.len()) {
             assert!(kept.contains(&points[place]), "point {place} is lost");
         }
+        let mut lost = 0;
+        for (first, last, count) in bands {
+            let covers = |point: &&Point| (kept[first].0..=kept[last].0).contains(&point.0);
+            assert_eq!(points.iter().filter(covers).count(), count);
+            lost += count - (last + 1 - first);
+        }
+        assert_eq!(kept.len() + lost, points.len(), "a loss is in no band");
     }
 
     #[test]

@@ -16,8 +16,12 @@ use crate::{
 /// A start, and an end if there is one.
 type Span = (f64, Option<f64>);
 
+/// When something is allowed: `None` for always, and an empty list for never.
+type Allowed = Option<Vec<Span>>;
+
 #[derive(Serialize)]
 pub(super) struct ViewModel<'a> {
+    horizon: Option<f64>,
     resources: Vec<Resource<'a>>,
     stores: Vec<Store<'a>>,
     tasks: Vec<Task<'a>>,
@@ -45,7 +49,7 @@ struct Curve {
 struct Resource<'a> {
     name: &'a str,
     capacity: f64,
-    windows: Vec<Span>,
+    windows: Allowed,
     outages: Vec<Span>,
 }
 
@@ -61,9 +65,12 @@ struct Task<'a> {
     #[serde(flatten)]
     needs: Needs<'a>,
     options: Vec<Needs<'a>>,
+    needs_option: bool,
     duration: f64,
+    min_duration: Option<f64>,
     priority: f64,
     mandatory: bool,
+    pin: Option<Pin>,
     changes: Vec<Change>,
     attributes: Vec<(&'a str, String)>,
     /// In the plan that the run began with.
@@ -78,7 +85,7 @@ struct Task<'a> {
 #[derive(Serialize)]
 struct Needs<'a> {
     name: &'a str,
-    windows: Vec<Span>,
+    windows: Allowed,
     holds: Vec<Hold>,
 }
 
@@ -95,6 +102,13 @@ struct Change {
     store: usize,
     amount: f64,
     at_end: bool,
+}
+
+#[derive(Serialize)]
+struct Pin {
+    start: f64,
+    end: Option<f64>,
+    option: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -126,7 +140,7 @@ impl<'a> ViewModel<'a> {
         let resource = |resource: &'a scenario::Resource| Resource {
             name: &resource.name,
             capacity: resource.capacity.to_f64(),
-            windows: spans(&resource.windows),
+            windows: allowed(&resource.windows),
             outages: spans(&resource.outages),
         };
         let store = |store: &'a scenario::Store| Store {
@@ -145,6 +159,7 @@ impl<'a> ViewModel<'a> {
         let planned = revise::Usage::of(original.scenario(), &Vec::from_iter(as_planned));
         let usage = revise::Usage::of(scenario, &timeline.standings());
         Self {
+            horizon: scenario.horizon.map(Decimal::to_f64),
             planned_usage: (planned != usage).then(|| Usage::from(&planned)),
             usage: Usage::from(&usage),
             resources: scenario.resources.iter().map(resource).collect(),
@@ -188,9 +203,16 @@ impl<'a> Task<'a> {
             needs: Needs::new(&task.name, &task.windows, &task.requirements),
             options: (options.map(|it| Needs::new(&it.name, &it.windows, &it.requirements)))
                 .collect(),
+            needs_option: task.needs_option,
             duration: task.duration.to_f64(),
+            min_duration: task.min_duration.map(Decimal::to_f64),
             priority: task.priority.to_f64(),
-            mandatory: task.mandatory,
+            mandatory: current.scenario().is_mandatory(id),
+            pin: task.pin.as_deref().map(|pin| Pin {
+                start: pin.start.to_f64(),
+                end: pin.end.map(Decimal::to_f64),
+                option: pin.option.map(OptionId::index),
+            }),
             changes: changes.collect(),
             attributes: attributes.collect(),
             planned: planned.map(Run::from),
@@ -211,7 +233,7 @@ impl<'a> Needs<'a> {
         });
         Self {
             name,
-            windows: spans(windows),
+            windows: allowed(windows),
             holds: holds.collect(),
         }
     }
@@ -243,6 +265,10 @@ impl From<Placement> for Run {
             option: placement.option.map(OptionId::index),
         }
     }
+}
+
+fn allowed(windows: &Windows) -> Allowed {
+    (!windows.allow_all()).then(|| spans(windows))
 }
 
 fn spans(windows: &Windows) -> Vec<Span> {

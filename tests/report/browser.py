@@ -1,4 +1,4 @@
-"""Drives headless Chromium through its DevTools pipe, with a real mouse and keyboard."""
+"""Drives headless Chromium through its DevTools pipe, with a real mouse, keyboard and fingers."""
 
 import base64
 import json
@@ -24,7 +24,9 @@ FLAGS = [
     "--disable-sync",
     "--remote-debugging-pipe",
 ]
-CONTROL = 2
+CONTROL, SHIFT = 2, 8
+# The browser acts on these itself only if it is told their codes.
+KEY_CODES = {"Tab": 9, "Enter": 13}
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -40,6 +42,8 @@ class Browser:
         self.session = self.call("Target.attachToTarget", flatten=True, **tab)
         for domain in ("Runtime", "Page", "Network", "Log"):
             self.call(f"{domain}.enable")
+        # Far from UTC, so that a date in the reader's own zone would show.
+        self.call("Emulation.setTimezoneOverride", timezoneId="Pacific/Chatham")
 
     def receive(self) -> Json:
         """The next message from the browser."""
@@ -64,13 +68,26 @@ class Browser:
             pass
         return message["result"] if "result" in message else sys.exit(f"{method}: {message}")
 
-    def open(self, page: Path, width: int = 1400, height: int = 900, scale: float = 1) -> None:
-        """Loads a page in a window of this size."""
-        size = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
-        self.call("Emulation.setDeviceMetricsOverride", **size)
+    def open(self, page: Path) -> None:
+        """Loads a page on a desktop."""
         self.url = page.resolve().as_uri()
+        self.reopen(1400, 900)
+
+    def reopen(self, width: int, height: int, scale: float = 1) -> None:
+        """Loads it afresh, in a light window of this size. One under 500 px wide is a phone's."""
+        is_phone = width < 500
+        size = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": is_phone}
+        self.call("Emulation.setDeviceMetricsOverride", **size)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=is_phone, maxTouchPoints=2)
+        self.prefer("light")
+        self.call("Page.navigate", url="about:blank")
         self.call("Page.navigate", url=self.url)
         self.value("document.readyState === 'complete' || new Promise((done) => (onload = done))")
+
+    def prefer(self, scheme: str) -> None:
+        """Sets the system's theme: light or dark."""
+        feature = {"name": "prefers-color-scheme", "value": scheme}
+        self.call("Emulation.setEmulatedMedia", features=[feature])
 
     def value(self, script: str) -> Json:
         """What a script comes to, once the page has drawn what it has to."""
@@ -96,13 +113,30 @@ class Browser:
         """Scrolls to an element and clicks it."""
         element = f"document.querySelector({json.dumps(selector)})"
         self.value(f"{element}.scrollIntoView({{ block: 'nearest' }})")
-        box = self.value(f"{element}.getBoundingClientRect().toJSON()")
+        box = self.value(f"{element}.getClientRects()[0].toJSON()")
         self.drag(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, 0)
 
-    def press(self, key: str) -> None:
-        """Presses a key and lets go."""
-        for action in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=action, key=key)
+    def press(self, *keys: str, modifiers: int = 0) -> None:
+        """Presses each key and lets go."""
+        for key in keys:
+            details = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
+            text = {"text": key} if len(key) == 1 else {}
+            send = "Input.dispatchKeyEvent"
+            self.call(send, type="keyDown", modifiers=modifiers, **details, **text)
+            self.call(send, type="keyUp", modifiers=modifiers, **details)
+
+    def touch(self, *frames: list[tuple[float, float]]) -> None:
+        """Puts fingers down at the first places, moves them through the others, and lifts them."""
+        actions = ["Start"] + ["Move"] * (len(frames) - 1) + ["End"]
+        for action, places in zip(actions, [*frames, []], strict=True):
+            points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
+            self.call("Input.dispatchTouchEvent", type=f"touch{action}", touchPoints=points)
+
+    def pdf(self) -> bytes:
+        """The page, printed on A4 with the browser's other settings left alone."""
+        self.value("0")
+        paper = {"paperWidth": 8.27, "paperHeight": 11.69}
+        return base64.b64decode(self.call("Page.printToPDF", **paper)["data"])
 
     def picture(self) -> bytes:
         """The window, as PNG."""

@@ -78,6 +78,98 @@ static void large(void) {
   finish(engine, "large.html");
 }
 
+/* A dated week, from half past ten in a leap year: 42 antennas with a task each, and 220 rivals that
+ * find no room, which is more than a table shows at once. Then one of each way to have no time. */
+static void week(void) {
+  enum { ANTENNAS = 42, RIVALS_LEFT_OUT = 220 };
+  static char text[1 << 16];
+  char *end = text + sprintf(text, "scenario a week\n epoch 1000 2028-02-26T10:30:00Z\n horizon 7d\n");
+  for (int i = 1; i <= ANTENNAS; i++)
+    end += sprintf(end,
+                   "resource antenna_%02d capacity 1\n task track_%02d duration 20h\n"
+                   "task_window track_%02d %dh %dh\n require track_%02d antenna_%02d 1\n",
+                   i, i, i, 3 * i, 3 * i + 20, i, i);
+  for (int i = 1; i <= RIVALS_LEFT_OUT; i++)
+    end += sprintf(end,
+                   "task rival_%03d duration 1h\n task_window rival_%03d 4h 6h\n"
+                   "require rival_%03d antenna_01 1\n",
+                   i, i, i);
+  strcpy(end,
+         "resource spare capacity 1\n resource_needs spare window\n"
+         "task homeless duration 1h\n task_needs homeless window\n require homeless antenna_02 1\n"
+         "task late duration 1h\n task_window late 30d 31d\n require late antenna_40 1\n"
+         "task held duration 1h\n require held antenna_03 1\n precedence late held\n"
+         "task burn duration 6h\n require burn antenna_02 1\n pin burn 2028-02-29T06:00:00.25\n"
+         "task clash duration 1h\n option clash x\n"
+         "option_require clash x antenna_02 1\n pin clash 2028-02-29T07:00:00\n");
+  cuesim_engine *engine = engine_of(text);
+  CHECK_OK(cuesim_engine_advance_to(engine, 1000 + 10 * 3600, NULL));
+  CHECK_OK(cuesim_task_extend(engine, task_named(engine, "track_03"), 90.5, "wind"));
+  CHECK_OK(cuesim_engine_run(engine, NULL));
+  finish(engine, "week.html");
+}
+
+/* Values that rounding, or reading the nearest one, would get wrong. */
+static void exact(void) {
+  cuesim_engine *engine = engine_of(
+      "epoch 1500000000\n resource grid capacity 3000000\n"
+      "task day duration 86399\n require day grid 2234568\n"
+      "task blink duration 0.2\n task_window blink 40000.1 50000\n require blink grid 1\n");
+  const double epoch = now_of(engine), pascals[] = {101324.99, 101325.01, 101325.004};
+  for (int i = 0; i < 3; i++)
+    CHECK_OK(cuesim_trace_record_at(engine, CUESIM_RECORD_OBSERVATION, "pascals", pascals[i],
+                                    epoch + 20000 * i + 0.1));
+  CHECK_OK(cuesim_trace_record_at(engine, CUESIM_RECORD_STATE, "valve", 0, epoch + 2000));
+  CHECK_OK(cuesim_trace_record_at(engine, CUESIM_RECORD_STATE, "valve", 1, epoch + 8000));
+  CHECK_OK(cuesim_engine_run(engine, NULL));
+  finish(engine, "exact.html");
+}
+
+/* Every kind of change, and states of the host's that could be taken for some. The trace is
+ * streamed, and the page written after a restart, so only the records can say who made them. */
+static void replanned(void) {
+  cuesim_engine *engine = engine_of(
+      RIVALS "resource s capacity 1\n store tank capacity 5\n"
+      "task C duration 50\n task_window C 20 70\n require C s 1\n change C tank 5 at end\n"
+      "task D duration 50\n require D s 1\n precedence C D\n"
+      "task E duration 50\n require E s 1\n precedence D E\n task F duration 1\n precedence E F\n");
+  cuesim_planner *planner;
+  int32_t added, s;
+  CHECK_OK(cuesim_planner_create(&planner));
+  CHECK_OK(cuesim_trace_stream(engine, "replanned.csv"));
+  for (int i = 0; i < 8; i++) CHECK_OK(cuesim_engine_replan(engine, planner));
+  CHECK_OK(cuesim_planner_free(planner));
+  CHECK_OK(cuesim_trace_record(engine, CUESIM_RECORD_STATE, "A heater", task_named(engine, "A")));
+  CHECK_OK(cuesim_engine_advance_to(engine, 1, NULL));
+  CHECK_OK(cuesim_task_end_now(engine, task_named(engine, "B"), NULL));
+  CHECK_OK(cuesim_task_drop(engine, task_named(engine, "F"), NULL));
+  CHECK_OK(cuesim_task_add(engine, "task G duration 1", &added));
+  CHECK_OK(cuesim_engine_advance_to(engine, 30, NULL));
+  CHECK_OK(cuesim_task_extend(engine, task_named(engine, "C"), 5, NULL));
+  CHECK_OK(cuesim_engine_advance_to(engine, 80, NULL));
+  CHECK_OK(cuesim_resource_find(engine, "s", &s));
+  CHECK_OK(cuesim_resource_outage(engine, s, 90, 100, NULL));
+  CHECK_OK(cuesim_resource_outage(engine, s, 200, INFINITY, NULL));
+  CHECK_OK(cuesim_engine_run(engine, NULL));
+  CHECK_OK(cuesim_checkpoint_save(engine, "replanned.cue"));
+  CHECK_OK(cuesim_engine_free(engine));
+  CHECK_OK(cuesim_checkpoint_load("replanned.cue", &engine));
+  finish(engine, "replanned.html");
+}
+
+/* One name of 200 characters, and two that differ only in the last of 60. */
+static void long_names(void) {
+  char name[201] = "", text[2000];
+  memset(name, 'x', 200);
+  sprintf(text,
+          "resource %.59s1 capacity 1\n resource %.59s2 capacity 1\n"
+          "task %s duration 10\n require %s %.59s1 2\n task brief duration 10\n",
+          name, name, name, name, name);
+  cuesim_engine *engine = engine_of(text);
+  CHECK_OK(cuesim_engine_run(engine, NULL));
+  finish(engine, "long.html");
+}
+
 static void empty(void) {
   cuesim_engine *engine;
   CHECK_OK(cuesim_engine_create(NULL, 1, &engine));
@@ -88,6 +180,10 @@ int main(void) {
   RUN(disturbed);
   RUN(awkward_names);
   RUN(large);
+  RUN(week);
+  RUN(exact);
+  RUN(replanned);
+  RUN(long_names);
   RUN(empty);
   return 0;
 }

@@ -1,64 +1,35 @@
-"""Uses the report as a reader does, with mouse and keyboard, and checks what it then shows.
-
-The page's own scripts are asked only where a row lies and which stretch of time is in view.
+"""Uses the report as a reader does, and checks what it then shows.
 
 Usage: reader.py PAGES_PROGRAM
 """
 
-import json
 import math
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import devices
+import facts
 from browser import CONTROL, Browser, chromium
-
-WHITE, INK = [255, 255, 255], [27, 36, 48]
-BLUE, SKY, ORANGE = [0, 114, 178], [185, 220, 242], [230, 159, 0]
-
-
-def shows(browser: Browser, selector: str, *parts: str) -> None:
-    """Fails unless an element is visible, and has each of these in its text."""
-    element = f"document.querySelector({json.dumps(selector)})"
-    text = browser.value(f"{element}.checkVisibility() ? {element}.innerText : ''")
-    for part in parts:
-        assert " ".join(part.split()) in " ".join(text.split()), f"{selector} shows {text!r}"
-
-
-def spot(browser: Browser, row: str, time: float, depth: float = 12) -> tuple[float, float]:
-    """The place in the window of a time, so far below the top of the first row of that name."""
-    top = f"chart.topOf(chart.rows.find((row) => row.name === {json.dumps(row)}))"
-    canvas = browser.value("chart.canvas.getBoundingClientRect().toJSON()")
-    x, y = browser.value(f"[view.x({time}), {top}]")
-    return canvas["x"] + x, canvas["y"] + y + depth
-
-
-def colour(browser: Browser, x: float, y: float) -> list[int]:
-    """What is painted at a place in the window."""
-    canvas = browser.value("chart.canvas.getBoundingClientRect().toJSON()")
-    pixel = f"getImageData({x - canvas['x']}, {y - canvas['y']}, 1, 1).data"
-    return list(browser.value(f"[...chart.canvas.getContext('2d').{pixel}]")[:3])
-
-
-def in_view(browser: Browser) -> tuple[float, float]:
-    """The start and the length of the time in view."""
-    start, length = browser.value("[view.start, view.end - view.start]")
-    return start, length
-
-
-def point(browser: Browser, place: tuple[float, float], *parts: str) -> None:
-    """Moves the mouse there, and expects these in the tooltip."""
-    browser.mouse("Moved", *place)
-    shows(browser, "#tooltip", *parts)
-
-
-def find(browser: Browser, name: str) -> None:
-    """Types a name into the search box, and visits the first match."""
-    browser.click("#search")
-    browser.value("document.activeElement.select()")
-    browser.call("Input.insertText", text=name)
-    browser.press("Enter")
+from page import (
+    BLUE,
+    HOUR,
+    INK,
+    ORANGE,
+    PURPLE,
+    SKY,
+    WHITE,
+    colour,
+    find,
+    in_view,
+    painted,
+    point,
+    shows,
+    spot,
+    text_of,
+    type_in,
+)
 
 
 def chart_shows_the_plan_against_the_run(browser: Browser) -> None:
@@ -77,8 +48,10 @@ def chart_shows_the_plan_against_the_run(browser: Browser) -> None:
     point(browser, spot(browser, "power", 3300), "burn", "failed: valve stuck")
     point(browser, spot(browser, "power", 6500), "drift", "running")
     point(browser, spot(browser, "recorder", 3000), "Planned 4 of 64", "Executed 34 of 64")
+    point(browser, spot(browser, "recorder", 500), "Planned 34 of 64", "Executed 34 of 64")
+    point(browser, spot(browser, "recorder", 7000), "Planned 4 of 64", "Now planned 4 of 64")
     point(browser, spot(browser, "kelvin", 0, 52), "Value 280")
-    point(browser, spot(browser, "mode", 4800), "Value 2")
+    point(browser, spot(browser, "mode", 4900), "Value 2")
     point(browser, spot(browser, "Warnings", 5100), "01:25:00 too cold")
     point(browser, spot(browser, "Changes", 600), "2 changes", "survey extended", "relay moved")
     browser.mouse("Moved", 5, 5)
@@ -111,9 +84,9 @@ def zoom_keeps_the_time_under_the_pointer(browser: Browser) -> None:
     browser.press("+")
     browser.click("#zoom-in")
     assert math.isclose(in_view(browser)[1], whole[1] / 4)
-    for _ in range(3):
+    for _ in range(4):
         browser.click("#zoom-out")
-    assert in_view(browser) == whole
+    assert in_view(browser) == (whole[0], 9000 * 1.01 - whole[0]), "it stops at the last window"
 
 
 def pan_follows_the_pointer_and_stays_in_the_run(browser: Browser) -> None:
@@ -129,16 +102,37 @@ def pan_follows_the_pointer_and_stays_in_the_run(browser: Browser) -> None:
     assert in_view(browser)[0] == first
 
 
-def search_dims_the_rest_and_goes_to_the_task(browser: Browser) -> None:
-    """In either case, and for a task that was never placed."""
+def search_rings_the_task_and_goes_to_the_task(browser: Browser) -> None:
+    """In either case, and for a task that was never placed. Its neighbours stay as they were."""
+    x, y = spot(browser, "dish", 1600, 2)
+    type_in(browser, "#search", "loc")
+    assert colour(browser, x, y) == PURPLE
     find(browser, "LOCK")
     shows(browser, "#selection", "lock", "00:15:00 to 00:30:00")
     assert colour(browser, *spot(browser, "dish", 1600)) == BLUE
-    assert colour(browser, *spot(browser, "dish", 3140, 5)) not in (ORANGE, WHITE)
+    assert colour(browser, *spot(browser, "dish", 3140, 5)) == ORANGE
     find(browser, "mara")
     shows(browser, "#selection", "marathon", "infeasible")
     find(browser, "nothing")
     shows(browser, "#matches", "0 found")
+
+
+def filter_keeps_some_rows_and_their_tasks(browser: Browser) -> None:
+    """By parts of names or by a whole one. Going to a task that it hides ends it."""
+    type_in(browser, "#filter", "ANTENNA_1, spare")
+    shows(browser, "#filtered", "11 of 43 rows")
+    names = [text for text in painted(browser) if text.startswith(("antenna", "spare"))]
+    assert names == [f"antenna_{n}" for n in range(10, 20)] + ["spare"]
+    point(browser, spot(browser, "antenna_12", 40 * HOUR), "track_12")
+    shows(browser, "#schedule", "filtered to 10 of 43 tasks", "track_19")
+    assert "track_20" not in text_of(browser, "#schedule")
+    type_in(browser, "#filter", '"antenna_0", "antenna_02"')
+    shows(browser, "#filtered", "1 of 43 rows")
+    shows(browser, "#unplaced", "filtered to 2 of 224 tasks", "homeless", "clash")
+    find(browser, "track_30")
+    assert not text_of(browser, "#filtered")
+    shows(browser, "#schedule h2", "Schedule 43 tasks")
+    assert colour(browser, *spot(browser, "antenna_30", 105 * HOUR)) == BLUE
 
 
 def names_stay_text(browser: Browser) -> None:
@@ -148,7 +142,7 @@ def names_stay_text(browser: Browser) -> None:
         point(browser, spot(browser, "<!--<script>", 10 * place + 5), name, "<!--<script>")
     shows(browser, "#unplaced", "<b>&amp;é</b>")
     shows(browser, "#warnings", "<script>alert(1)</script>")
-    shows(browser, "#series", "</script> 2", "1.79769e+308")
+    shows(browser, "#series", "</script> 2", "1.7976931348623157e+308")
     find(browser, "</script>")
     shows(browser, "#selection", "</script>")
     assert browser.value("document.querySelectorAll('img, b, script').length") == 2
@@ -182,10 +176,13 @@ CHECKS = [
     ("disturbed", tables_say_what_went_wrong_and_why),
     ("disturbed", zoom_keeps_the_time_under_the_pointer),
     ("disturbed", pan_follows_the_pointer_and_stays_in_the_run),
-    ("disturbed", search_dims_the_rest_and_goes_to_the_task),
+    ("disturbed", search_rings_the_task_and_goes_to_the_task),
+    ("week", filter_keeps_some_rows_and_their_tasks),
     ("names", names_stay_text),
     ("large", large_run_keeps_every_task_and_both_peaks),
     ("empty", empty_run_still_has_a_page),
+    *facts.CHECKS,
+    *devices.CHECKS,
 ]
 
 if __name__ == "__main__":

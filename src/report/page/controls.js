@@ -1,89 +1,98 @@
-// What the reader can do: pan, zoom, point, choose and search.
-
-function fillCard(card, { title, facts }) {
-  const list = element("dl", {});
-  for (const [name, text] of facts) list.append(element("dt", {}, name), element("dd", {}, text));
-  card.replaceChildren(element("strong", {}, title), list);
-  card.hidden = false;
-}
+// What the reader can do with a mouse or a finger: pan, zoom, point, choose, search and filter.
 
 function choose(task) {
-  spotlight.task = task;
-  spotlight.windows = task ? windowsOf(task) : new Map();
-  byId("selection").hidden = !task;
+  const card = byId("selection");
+  if (card.contains(document.activeElement)) chart.canvas.focus({ preventScroll: true });
+  spotlight.task = task ?? null;
+  spotlight.windows = task ? windowsByResource(task) : new Map();
+  card.hidden = !task;
   if (task) {
-    fillCard(byId("selection"), taskDetails(task));
-    byId("selection").prepend(element("button", { ariaLabel: "Close", onclick: () => choose(null) }, "✕"));
-    byId("selection").append(keyTo(LOOK.window));
+    fillCard(card, taskCard(task, true), true);
+    card.prepend(element("button", { ariaLabel: "Close", onclick: () => choose(null) }, "✕"));
+    if (spotlight.windows.size) card.append(keyTo(LOOK.window));
+    card.scrollTop = 0;
   }
   chart.redraw();
 }
 
-/** Scrolls to a row of the chart and shows a span with some time on either side. */
-function reveal(row, { start, end }) {
-  const margin = Math.max(2 * (end - start), end > start ? 0 : (whole.end - whole.start) / 50);
-  chart.show(start - margin, end + margin);
-  const y = byId("rows").getBoundingClientRect().top + AXIS_HEIGHT + (row?.top ?? 0);
-  if (y < innerHeight / 8 || y > innerHeight / 2) scrollBy(0, y - innerHeight / 4);
+/** Brings a row into sight, shows a span with some time on either side, and gives the chart the keys. */
+function reveal(row, { start, end }, marginShare = 0.25) {
+  if (row?.isHidden) setFilter("");
+  for (const heading of headings) heading.folded &&= !heading.rows.includes(row);
+  chart.layOut();
+  const last = end < Infinity ? end : Math.max(start, whole.end);
+  const margin = marginShare * (last - start) || (whole.end - whole.start) / 50;
+  chart.show(start - margin, last + margin);
+  chart.scrollTo(row, 0.4);
+  chart.point(null);
+  chart.canvas.focus({ preventScroll: true });
 }
 
-/** Chooses a task, and goes to where it ran, was planned, or could have been. */
+/** Chooses a task, and goes to where it ran or was planned, or else to its pin or its windows. */
 function goTo(task) {
   choose(task);
-  headings[0].folded = false;
-  chart.layOut();
   const runs = [task.actual, task.planned].filter(Boolean);
-  const hasIt = (row) => (runs.length ? row.bars.some((bar) => bar.task === task) : spotlight.windows.has(row.index));
-  const places = runs.length ? runs : [...spotlight.windows.values()].flat();
-  const start = places.reduce((least, { start }) => Math.min(least, start), whole.end);
-  const end = places.reduce((most, { end }) => Math.max(most, Math.min(end, whole.end)), start);
-  reveal(headings[0].rows.find(hasIt), places.length ? { start, end } : whole);
+  const pins = task.pin ? [{ ...task.pin, end: task.pin.end ?? task.pin.start + task.duration }] : [];
+  const places = [runs, pins, windowsOf(task)].find(({ length }) => length) ?? [{ ...whole, option: null }];
+  const all = { start: Infinity, end: -Infinity };
+  for (const { start, end } of places) for (const time of [start, end < Infinity ? end : Math.max(start, whole.end)]) cover(all, time);
+  const row = rowFor(task, places[0].option);
+  reveal(row, all, runs.length || pins.length ? 2 : 0.1);
+  if (row) placeCursor(row, row.stops().tasks.indexOf(task));
+}
+
+/** Does what a click or Enter does. */
+function activate({ row, task }) {
+  if (row instanceof Heading) {
+    row.folded = !row.folded;
+    chart.layOut();
+  } else choose(task);
 }
 
 function pointAt(event) {
   const { left, top } = chart.canvas.getBoundingClientRect();
   const [x, y] = [event.clientX - left, event.clientY - top];
   const row = chart.rowAt(y);
-  return { x, row, ...row?.at(x, y - chart.topOf(row)) };
+  const tolerance = event.pointerType === "touch" ? 14 : 5;
+  return { x, y, row, ...(x < view.left ? row?.card() : row?.at(x, y - chart.topOf(row), tolerance)) };
 }
 
-function hover(event) {
-  const tooltip = byId("tooltip");
-  chart.pointer = event && pointAt(event);
-  spotlight.hovered = chart.pointer?.task;
-  chart.canvas.style.cursor = spotlight.hovered || chart.pointer?.row instanceof Heading ? "pointer" : "";
-  tooltip.hidden = true;
-  if (chart.pointer?.facts) {
-    fillCard(tooltip, chart.pointer);
-    const beside = (at, size, limit) => `${Math.max(0, at + size + 24 < limit ? at + 14 : at - size - 14)}px`;
-    tooltip.style.left = beside(event.clientX, tooltip.offsetWidth, innerWidth);
-    tooltip.style.top = beside(event.clientY, tooltip.offsetHeight, innerHeight);
-  }
-  chart.redraw();
-}
-
-function wirePointer(canvas) {
-  let drag = null;
+/** One pointer drags the chart. With two, each keeps the time under it, which zooms. */
+function wirePointers(canvas) {
+  /** The x of each pointer that is down, by its id. */
+  const down = new Map();
+  let hasMoved = false;
   canvas.onpointerdown = (event) => {
-    if (event.button === 0) drag = { x: event.clientX, moved: false };
+    if (event.button !== 0) return;
+    down.set(event.pointerId, event.clientX);
+    hasMoved = down.size > 1;
   };
   addEventListener("pointermove", (event) => {
-    if (drag && (drag.moved || Math.abs(event.clientX - drag.x) > 3)) {
-      chart.pan(drag.x - event.clientX);
-      drag = { x: event.clientX, moved: true };
-      hover(null);
-    } else if (event.target === canvas) hover(event);
+    const [x, before] = [event.clientX, down.get(event.pointerId)];
+    const isTouch = event.pointerType === "touch";
+    if (before === undefined || (!hasMoved && Math.abs(x - before) <= (isTouch ? 8 : 3))) {
+      if (event.target === canvas && !isTouch) chart.point(() => pointAt(event));
+      return;
+    }
+    const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
+    // Fingers that are nearly one above the other would zoom wildly.
+    const spread = (at) => Math.max(24, Math.abs(at - other));
+    if (other === undefined) chart.pan(before - x);
+    else chart.zoom(spread(x) / spread(before), view.time(other - canvas.getBoundingClientRect().left));
+    down.set(event.pointerId, x);
+    hasMoved = true;
+    chart.point(null);
   });
   addEventListener("pointerup", (event) => {
-    const clicked = drag?.moved === false && pointAt(event);
-    drag = null;
-    if (clicked.row instanceof Heading) {
-      clicked.row.folded = !clicked.row.folded;
-      chart.layOut();
-    } else if (clicked) choose(clicked.task);
+    if (!down.delete(event.pointerId) || hasMoved) return;
+    const target = pointAt(event);
+    activate(target);
+    // A phone has no room for a tooltip beside the task's own card.
+    chart.point(target.task && event.pointerType === "touch" ? null : () => pointAt(event));
   });
-  canvas.onpointercancel = () => (drag = null);
-  canvas.onpointerleave = () => hover(null);
+  addEventListener("pointercancel", (event) => down.delete(event.pointerId));
+  // A finger leaves as soon as it lifts, and what it tapped has yet to be read.
+  canvas.onpointerleave = (event) => event.pointerType === "touch" || chart.pointer === cursorTarget || chart.point(null);
   canvas.ondblclick = (event) => {
     const { x, row } = pointAt(event);
     if (x > view.left && !(row instanceof Heading)) chart.zoom(event.shiftKey ? 1 / 3 : 3, view.time(x));
@@ -96,58 +105,61 @@ function wirePointer(canvas) {
     } else if (Math.abs(sideways) >= Math.abs(event.deltaY)) chart.pan(sideways * pixels);
     else return;
     event.preventDefault();
-    hover(null);
+    chart.point(null);
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }
 
-function wireKeysAndButtons() {
-  const [zoomIn, zoomOut] = [() => chart.zoom(2), () => chart.zoom(1 / 2)];
-  const showAll = () => chart.show(-Infinity, Infinity);
-  byId("zoom-in").onclick = zoomIn;
-  byId("zoom-out").onclick = zoomOut;
-  byId("zoom-all").onclick = showAll;
-  const keys = {
-    "+": zoomIn,
-    "=": zoomIn,
-    "-": zoomOut,
-    0: showAll,
-    "/": () => byId("search").focus(),
-    ArrowLeft: () => chart.pan(-120),
-    ArrowRight: () => chart.pan(120),
-    Escape: () => choose(null),
-  };
-  addEventListener("keydown", (event) => {
-    if (event.target === byId("search") || event.ctrlKey || event.metaKey || event.altKey || !keys[event.key]) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
-}
+/** Typing rings the tasks that match. They are visited in turn, a whole name before any other. */
+const search = {
+  matches: [],
+  place: -1,
 
-/** Typing dims the other tasks. Enter visits the matches, a whole name before any other. */
-function wireSearch(input) {
-  let [matches, place] = [[], -1];
-  input.oninput = () => {
-    const text = input.value.trim().toLowerCase();
+  update() {
+    const text = byId("search").value.trim().toLowerCase();
     const isWhole = (task) => task.name.toLowerCase() === text;
-    matches = text ? data.tasks.filter((task) => task.name.toLowerCase().includes(text)) : [];
-    matches.sort((a, b) => isWhole(b) - isWhole(a));
-    place = -1;
-    spotlight.matches = text ? new Set(matches) : null;
-    byId("matches").value = text ? `${count(matches.length)} found${matches.length ? ", Enter to visit" : ""}` : "";
+    search.matches = text ? data.tasks.filter((task) => task.name.toLowerCase().includes(text)) : [];
+    search.matches.sort((a, b) => isWhole(b) - isWhole(a));
+    search.place = -1;
+    spotlight.matches = new Set(search.matches);
+    byId("matches").value = text ? `${count(search.matches.length)} found${search.matches.length ? ", Enter to visit" : ""}` : "";
     choose(null);
-  };
-  input.onkeydown = (event) => {
-    if (event.key !== "Enter" || !matches.length) return;
-    place = (event.shiftKey ? Math.max(place, 0) - 1 + matches.length : place + 1) % matches.length;
-    byId("matches").value = `${count(place + 1)} of ${count(matches.length)}`;
-    goTo(matches[place]);
-  };
+    chart.point(null);
+  },
+
+  visit(isBackward) {
+    const { matches, place } = search;
+    if (!matches.length) return;
+    search.place = (isBackward ? Math.max(place, 0) - 1 + matches.length : place + 1) % matches.length;
+    byId("matches").value = `${count(search.place + 1)} of ${count(matches.length)}`;
+    goTo(matches[search.place]);
+  },
+};
+
+/**
+ * Keeps the rows whose names have any of the texts between the commas, and their tasks in the
+ * tables. A text in quotes must be the whole name.
+ */
+function setFilter(text) {
+  if (byId("filter").value !== text) byId("filter").value = text;
+  const wanted = text.toLowerCase().split(",").map((part) => part.trim()).filter(Boolean);
+  const isWanted = (name) => wanted.some((part) => part === `"${name}"` || name.includes(part));
+  for (const row of namedRows) row.isHidden = wanted.length > 0 && !isWanted(row.name.toLowerCase());
+  const shown = namedRows.filter((row) => !row.isHidden).length;
+  byId("filtered").value = wanted.length ? `${count(shown)} of ${plural(namedRows.length, "row")}` : "";
+  chart.point(null);
+  for (const table of tables) table.fill(ROWS_AT_ONCE);
+  chart.layOut();
+  const rowsTop = byId("rows").getBoundingClientRect().top;
+  scrollBy(0, Math.min(0, rowsTop - parseFloat(chart.canvas.style.top)));
 }
 
-wirePointer(chart.canvas);
-wireKeysAndButtons();
-wireSearch(byId("search"));
-addEventListener("scroll", () => hover(null));
-new ResizeObserver(chart.layOut).observe(byId("toolbar"));
+wirePointers(chart.canvas);
+byId("zoom-in").onclick = () => chart.zoom(2);
+byId("zoom-out").onclick = () => chart.zoom(1 / 2);
+byId("zoom-all").onclick = chart.showWhole;
+byId("search").oninput = search.update;
+byId("filter").oninput = () => setFilter(byId("filter").value);
+addEventListener("scroll", () => chart.point(chart.pointer === cursorTarget ? cursorTarget : null));
 addEventListener("resize", chart.layOut);
+new ResizeObserver(chart.layOut).observe(byId("toolbar"));

@@ -3,7 +3,8 @@
 const ALWAYS = [{ start: 0, end: Infinity }];
 
 const spans = (pairs) => pairs.map(([start, end]) => ({ start, end: end ?? Infinity }));
-const openings = (pairs) => (pairs.length ? spans(pairs) : ALWAYS);
+/** No list of windows allows every time, and an empty one allows none. */
+const openings = (pairs) => (pairs ? spans(pairs) : ALWAYS);
 
 /** What two sorted lists of spans have in common. */
 function intersect(these, those) {
@@ -25,13 +26,23 @@ function complement(list) {
   return gaps.filter(({ start, end }) => start < end);
 }
 
-/** Where a task may run, by resource. Tasks that hold none are under `data.resources.length`. */
+/** The indices of a task's options, or null alone if it has none. */
+const optionsOf = (task) => (task.options.length ? [...task.options.keys()] : [null]);
+
+/** When a task may run, and under which `option`, in the order of time. */
 function windowsOf(task) {
+  if (task.needs_option && !task.options.length) return [];
+  const under = (option) => intersect(openings(task.windows), openings(task.options[option]?.windows)).map((it) => ({ ...it, option }));
+  return optionsOf(task).flatMap(under).sort((a, b) => a.start - b.start);
+}
+
+/** The same by resource. Tasks that hold none are under `data.resources.length`. */
+function windowsByResource(task) {
   const windows = new Map();
-  for (const option of task.options.length ? task.options.keys() : [null]) {
-    const open = intersect(openings(task.windows), openings(task.options[option]?.windows ?? []));
-    for (const resource of marginsOf(task, option).keys()) {
-      windows.set(resource, open.concat(windows.get(resource) ?? []));
+  for (const window of windowsOf(task)) {
+    for (const resource of marginsOf(task, window.option).keys()) {
+      if (!windows.has(resource)) windows.set(resource, []);
+      windows.get(resource).push(window);
     }
   }
   return windows;
@@ -52,11 +63,14 @@ function marginsOf(task, option) {
 
 const isUnfinished = data.tasks.some(({ fate }) => fate === "waiting" || fate === "running");
 /** How far the executed loads and levels are known. Teardowns outlast the last event. */
-const executedUntil = isUnfinished ? data.now : whole.end;
+const executedUntil = isUnfinished ? data.now : active.end;
 
 /** Whether a task runs, or ran, other than as it was first planned. */
 const hasDeparted = ({ planned, actual, fate }) =>
   fate === "failed" || ["start", "end", "option"].some((key) => planned?.[key] !== actual?.[key]);
+
+/** Whether a run is where a task's pin asks. */
+const keepsPin = ({ pin }, run) => Boolean(pin && run) && ["start", "end", "option"].every((key) => (pin[key] ?? run[key]) === run[key]);
 
 /** Every task as bars, by resource. Its first plan has a bar of its own only if it was left. */
 function barsByResource() {
@@ -109,16 +123,18 @@ function useOf(index) {
   return held && held / available.reduce((sum, { start, end }) => sum + until(end) - until(start), 0);
 }
 
-// A disturbance's record begins with its task's name, and its value is the task's id.
+// An overrun follows from a change, and does not say why the task left its plan.
 for (const notice of notices) {
-  const task = data.tasks[notice.value - 1];
-  if (!task || !notice.text.startsWith(`${task.name} `)) continue;
-  notice.task = task;
-  (task.history ??= []).push(notice);
+  if (notice.task !== null && notice.parts[0] !== " overruns ") data.tasks[notice.task].lastNotice = notice;
 }
 
-/** What last happened to a task, without its name. */
-const lastNews = ({ name, history }) => history?.at(-1).text.slice(name.length + 1) ?? "";
+/** How far the chart can go: to every window, outage and pin, and to the horizon. */
+const reachable = { ...whole };
+cover(reachable, data.horizon);
+for (const owner of [...data.resources, ...data.tasks, ...data.tasks.flatMap(({ options }) => options)]) {
+  for (const [start, end] of [...(owner.windows ?? []), ...(owner.outages ?? [])]) cover(reachable, end ?? start + (owner.duration ?? 0));
+  if (owner.pin) cover(reachable, owner.pin.end ?? owner.pin.start + owner.duration);
+}
 
 const planned = profiles(data.planned_usage ?? data.usage);
 const executed = profiles(data.usage);

@@ -1,18 +1,4 @@
-// The marks of the chart. Colours are from Okabe and Ito's set, and never the only difference.
-
-const COLOUR = {
-  ink: "#1b2430",
-  muted: "#596573",
-  rule: "#dde2e8",
-  grid: "#1b243012",
-  wash: "#f3f5f8",
-  blue: "#0072b2",
-  sky: "#b9dcf2",
-  orange: "#e69f00",
-  vermilion: "#c44e00",
-  green: "#008563",
-  purple: "#a8508a",
-};
+// The marks of the chart. Colour is never the only difference between two of them.
 
 const FONT = getComputedStyle(document.body).fontFamily;
 
@@ -22,22 +8,41 @@ function hatching(colour, ground, spacing) {
   tile.fillRect(0, 0, spacing, spacing);
   tile.fillStyle = colour;
   for (let i = 0; i < spacing; i++) tile.fillRect(i, spacing - 1 - i, 1, 1);
-  return tile.createPattern(tile.canvas, "repeat");
+  // An `SvgPen` makes its own pattern from these.
+  return Object.assign(tile.createPattern(tile.canvas, "repeat"), { colour, ground, spacing });
 }
 
-/** How each kind of box looks, in the legend's order. `sign` goes before a task's name. */
-const LOOK = {
-  kept: { name: "Ran as planned", fill: COLOUR.blue, text: "white" },
-  changed: { name: "Ran otherwise", fill: COLOUR.orange, text: COLOUR.ink, sign: "Δ " },
-  failed: { name: "Failed", fill: hatching("#5e2500", COLOUR.vermilion, 5), text: "white", sign: "✕ " },
-  running: { name: "Running", fill: "#56b4e9", text: COLOUR.ink, sign: "▸ " },
-  waiting: { name: "Yet to run", fill: "white", edge: COLOUR.blue, text: COLOUR.blue },
-  left: { name: "Was planned", fill: "white", edge: COLOUR.muted, dash: [3, 2], text: COLOUR.muted },
-  margin: { name: "Setup, teardown", fill: COLOUR.sky },
-  closed: { name: "Outside windows", fill: "#e4e8ed" },
-  outage: { name: "Outage", fill: hatching("#4a5562", "#e4e8ed", 4) },
-  window: { name: "Its windows", fill: "#009e7326", edge: COLOUR.green },
-};
+/** The style sheet's colours, by name. */
+const COLOUR = {};
+/** How each kind of mark looks, in the legend's order. `sign` goes before a task's name. */
+const LOOK = {};
+
+/** Fills both of those for the theme in force. */
+function readTheme() {
+  const style = getComputedStyle(document.documentElement);
+  for (const name of "paper ink muted edge rule shade wash blue sky orange vermilion green mint purple".split(" ")) {
+    COLOUR[name] = style.getPropertyValue(`--${name}`).trim();
+  }
+  COLOUR.grid = `${COLOUR.ink}12`;
+  const { paper, blue, muted, shade, green } = COLOUR;
+  const black = "#1b2430";
+  Object.assign(LOOK, {
+    kept: { name: "Ran as planned", fill: blue, text: paper },
+    changed: { name: "Ran otherwise", fill: COLOUR.orange, text: black, sign: "Δ " },
+    failed: { name: "Failed", fill: hatching("#5e2500", "#c44e00", 5), text: "white", sign: "✕ " },
+    running: { name: "Running", fill: "#8fd0f5", edge: blue, text: black, sign: "▸ " },
+    waiting: { name: "Yet to run", fill: paper, edge: blue, text: blue },
+    left: { name: "Was planned", fill: paper, edge: muted, dash: [3, 2], text: muted },
+    margin: { name: "Setup, teardown", fill: COLOUR.sky },
+    pin: { name: "Pinned" },
+    closed: { name: "Outside windows", fill: shade },
+    outage: { name: "Outage", fill: hatching(muted, shade, 4) },
+    beyond: { name: "Past the horizon", fill: hatching(COLOUR.edge, paper, 8), edge: muted },
+    window: { name: "Its windows", fill: `${green}26`, edge: green },
+    band: { name: "Range of thinned values", fill: COLOUR.mint },
+  });
+}
+readTheme();
 
 function box(pen, look, left, top, width, height) {
   pen.fillStyle = look.edge && width < 3 ? look.edge : look.fill;
@@ -49,12 +54,20 @@ function box(pen, look, left, top, width, height) {
   pen.setLineDash([]);
 }
 
+function drawPin(pen, colour, x, top, height) {
+  rule(pen, colour, x - 1, top, 2, height);
+  pen.beginPath();
+  pen.arc(Math.round(x), top + 1.5, 3.5, 0, 2 * Math.PI);
+  pen.fill();
+}
+
 /** A sample of a look, and its name. */
 function keyTo(look) {
-  const swatch = element("canvas", { width: 18, height: 12 });
+  const pen = new SvgPen(18, 12);
   const inset = look === LOOK.margin ? 3 : 0;
-  box(swatch.getContext("2d"), look, 0, inset, 18, 12 - 2 * inset);
-  return element("div", { className: "key" }, swatch, look.name);
+  if (look === LOOK.pin) drawPin(pen, COLOUR.ink, 12, 2, 10);
+  else box(pen, look, 0, inset, 18, 12 - 2 * inset);
+  return element("div", { className: "key" }, pen.svg, look.name);
 }
 
 function rule(pen, colour, left, top, width, height) {
@@ -69,30 +82,41 @@ function polygon(pen, colour, points) {
   pen.fill();
 }
 
-/** Writes one line, cut short to fit `room`, or not at all if too little of it would show. */
-function write(pen, text, x, y, { colour = COLOUR.ink, size = 12, weight = 400, align = "left", room = Infinity }) {
+/** How wide a text is. It leaves the pen with that font. */
+function widthOf(pen, text, { size = 12, weight = 400 }) {
   pen.font = `${weight} ${size}px ${FONT}`;
-  let shown = text;
-  let length = text.length;
-  for (let width; (width = pen.measureText(shown).width) > room; ) {
+  return pen.measureText(text).width;
+}
+
+/**
+ * Writes one line, or nothing if too little of it would fit `room`. It is cut in the middle, since
+ * names often differ only at the end.
+ */
+function write(pen, text, x, y, style) {
+  const { colour = COLOUR.ink, align = "left", room = Infinity } = style;
+  const letters = [...text];
+  let [shown, length] = [text, letters.length];
+  for (let width; (width = widthOf(pen, shown, style)) > room; ) {
     length = Math.min(length - 1, Math.floor((length * room) / width));
     if (length < 3) return;
-    shown = `${text.slice(0, length)}…`;
+    shown = `${letters.slice(0, length >> 1).join("")}…${letters.slice((length >> 1) - length).join("")}`;
   }
   Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
   pen.fillText(shown, x, y);
 }
 
 /** Names a bar: within it, or beside it if only there the whole name fits, or else cut short. */
-function caption(pen, text, look, within, beside, y) {
+function caption(pen, name, look, within, beside, y) {
   if (Math.max(within.width, beside.width) < 15) return;
-  pen.font = `11px ${FONT}`;
-  const needed = pen.measureText(text).width + 6;
+  const sign = look.sign ?? "";
+  const needed = widthOf(pen, sign + name, { size: 11 }) + 6;
   if (needed <= within.width || needed + 4 > beside.width) {
-    write(pen, text, within.left + 4, y, { colour: look.text, size: 11, room: within.width - 6 });
+    const [style, indent] = [{ colour: look.text, size: 11 }, 4 + widthOf(pen, sign, { size: 11 })];
+    if (sign && indent <= within.width) write(pen, sign, within.left + 4, y, style);
+    write(pen, name, within.left + indent, y, { ...style, room: within.width - indent - 2 });
     return;
   }
-  write(pen, text, beside.left + 2, y, { colour: look.edge ?? COLOUR.ink, size: 11 });
+  write(pen, sign + name, beside.left + 2, y, { colour: look.edge ?? COLOUR.ink, size: 11 });
 }
 
 /** The visible stretch of time, and the pixels between which it is drawn. */
@@ -103,6 +127,8 @@ const view = {
   right: 1,
   x: (time) => view.left + ((time - view.start) / (view.end - view.start)) * (view.right - view.left),
   time: (x) => view.start + ((x - view.left) / (view.right - view.left)) * (view.end - view.start),
+  /** The roundest time in a pixel. */
+  roundTime: (x) => roundTo(view.time(x), Math.min(onClock ? 1 : Infinity, roundStep((view.time(x + 1) - view.time(x)) / 4))),
   shows: (start, end) => end >= view.start && start <= view.end,
   /** The left edge and width of a span, at least a pixel wide and cut off just outside the view. */
   extent(start, end) {

@@ -1,43 +1,32 @@
-// The rows of the chart. Each has a height, draws itself, and says what lies at a point.
+// The rows of the chart that hold bars and marks. `plots.js` has those with an axis of values.
+//
+// Every row has a `name` and a `height`, and these methods, in which y is from its top:
+// - `draw` paints it, and `drawScale` what stands left of the plot, and gives that one's width;
+// - `card` is about the row itself, and `at` gives the card for a point, if there is one;
+// - `stops` has the sorted `times` of the things in it, and `cardOf` each, for the keyboard.
 
 /** What the reader has singled out: search matches, the chosen task and the one pointed at. */
-const spotlight = { matches: null, task: null, windows: new Map(), hovered: null };
+const spotlight = { matches: new Set(), task: null, windows: new Map(), hovered: null };
 
 const INDENT = 14;
-/** Planned loads and levels are drawn only if they can differ from the executed ones. */
-const showsPlan = isUnfinished || data.tasks.some(hasDeparted);
+const NO_STOPS = { times: [] };
 
-const statusOf = ({ fate }) => LOOK[fate]?.name.toLowerCase() ?? fate;
+class Row {
+  note = "";
 
+  drawScale() {
+    return 0;
+  }
 
-function reasonOf(task) {
-  const reason = task.fate === "dropped" ? lastNews(task) || task.reason : task.reason || lastNews(task);
-  return reason.replaceAll("; option ", ";\noption ");
-}
+  drawLabel(pen, top) {
+    const room = view.left - INDENT - 6 - this.drawScale(pen, top);
+    write(pen, this.name, INDENT, top + 13, { room });
+    write(pen, this.note, INDENT, top + 29, { colour: COLOUR.muted, size: 11, room });
+  }
 
-function taskDetails(task) {
-  const describe = (run) => {
-    const option = run.option === null ? "" : `, option ${task.options[run.option].name}`;
-    return `${span(run)}\n${duration(run.end - run.start)}${option}`;
-  };
-  const hold = ({ resource, demand, setup, teardown }) =>
-    `${data.resources[resource].name} × ${number(demand)}` +
-    (setup ? `, setup ${duration(setup)}` : "") +
-    (teardown ? `, teardown ${duration(teardown)}` : "");
-  const change = ({ store, amount }) => `${data.stores[store].name} ${amount > 0 ? "+" : ""}${number(amount)}`;
-  const holds = holdsOf(task, (task.actual ?? task.planned)?.option);
-  const facts = [
-    ["Status", statusOf(task)],
-    ["Planned", task.planned && describe(task.planned)],
-    [task.fate === "waiting" ? "Now planned" : "Executed", task.actual && hasDeparted(task) && describe(task.actual)],
-    ["Reason", reasonOf(task)],
-    ["Asks for", duration(task.duration)],
-    ["Priority", number(task.priority) + (task.mandatory ? ", mandatory" : "")],
-    ["Holds", holds.map(hold).join("\n")],
-    ["Changes", task.changes.map(change).join("\n")],
-    ...task.attributes,
-  ];
-  return { title: task.name, facts: facts.filter(([, text]) => text), task };
+  card() {
+    return { title: this.name, facts: this.note ? [["Has", this.note]] : [] };
+  }
 }
 
 class Heading {
@@ -49,28 +38,35 @@ class Heading {
   }
 
   drawLabel(pen, top) {
-    rule(pen, COLOUR.wash, 0, top, pen.canvas.width, this.height);
+    rule(pen, COLOUR.wash, 0, top, view.right, this.height);
     const [x, y] = [INDENT, top + this.height / 2];
     const arrow = this.folded ? [[x + 2, y - 4], [x + 7, y], [x + 2, y + 4]] : [[x, y - 3], [x + 8, y - 3], [x + 4, y + 2]];
     polygon(pen, COLOUR.muted, arrow);
-    write(pen, this.name, x + 14, y, { weight: 600 });
+    write(pen, this.name, x + 14, y, { weight: 600, room: view.right - x - 18 });
   }
 
   draw() {}
 
+  card() {}
+
   at() {}
+
+  stops() {
+    return NO_STOPS;
+  }
 }
 
 /** One resource's tasks. Plans that were not kept lie on lanes below those that ran. */
-class ResourceRow {
+class ResourceRow extends Row {
   constructor(index, bars) {
+    super();
     const resource = data.resources[index];
     Object.assign(this, { index, bars, resource, name: resource?.name ?? "No resource" });
     const isLeft = (bar) => bar.look === "left";
     const lanes = Math.max(1, deal(bars.filter(isLeft), deal(bars.filter((bar) => !isLeft(bar)), 0)));
-    this.pitch = clamp(Math.floor(240 / lanes), 3, 20);
-    this.height = lanes * this.pitch + 6;
-    this.closed = complement(openings(resource?.windows ?? []));
+    this.pitch = Math.min(clamp(Math.floor(240 / lanes), 3, 20), 600 / lanes);
+    this.height = Math.ceil(lanes * this.pitch) + 6;
+    this.closed = complement(openings(resource?.windows));
     this.outages = spans(resource?.outages ?? []);
     // A name written over an outage would seem to be the outage's.
     const outageEnds = this.outages.map(({ end }) => end);
@@ -78,10 +74,11 @@ class ResourceRow {
     this.use = resource ? useOf(index) : null;
   }
 
-  drawLabel(pen, top) {
-    write(pen, this.name, INDENT, top + 13, { room: view.left - INDENT - 48 });
-    if (this.use === null) return;
-    write(pen, `${Math.round(100 * this.use)}%`, view.left - 8, top + 13, { colour: COLOUR.muted, size: 11, align: "right" });
+  drawScale(pen, top) {
+    if (this.use === null) return 0;
+    const [text, style] = [this.use > 0 && this.use < 0.005 ? "<1%" : `${Math.round(100 * this.use)}%`, { size: 11, align: "right" }];
+    write(pen, text, view.left - 6, top + 13, { ...style, colour: COLOUR.muted });
+    return widthOf(pen, text, style) + 6;
   }
 
   draw(pen, top) {
@@ -92,12 +89,11 @@ class ResourceRow {
         box(pen, LOOK[look], left, top, width, this.height - 1);
       }
     }
-    for (const bar of this.bars) {
-      if (!view.shows(bar.from, bar.to)) continue;
-      pen.globalAlpha = spotlight.matches?.has(bar.task) === false ? 0.18 : 1;
-      this.drawBar(pen, bar, top + 3 + bar.lane * this.pitch, this.pitch - (this.pitch > 8 ? 2 : 1));
-    }
-    pen.globalAlpha = 1;
+    const shown = this.bars.filter((bar) => view.shows(bar.from, bar.to));
+    const height = Math.max(1, this.pitch - (this.pitch > 8 ? 2 : 1));
+    const topOf = (bar) => top + 3 + bar.lane * this.pitch;
+    for (const bar of shown) this.drawBar(pen, bar, topOf(bar), height);
+    for (const bar of shown) this.markBar(pen, bar, topOf(bar), height);
   }
 
   drawBar(pen, { task, run, look: key, from, to, next }, top, height) {
@@ -114,198 +110,111 @@ class ResourceRow {
     if (height > 12) {
       const after = Math.max(view.x(to), left + Math.max(width, half)) + 2;
       const beside = { left: after, width: Math.min(view.x(next), view.right) - after };
-      caption(pen, (look.sign ?? "") + task.name, look, { left, width }, beside, middle + 0.5);
+      caption(pen, task.name, look, { left, width }, beside, middle + 0.5);
     }
-    if (task === spotlight.task || task === spotlight.hovered) {
-      Object.assign(pen, { strokeStyle: COLOUR.ink, lineWidth: 2 });
-      pen.strokeRect(left - 1, top - 1, width + 2, height + 2);
+  }
+
+  /** Pins and outlines go over all the bars. What is singled out is ringed, and nothing fades. */
+  markBar(pen, { task, run }, top, height) {
+    const isChosen = task === spotlight.task || task === spotlight.hovered;
+    if (!isChosen && !task.pin && !spotlight.matches.has(task)) return;
+    const [left, width] = view.extent(run.start, run.end);
+    if (isChosen || spotlight.matches.has(task)) {
+      Object.assign(pen, { strokeStyle: isChosen ? COLOUR.ink : COLOUR.purple, lineWidth: 2 });
+      pen.strokeRect(left - 2, top - 1, width + 3, height + 2);
       pen.lineWidth = 1;
     }
+    if (keepsPin(task, run)) drawPin(pen, COLOUR.ink, view.x(run.start), top, height);
   }
 
-  at(x, y) {
-    if (x < view.left) {
-      const use = this.use === null ? [] : [["Use", `${number(100 * this.use, 3)}% of what was available`]];
-      return this.resource && { title: this.name, facts: [["Capacity", number(this.resource.capacity)], ...use] };
-    }
-    const [time, lane] = [view.time(x), Math.floor((y - 3) / this.pitch)];
-    const onLane = this.bars.filter((bar) => bar.lane === lane);
-    const within = (tolerance) => onLane.find((bar) => bar.from <= view.time(x + tolerance) && view.time(x - tolerance) <= bar.to);
-    const bar = within(0) ?? within(5);
-    if (bar) return taskDetails(bar.task);
-    for (const [look, list] of [[LOOK.outage, this.outages], [LOOK.closed, this.closed]]) {
-      const found = list.find(({ start, end }) => start <= time && time < end);
-      const until = found && (found.end < Infinity ? moment(found.end) : "the end");
-      if (found) return { title: this.name, facts: [[look.name, `${moment(found.start)} to ${until}`]] };
-    }
-  }
-}
-
-/** A row with an axis of values. Arithmetic is on halves, so that no range overflows. */
-class ValueRow {
-  constructor(name, note, height, low, high) {
-    const pad = low === high ? Math.abs(low) / 10 || 1 : high / 50 - low / 50;
-    const finite = (value) => clamp(value, -Number.MAX_VALUE, Number.MAX_VALUE);
-    Object.assign(this, { name, note, height, low: finite(low - pad), high: finite(high + pad) });
+  card() {
+    const use = ["Use", `about ${rounded(100 * this.use, 3)}% of what was available by ${moment(executedUntil)}`];
+    const never = this.resource?.windows?.length === 0 ? [["Windows", "none, so it is never available"]] : [];
+    return { title: this.name, facts: this.resource ? [["Capacity", number(this.resource.capacity)], use, ...never] : [] };
   }
 
-  y(top) {
-    const share = (value) => (value / 2 - this.low / 2) / (this.high / 2 - this.low / 2);
-    return (value) => top + this.height - 10 - share(value) * (this.height - 20);
+  /** The spans in which it is not available, with their cards. Outages come first. */
+  gaps() {
+    const gap = (look) => (it) => ({ ...it, card: () => ({ title: this.name, facts: [[look.name, span(it)]] }) });
+    return [...this.outages.map(gap(LOOK.outage)), ...this.closed.map(gap(LOOK.closed))];
   }
 
-  ticks() {
-    return ticks(this.low, this.high, roundStep((this.high / 2 - this.low / 2) / (this.height / 42)));
+  at(x, y, tolerance) {
+    const [time, lane] = [view.time(x), Math.floor(clamp(y - 3, 0, this.height - 7) / this.pitch)];
+    const distance = (bar) => Math.max(view.x(bar.from) - x, x - view.x(bar.to));
+    const near = this.bars.filter((bar) => bar.lane === lane && distance(bar) <= tolerance);
+    if (near.length) return taskCard(near.reduce((a, b) => (distance(b) < distance(a) ? b : a)).task);
+    return this.gaps().find(({ start, end }) => start <= time && time < end)?.card();
   }
 
-  drawLabel(pen, top) {
-    const small = { colour: COLOUR.muted, size: 11 };
-    let room = view.left - INDENT - 16;
-    let widest = 0;
-    for (const tick of this.ticks()) {
-      write(pen, number(tick, 12), view.left - 8, this.y(top)(tick), { ...small, align: "right" });
-      widest = Math.max(widest, pen.measureText(number(tick, 12)).width);
-    }
-    room -= widest;
-    write(pen, this.name, INDENT, top + 14, { room });
-    write(pen, this.note, INDENT, top + 30, { ...small, room });
-  }
-
-  draw(pen, top) {
-    const y = this.y(top);
-    for (const tick of this.ticks()) rule(pen, COLOUR.grid, view.left, y(tick), view.right - view.left, 1);
-    pen.lineJoin = "round";
-    this.drawValues(pen, y);
-    pen.lineWidth = 1;
+  stops() {
+    // One stop serves a task that has both a bar and a dashed one.
+    const present = new Set(this.bars.filter(({ look }) => look !== "left").map(({ task }) => task));
+    const bars = this.bars.filter(({ task, look }) => look !== "left" || !present.has(task)).map(({ task, run }) => ({ start: run.start, task, card: () => taskCard(task) }));
+    const all = [...bars, ...this.gaps()].sort((a, b) => a.start - b.start);
+    return { times: all.map(({ start }) => start), tasks: all.map(({ task }) => task), cardOf: (index) => all[index].card() };
   }
 }
 
-/** A load or a store's level: filled as executed, and dashed as planned. */
-class LevelRow extends ValueRow {
-  constructor({ name, capacity }, asPlanned, asExecuted) {
-    const low = asExecuted.values.reduce((a, b) => Math.min(a, b), 0);
-    const high = asExecuted.values.reduce((a, b) => Math.max(a, b), capacity);
-    super(name, `capacity ${number(capacity)}`, 72, low, high);
-    Object.assign(this, { capacity, asPlanned, asExecuted });
-  }
-
-  drawValues(pen, y) {
-    rule(pen, "#9aa4b0", view.left, y(this.capacity), view.right - view.left, 1);
-    pen.beginPath();
-    if (showsPlan) plot(pen, this.asPlanned, y, { stepped: true, until: whole.end });
-    pen.strokeStyle = COLOUR.muted;
-    pen.setLineDash([3, 2]);
-    pen.stroke();
-    pen.setLineDash([]);
-    pen.beginPath();
-    plot(pen, this.asExecuted, y, { stepped: true, until: executedUntil });
-    Object.assign(pen, { strokeStyle: COLOUR.blue, lineWidth: 1.5, fillStyle: "#0072b229" });
-    pen.stroke();
-    const [left, width] = view.extent(whole.start, executedUntil);
-    pen.lineTo(left + width, y(0));
-    pen.lineTo(left, y(0));
-    pen.fill();
-  }
-
-  at(x) {
-    if (x < view.left) return { title: this.name, facts: [["Capacity", number(this.capacity)]] };
-    const time = clamp(view.time(x), whole.start, whole.end);
-    const level = ({ times, values }) => `${number(values[rank(times, time) - 1])} of ${number(this.capacity)}`;
-    const facts = [["Time", moment(time)], ["Planned", level(this.asPlanned)]];
-    return { title: this.name, facts: time <= executedUntil ? [...facts, ["Executed", level(this.asExecuted)]] : facts };
-  }
-}
-
-/** One label's observations, joined by lines, or its states, as steps. */
-class SeriesRow extends ValueRow {
-  constructor(series) {
-    const note = plural(series.count, "value") + (series.times.length < series.count ? ", thinned" : "");
-    super(series.name, note, series.is_state ? 56 : 104, series.minimum, series.maximum);
-    this.series = series;
-  }
-
-  drawValues(pen, y) {
-    const { times, values, is_state } = this.series;
-    const colour = is_state ? COLOUR.purple : COLOUR.green;
-    const [first, end] = [Math.max(0, rank(times, view.start) - 1), rank(times, view.end)];
-    const pixelsEach = (view.right - view.left) / (end - first);
-    pen.beginPath();
-    plot(pen, this.series, y, { stepped: is_state, until: Math.max(data.now, times.at(-1)) });
-    // Browsers stroke hairlines far faster, and dense data needs no more.
-    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: pixelsEach < 0.25 ? 1 : 1.5 });
-    pen.stroke();
-    for (let index = first; index < end && pixelsEach > 12; index++) {
-      pen.beginPath();
-      pen.arc(view.x(times[index]), y(values[index]), 2.2, 0, 2 * Math.PI);
-      pen.fill();
-    }
-  }
-
-  /** Of the values in the pixels under the pointer, the nearest, so that a peak can be picked. */
-  at(x, y) {
-    if (x < view.left) return { title: this.name, facts: [["Has", this.note]] };
-    const { times, values } = this.series;
-    const first = Math.max(0, rank(times, view.time(x - 3)) - 1);
-    const last = Math.min(times.length - 1, rank(times, view.time(x + 3)));
-    const height = this.y(0);
-    const distance = (index) => Math.hypot(3 * (view.x(times[index]) - x), height(values[index]) - y);
-    let nearest = first;
-    for (let index = first; index <= last; index++) if (distance(index) < distance(nearest)) nearest = index;
-    const facts = [["Time", moment(times[nearest])], ["Value", number(values[nearest], 9)]];
-    return { title: this.name, facts, point: [view.x(times[nearest]), height(values[nearest])] };
-  }
-}
-
-/** A mark for each warning, or for each change to the plan. */
-class NoticeRow {
+/** A mark for each of some `items`, which are in the order of their `time`. */
+class MarkRow extends Row {
   height = 26;
 
-  constructor(name, noun, { first }, colour, outline) {
-    Object.assign(this, { name, noun, notices: first, colour, outline });
-  }
-
-  drawLabel(pen, top) {
-    write(pen, this.name, INDENT, top + 13, {});
+  /** `drawMark` takes a pen, an item and a point, and `cardFor` some items. */
+  constructor(name, items, drawMark, cardFor) {
+    super();
+    Object.assign(this, { name, items, drawMark, cardFor });
   }
 
   draw(pen, top) {
-    const shown = this.notices.filter(({ time }) => view.shows(time, time));
-    for (const x of new Set(shown.map(({ time }) => Math.round(view.x(time))))) {
-      polygon(pen, this.colour, this.outline.map(([right, down]) => [x + right, top + 12 + down]));
-    }
+    const shown = this.items.filter(({ time }) => view.shows(time, time));
+    for (const [x, item] of new Map(shown.map((item) => [Math.round(view.x(item.time)), item]))) this.drawMark(pen, item, x, top + 12);
   }
 
-  at(x) {
-    const near = this.notices.filter(({ time }) => Math.abs(view.x(time) - x) <= 6);
-    if (x < view.left || !near.length) return undefined;
-    return { title: plural(near.length, this.noun), facts: near.slice(0, 8).map(({ time, text }) => [moment(time), text]) };
+  at(x, y, tolerance) {
+    const distance = ({ time }) => Math.abs(view.x(time) - x);
+    const near = this.items.filter((item) => distance(item) <= tolerance + 1);
+    return near.length ? this.cardFor(near, near.reduce((a, b) => (distance(b) < distance(a) ? b : a))) : undefined;
+  }
+
+  stops() {
+    return { times: this.items.map(({ time }) => time), cardOf: (index) => this.cardFor([this.items[index]], this.items[index]) };
   }
 }
 
-function makeHeadings() {
-  const resources = barsByResource().map((bars, index) => new ResourceRow(index, bars));
-  if (data.tasks.every((task) => task.holds.length || task.options.some(({ holds }) => holds.length))) {
-    if (!resources.at(-1).bars.length) resources.pop();
-  }
-  // Where every task takes all of a resource, its load says no more than its bars do.
-  const isShared = ({ capacity }, index) =>
-    [planned, executed].some(({ loads }) => loads[index].values.some((load) => load !== 0 && load !== capacity));
-  const loads = data.resources.flatMap((resource, index) =>
-    isShared(resource, index) ? [new LevelRow(resource, planned.loads[index], executed.loads[index])] : []);
-  const stores = data.stores.map((store, index) => new LevelRow(store, planned.levels[index], executed.levels[index]));
-  const series = (states) => data.series.filter(({ is_state }) => is_state === states).map((each) => new SeriesRow(each));
-  const key = showsPlan ? " (dashed: as planned)" : "";
-  return [
-    new Heading("Tasks by resource, and its use", resources),
-    new Heading(`Load of shared resources${key}`, loads),
-    new Heading(`Store levels${key}`, stores),
-    new Heading("Observations", series(false)),
-    new Heading("States", series(true)),
-  ].filter(({ rows }) => rows.length);
+function noticeRow(name, noun, { first }, colour, outline) {
+  const LISTED = 8;
+  const drawMark = (pen, _, x, y) => polygon(pen, COLOUR[colour], outline.map(([right, down]) => [x + right, y + down]));
+  return new MarkRow(name, first, drawMark, (near) => {
+    const facts = near.slice(0, LISTED).map((notice) => [moment(notice.time), noticeText(notice)]);
+    if (near.length > LISTED) facts.push(["", `and ${count(near.length - LISTED)} more, which the table lists`]);
+    return { title: plural(near.length, noun), facts };
+  });
 }
 
-const headings = makeHeadings();
-const noticeRows = [
-  new NoticeRow("Changes", "change", data.changes, COLOUR.purple, [[0, -6], [5, 0], [0, 6], [-5, 0]]),
-  new NoticeRow("Warnings", "warning", data.warnings, COLOUR.vermilion, [[0, -6], [6, 6], [-6, 6]]),
-].filter(({ notices }) => notices.length);
+/** Every pin is marked here, so that one whose task is elsewhere, or nowhere, still shows. */
+function pinRow() {
+  const pins = data.tasks.filter(({ pin }) => pin).map((task) => ({ time: task.pin.start, task }));
+  const drawMark = (pen, { task }, x, y) => {
+    const isKept = keepsPin(task, task.actual);
+    drawPin(pen, isKept ? COLOUR.ink : COLOUR.vermilion, x, y - 7, 16);
+    if (!isKept) write(pen, "✕", x + 4, y + 3, { colour: COLOUR.vermilion, size: 11 });
+  };
+  return new MarkRow("Pins", pins.sort((a, b) => a.time - b.time), drawMark, (_, { task }) => taskCard(task));
+}
+
+const markRows = [
+  noticeRow("Changes", "change", data.changes, "purple", [[0, -6], [5, 0], [0, 6], [-5, 0]]),
+  noticeRow("Warnings", "warning", data.warnings, "vermilion", [[0, -6], [6, 6], [-6, 6]]),
+  pinRow(),
+].filter(({ items }) => items.length);
+
+const resourceRows = barsByResource().map((bars, index) => new ResourceRow(index, bars));
+const holdsNothing = (task) => !task.holds.length && (!task.options.length || task.options.some(({ holds }) => !holds.length));
+if (!data.tasks.some(holdsNothing)) resourceRows.pop();
+
+/** The first row that a task holds under an option, by default its first. One that the filter leaves is preferred. */
+function rowFor(task, option) {
+  const rows = [...marginsOf(task, option ?? 0).keys()].map((index) => resourceRows[index]);
+  return rows.find((row) => !row.isHidden) ?? rows[0];
+}
