@@ -83,10 +83,15 @@ pub(crate) fn write_page(
 ) -> Result<(), Error> {
     let (scenario, trace) = (state.timeline.scenario(), state.trace.whole_copy()?);
     let (now, current) = (state.engine.now().seconds(), state.timeline.current());
-    let is_change = |record: &Record| {
-        record.kind() == Kind::State && Notice::from_engine(*record, scenario).is_some()
+    let is_change = |&(place, record): &(usize, Record)| {
+        let may_be = record.kind() == Kind::State && !trace.authors.is_hosts(place);
+        may_be && Notice::from_engine(record, scenario).is_some()
     };
-    let records = || trace.records_by_time();
+    let changes = trace.records().enumerate().filter(is_change);
+    let others = trace.records().enumerate().filter(|it| !is_change(it));
+    let warnings = trace
+        .records_by_time()
+        .filter(|it| it.kind() == Kind::Warning);
     let date = scenario.date.map(Date::unix_seconds);
     let data = Data {
         epoch: scenario.epoch.to_f64(),
@@ -94,9 +99,9 @@ pub(crate) fn write_page(
             .map(|(seconds, fraction)| (seconds, fraction.to_f64())),
         now: since_epoch(scenario, now),
         view_model: ViewModel::of(&state.timeline, &current),
-        series: series::of(records().filter(|it| !is_change(it)), scenario, now),
-        warnings: Notices::of(records().filter(|it| it.kind() == Kind::Warning), scenario),
-        changes: Notices::of(records().filter(is_change), scenario),
+        series: series::of(others.map(|it| it.1), scenario, now),
+        warnings: Notices::of(warnings, scenario),
+        changes: Notices::of(changes.map(|it| it.1), scenario),
     };
     let title = Some(scenario.name()).filter(|name| !name.is_empty());
     let page = Page {

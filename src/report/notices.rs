@@ -1,8 +1,8 @@
 //! Warnings and changes, for the page to mark and to list.
 //!
 //! A change is a state that the engine recorded; the host's states are series, whatever their
-//! values. No stored form of a trace says who made a record, so the engine's are known by its own
-//! wording. That works alike in memory, in a stream and in a checkpoint of any release.
+//! labels and values. The engine's wording shows where the times in a label are. It also stands in
+//! for who made a record in a checkpoint of release 0.1.0, which did not keep that.
 
 use serde::Serialize;
 

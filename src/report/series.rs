@@ -35,7 +35,7 @@ pub(super) struct Series<'a> {
     bands: Vec<Band>,
 }
 
-/// The series among records that are in time order, in the order they begin.
+/// The series among some records, in the order they begin.
 pub(super) fn of<'a>(
     records: impl Iterator<Item = Record<'a>>,
     scenario: &Scenario,
@@ -48,6 +48,9 @@ pub(super) fn of<'a>(
             points.push((record.time(), record.value()));
         }
     }
+    let by_time = |a: &Point, b: &Point| a.0.total_cmp(&b.0);
+    all.values_mut().for_each(|points| points.sort_by(by_time));
+    all.sort_by(|_, a, _, b| by_time(&a[0], &b[0]));
     let share = fair_share(all.values().map(Vec::len).collect());
     let series = all.into_iter().map(|((name, kind), points)| {
         // The trace's own summaries cover other values: none of the warm-up, and filtered ones.

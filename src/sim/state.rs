@@ -75,14 +75,14 @@ impl State {
         self.timeline.announce_margins(on, &mut self.engine)
     }
 
-    /// Adds a record at the present time. The value must be finite.
+    /// Adds a record of the engine's own, at the present time. The value must be finite.
     pub fn record(&mut self, kind: Kind, label: &str, value: f64) {
         if kind == Kind::Warning {
             self.log(Level::Warning, label);
         }
         let label = self.trace.label(label);
         self.trace
-            .push(self.engine.now().seconds(), kind, label, value);
+            .push_own(self.engine.now().seconds(), kind, label, value);
     }
 
     /// Records all the changes of one repair, in the order of their tasks' ids, and logs those that

@@ -33,6 +33,7 @@ pub(crate) struct Snapshot<'a> {
     pub stream: Option<Stream>,
     /// `None` if the trace's journal is empty.
     pub moves: Option<Moves<'a>>,
+    pub authors: Option<Authors>,
 }
 
 /// Why a body is not that of a checkpoint.

@@ -299,3 +299,11 @@ pub(crate) struct Run {
     pub tracks: [u32; 2],
     pub shift: Span,
 }
+
+/// Which of a trace's states the engine made, by their places.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Authors {
+    pub known_from: u64,
+    /// The first of each stretch, and the one past its last.
+    pub engines: Vec<[u64; 2]>,
+}

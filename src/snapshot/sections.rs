@@ -23,6 +23,7 @@ const UNHANDLED: Tag = *b"UNHD";
 const TRACE: Tag = *b"TRCE";
 const STREAM: Tag = *b"STRM";
 const MOVES: Tag = *b"MOVE";
+const AUTHORS: Tag = *b"auth";
 
 impl<'a> Snapshot<'a> {
     pub fn encode(&self) -> Vec<u8> {
@@ -39,6 +40,7 @@ impl<'a> Snapshot<'a> {
             trace,
             stream,
             moves,
+            authors,
         } = self;
         Writer::default()
             .section(ENGINE, engine)
@@ -53,6 +55,7 @@ impl<'a> Snapshot<'a> {
             .section(TRACE, trace)
             .optional(STREAM, stream)
             .optional(MOVES, moves)
+            .optional(AUTHORS, authors)
             .0
     }
 
@@ -71,6 +74,7 @@ impl<'a> Snapshot<'a> {
             trace: sections.section(TRACE)?,
             stream: sections.optional(STREAM)?,
             moves: sections.optional(MOVES)?,
+            authors: sections.optional(AUTHORS)?,
         };
         match sections.0.keys().find(|tag| !tag[0].is_ascii_lowercase()) {
             Some(tag) => Err(DecodeError::Unknown(tag.escape_ascii().to_string())),

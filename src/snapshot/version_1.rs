@@ -58,6 +58,7 @@ impl<'a> From<Body<'a>> for Snapshot<'a> {
                 read_only: file.read_only,
             }),
             moves: None,
+            authors: None,
         }
     }
 }

@@ -4,6 +4,7 @@
 //! Recording cannot fail, and a failed write loses nothing: the records wait in memory. Equal
 //! records export to equal bytes, and an export never damages the file that it was to replace.
 
+mod authors;
 mod change;
 mod chrome;
 mod diff;
@@ -23,6 +24,7 @@ mod tests;
 
 use std::{borrow::Cow, ops::Range};
 
+pub(crate) use authors::Authors;
 pub(crate) use change::{Change, Effect};
 pub use diff::{Difference, diff};
 pub use error::Error;
@@ -52,6 +54,7 @@ pub struct Trace {
     stream: Option<Stream>,
     rewind_failure: RewindFailure,
     tallies: Tallies,
+    pub(crate) authors: Authors,
     switched_off: bool,
     /// Whether a record has been turned away, by the switch or by a filter, or lost with its file.
     has_gaps: bool,
@@ -88,6 +91,7 @@ impl Trace {
         why: &str,
         changes: &[Change],
     ) {
+        let first = self.len();
         // Any other order is recorded truly too, but takes more batches.
         for batch in changes.chunk_by(|a, b| a.task < b.task) {
             let in_journal = self.labels.add_moves((time, epoch), why, batch);
@@ -107,6 +111,16 @@ impl Trace {
                     self.push(time, kind, label, value);
                 }
             }
+        }
+        self.authors.add_engines(first..self.len());
+    }
+
+    /// As `push`, for a record that the engine makes of its own accord.
+    pub(crate) fn push_own(&mut self, time: f64, kind: Kind, label: Label, value: f64) {
+        let first = self.len();
+        self.push(time, kind, label, value);
+        if kind == Kind::State {
+            self.authors.add_engines(first..self.len());
         }
     }
 

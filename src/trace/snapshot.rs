@@ -5,16 +5,17 @@ use std::{io, path::Path};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{
-    Entry, Kind, Trace, checked_time, is_finite, journal::Journal, labels::Labels, log::Log,
-    stream::Stream, summary::Tallies,
+    Authors, Entry, Kind, Trace, checked_time, is_finite, journal::Journal, labels::Labels,
+    log::Log, stream::Stream, summary::Tallies,
 };
 use crate::snapshot;
 
-/// What is in memory, the stream's file, and the labels of moves.
+/// What is in memory, the stream's file, the labels of moves, and who made the states.
 type Stored<'a> = (
     snapshot::Trace<'a>,
     Option<snapshot::Stream>,
     Option<snapshot::Moves<'a>>,
+    Option<snapshot::Authors>,
 );
 
 impl Trace {
@@ -41,12 +42,17 @@ impl Trace {
             before_texts: self.labels.moves_before_texts(),
             tallies: self.tallies.snapshot_of_moves(),
         });
-        Ok((trace, stream.transpose()?, moves))
+        Ok((
+            trace,
+            stream.transpose()?,
+            moves,
+            self.authors.snapshot(self.len()),
+        ))
     }
 
     /// `None` if no run of so many tasks could have made it.
     pub(crate) fn restore(
-        (trace, stream, moves): Stored,
+        (trace, stream, moves, authors): Stored,
         tasks: usize,
         checkpoint: Option<&Path>,
     ) -> Option<Self> {
@@ -77,7 +83,8 @@ impl Trace {
                 kind,
             });
         }
-        Some(Self {
+        let mut restored = Self {
+            authors: Authors::default(),
             labels,
             log,
             stream: match stream {
@@ -89,7 +96,9 @@ impl Trace {
             switched_off: trace.switched_off,
             has_gaps: trace.has_gaps,
             is_restored: true,
-        })
+        };
+        restored.authors = Authors::restore(authors, restored.len());
+        Some(restored)
     }
 }
 

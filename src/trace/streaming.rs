@@ -2,7 +2,7 @@
 
 use std::{mem, path::Path};
 
-use super::{Error, Kind, Trace, log::Log, require_extension, stream::Stream};
+use super::{Authors, Error, Kind, Trace, log::Log, require_extension, stream::Stream};
 
 /// Why a rewind left a trace without the file that it streamed to. A clone has no file to lose.
 #[derive(Debug, Default)]
@@ -153,6 +153,7 @@ impl Trace {
         let (count, name) = (lost.len(), path.file_name().unwrap_or_default().display());
         let label = self.label(&format!("earlier records were lost with {name}"));
         self.has_gaps = true;
+        self.authors = Authors::unknown_before(self.len());
         self.push(self.latest_time(), Kind::Warning, label, count as f64);
     }
 

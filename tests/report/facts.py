@@ -54,7 +54,7 @@ def changes_are_the_engines_and_series_the_hosts(browser: Browser) -> None:
     assert "heater" not in changes
     assert browser.value(
         "[...document.querySelectorAll('#series td.name')].map((it) => it.innerText)"
-    ) == ["A heater"]
+    ) == ["A heater", "replanned"]
 
 
 def dated_run_speaks_in_dates(browser: Browser) -> None:

@@ -126,7 +126,7 @@ static void exact(void) {
 }
 
 /* Every kind of change, and states of the host's that could be taken for some. The trace is
- * streamed, and the page written after a restart, so only the records can say who made them. */
+ * streamed, and the page written after a restart. */
 static void replanned(void) {
   cuesim_engine *engine = engine_of(
       RIVALS "resource s capacity 1\n store tank capacity 5\n"
@@ -140,6 +140,7 @@ static void replanned(void) {
   for (int i = 0; i < 8; i++) CHECK_OK(cuesim_engine_replan(engine, planner));
   CHECK_OK(cuesim_planner_free(planner));
   CHECK_OK(cuesim_trace_record(engine, CUESIM_RECORD_STATE, "A heater", task_named(engine, "A")));
+  CHECK_OK(cuesim_trace_record(engine, CUESIM_RECORD_STATE, "replanned", 8));
   CHECK_OK(cuesim_engine_advance_to(engine, 1, NULL));
   CHECK_OK(cuesim_task_end_now(engine, task_named(engine, "B"), NULL));
   CHECK_OK(cuesim_task_drop(engine, task_named(engine, "F"), NULL));

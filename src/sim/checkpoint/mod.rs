@@ -87,8 +87,12 @@ impl State {
             processes,
             log: Log::default(),
             streams: Streams::restore(&stored.random).ok_or(unsound("random streams"))?,
-            trace: Trace::restore((stored.trace, stored.stream, stored.moves), tasks, file)
-                .ok_or(unsound("trace"))?,
+            trace: Trace::restore(
+                (stored.trace, stored.stream, stored.moves, stored.authors),
+                tasks,
+                file,
+            )
+            .ok_or(unsound("trace"))?,
             unhandled: unhandled.ok_or(unsound("counts"))?,
             host_data: envelope.host_data.into(),
         })
@@ -165,7 +169,7 @@ impl State {
         let (engine, processes) = (self.engine.snapshot(), self.processes.snapshot());
         self.check_copyable(&engine, &processes)?;
         self.trace.check_past()?;
-        let (trace, stream, moves) =
+        let (trace, stream, moves, authors) =
             (self.trace.snapshot(file)).map_err(|_| CheckpointError::Stream)?;
         let snapshot = Snapshot {
             engine,
@@ -180,6 +184,7 @@ impl State {
             trace,
             stream,
             moves,
+            authors,
         };
         Ok(snapshot.encode())
     }
