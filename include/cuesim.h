@@ -321,10 +321,15 @@ typedef struct cuesim_figures {
   int32_t rounded;
   /** No plan places more mandatory tasks. If this one places as many, the rest are proved out. */
   int64_t mandatory_bound;
-  int64_t reserved[3];
+  /**
+   * How many tasks differ from the plan that it was made from. It is -1 unless it was mended, or
+   * made with pinned rows or a change cost.
+   */
+  int64_t tasks_changed;
+  int64_t reserved[2];
 } cuesim_figures;
 
-/** What a plan says of one task. Unless it is placed, all but the status is 0. */
+/** What a plan says of one task. Unless it is placed, its times and option are 0. */
 typedef struct cuesim_placement {
   /** After any setup. */
   double start;
@@ -334,7 +339,9 @@ typedef struct cuesim_placement {
   int32_t status;
   /** The chosen option, or 0 if the task has none. */
   int32_t option;
-  int64_t reserved[2];
+  /** 1 if the plan file pins its row. */
+  int64_t pinned;
+  int64_t reserved[1];
 } cuesim_placement;
 
 /** An event as it is delivered. */
@@ -915,13 +922,26 @@ cuesim_status cuesim_planner_set_seconds(cuesim_planner *planner, double seconds
 
 /**
  * Sets a plan of the same scenario to start from, or with NULL clears it. The result is never
- * worse. The planner does not need the handle afterwards.
+ * worse, and keeps its pinned rows. The planner does not need the handle afterwards.
  */
 cuesim_status cuesim_planner_set_start(cuesim_planner *planner, const cuesim_plan *plan);
 
 /**
- * Sets what `cuesim_plan_create` calls, on the caller's thread, after the greedy plan and after
- * each round. NULL removes it.
+ * Sets what it costs to change a task's start, end or option, or whether it is placed. Against a
+ * starting plan, a plan being mended or a plan under way, a search then makes changes only where
+ * they gain more than this much value each, or a mandatory task. By default there is no such cost.
+ */
+cuesim_status cuesim_planner_set_change_cost(cuesim_planner *planner, double cost);
+
+/**
+ * Has a replan leave alone the next so many seconds: what starts in them stays, and nothing else is
+ * moved into them. It is 0 by default.
+ */
+cuesim_status cuesim_planner_set_freeze(cuesim_planner *planner, double seconds);
+
+/**
+ * Sets what `cuesim_plan_create` and `cuesim_plan_mend` call, on the caller's thread, after the
+ * first plan and after each round. NULL removes it.
  */
 cuesim_status cuesim_planner_on_progress(cuesim_planner *planner, cuesim_progress_fn callback,
                                          void *user);
@@ -937,8 +957,22 @@ cuesim_status cuesim_plan_create(const cuesim_scenario *scenario, const cuesim_p
 cuesim_status cuesim_plan_load(const cuesim_scenario *scenario, const char *path,
                                cuesim_plan **out);
 
+/**
+ * Reads a CSV plan that may break rules, and makes it valid. Its pinned rows stay, and as few other
+ * tasks change as the search can manage. Pins that cannot all be kept give
+ * `CUESIM_ERROR_INVALID_PLAN`.
+ */
+cuesim_status cuesim_plan_mend(const cuesim_scenario *scenario, const char *path,
+                               const cuesim_planner *planner, cuesim_plan **out);
+
 /** Writes the plan as CSV. The file is replaced whole or not at all. */
 cuesim_status cuesim_plan_save(const cuesim_plan *plan, const char *path);
+
+/**
+ * Writes the plan as CSV, with starts and ends as ISO 8601 dates in UTC. The scenario's epoch must
+ * have a date.
+ */
+cuesim_status cuesim_plan_save_with_dates(const cuesim_plan *plan, const char *path);
 
 /** Frees a plan. NULL is allowed. */
 cuesim_status cuesim_plan_free(cuesim_plan *plan);

@@ -81,8 +81,10 @@ class Rig:
             file.writelines(f"{line}\n" for line in lines)
         return path
 
-    def run(self, scenario: Path, *flags: object, threads: int = 1) -> Cost:
-        """Loads, plans and saves, in a process of its own."""
+    def run(
+        self, scenario: Path, *flags: object, threads: int = 1, may_refuse: bool = False
+    ) -> Cost:
+        """Loads, plans and saves, in a process of its own. A refusal of pins saves no plan."""
         self.latest.unlink(missing_ok=True)
         command = [self.cuesim, "plan", scenario, "-o", self.latest, "--threads", threads, *flags]
         began = time.perf_counter()
@@ -90,8 +92,9 @@ class Rig:
         with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
             _, status, usage = os.wait4(child.pid, 0)
             seconds = time.perf_counter() - began
-            # Status 1 only says that a mandatory task is unplaced.
-            if os.waitstatus_to_exitcode(status) not in (0, 1) or not self.latest.exists():
+            # Status 1 only says that a mandatory task is unplaced, or that pins are refused.
+            is_answered = may_refuse or self.latest.exists()
+            if os.waitstatus_to_exitcode(status) not in (0, 1) or not is_answered:
                 sys.exit(f"cuesim failed on {scenario}: {child.communicate()[1].decode()}")
         return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 

@@ -16,6 +16,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import edits
 import growth
 import quality
 import shapes
@@ -54,6 +55,7 @@ QUALITY: list[Section] = [
     shapes.planted,
 ]
 FIELDS: list[Section] = [shapes.fields]
+EDITS: list[Section] = [edits.mend, edits.mend_shapes]
 GROWTH: list[Section] = [growth.threads, growth.scaling, growth.horizon, growth.limits]
 ON_REQUEST: list[Section] = [greedy, optima]
 
@@ -67,7 +69,7 @@ def print_table(rig: Rig, header: Row, sections: list[Section]) -> None:
 
 
 def main() -> None:
-    names = [section.__name__ for section in QUALITY + FIELDS + GROWTH + ON_REQUEST]
+    names = [section.__name__ for section in QUALITY + FIELDS + EDITS + GROWTH + ON_REQUEST]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("tools", type=Path, metavar="TOOLS")
@@ -104,6 +106,7 @@ def main() -> None:
     for header, sections in (
         (quality.HEADER, QUALITY),
         (shapes.FIELDS_HEADER, FIELDS),
+        (edits.HEADER, EDITS),
         (growth.HEADER, GROWTH + ON_REQUEST),
     ):
         print_table(rig, header, [section for section in sections if section.__name__ in wanted])

@@ -121,7 +121,8 @@ module cuesim_types
     integer(c_int32_t) :: optimal = 0
     integer(c_int32_t) :: rounded = 0
     integer(c_int64_t) :: mandatory_bound = 0
-    integer(c_int64_t) :: reserved(3) = 0
+    integer(c_int64_t) :: tasks_changed = 0
+    integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_figures
 
   type, bind(c) :: cuesim_placement
@@ -129,7 +130,8 @@ module cuesim_types
     real(c_double) :: end = 0
     integer(c_int32_t) :: status = 0
     integer(c_int32_t) :: option = 0
-    integer(c_int64_t) :: reserved(2) = 0
+    integer(c_int64_t) :: pinned = 0
+    integer(c_int64_t) :: reserved(1) = 0
   end type cuesim_placement
 
   type, bind(c) :: cuesim_event
@@ -957,6 +959,22 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_planner_set_start
     end function cuesim_planner_set_start
 
+    function cuesim_planner_set_change_cost(planner, cost) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      real(c_double), value :: cost
+      integer(c_int32_t) :: cuesim_planner_set_change_cost
+    end function cuesim_planner_set_change_cost
+
+    function cuesim_planner_set_freeze(planner, seconds) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: planner
+      real(c_double), value :: seconds
+      integer(c_int32_t) :: cuesim_planner_set_freeze
+    end function cuesim_planner_set_freeze
+
     function cuesim_planner_on_progress(planner, callback, user) bind(c)
       import
       implicit none
@@ -984,6 +1002,16 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_plan_load
     end function cuesim_plan_load
 
+    function cuesim_plan_mend(scenario, path, planner, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(in) :: path(*)
+      type(c_ptr), value :: planner
+      type(c_ptr), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_plan_mend
+    end function cuesim_plan_mend
+
     function cuesim_plan_save(plan, path) bind(c)
       import
       implicit none
@@ -991,6 +1019,14 @@ module cuesim_c
       character(kind=c_char), intent(in) :: path(*)
       integer(c_int32_t) :: cuesim_plan_save
     end function cuesim_plan_save
+
+    function cuesim_plan_save_with_dates(plan, path) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      character(kind=c_char), intent(in) :: path(*)
+      integer(c_int32_t) :: cuesim_plan_save_with_dates
+    end function cuesim_plan_save_with_dates
 
     function cuesim_plan_free(plan) bind(c)
       import

@@ -20,6 +20,7 @@ LANGUAGE = Language(
     comment="//",
     by_hand={
         "cuesim_log",  # It throws what the logger threw.
+        "cuesim_plan_mend",  # It throws what the progress callback threw.
         "cuesim_planner_set_start",  # `Plan` is not yet complete in `Planner`.
         "cuesim_scenario_requirements",  # This and the next give rows, and not columns.
         "cuesim_task_requirements",

@@ -152,6 +152,8 @@ SUBJECTS = [
             Row("planner_set_seed"),
             Row("planner_set_threads"),
             Row("planner_set_seconds"),
+            Row("planner_set_change_cost"),
+            Row("planner_set_freeze"),
             Row("planner_set_start", plan=None, doc="Sets or clears the plan to start from."),
         ],
     ),
@@ -162,7 +164,9 @@ SUBJECTS = [
         [
             Row("plan_create", planner=None, runs=True),
             Row("plan_load"),
+            Row("plan_mend", planner=None, runs=True),
             Row("plan_save"),
+            Row("plan_save_with_dates"),
             Row("plan_scenario", doc="The scenario that was planned."),
             Row("plan_summary"),
             Row("plan_summary_text"),

@@ -94,7 +94,7 @@ WRONG_CONDITIONS = [
 # Patterns for "function type name", without `cuesim_` or `const`. The first that matches counts.
 RULES: dict[str, Values] = {
     **{rf"{kind}_free {kind}\* \w+": handle(kind).but(OK, "NULL") for kind in HANDLES},
-    r"(plan_create|engine_replan) planner\* \w+": handle("planner").but(OK, "NULL"),
+    r"(plan_create|plan_mend|engine_replan) planner\* \w+": handle("planner").but(OK, "NULL"),
     r"(\w+_create|planner_set_start) plan\* \w+": handle("plan").but(OK, "NULL"),
     r"\w+ engine\* snapshot": Values("snapshot", handle("engine").others),
     **{rf"\w+ {kind}\* \w+": handle(kind) for kind in HANDLES},
@@ -135,7 +135,9 @@ RULES: dict[str, Values] = {
     r"\w+ \w+\* (id|first|cancelled|which|outcome|event|item|shortest|longest|held|share)": Values(
         OUTPUT
     ).but(OK, "NULL"),
-    r"\w+_(name|text|label|reason|report|failure|date) int64_t\* length": Values(OUTPUT).but(OK, "NULL"),
+    r"\w+_(name|text|label|reason|report|failure|date) int64_t\* length": Values(OUTPUT).but(
+        OK, "NULL"
+    ),
     r"\w+ \w+\*+ (out|buffer|bytes|length|end|\w+s)": refusing(OUTPUT, "NULL"),
     # Integers.
     r"(pool|queue)_add int64_t capacity": size("1"),

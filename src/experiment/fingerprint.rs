@@ -12,7 +12,7 @@ use crate::scenario::{Date, Decimal, Edge, Objective, Requirement, Scenario, Tas
 
 pub(super) fn fingerprint(plan: &Plan) -> u32 {
     let mut text = String::new();
-    write_scenario(&mut text, plan.scenario())
+    write_scenario(&mut text, &plan.scenario_with_pins())
         .and_then(|()| write_placements(&mut text, plan))
         .expect("a string takes any text");
     crc32fast::hash(text.as_bytes())

@@ -11,24 +11,18 @@ use super::bound::Bounds;
 use super::check::{self, Fault};
 use super::compile::Compiled;
 use super::finished::Plan;
-use super::outcome::{Outcome, Placement, Status};
+use super::outcome::Outcome;
 use super::reason::{History, Reasons};
+use super::rows::{Row, Rows, Strangers};
 use super::schedule::Schedule;
 use super::summary::Summary;
 use super::survey::Surveys;
 use crate::replace::replacing;
-use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
-use crate::spreadsheet::{HeaderError, Notation, Table, grouping_hint, guard, unguard};
+use crate::scenario::{self, DateError, Decimal, Scenario};
+use crate::spreadsheet::guard;
 
-const COLUMNS: [&str; 6] = ["task", "status", "option", "start", "end", "reason"];
-const REQUIRED_COLUMNS: [&str; 4] = ["task", "status", "start", "end"];
-const STATUSES: [Status; 3] = [Status::Placed, Status::Deferred, Status::Infeasible];
-
-/// Reading stops after this many rows with a wrong name: the file is not meant for this scenario.
-const MOST_FAULTS: usize = 1000;
-
-/// Looking for a likely name reads every name, so it is done for this many faults only.
-const MOST_SUGGESTIONS: usize = 10;
+/// The last is written only if some row is pinned.
+pub(super) const COLUMNS: [&str; 7] = ["task", "status", "option", "start", "end", "reason", "pin"];
 
 /// Why a plan file gave no plan.
 #[derive(Debug, thiserror::Error)]
@@ -59,7 +53,15 @@ pub enum LoadError {
     },
 }
 
-fn first_of(faults: &[Fault]) -> String {
+impl LoadError {
+    pub(super) fn invalid(path: &Path, mut faults: Vec<Fault>) -> Self {
+        faults.sort_by_key(Fault::line);
+        let path = path.into();
+        Self::Invalid { path, faults }
+    }
+}
+
+pub(super) fn first_of(faults: &[Fault]) -> String {
     let first = faults.first().map(Fault::to_string).unwrap_or_default();
     match faults.len() {
         0 | 1 => first,
@@ -75,37 +77,63 @@ pub struct SaveError {
     cause: io::Error,
 }
 
+fn save(
+    path: &Path,
+    write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
+) -> Result<(), SaveError> {
+    let saved = replacing(path).and_then(|mut file| {
+        write(&mut file)?;
+        file.commit()
+    });
+    saved.map_err(|cause| SaveError {
+        path: path.into(),
+        cause,
+    })
+}
+
 impl Plan {
     /// Writes the plan as CSV.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        let path = path.as_ref();
-        let saved = replacing(path).and_then(|mut file| {
-            self.write(&mut file)?;
-            file.commit()
-        });
-        saved.map_err(|cause| SaveError {
-            path: path.into(),
-            cause,
+        save(path.as_ref(), |file| self.write(file))
+    }
+
+    /// The same, with starts and ends as ISO 8601 dates in UTC. The epoch must have a date.
+    pub fn save_with_dates(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+        let (scenario, path) = (self.scenario(), path.as_ref());
+        if scenario.date.is_none() {
+            let cause = format!("a plan with dates {}", DateError::Undated);
+            let (path, cause) = (path.into(), io::Error::other(cause));
+            return Err(SaveError { path, cause });
+        }
+        save(path, |file| {
+            self.write_rows(file, |time| scenario.instant_text(time))
         })
     }
 
     /// Writes the text of the plan file to a stream.
     pub fn write(&self, sink: impl io::Write) -> io::Result<()> {
+        self.write_rows(sink, |time| time.to_string())
+    }
+
+    fn write_rows(&self, sink: impl io::Write, cell: impl Fn(Decimal) -> String) -> io::Result<()> {
         let mut rows = csv::Writer::from_writer(sink);
-        rows.write_record(COLUMNS)?;
+        let width = COLUMNS.len() - usize::from(!self.has_pins());
+        rows.write_record(&COLUMNS[..width])?;
         for id in self.scenario().task_ids() {
             let (task, placement) = (&self.scenario().tasks[id], self.placement(id));
             let option = placement.and_then(|placement| placement.option);
-            let times = placement.map(|p| [p.start, p.end].map(|time| time.to_string()));
+            let times = placement.map(|p| [p.start, p.end].map(&cell));
             let [start, end] = times.unwrap_or_default();
-            rows.write_record([
+            let cells = [
                 &*guard(&task.name),
                 self.status(id).word(),
                 &guard(option.map_or("", |option| &task.options[option].name)),
                 &start,
                 &end,
                 &guard(self.reason(id).unwrap_or_default()),
-            ])?;
+                if self.is_pinned(id) { "yes" } else { "" },
+            ];
+            rows.write_record(&cells[..width])?;
         }
         rows.flush()
     }
@@ -113,7 +141,8 @@ impl Plan {
     /// Reads a plan of `scenario` that was made or edited elsewhere, and checks it.
     ///
     /// Rows and columns may come in any order, below any title, and a task without a row is
-    /// unplaced. Whether an unplaced task is deferred or infeasible is decided afresh.
+    /// unplaced. Times are seconds from the epoch, or dates. Whether an unplaced task is deferred or
+    /// infeasible is decided afresh.
     pub fn load(
         scenario: impl Into<Arc<Scenario>>,
         path: impl AsRef<Path>,
@@ -130,219 +159,38 @@ impl Plan {
         mut warn: impl FnMut(&str),
     ) -> Result<Self, LoadError> {
         let (scenario, path) = (scenario.into(), path.as_ref());
-        let text = scenario::read_text(path)?;
-        let (mut sheet, notation) = Sheet::read(&scenario, &text).map_err(|(line, cause)| {
-            let path = path.into();
-            LoadError::Malformed { path, line, cause }
-        })?;
-        let read_whole = sheet.faults.len() < MOST_FAULTS;
-        if read_whole && let Some(warning) = notation.warning(path) {
-            warn(&warning);
+        let mut rows = Rows::load(&scenario, path, Strangers::Refused, &mut warn)?;
+        let placement = |row: &Row| row.placement.filter(|_| !row.lacks_option);
+        let placements = Vec::from_iter(rows.by_task.iter().map(placement));
+        let broken = rows.located(&scenario, check::faults(&scenario, &placements));
+        rows.faults.extend(broken);
+        if !rows.faults.is_empty() {
+            return Err(LoadError::invalid(path, rows.faults));
         }
-        if sheet.lacks_rows() {
-            let path = path.display();
-            warn(&format!(
-                "{path} has no rows below its header, so no task is placed"
-            ));
-        }
-        let broken = read_whole.then(|| check::faults(&scenario, &sheet.placements));
-        for mut fault in broken.into_iter().flatten() {
-            fault.line = fault.task.and_then(|task| sheet.lines[task.index()]);
-            sheet.faults.push(fault);
-        }
-        if !sheet.faults.is_empty() {
-            sheet.faults.sort_by_key(Fault::line);
-            let (path, faults) = (path.into(), sheet.faults);
-            return Err(LoadError::Invalid { path, faults });
-        }
-        let (outcomes, summary) = sheet.explained();
-        Ok(Self::from_outcomes(scenario, outcomes).summarised(summary))
+        let pins = rows.by_task.iter().map(|row| row.is_pinned).collect();
+        let (outcomes, summary) = explained(&scenario, rows.by_task);
+        Ok(Self::with_pins(scenario, outcomes, pins).summarised(summary))
     }
 }
 
-/// A line, and why it is not that of a plan file.
-type Refusal = (u64, String);
-
-/// What a plan file says, by task.
-struct Sheet<'a> {
-    scenario: &'a Scenario,
-    lines: Vec<Option<u64>>,
-    placements: Vec<Option<Placement>>,
-    excuses: Vec<Option<(Status, Box<str>)>>,
-    faults: Vec<Fault>,
-}
-
-impl<'a> Sheet<'a> {
-    fn read(scenario: &'a Scenario, text: &str) -> Result<(Self, Notation), Refusal> {
-        let count = scenario.tasks.len();
-        let mut sheet = Self {
-            scenario,
-            lines: vec![None; count],
-            placements: vec![None; count],
-            excuses: vec![None; count],
-            faults: Vec::new(),
-        };
-        let (table, columns) = header(scenario, text)?;
-        let (mut rows, mut notation) = (table.rows, table.notation);
-        let width = rows.cells.len();
-        while (rows.advance()).map_err(|error| (rows.line, error.to_string()))? {
-            let (line, row) = (rows.line, &rows.cells);
-            let cell = |column: Option<usize>| column.and_then(|c| row.get(c)).unwrap_or_default();
-            let [.., end, _] = columns;
-            let fraction = cell(end.map(|end| end + 1)).parse::<u64>().is_ok();
-            if fraction && row.len() > width && !notation.allows_decimal_comma() {
-                let cause = "the row has more cells than the header: write decimals with a point";
-                return Err((line, cause.into()));
-            }
-            (sheet.row(line, columns.map(cell), &mut notation)).map_err(|cause| (line, cause))?;
-            if sheet.faults.len() == MOST_FAULTS {
-                break;
-            }
-        }
-        Ok((sheet, notation))
+/// The outcomes of valid rows. Their reasons are kept where their statuses are right.
+fn explained(scenario: &Scenario, rows: Vec<Row>) -> (Vec<Outcome>, Summary) {
+    let placements = rows.iter().filter_map(|row| row.placement);
+    let grids = Surveys::of(scenario).grids_measuring(placements.flat_map(|p| [p.start, p.end]));
+    let compiled = Compiled::new(scenario, grids);
+    let mut schedule = Schedule::new(&compiled.problem);
+    for (task, row) in rows.iter().enumerate() {
+        schedule.set(task, row.placement.map(|it| compiled.slot(task, it)));
     }
-
-    /// Whether the scenario has tasks, and the file no rows. Each row leaves a line or a fault.
-    fn lacks_rows(&self) -> bool {
-        !self.lines.is_empty() && self.lines.iter().all(Option::is_none) && self.faults.is_empty()
-    }
-
-    fn row(&mut self, line: u64, cells: [&str; 6], notation: &mut Notation) -> Result<(), String> {
-        let [name, status, option, start, end, reason] = cells;
-        let word = status.trim();
-        let status = status_named(word).ok_or_else(|| {
-            format!("the status is \"{word:.80}\", but must be placed, deferred or infeasible")
-        })?;
-        let times = match status {
-            Status::Placed => Some((
-                time(line, "start", start, notation)?,
-                time(line, "end", end, notation)?,
-            )),
-            _ => None,
-        };
-        let tasks = &self.scenario.tasks;
-        let Some(id) = find(name, |name| tasks.find(name)) else {
-            let hint = self.hint(name, tasks.iter().map(|task| &*task.name));
-            let message = format!("the scenario has no task \"{name:.1024}\"{hint}");
-            self.fault(None, line, message);
-            return Ok(());
-        };
-        let (task, name) = (&tasks[id], &tasks[id].name);
-        if let Some(first) = self.lines[id.index()] {
-            let message = format!("task {name} has a row already, on line {first}");
-            self.fault(Some(id), line, message);
-            return Ok(());
-        }
-        self.lines[id.index()] = Some(line);
-        let Some((start, end)) = times else {
-            let reason = unguard(reason.trim());
-            self.excuses[id.index()] = (!reason.is_empty()).then(|| (status, reason.into()));
-            return Ok(());
-        };
-        match find(option, |option| task.options.find(option)) {
-            None if !option.trim().is_empty() => {
-                let hint = self.hint(option, task.options.iter().map(|option| &*option.name));
-                let message = format!("task {name} has no option \"{option:.1024}\"{hint}");
-                self.fault(Some(id), line, message);
-            }
-            None if !task.options.is_empty() => {
-                let message = format!("task {name} is placed, but none of its options is named");
-                self.fault(Some(id), line, message);
-            }
-            option => self.placements[id.index()] = Some(Placement { option, start, end }),
-        }
-        Ok(())
-    }
-
-    fn fault(&mut self, task: Option<TaskId>, line: u64, message: String) {
-        let line = Some(line);
-        self.faults.push(Fault {
-            task,
-            line,
-            message,
-        });
-    }
-
-    fn hint(&self, word: &str, names: impl Iterator<Item = &'a str>) -> String {
-        let near = (self.faults.len() < MOST_SUGGESTIONS).then(|| likely(word.trim(), names));
-        (near.flatten()).map_or(String::new(), |name| format!("; did you mean \"{name}\"?"))
-    }
-
-    /// The outcomes of a valid sheet. Its reasons are kept where its statuses are right.
-    fn explained(self) -> (Vec<Outcome>, Summary) {
-        let instants = self
-            .placements
-            .iter()
-            .flatten()
-            .flat_map(|p| [p.start, p.end]);
-        let compiled = Compiled::new(
-            self.scenario,
-            Surveys::of(self.scenario).grids_measuring(instants),
-        );
-        let mut schedule = Schedule::new(&compiled.problem);
-        for (task, placement) in self.placements.iter().enumerate() {
-            schedule.set(task, placement.map(|it| compiled.slot(task, it)));
-        }
-        schedule.index();
-        let bounds = Bounds::of(&compiled.problem);
-        let reasons = Reasons::new(self.scenario, &compiled, &schedule, 0, History::Unknown);
-        let outcome = |(task, excuse): (usize, _)| match (self.placements[task], excuse) {
-            (Some(placement), _) => Outcome::Placed(placement),
-            (_, Some((Status::Deferred, text))) if bounds.prospects[task].is_ok() => {
-                Outcome::Deferred(text)
-            }
-            _ => reasons.outcome(task, &bounds),
-        };
-        let outcomes = self.excuses.into_iter().enumerate().map(outcome).collect();
-        (
-            outcomes,
-            Summary::of(self.scenario, &compiled, &schedule, &bounds, None),
-        )
-    }
-}
-
-/// Where each of `COLUMNS` is. Only the option and the reason may be absent.
-type Columns = [Option<usize>; 6];
-
-/// The table at its header, and its columns.
-fn header<'t>(scenario: &Scenario, text: &'t str) -> Result<(Table<&'t [u8]>, Columns), Refusal> {
-    let refusal = |(line, error)| match error {
-        HeaderError::Missing(_) => {
-            let rule = "the header must name the columns task, status, start and end";
-            (line, format!("{rule}, but {error}"))
-        }
-        _ => (line, error.to_string()),
+    schedule.index();
+    let bounds = Bounds::of(&compiled.problem);
+    let reasons = Reasons::new(scenario, &compiled, &schedule, 0, History::Unknown);
+    let outcome = |(task, row): (usize, Row)| match (row.placement, row.reason) {
+        (Some(placement), _) => Outcome::Placed(placement),
+        (_, Some(text)) if bounds.prospects[task].is_ok() => Outcome::Deferred(text),
+        _ => reasons.outcome(task, &bounds),
     };
-    let table = Table::open(text.as_bytes(), &REQUIRED_COLUMNS).map_err(refusal)?;
-    let columns = table.rows.columns(COLUMNS);
-    let columns = columns.map_err(|error| (table.rows.line, error.to_string()))?;
-    let is_record = |row: &csv::StringRecord| {
-        let [task, status, ..] = columns.map(|it| row.get(it?));
-        let task = task.and_then(|name| find(name, |name| scenario.find_task(name)));
-        task.is_some() && status.and_then(status_named).is_some()
-    };
-    table.check_title(is_record).map_err(refusal)?;
-    Ok((table, columns))
-}
-
-fn status_named(cell: &str) -> Option<Status> {
-    let is_named = |status: &Status| status.word().eq_ignore_ascii_case(cell.trim());
-    STATUSES.into_iter().find(is_named)
-}
-
-/// Looks a cell up as it stands, and then without the spaces around it.
-fn find<T>(cell: &str, lookup: impl Fn(&str) -> Option<T>) -> Option<T> {
-    lookup(unguard(cell)).or_else(|| lookup(unguard(cell.trim())))
-}
-
-fn time(line: u64, column: &str, cell: &str, notation: &mut Notation) -> Result<Decimal, String> {
-    let cell = cell.trim();
-    if cell.is_empty() {
-        return Err(format!("the task is placed, but its {column} is empty"));
-    }
-    let number = notation.normalise(line, column, cell).parse();
-    number.map_err(|error| {
-        let hint = grouping_hint(cell);
-        format!("the {column} \"{cell:.80}\" {error}{hint}")
-    })
+    let outcomes = rows.into_iter().enumerate().map(outcome).collect();
+    let summary = Summary::of(scenario, &compiled, &schedule, &bounds, None);
+    (outcomes, summary)
 }

@@ -9,7 +9,7 @@ use super::schedule::Schedule;
 use super::slot::Slot;
 use super::summary::Summary;
 use super::survey::Surveys;
-use crate::scenario::{Decimal, Scenario, TaskId};
+use crate::scenario::{Decimal, Pin, Scenario, TaskId, Windows};
 
 /// A plan of a scenario. It never changes, keeps its scenario alive, and is cheap to clone and to
 /// share between threads. Methods that take a task panic if it is not of that scenario.
@@ -20,16 +20,31 @@ pub struct Plan(Arc<Contents>);
 struct Contents {
     scenario: Arc<Scenario>,
     outcomes: Vec<Outcome>,
+    /// By task, whether its row is pinned. It is empty if none is.
+    pins: Vec<bool>,
     summary: OnceLock<Summary>,
 }
 
 impl Plan {
     /// Takes one outcome for each task as given, unchecked. Its options must be the tasks' own.
     pub(crate) fn from_outcomes(scenario: Arc<Scenario>, outcomes: Vec<Outcome>) -> Self {
+        Self::with_pins(scenario, outcomes, Vec::new())
+    }
+
+    pub(super) fn with_pins(
+        scenario: Arc<Scenario>,
+        outcomes: Vec<Outcome>,
+        pins: Vec<bool>,
+    ) -> Self {
         assert_eq!(outcomes.len(), scenario.tasks.len());
         Self(Arc::new(Contents {
             scenario,
             outcomes,
+            pins: if pins.contains(&true) {
+                pins
+            } else {
+                Vec::new()
+            },
             summary: OnceLock::new(),
         }))
     }
@@ -68,6 +83,33 @@ impl Plan {
             Outcome::Placed(_) => None,
             Outcome::Deferred(reason) | Outcome::Infeasible(reason) => Some(reason),
         }
+    }
+
+    /// Whether the plan file pins the task's row, so that no search changes it.
+    pub fn is_pinned(&self, task: TaskId) -> bool {
+        self.has_pins() && self.0.pins[task.index()]
+    }
+
+    pub(super) fn has_pins(&self) -> bool {
+        !self.0.pins.is_empty()
+    }
+
+    /// The scenario that a run keeps to. There a pinned row is a `pin` statement or, if it is not
+    /// placed, a task with no window. So repairs, replans and checkpoints all know of it.
+    pub(crate) fn scenario_with_pins(&self) -> Arc<Scenario> {
+        let mut scenario = Arc::clone(self.scenario());
+        for task in self.scenario().task_ids().filter(|&it| self.is_pinned(it)) {
+            let task_to_pin = &mut Arc::make_mut(&mut scenario).tasks[task];
+            match self.placement(task) {
+                Some(Placement { option, start, end }) => {
+                    let end = Some(end);
+                    task_to_pin.pin = Some(Box::new(Pin { start, end, option }));
+                    task_to_pin.mandatory = true;
+                }
+                None => task_to_pin.windows = Windows::never(),
+            }
+        }
+        scenario
     }
 
     /// The plan's figures and bounds.

@@ -1,12 +1,13 @@
 //! What makes one plan better than another. Everything that ranks or prices a plan asks here.
 //!
 //! Plans rank by mandatory tasks placed, then worth, then tasks placed, then the earlier finish.
+//! Where changes to an earlier plan have a cost, see [`RevisedScore`].
 
 use std::cmp::Reverse;
 
 use super::grid::{Grid, Grids, common_divisor, scaled};
 use super::time::{FOREVER, Ticks};
-use crate::scenario::{self, Scenario};
+use crate::scenario::{self, Decimal, Scenario};
 
 /// Value, on a scale that keeps sums of it exact.
 pub(super) type Worth = i128;
@@ -104,6 +105,53 @@ impl Tally {
     }
 }
 
+/// What each changed task takes off a plan's worth.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ChangeCost {
+    whole: Worth,
+    billionths: Worth,
+}
+
+const BILLION: Worth = 1_000_000_000;
+
+/// The rank of a plan that was made from another: mandatory tasks placed, then worth less the cost
+/// of the changes, then fewer changes. So a change has to gain more than it costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct RevisedScore {
+    mandatory: usize,
+    /// Its whole part, and the billionths that it falls short of that. `None` if it is too low to hold.
+    net_worth: Option<(Worth, Reverse<Worth>)>,
+    changes: Reverse<usize>,
+    tally: Tally,
+}
+
+impl ChangeCost {
+    /// More than any change can gain.
+    pub const PROHIBITIVE: Self = Self {
+        whole: Worth::MAX,
+        billionths: 0,
+    };
+
+    pub fn is_below(self, gain: Worth) -> bool {
+        self.whole < gain
+    }
+
+    pub fn score(self, tally: Tally, changes: usize) -> RevisedScore {
+        let billionths = self.billionths * changes as Worth;
+        let net_worth = || {
+            let whole = self.whole.checked_mul(changes as Worth)?;
+            let net = (tally.worth - billionths / BILLION).checked_sub(whole)?;
+            Some((net, Reverse(billionths % BILLION)))
+        };
+        RevisedScore {
+            mandatory: tally.mandatory,
+            net_worth: net_worth(),
+            changes: Reverse(changes),
+            tally,
+        }
+    }
+}
+
 /// Translates between a scenario's values and worth.
 #[derive(Debug)]
 pub(super) struct Scale {
@@ -136,6 +184,26 @@ impl Scale {
             rate: task.min_duration.map_or(0, |_| weight / duration.max(1)),
             mandatory: task.mandatory,
         }
+    }
+
+    /// `value` is in the scenario's own units, and not negative.
+    pub fn change_cost(&self, value: Decimal) -> ChangeCost {
+        let (places, shares) = match self.objective {
+            scenario::Objective::Time => (self.priority.places + self.time.places, 1),
+            scenario::Objective::Tasks => (self.priority.places, self.shares),
+        };
+        let cost = || {
+            let steps = value.to_wide_grid(places + BILLION.ilog10() as i32)?;
+            let (whole, part) = (
+                (steps / BILLION).checked_mul(shares)?,
+                steps % BILLION * shares,
+            );
+            Some(ChangeCost {
+                whole: whole.checked_add(part / BILLION)?,
+                billionths: part % BILLION,
+            })
+        };
+        cost().unwrap_or(ChangeCost::PROHIBITIVE)
     }
 
     /// Worth in the scenario's own units.

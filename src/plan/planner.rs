@@ -6,13 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::bound::Bounds;
+use super::check::Fault;
 use super::compile::Compiled;
+use super::draft::Draft;
+use super::file::first_of;
 use super::finished::Plan;
 use super::objective::Score;
 use super::problem::Problem;
 use super::reason::{History, Reasons};
 use super::schedule::Schedule;
-use super::search::{Search, Workers};
+use super::search::{Purpose, Search, Workers};
 use super::slot::Slots;
 use super::summary::Summary;
 use super::survey::Surveys;
@@ -32,6 +35,12 @@ pub enum PlanError {
     /// The system refused to start threads.
     #[error("cannot start threads for planning: {0}")]
     Threads(String),
+    /// The change cost or the freeze time is negative or not a number.
+    #[error("the {0} must be a finite number, zero or more")]
+    Setting(&'static str),
+    /// No valid plan was found that keeps every pinned row. These are the rules that they break.
+    #[error("the pins cannot all be kept: {}", first_of(.0))]
+    Pins(Vec<Fault>),
 }
 
 /// How far a search has come, and the figures of its best plan so far.
@@ -56,10 +65,12 @@ pub struct Progress {
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
     effort: Option<u64>,
-    seed: u64,
+    pub(super) seed: u64,
     threads: Option<NonZeroUsize>,
     cap: Option<Duration>,
     start: Option<Plan>,
+    change_cost: Option<Decimal>,
+    pub(super) freeze: Decimal,
 }
 
 impl Planner {
@@ -89,19 +100,32 @@ impl Planner {
     /// The greedy plan is always finished, and only whole rounds count, so the summary's effort
     /// gives the same plan again.
     pub fn seconds(&mut self, seconds: f64) -> Result<&mut Self, PlanError> {
-        // Even comparing a NaN can trap, so the conversion, which tests bits, comes first.
-        let checked = Decimal::try_from(seconds).map_err(|_| PlanError::Seconds)?;
-        if checked.is_negative() {
-            return Err(PlanError::Seconds);
-        }
+        not_negative(seconds).ok_or(PlanError::Seconds)?;
         self.cap = Some(Duration::try_from_secs_f64(seconds.abs()).unwrap_or(Duration::MAX));
         Ok(self)
     }
 
-    /// Sets or clears a plan of the same scenario to start from. The result is never worse.
+    /// Sets or clears a plan of the same scenario to start from. The result is never worse, and
+    /// keeps its pinned rows.
     pub fn start(&mut self, plan: impl Into<Option<Plan>>) -> &mut Self {
         self.start = plan.into();
         self
+    }
+
+    /// Sets or clears what it costs to change a task's start, end or option, or whether it is placed.
+    /// Against a starting plan, a draft or a plan under way, a search then makes changes only where
+    /// they gain more than this much value each, or a mandatory task.
+    pub fn change_cost(&mut self, value: impl Into<Option<f64>>) -> Result<&mut Self, PlanError> {
+        let checked = |value| not_negative(value).ok_or(PlanError::Setting("change cost"));
+        self.change_cost = value.into().map(checked).transpose()?;
+        Ok(self)
+    }
+
+    /// Has a replan leave alone the next so many seconds: what starts in them stays, and nothing
+    /// else is moved into them. It is 0 by default.
+    pub fn freeze(&mut self, seconds: f64) -> Result<&mut Self, PlanError> {
+        self.freeze = not_negative(seconds).ok_or(PlanError::Setting("freeze time"))?;
+        Ok(self)
     }
 
     /// Plans a scenario.
@@ -123,6 +147,10 @@ impl Planner {
         if self.start.as_ref().is_some_and(foreign) {
             return Err(PlanError::ForeignStart);
         }
+        let is_binding = |start: &&Plan| start.has_pins() || self.change_cost.is_some();
+        if let Some(start) = self.start.as_ref().filter(is_binding) {
+            return self.plan_from(&Draft::of(start), Purpose::Improvement, observe);
+        }
         let instants = self.start.iter().flat_map(Plan::instants);
         let compiled = Compiled::new(
             &scenario,
@@ -132,20 +160,8 @@ impl Planner {
             // An executed plan, or one finer than the grid, need not be valid as it stands.
             repair::repaired(&compiled.problem, &plan.slots(&compiled))
         });
-        let mut report = |effort: u64, score: Score| {
-            let of_effort = (self.rounds()).map_or(0.0, |all| effort as f64 / all.max(1) as f64);
-            let cap = self.cap.map(|cap| cap.max(Duration::from_nanos(1)));
-            let of_time = cap.map_or(0.0, |cap| began.elapsed().div_duration_f64(cap));
-            let progress = Progress {
-                effort,
-                fraction: of_effort.max(of_time).min(1.0),
-                mandatory_placed: score.tally.mandatory,
-                value: compiled.scale.value(score.tally.worth),
-                tasks_placed: score.tally.placed,
-                makespan: compiled.grids.time.decimal(score.finish.0),
-            };
-            observe(&progress).is_continue()
-        };
+        let mut report =
+            |effort, score| observe(&self.progress(&compiled, began, effort, score)).is_continue();
         let (problem, bounds) = (&compiled.problem, Bounds::of(&compiled.problem));
         let (mut schedule, effort) =
             self.search(problem, &bounds, start.as_deref(), began, &mut report)?;
@@ -164,8 +180,42 @@ impl Planner {
         Ok(plan)
     }
 
+    pub(super) fn progress(
+        &self,
+        compiled: &Compiled,
+        began: Instant,
+        effort: u64,
+        score: Score,
+    ) -> Progress {
+        let of_effort = (self.rounds()).map_or(0.0, |all| effort as f64 / all.max(1) as f64);
+        let cap = self.cap.map(|cap| cap.max(Duration::from_nanos(1)));
+        let of_time = cap.map_or(0.0, |cap| began.elapsed().div_duration_f64(cap));
+        Progress {
+            effort,
+            fraction: of_effort.max(of_time).min(1.0),
+            mandatory_placed: score.tally.mandatory,
+            value: compiled.scale.value(score.tally.worth),
+            tasks_placed: score.tally.placed,
+            makespan: compiled.grids.time.decimal(score.finish.0),
+        }
+    }
+
+    /// What tasks may be changed for, if changes have a cost.
+    pub(super) fn purpose(&self, compiled: &Compiled) -> Option<Purpose> {
+        Some(Purpose::Gain(compiled.scale.change_cost(self.change_cost?)))
+    }
+
+    pub(super) fn workers(&self, began: Instant) -> Workers {
+        let deadline = self.cap.and_then(|cap| began.checked_add(cap));
+        Workers::new(self.threads.map_or(1, NonZeroUsize::get), deadline)
+    }
+
+    pub(super) fn is_told_how_long(&self) -> bool {
+        self.effort.is_some() || self.cap.is_some()
+    }
+
     /// `None` if only the time limits the search.
-    fn rounds(&self) -> Option<u64> {
+    pub(super) fn rounds(&self) -> Option<u64> {
         let default = self.cap.is_none().then_some(Self::DEFAULT_EFFORT);
         self.effort.or(default)
     }
@@ -186,8 +236,7 @@ impl Planner {
                 first = start;
             }
         }
-        let deadline = self.cap.and_then(|cap| began.checked_add(cap));
-        let mut workers = Workers::new(self.threads.map_or(1, NonZeroUsize::get), deadline);
+        let mut workers = self.workers(began);
         let (mut search, mut effort) = (Search::new(first, bounds, self.seed), 0);
         while report(effort, search.score())
             && Some(effort) != self.rounds()
@@ -201,4 +250,11 @@ impl Planner {
         }
         Ok((search.into_best(), effort))
     }
+}
+
+fn not_negative(number: f64) -> Option<Decimal> {
+    // Even comparing a NaN can trap, so the conversion, which tests bits, comes first.
+    Decimal::try_from(number)
+        .ok()
+        .filter(|it| !it.is_negative())
 }

@@ -37,6 +37,12 @@ impl Opening {
         self.slot(length, |starts| starts.to)
     }
 
+    /// The run that starts nearest to `time`.
+    pub fn nearest(&self, length: Ticks, time: Ticks) -> Slot {
+        let time = time - time.rem_euclid(self.step);
+        self.slot(length, |starts| time.min(starts.to).max(starts.from))
+    }
+
     #[inline]
     fn slot(&self, length: Ticks, choose: impl FnOnce(Span) -> Ticks) -> Slot {
         let length = Span::new(0, length).on_step(self.step).to;

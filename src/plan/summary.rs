@@ -54,6 +54,9 @@ pub struct Summary {
     /// The effort that gives this plan again, with the same seed and starting plan. A plan that
     /// was loaded has none.
     pub effort: Option<u64>,
+    /// How many tasks differ from the plan that it was made from, if it was mended, or made with
+    /// pinned rows or a change cost.
+    pub tasks_changed: Option<usize>,
     /// The date of the makespan, if the epoch has one.
     finish_date: Option<String>,
 }
@@ -110,6 +113,7 @@ impl Summary {
             grid_step: time.decimal(1),
             rounded: time.rounded,
             effort,
+            tasks_changed: None,
         }
     }
 }
@@ -121,6 +125,9 @@ impl fmt::Display for Summary {
         write!(f, "tasks      {placed} of {} placed", self.tasks_total)?;
         if placed < self.tasks_total {
             write!(f, ", {deferred} deferred, {infeasible} infeasible")?;
+        }
+        if let Some(changed) = self.tasks_changed {
+            write!(f, "\nchanged    {changed} of {}", self.tasks_total)?;
         }
         if self.mandatory_total > 0 {
             let (placed, total) = (self.mandatory_placed, self.mandatory_total);

@@ -13,7 +13,7 @@ use crate::scenario::{
 const DIGITS: i32 = 18;
 
 /// Planning stays below this: the farthest number, plus the total of lengths.
-const FARTHEST: i64 = 2 * 10_i64.pow(DIGITS as u32);
+pub(super) const FARTHEST: i64 = 2 * 10_i64.pow(DIGITS as u32);
 
 /// A fraction with more significant digits than a double holds is taken to end in rounding noise.
 const TRUSTED_DIGITS: i32 = 15;

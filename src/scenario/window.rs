@@ -31,6 +31,14 @@ impl Windows {
         self.given.is_empty() && !self.are_needed
     }
 
+    /// Windows that allow no time.
+    pub(crate) fn never() -> Self {
+        Self {
+            are_needed: true,
+            ..Self::default()
+        }
+    }
+
     /// Whether there are none, and no time is allowed.
     pub(crate) fn allow_nothing(&self) -> bool {
         self.given.is_empty() && self.are_needed

@@ -17,6 +17,16 @@ class Plan : public detail::Owner<cuesim_plan, cuesim_plan_free> {
 
   Plan(Adopt, cuesim_plan* handle) noexcept : Owner(handle) {}
 
+  /// Reads a CSV plan that may break rules, and makes it valid around its pinned rows.
+  static Plan mend(const Scenario& scenario, const Path& path, const Planner& planner = {}) {
+    Plan plan(adopt, nullptr);
+    planner.consult([&](const cuesim_planner* settings) {
+      plan = {adopt,
+              detail::ask<cuesim_plan*>(cuesim_plan_mend, scenario.get(), path.c_str(), settings)};
+    });
+    return plan;
+  }
+
 #include "generated/plan.inc"
 
  private:

@@ -23,6 +23,20 @@
     call check(cuesim_plan_load(scenario%handle, c_text(path), self%handle), stat, errmsg)
   end subroutine plan_load
 
+  !> Reads a CSV plan that may break rules, and makes it valid.
+  recursive subroutine plan_mend(self, scenario, path, planner, stat, errmsg)
+    class(cuesim_plan), intent(inout) :: self
+    type(cuesim_scenario), intent(in) :: scenario
+    character(*), intent(in) :: path
+    type(cuesim_planner), intent(in), optional :: planner
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (.not. vacant(self, stat, errmsg)) return
+    if (.not. usable(planner, "planner", stat, errmsg)) return
+    call check(cuesim_plan_mend(scenario%handle, c_text(path), handle_or_null(planner), &
+                                self%handle), stat, errmsg)
+  end subroutine plan_mend
+
   !> Writes the plan as CSV.
   subroutine plan_save(self, path, stat, errmsg)
     class(cuesim_plan), intent(in) :: self
@@ -31,6 +45,15 @@
     character(*), intent(inout), optional :: errmsg
     call check(cuesim_plan_save(self%handle, c_text(path)), stat, errmsg)
   end subroutine plan_save
+
+  !> Writes the plan as CSV, with starts and ends as ISO 8601 dates in UTC.
+  subroutine plan_save_with_dates(self, path, stat, errmsg)
+    class(cuesim_plan), intent(in) :: self
+    character(*), intent(in) :: path
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_plan_save_with_dates(self%handle, c_text(path)), stat, errmsg)
+  end subroutine plan_save_with_dates
 
   !> The scenario that was planned. The caller frees it.
   subroutine plan_get_scenario(self, scenario, stat, errmsg)

@@ -4,10 +4,12 @@
     procedure :: free => plan_free
     procedure :: get_scenario => plan_get_scenario
     procedure :: load => plan_load
+    procedure :: mend => plan_mend
     procedure :: placement => plan_placement
     procedure :: placements => plan_placements
     procedure :: reason => plan_reason
     procedure :: resource_use => plan_resource_use
     procedure :: save => plan_save
+    procedure :: save_with_dates => plan_save_with_dates
     procedure :: summary => plan_summary
     procedure :: summary_text => plan_summary_text

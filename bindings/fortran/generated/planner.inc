@@ -44,3 +44,22 @@
     if (.not. usable(plan, "plan", stat, errmsg)) return
     call check(cuesim_planner_set_start(self%handle, handle_or_null(plan)), stat, errmsg)
   end subroutine planner_set_start
+
+  !> Sets what it costs to change a task's start, end or option, or whether it is placed.
+  subroutine planner_set_change_cost(self, cost, stat, errmsg)
+    class(cuesim_planner), intent(in) :: self
+    real(real64), intent(in) :: cost
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_planner_set_change_cost(self%handle, cost), stat, errmsg)
+  end subroutine planner_set_change_cost
+
+  !> Has a replan leave alone the next so many seconds: what starts in them stays, and nothing else
+  !> is moved into them.
+  subroutine planner_set_freeze(self, seconds, stat, errmsg)
+    class(cuesim_planner), intent(in) :: self
+    real(real64), intent(in) :: seconds
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_planner_set_freeze(self%handle, seconds), stat, errmsg)
+  end subroutine planner_set_freeze

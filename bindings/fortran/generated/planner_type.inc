@@ -4,7 +4,9 @@
     procedure :: free => planner_free
     generic :: on_progress => planner_on_progress_default, planner_on_progress_other
     procedure, private :: planner_on_progress_default, planner_on_progress_other
+    procedure :: set_change_cost => planner_set_change_cost
     procedure :: set_effort => planner_set_effort
+    procedure :: set_freeze => planner_set_freeze
     procedure :: set_seconds => planner_set_seconds
     procedure :: set_seed => planner_set_seed
     procedure :: set_start => planner_set_start

@@ -16,6 +16,8 @@ pub enum Failure {
     /// The work is done, but this many mandatory tasks are unplaced.
     Unplaced(usize),
     InvalidPlan(PathBuf, Vec<Fault>),
+    /// A plan cannot be mended, since its pinned rows break these rules.
+    Pins(PathBuf, Vec<Fault>),
     /// How they differ has been printed.
     FilesDiffer,
     BadText(PathBuf, Vec<Diagnostic>),
@@ -34,9 +36,7 @@ impl Failure {
                 1,
             ),
             Self::InvalidPlan(path, faults) => {
-                for fault in &faults {
-                    complain(Level::ERROR, &format!("{}: {fault}", path.display()));
-                }
+                list(&path, &faults);
                 (
                     format!(
                         "{} is not a valid plan: it has {}",
@@ -47,6 +47,14 @@ impl Failure {
                 )
             }
             Self::FilesDiffer => return ExitCode::from(1),
+            Self::Pins(path, faults) => {
+                list(&path, &faults);
+                let path = path.display();
+                (
+                    format!("found no valid plan that keeps every pin of {path}"),
+                    1,
+                )
+            }
             Self::BadText(path, diagnostics) => {
                 for diagnostic in &diagnostics {
                     show(in_place(&path, diagnostic), "\n\n");
@@ -80,6 +88,12 @@ impl From<LoadError> for Failure {
             LoadError::Invalid { path, faults, .. } => Self::InvalidPlan(path, faults),
             other => Self::bad_input(other),
         }
+    }
+}
+
+fn list(path: &Path, faults: &[Fault]) {
+    for fault in faults {
+        complain(Level::ERROR, &format!("{}: {fault}", path.display()));
     }
 }
 

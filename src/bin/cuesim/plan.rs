@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use cuesim::plan::{Plan, Planner};
-use cuesim::scenario::Scenario;
+use cuesim::plan::{Draft, Plan, PlanError, Planner};
+use cuesim::scenario::{DateError, Scenario};
 
-use crate::failure::{Failure, Fallible};
+use crate::failure::{Failure, Fallible, warn};
 use crate::summary::Summary;
 use crate::{destination, input, progress, signals};
 
@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Save the plan
     #[arg(short, long, value_name = "PLAN.csv")]
     pub output: Option<PathBuf>,
+    /// Save its starts and ends as dates in UTC
+    #[arg(long, requires = "output")]
+    dates: bool,
     #[command(flatten, next_help_heading = "Search")]
     pub search: Search,
 }
@@ -40,9 +43,15 @@ pub struct Search {
     /// Seed of the search
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = parser::<u64>("a whole number, 0 or more"))]
     seed: u64,
-    /// Start from this plan, and end with one that is no worse
-    #[arg(long, value_name = "PLAN.csv")]
+    /// Start from this plan, and end with one that is no worse and keeps its pinned rows
+    #[arg(long, value_name = "PLAN.csv", group = "earlier")]
     pub start: Option<PathBuf>,
+    /// Make this plan valid: keep its pinned rows, and change as few other tasks as possible
+    #[arg(long, value_name = "PLAN.csv", group = "earlier")]
+    pub mend: Option<PathBuf>,
+    /// With --start or --mend, change a task only for a gain of more than this much value
+    #[arg(long, value_name = "V", requires = "earlier", value_parser = parser::<f64>("a number, such as 1.5"))]
+    change_cost: Option<f64>,
 }
 
 /// Says what is wanted, where the standard parsers would speak of digits and literals.
@@ -71,6 +80,11 @@ impl Arguments {
         for path in outputs.iter().chain([&self.output.as_deref()]).flatten() {
             destination::check_inputs(path, &scenario)?;
         }
+        if self.dates
+            && let Err(error @ DateError::Undated) = scenario.to_date(0.0)
+        {
+            return Err(Failure::bad_input(format_args!("--dates {error}")));
+        }
         let plan = match given {
             Some(path) => {
                 let plan = input::plan(&scenario, path)?;
@@ -78,7 +92,7 @@ impl Arguments {
                 signals::listen();
                 plan
             }
-            None => progress::search(&self.search.planner(&scenario)?, scenario)?,
+            None => self.search.run(scenario)?,
         };
         let mut summary = Summary::of(plan.scenario());
         summary.plan(&plan);
@@ -88,6 +102,7 @@ impl Arguments {
     /// Saves the plan, if that was asked for.
     pub fn save(&self, plan: &Plan, summary: &mut Summary) -> Fallible {
         match &self.output {
+            Some(path) if self.dates => summary.wrote(path, plan.save_with_dates(path)),
             Some(path) => summary.wrote(path, plan.save(path)),
             None => Ok(()),
         }
@@ -95,6 +110,21 @@ impl Arguments {
 }
 
 impl Search {
+    fn run(&self, scenario: Arc<Scenario>) -> Fallible<Plan> {
+        let planner = self.planner(&scenario)?;
+        let Some(path) = &self.mend else {
+            let plan = progress::search(|observe| planner.plan_with(scenario, observe));
+            return plan.map_err(Failure::bad_input);
+        };
+        let draft = Draft::load_with(scenario, path, warn)?;
+        progress::search(|observe| planner.mend_with(&draft, observe)).map_err(
+            |error| match error {
+                PlanError::Pins(faults) => Failure::Pins(path.clone(), faults),
+                other => Failure::bad_input(other),
+            },
+        )
+    }
+
     fn planner(&self, scenario: &Arc<Scenario>) -> Fallible<Planner> {
         let mut planner = Planner::default();
         planner.seed(self.seed);
@@ -104,6 +134,7 @@ impl Search {
         if let Some(seconds) = self.seconds {
             planner.seconds(seconds).map_err(Failure::bad_input)?;
         }
+        (planner.change_cost(self.change_cost)).map_err(Failure::bad_input)?;
         if let Some(threads) = self
             .threads
             .or_else(|| std::thread::available_parallelism().ok())

@@ -1,27 +1,26 @@
 //! A search that shows a progress bar, and settles for the best plan so far when a signal asks.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use cuesim::plan::{Plan, Planner};
-use cuesim::scenario::Scenario;
+use cuesim::plan::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::failure::{Failure, Fallible, warn};
+use crate::failure::warn;
 use crate::signals;
 
 const BAR_STEPS: f64 = 1000.0;
 /// A search that is over sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(200);
 
-pub fn search(planner: &Planner, scenario: Arc<Scenario>) -> Fallible<Plan> {
+/// `run` makes the search, with the observer that it is given.
+pub fn search<T>(run: impl FnOnce(&mut dyn FnMut(&Progress) -> ControlFlow<()>) -> T) -> T {
     signals::listen();
     // It draws only if standard error is a terminal.
     let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {wide_msg}");
     let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style.expect("the template is valid"));
     let began = Instant::now();
-    let plan = planner.plan_with(scenario, |progress| {
+    let plan = run(&mut |progress| {
         if began.elapsed() > BAR_DELAY {
             let (placed, value, makespan) =
                 (progress.tasks_placed, progress.value, progress.makespan);
@@ -42,5 +41,5 @@ pub fn search(planner: &Planner, scenario: Arc<Scenario>) -> Fallible<Plan> {
             "interrupted: keeping the best plan so far ({signal})"
         ));
     }
-    plan.map_err(Failure::bad_input)
+    plan
 }

@@ -46,6 +46,7 @@ pub fn execute(arguments: &Arguments) -> Fallible {
         Some(planning.scenario.as_path()),
         planning.output.as_deref(),
         planning.search.start.as_deref(),
+        planning.search.mend.as_deref(),
         arguments.plan.as_deref(),
     ];
     for (path, extensions) in [(trace, ["csv", "json"]), (report, ["html", "htm"])] {

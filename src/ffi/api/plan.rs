@@ -13,7 +13,7 @@ use crate::ffi::boundary::{
     status::*,
 };
 use crate::{
-    plan::{LoadError, Plan, SaveError, Status},
+    plan::{Draft, LoadError, Plan, SaveError, Status},
     scenario::{Decimal, TaskId},
 };
 
@@ -54,6 +54,25 @@ pub extern "C" fn cuesim_plan_load(
     })
 }
 
+/// Reads a CSV plan that may break rules, and makes it valid. Its pinned rows stay, and as few other
+/// tasks change as the search can manage. Pins that cannot all be kept give
+/// `CUESIM_ERROR_INVALID_PLAN`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_mend(
+    scenario: *const cuesim_scenario,
+    path: Text,
+    planner: *const cuesim_planner,
+    out: Out<*mut cuesim_plan>,
+) -> cuesim_status {
+    guard("cuesim_plan_mend", || {
+        write_out(out, || {
+            let (scenario, settings) = (SCENARIOS.cloned(scenario)?, Settings::of(planner)?);
+            let draft = Draft::load(scenario, path.path()?)?;
+            PLANS.add((settings.planner).mend_with(&draft, |progress| settings.report(progress))?)
+        })
+    })
+}
+
 /// Writes the plan as CSV. The file is replaced whole or not at all.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_plan_save(plan: *const cuesim_plan, path: Text) -> cuesim_status {
@@ -62,6 +81,22 @@ pub extern "C" fn cuesim_plan_save(plan: *const cuesim_plan, path: Text) -> cues
         plan,
         |plan| Ok(plan.save(path.path()?)?),
     )
+}
+
+/// Writes the plan as CSV, with starts and ends as ISO 8601 dates in UTC. The scenario's epoch must
+/// have a date.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_save_with_dates(
+    plan: *const cuesim_plan,
+    path: Text,
+) -> cuesim_status {
+    inspect("cuesim_plan_save_with_dates", plan, |plan| {
+        let status = match plan.scenario().date {
+            Some(_) => CUESIM_ERROR_IO,
+            None => CUESIM_ERROR_STATE,
+        };
+        (plan.save_with_dates(path.path()?)).map_err(|error| Failure::new(status, error))
+    })
 }
 
 /// Frees a plan. NULL is allowed.
@@ -110,7 +145,10 @@ pub struct cuesim_figures {
     pub rounded: i32,
     /// No plan places more mandatory tasks. If this one places as many, the rest are proved out.
     pub mandatory_bound: i64,
-    pub reserved: [i64; 3],
+    /// How many tasks differ from the plan that it was made from. It is -1 unless it was mended, or
+    /// made with pinned rows or a change cost.
+    pub tasks_changed: i64,
+    pub reserved: [i64; 2],
 }
 
 /// The plan's figures and bounds.
@@ -138,7 +176,8 @@ pub extern "C" fn cuesim_plan_summary(
                 optimal: summary.optimal.into(),
                 rounded: summary.rounded.into(),
                 mandatory_bound: summary.mandatory_bound as i64,
-                reserved: [0; 3],
+                tasks_changed: summary.tasks_changed.map_or(-1, |count| count as i64),
+                reserved: [0; 2],
             })
         })
     })
@@ -175,7 +214,7 @@ pub extern "C" fn cuesim_plan_resource_use(
     })
 }
 
-/// What a plan says of one task. Unless it is placed, all but the status is 0.
+/// What a plan says of one task. Unless it is placed, its times and option are 0.
 #[repr(C)]
 pub struct cuesim_placement {
     /// After any setup.
@@ -186,7 +225,9 @@ pub struct cuesim_placement {
     pub status: i32,
     /// The chosen option, or 0 if the task has none.
     pub option: i32,
-    pub reserved: [i64; 2],
+    /// 1 if the plan file pins its row.
+    pub pinned: i64,
+    pub reserved: [i64; 1],
 }
 
 impl cuesim_placement {
@@ -201,7 +242,8 @@ impl cuesim_placement {
                 Status::Infeasible => CUESIM_INFEASIBLE,
             },
             option: placement.and_then(|it| it.option).map_or(0, numbered),
-            reserved: [0; 2],
+            pinned: plan.is_pinned(task).into(),
+            reserved: [0; 1],
         }
     }
 }

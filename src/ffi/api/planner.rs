@@ -132,7 +132,7 @@ pub extern "C" fn cuesim_planner_set_seconds(
 }
 
 /// Sets a plan of the same scenario to start from, or with NULL clears it. The result is never
-/// worse. The planner does not need the handle afterwards.
+/// worse, and keeps its pinned rows. The planner does not need the handle afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_planner_set_start(
     planner: *mut cuesim_planner,
@@ -143,8 +143,33 @@ pub extern "C" fn cuesim_planner_set_start(
     })
 }
 
-/// Sets what `cuesim_plan_create` calls, on the caller's thread, after the greedy plan and after
-/// each round. NULL removes it.
+/// Sets what it costs to change a task's start, end or option, or whether it is placed. Against a
+/// starting plan, a plan being mended or a plan under way, a search then makes changes only where
+/// they gain more than this much value each, or a mandatory task. By default there is no such cost.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_planner_set_change_cost(
+    planner: *mut cuesim_planner,
+    cost: f64,
+) -> cuesim_status {
+    set("cuesim_planner_set_change_cost", planner, |planner| {
+        Ok(planner.change_cost(cost)?)
+    })
+}
+
+/// Has a replan leave alone the next so many seconds: what starts in them stays, and nothing else is
+/// moved into them. It is 0 by default.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_planner_set_freeze(
+    planner: *mut cuesim_planner,
+    seconds: f64,
+) -> cuesim_status {
+    set("cuesim_planner_set_freeze", planner, |planner| {
+        Ok(planner.freeze(seconds)?)
+    })
+}
+
+/// Sets what `cuesim_plan_create` and `cuesim_plan_mend` call, on the caller's thread, after the
+/// first plan and after each round. NULL removes it.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_planner_on_progress(
     planner: *mut cuesim_planner,
@@ -173,6 +198,7 @@ impl From<PlanError> for Failure {
     fn from(error: PlanError) -> Self {
         let status = match error {
             PlanError::Threads(_) => CUESIM_ERROR_EXHAUSTED,
+            PlanError::Pins(_) => CUESIM_ERROR_INVALID_PLAN,
             _ => CUESIM_ERROR_ARGUMENT,
         };
         Self::new(status, error)

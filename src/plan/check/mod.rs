@@ -32,7 +32,14 @@ pub(crate) fn faults(scenario: &Scenario, placements: &[Option<Placement>]) -> V
     faults_in_run(scenario, &Surveys::of(scenario).grids(), &entries)
 }
 
-/// The same where some tasks have started. What those break by themselves is no fault.
+/// Those of them that no further placement could mend.
+pub(super) fn faults_among(scenario: &Scenario, placements: &[Option<Placement>]) -> Vec<Fault> {
+    let mut faults = faults(scenario, placements);
+    faults.retain(|fault| !fault.others_may_mend);
+    faults
+}
+
+/// The faults where some tasks have started. What those break by themselves is no fault.
 pub(super) fn faults_in_run(
     scenario: &Scenario,
     grids: &Grids,

@@ -34,7 +34,7 @@ pub(super) fn check(sheet: &Sheet, stores: &[Store], faults: &mut Vec<Fault>) {
         {
             let (time, level) = (sheet.shown(time), shown(level, grid.places));
             let message = format!("takes {name} to {level} at {time}, outside 0 to {capacity}");
-            faults.push(sheet.fault(task, message));
+            faults.push(sheet.fault(task, message).for_lack_of_others());
         }
     }
 }

@@ -44,11 +44,7 @@ impl<'a> Sheet<'a> {
 
     pub fn fault(&self, task: TaskId, message: impl AsRef<str>) -> Fault {
         let name = self.scenario.task_name(task);
-        Fault {
-            task: Some(task),
-            line: None,
-            message: format!("task {name} {}", message.as_ref()),
-        }
+        Fault::new(Some(task), format!("task {name} {}", message.as_ref()))
     }
 
     pub fn placed(&self) -> impl Iterator<Item = (TaskId, Entry)> {

@@ -17,10 +17,8 @@ pub(super) fn check(sheet: &Sheet, precedences: &[Precedence], faults: &mut Vec<
         };
         let name = sheet.scenario.task_name(before);
         let Some(first) = sheet.entries[before.index()].filter(|it| !it.has_failed) else {
-            faults.push(sheet.fault(
-                after,
-                format!("is placed, but its predecessor {name} is not"),
-            ));
+            let message = format!("is placed, but its predecessor {name} is not");
+            faults.push(sheet.fault(after, message).for_lack_of_others());
             continue;
         };
         let (first, second) = (first.placement, second.placement);

@@ -1,5 +1,6 @@
 //! The order in which a repair takes tasks: by intended start, predecessors first, and then by
 //! definition. A task's turn is found without looking at tasks that have nothing to do with it.
+//! A pinned task goes as soon as its predecessors have, so that no other takes its place.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +9,7 @@ use foldhash::HashMap;
 use crate::plan::constraint::Link;
 use crate::plan::problem::Problem;
 use crate::plan::slot::Slots;
-use crate::plan::time::Ticks;
+use crate::plan::time::{DAWN, Ticks};
 
 /// Turns compare field by field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,11 +38,22 @@ impl<'a> Turns<'a> {
         }
     }
 
+    /// The start by which a task is ordered.
+    fn start(problem: &Problem, intended: &Slots, task: usize) -> Option<Ticks> {
+        let own = intended[task]?.run.from;
+        if !problem.tasks[task].is_pinned {
+            return Some(own);
+        }
+        let before = problem.predecessors(task).iter();
+        let starts = before.filter_map(|link| Some(intended[link.task]?.run.from));
+        Some(starts.fold(DAWN, Ticks::max).min(own))
+    }
+
     /// `None` for a task that the repair may not move.
     pub fn of(&mut self, task: usize) -> Option<Turn> {
         let (problem, intended) = (self.problem, self.intended);
-        let start = intended[task]?.run.from;
-        let ties = |link: &&Link| intended[link.task].is_some_and(|it| it.run.from == start);
+        let start = Self::start(problem, intended, task)?;
+        let ties = |link: &&Link| Self::start(problem, intended, link.task) == Some(start);
         let mut turn = Turn {
             start,
             leader: task,

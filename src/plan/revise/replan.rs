@@ -9,12 +9,16 @@ use crate::plan::bound::Bounds;
 use crate::plan::constraint::Zone;
 use crate::plan::planner::{PlanError, Planner};
 use crate::plan::reason::{History, Reasons};
+use crate::plan::search::{Baseline, Purpose};
+use crate::plan::slot::Slot;
 use crate::plan::subproblem::Subproblem;
+use crate::plan::survey::FARTHEST;
 use crate::plan::time::{FOREVER, Span};
-use crate::scenario::{Decimal, Scenario, TaskId};
+use crate::scenario::{Decimal, Scenario, Task, TaskId};
 
 /// Searches over all that has not started, beginning with the repair, so never doing worse. The
-/// planner's starting plan is not used. Returns the outcome of every waiting task.
+/// planner's starting plan is not used. What starts within its freeze time stays as repaired. Returns
+/// the outcome of every waiting task.
 pub(crate) fn replan(
     planner: &Planner,
     scenario: &Scenario,
@@ -25,28 +29,30 @@ pub(crate) fn replan(
     let survey = RunSurvey::of(scenario, standings);
     let [grid, _] = survey.time_grids(now);
     let mut run = Run::new(scenario, survey.surveys.grids_with(grid), standings);
-    let now = run.ticks(now);
+    let (now, thaw) = (
+        run.ticks(now),
+        run.ticks(now.plus(planner.freeze)).min(FARTHEST),
+    );
     run.repair(now, 1);
-    let (waiting, others): (Vec<_>, Vec<_>) =
-        (0..standings.len()).partition(|&it| standings[it].waits());
-    let (repaired, score) = run.with_schedule(|_, schedule| {
+    let waiting = Vec::from_iter((0..standings.len()).filter(|&it| standings[it].waits()));
+    let (repaired, score) = run.with_schedule(|compiled, schedule| {
+        let is_frozen = |task: usize| schedule.slot(task).is_some_and(|it| it.run.from < thaw);
+        // A pin that leaves no choice keeps its place, even from several mandatory tasks.
+        let holds_pin = |task: usize| {
+            schedule.slot(task).is_some() && is_fully_pinned(compiled.source(scenario).task(task))
+        };
+        let (free, others): (Vec<_>, Vec<_>) = (0..standings.len())
+            .partition(|&it| standings[it].waits() && !is_frozen(it) && !holds_pin(it));
         let repaired = (schedule.slots().to_vec(), schedule.score());
         let ends = (others.into_iter()).filter_map(|it| Some(schedule.slot(it)?.run.to));
         let zone = Zone {
-            span: Span::new(now, FOREVER),
+            span: Span::new(thaw, FOREVER),
             holds_setups: true,
             balances_stores: false,
         };
-        let rest = Subproblem::cut(
-            schedule,
-            waiting.clone(),
-            zone,
-            &[],
-            ends.max().unwrap_or(0),
-        );
-        let (bounds, start) = (Bounds::of(&rest.problem), Some(&rest.slots[..]));
-        let (best, _) = planner.search(&rest.problem, &bounds, start, began, &mut |_, _| true)?;
-        for (task, slot) in rest.in_whole(best.slots()) {
+        let rest = Subproblem::cut(schedule, free, zone, &[], ends.max().unwrap_or(0));
+        let best = search(planner, planner.purpose(compiled), &rest, began)?;
+        for (task, slot) in rest.in_whole(&best) {
             schedule.set(task, slot);
         }
         Ok::<_, PlanError>(repaired)
@@ -65,4 +71,36 @@ pub(crate) fn replan(
     debug_assert_eq!(run.faults(scenario, standings), []);
     let now = grid.decimal(now);
     Ok(Revision { now, outcomes })
+}
+
+fn is_fully_pinned(task: &Task) -> bool {
+    let pin = task.pin.as_deref();
+    pin.is_some_and(|pin| pin.end.is_some() && (pin.option.is_some() || task.options.is_empty()))
+}
+
+fn search(
+    planner: &Planner,
+    purpose: Option<Purpose>,
+    rest: &Subproblem,
+    began: Instant,
+) -> Result<Vec<Option<Slot>>, PlanError> {
+    let (Subproblem { problem, slots, .. }, go_on) = (rest, &mut |_, _| true);
+    if purpose.is_none() && !problem.tasks.iter().any(|task| task.is_needed) {
+        let bounds = Bounds::of(problem);
+        let (best, _) = planner.search(problem, &bounds, Some(slots), began, go_on)?;
+        return Ok(best.slots().to_vec());
+    }
+    let baseline = Baseline {
+        slots: slots.clone(),
+        is_pinned: vec![false; slots.len()],
+        is_wanted: problem.tasks.iter().map(|it| it.reward.mandatory).collect(),
+        purpose: purpose.unwrap_or(Purpose::Improvement),
+    };
+    let revised = planner.revise(problem, &baseline, began, go_on)?;
+    Ok(if revised.is_valid {
+        revised.schedule.slots()
+    } else {
+        slots
+    }
+    .to_vec())
 }

@@ -7,6 +7,8 @@
 //! - `annealing` looks for more value, by ruin and recreate (`metropolis`) or by `ejection`;
 //! - `tabu` search on sequences and a `genetic` algorithm on activity lists look for an earlier
 //!   finish.
+//!
+//! `perturbation` searches for a plan that stays near a given one.
 
 mod activity_list;
 mod annealing;
@@ -24,6 +26,7 @@ mod iterative_repair;
 mod metropolis;
 mod min_conflicts;
 mod neighbourhood;
+mod perturbation;
 mod portfolio;
 mod recreate;
 mod rng;
@@ -34,5 +37,6 @@ mod simd_decoder;
 mod tabu;
 mod workers;
 
+pub(super) use perturbation::{Baseline, Perturbation, Purpose};
 pub(super) use rounds::Search;
 pub(super) use workers::Workers;

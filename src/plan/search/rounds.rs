@@ -110,6 +110,10 @@ impl<'p> Search<'p> {
         Some(())
     }
 
+    pub fn best(&self) -> &Schedule<'p> {
+        &self.best
+    }
+
     pub fn into_best(self) -> Schedule<'p> {
         self.best
     }

@@ -2,6 +2,8 @@
 
 mod answers;
 mod control;
+mod edit_properties;
+mod edits;
 mod files;
 mod properties;
 mod reasons;

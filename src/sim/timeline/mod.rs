@@ -116,7 +116,7 @@ impl Timeline {
     pub fn begin(plan: Option<&Plan>) -> Result<(Self, Engine), EngineError> {
         let nothing = || Plan::from_outcomes(Arc::default(), Vec::new());
         let original = plan.cloned().unwrap_or_else(nothing);
-        let scenario = Arc::clone(original.scenario());
+        let scenario = original.scenario_with_pins();
         let mut timeline = Self {
             outcomes: original.outcomes().to_vec(),
             cues: vec![Cue::UNPLACED; scenario.tasks.len()],

@@ -7,6 +7,11 @@
   /// Writes the plan as CSV.
   void save(const Path& path) const { check(cuesim_plan_save(get(), path.c_str())); }
 
+  /// Writes the plan as CSV, with starts and ends as ISO 8601 dates in UTC.
+  void save_with_dates(const Path& path) const {
+    check(cuesim_plan_save_with_dates(get(), path.c_str()));
+  }
+
   /// The scenario that was planned.
   Scenario scenario() const {
     return {adopt, detail::ask<cuesim_scenario*>(cuesim_plan_scenario, get())};

@@ -22,3 +22,16 @@
     check(cuesim_planner_set_seconds(get(), seconds));
     return *this;
   }
+
+  /// Sets what it costs to change a task's start, end or option, or whether it is placed.
+  Planner& set_change_cost(double cost) {
+    check(cuesim_planner_set_change_cost(get(), cost));
+    return *this;
+  }
+
+  /// Has a replan leave alone the next so many seconds: what starts in them stays, and nothing else
+  /// is moved into them.
+  Planner& set_freeze(double seconds) {
+    check(cuesim_planner_set_freeze(get(), seconds));
+    return *this;
+  }
