@@ -140,6 +140,9 @@ impl Draft {
         let mut faults = check::faults(&self.scenario, attempt);
         let is_pinned = |task: TaskId| self.rows.by_task[task.index()].is_pinned;
         faults.retain(|fault| fault.task.is_some_and(is_pinned));
+        for fault in &mut faults {
+            fault.message += ", in the best plan found around the pins";
+        }
         if faults.is_empty() {
             faults = check::faults(&self.scenario, &self.pinned());
         }
