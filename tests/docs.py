@@ -1,6 +1,6 @@
 """Tests the C, C++ and Fortran that pages show, against an installed copy.
 
-A page's fenced blocks are taken in order, in one folder that starts with the examples' scenarios:
+A page's fenced blocks are taken in order, in one folder that starts with the examples' inputs:
 
 - A `c`, `cpp` or `fortran` block that is a whole program is compiled and run.
 - Any other such block is an excerpt: its lines must stand together in a file that is itself
@@ -51,8 +51,8 @@ def run_program(source: Path, code: str) -> str:
 
 def check_page(page: str, folder: Path) -> int:
     """Tests a page's blocks, and counts those of code."""
-    for scenario in ROOT.glob("examples/*/*.scn"):
-        shutil.copy(scenario, folder)
+    for given in [*ROOT.glob("examples/*/*.scn"), *ROOT.glob("examples/operations/*.csv")]:
+        shutil.copy(given, folder)
     text = (ROOT / page).read_text(encoding="utf-8")
     printed, count = "", 0
     for block in FENCE.finditer(text):
