@@ -7,7 +7,6 @@ mod plan_file;
 mod plans;
 #[cfg(test)]
 mod tests;
-mod when;
 
 use std::{
     fs::File,

@@ -2,18 +2,14 @@
 
 use std::{io::Read, path::Path};
 
-use csv::StringRecord;
 use indexmap::IndexMap;
 
-use super::when::When;
 use crate::{
-    plan::{LoadError, Status},
-    scenario::{Date, DateError},
-    spreadsheet::{HeaderError, Notation, Table, grouping_hint, unguard},
+    plan::records::{Records, Refusal},
+    plan::{LoadError, When},
+    scenario::Date,
+    spreadsheet::unguard,
 };
-
-/// The last two may be absent.
-const COLUMNS: [&str; 6] = ["task", "status", "start", "end", "option", "reason"];
 
 pub(super) struct PlanFile<'a> {
     pub path: &'a Path,
@@ -38,9 +34,6 @@ pub(super) struct Run {
     pub option: Box<str>,
 }
 
-/// A line, and why it is not that of a plan file.
-type Refusal = (u64, String);
-
 impl<'a> PlanFile<'a> {
     /// Given the date of the `epoch`, all its times become dates.
     pub fn read(path: &'a Path, text: impl Read, epoch: Option<Date>) -> Result<Self, LoadError> {
@@ -52,43 +45,24 @@ impl<'a> PlanFile<'a> {
     }
 
     fn parse(path: &'a Path, text: impl Read, epoch: Option<Date>) -> Result<Self, Refusal> {
-        let refusal = |(line, error)| match error {
-            HeaderError::Missing(_) => {
-                let rule = "a plan's header must name the columns task, status, start and end";
-                (line, format!("{rule}, but {error}"))
-            }
-            _ => (line, error.to_string()),
+        let (mut records, mut rows) = (
+            Records::open(text, |_| true)?,
+            IndexMap::<Box<str>, Row>::new(),
+        );
+        let dated = |time: When| match time {
+            When::Seconds(seconds) => epoch
+                .and_then(|it| it.plus(seconds))
+                .map_or(time, When::Date),
+            When::Date(_) => time,
         };
-        let table = Table::open(text, &COLUMNS[..4]).map_err(refusal)?;
-        let places = table.rows.columns(COLUMNS);
-        let places = places.map_err(|error| (table.rows.line, error.to_string()))?;
-        let is_record = |row: &StringRecord| status_named(cells(row, places)[1]).is_some();
-        table.check_title(is_record).map_err(refusal)?;
-
-        let (mut source, mut notation) = (table.rows, table.notation);
-        let (width, mut rows) = (source.cells.len(), IndexMap::<Box<str>, Row>::new());
-        while (source.advance()).map_err(|error| (source.line, error.to_string()))? {
-            let line = source.line;
-            let [task, status, start, end, option, reason] = cells(&source.cells, places);
-            let after_end = places[3].and_then(|end| source.cells.get(end + 1));
-            let has_fraction = after_end.is_some_and(|cell| cell.parse::<u64>().is_ok());
-            if has_fraction && source.cells.len() > width && !notation.allows_decimal_comma() {
-                let cause = "the row has more cells than the header: write decimals with a point";
-                return Err((line, cause.into()));
-            }
-            let mut time = |column, cell| time_in(cell, column, line, &mut notation, epoch);
-            let run = match status_named(status) {
-                Some(Status::Placed) => Some(Run {
-                    start: time("start", start)?,
-                    end: time("end", end)?,
-                    option: option.into(),
-                }),
-                Some(_) => None,
-                None => {
-                    let rule = "must be placed, deferred or infeasible";
-                    return Err((line, format!("the status is \"{status:.80}\", but {rule}")));
-                }
-            };
+        while let Some(record) = records.read()? {
+            let texts = [record.task, record.option, record.reason];
+            let (line, [task, option, reason]) = (record.line, texts.map(|it| unguard(it.trim())));
+            let run = record.times.map(|[start, end]| Run {
+                start: dated(start),
+                end: dated(end),
+                option: option.into(),
+            });
             if task.is_empty() {
                 return Err((line, "the row names no task".into()));
             }
@@ -102,7 +76,7 @@ impl<'a> PlanFile<'a> {
         }
         let warning = match rows.is_empty() {
             true => Some(format!("{} has no rows below its header", path.display())),
-            false => notation.warning(path),
+            false => records.notation().warning(path),
         };
         Ok(Self {
             path,
@@ -110,46 +84,4 @@ impl<'a> PlanFile<'a> {
             warning,
         })
     }
-}
-
-/// The text of a row in each of `COLUMNS`, without the spaces around it.
-fn cells(row: &StringRecord, places: [Option<usize>; 6]) -> [&str; 6] {
-    places.map(|place| unguard(place.and_then(|it| row.get(it)).unwrap_or_default().trim()))
-}
-
-fn status_named(cell: &str) -> Option<Status> {
-    let all = [Status::Placed, Status::Deferred, Status::Infeasible];
-    (all.into_iter()).find(|status| status.to_string().eq_ignore_ascii_case(cell))
-}
-
-fn time_in(
-    cell: &str,
-    column: &str,
-    line: u64,
-    notation: &mut Notation,
-    epoch: Option<Date>,
-) -> Result<When, Refusal> {
-    if cell.is_empty() {
-        return Err((
-            line,
-            format!("the task is placed, but its {column} is empty"),
-        ));
-    }
-    let cause = match Date::parse(cell) {
-        Ok(date) => return Ok(When::Date(date)),
-        // A time of day alone is what a spreadsheet leaves of a date whose day it does not show.
-        Err(DateError::Malformed) if cell.contains(':') => {
-            "is neither a number of seconds nor a whole date".into()
-        }
-        Err(error) if cell.contains(':') => error.to_string(),
-        Err(as_date) => match notation.normalise(line, column, cell).parse() {
-            Ok(seconds) => {
-                let date = epoch.and_then(|epoch| epoch.plus(seconds));
-                return Ok(date.map_or(When::Seconds(seconds), When::Date));
-            }
-            Err(_) if as_date == DateError::NoTimeOfDay => "has no time of day".into(),
-            Err(error) => format!("{error}{}", grouping_hint(cell)),
-        },
-    };
-    Err((line, format!("the {column} \"{cell:.80}\" {cause}")))
 }

@@ -3,8 +3,8 @@
 use super::{
     Error,
     plan_file::{PlanFile, Row, Run},
-    when::When,
 };
+use crate::plan::When;
 use crate::scenario::Decimal;
 
 /// The tasks that two plans place differently. It displays as a list for people, whose wording may

@@ -155,7 +155,7 @@ fn bad_file_is_refused_with_its_line_and_the_cause() {
         ("time,kind,label,value", "b is a plan and a is a trace"),
         (
             "task,start,end",
-            "a:1: a plan's header must name the columns",
+            "a:1: the header must name the columns",
         ),
         ("", "but the file is empty"),
         (

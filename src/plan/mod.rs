@@ -21,6 +21,7 @@ mod planner;
 mod problem;
 mod propagation;
 mod reason;
+pub(crate) mod records;
 mod repair;
 pub(crate) mod revise;
 mod room;
@@ -35,6 +36,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod time;
+mod when;
 
 pub use check::Fault;
 pub use draft::Draft;
@@ -44,3 +46,4 @@ pub(crate) use outcome::Outcome;
 pub use outcome::{Placement, Status};
 pub use planner::{PlanError, Planner, Progress};
 pub use summary::{ResourceUse, Summary};
+pub(crate) use when::When;

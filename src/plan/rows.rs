@@ -1,15 +1,14 @@
-//! Reads the rows of a plan file, as spreadsheets save them. No rule of the scenario is checked.
+//! Matches the records of a plan file with the tasks of a scenario. No rule is checked.
 
 use std::path::Path;
 
 use super::check::Fault;
-use super::file::{COLUMNS, LoadError};
+use super::file::LoadError;
 use super::outcome::{Placement, Status};
-use crate::scenario::{self, Decimal, Scenario, TaskId, likely};
-use crate::spreadsheet::{HeaderError, Notation, Table, grouping_hint, unguard};
-
-const REQUIRED_COLUMNS: [&str; 4] = ["task", "status", "start", "end"];
-const STATUSES: [Status; 3] = [Status::Placed, Status::Deferred, Status::Infeasible];
+use super::records::{Record, Records, Refusal};
+use super::when::When;
+use crate::scenario::{self, DateError, Decimal, Scenario, TaskId, likely};
+use crate::spreadsheet::unguard;
 
 /// Reading stops after this many rows with a wrong name: the file is not meant for this scenario.
 const MOST_FAULTS: usize = 1000;
@@ -64,7 +63,7 @@ impl Rows {
             tolerated: Vec::new(),
             tolerated_count: 0,
         };
-        let notation = reader.read(&text).map_err(|(line, cause)| {
+        let warning = reader.read(&text, path).map_err(|(line, cause)| {
             let path = path.into();
             LoadError::Malformed { path, line, cause }
         })?;
@@ -72,7 +71,7 @@ impl Rows {
         if rows.faults.len() == MOST_FAULTS {
             return Err(LoadError::invalid(path, rows.faults));
         }
-        notation.warning(path).inspect(|warning| warn(warning));
+        warning.inspect(|warning| warn(warning));
         if rows.by_task.iter().all(|row| row.line.is_none()) {
             // A file that names no task at all is meant for another scenario.
             rows.faults.append(&mut reader.tolerated);
@@ -138,9 +137,6 @@ impl Row {
     }
 }
 
-/// A line, and why it is not that of a plan file.
-type Refusal = (u64, String);
-
 struct Reader<'a> {
     scenario: &'a Scenario,
     strangers: Strangers,
@@ -151,43 +147,39 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn read(&mut self, text: &str) -> Result<Notation, Refusal> {
-        let (table, columns) = header(self.scenario, text)?;
-        let (mut rows, mut notation) = (table.rows, table.notation);
-        let width = rows.cells.len();
-        while (rows.advance()).map_err(|error| (rows.line, error.to_string()))? {
-            let (line, row) = (rows.line, &rows.cells);
-            let cell = |column: Option<usize>| column.and_then(|c| row.get(c)).unwrap_or_default();
-            let [.., end, _, _] = columns;
-            let fraction = cell(end.map(|end| end + 1)).parse::<u64>().is_ok();
-            if fraction && row.len() > width && !notation.allows_decimal_comma() {
-                let cause = "the row has more cells than the header: write decimals with a point";
-                return Err((line, cause.into()));
-            }
-            (self.row(line, columns.map(cell), &mut notation)).map_err(|cause| (line, cause))?;
-            if self.rows.faults.len() == MOST_FAULTS {
-                break;
-            }
+    /// Gives the warning that the file's numbers call for, if any.
+    fn read(&mut self, text: &str, path: &Path) -> Result<Option<String>, Refusal> {
+        let is_task = |name: &str| find(name, |name| self.scenario.find_task(name)).is_some();
+        let mut records = Records::open(text.as_bytes(), is_task)?;
+        while self.rows.faults.len() < MOST_FAULTS
+            && let Some(record) = records.read()?
+        {
+            self.row(record)?;
         }
-        Ok(notation)
+        Ok(records.notation().warning(path))
     }
 
-    fn row(&mut self, line: u64, cells: [&str; 7], notation: &mut Notation) -> Result<(), String> {
-        let [name, status, option, start, end, reason, pin] = cells;
-        let (word, is_pinned) = (status.trim(), is_pinned(pin)?);
-        let status = status_named(word).ok_or_else(|| {
-            format!("the status is \"{word:.80}\", but must be placed, deferred or infeasible")
-        })?;
-        let mut time = |column, cell| self.time(line, column, cell, notation);
-        let times = match status {
-            Status::Placed => Some([time("start", start)?, time("end", end)?]),
-            _ if is_pinned && !(start.trim().is_empty() && end.trim().is_empty()) => {
-                return Err(format!(
-                    "the row is pinned and has a time, but is {status}: make its status placed, \
-                     or clear its times to keep the task out"
-                ));
-            }
-            _ => None,
+    fn row(&mut self, record: Record) -> Result<(), Refusal> {
+        let Record {
+            line,
+            task: name,
+            status,
+            option,
+            times,
+            reason,
+            is_pinned,
+        } = record;
+        let seconds = |column: &str, time| match (time, self.scenario.date) {
+            (When::Seconds(seconds), _) => Ok((seconds, false)),
+            (When::Date(date), Some(epoch)) => Ok((date.since(epoch), true)),
+            (When::Date(date), None) => Err((
+                line,
+                format!("the {column} \"{date}\" {}", DateError::Undated),
+            )),
+        };
+        let times = match times {
+            Some([start, end]) => Some([seconds("start", start)?, seconds("end", end)?]),
+            None => None,
         };
         let tasks = &self.scenario.tasks;
         let Some(id) = find(name, |name| tasks.find(name)) else {
@@ -253,74 +245,6 @@ impl<'a> Reader<'a> {
         let is_early = self.rows.faults.len() + self.tolerated_count < MOST_SUGGESTIONS;
         let near = is_early.then(|| likely(word.trim(), names));
         (near.flatten()).map_or(String::new(), |name| format!("; did you mean \"{name}\"?"))
-    }
-
-    /// Seconds from the epoch, and whether they were written as a date. A time of day alone is
-    /// refused: it is what a spreadsheet leaves of a date whose day it does not show.
-    fn time(
-        &self,
-        line: u64,
-        column: &str,
-        cell: &str,
-        notation: &mut Notation,
-    ) -> Result<(Decimal, bool), String> {
-        let cell = cell.trim();
-        if cell.is_empty() {
-            return Err(format!("the task is placed, but its {column} is empty"));
-        }
-        let cause = match self.scenario.seconds_at_date(cell) {
-            Some(Ok(seconds)) => return Ok((seconds, true)),
-            Some(Err(scenario::DateError::NoTimeOfDay)) => "has no time of day".into(),
-            Some(Err(error)) => error.to_string(),
-            None if cell.contains(':') => "is neither a number of seconds nor a whole date".into(),
-            None => match notation.normalise(line, column, cell).parse::<Decimal>() {
-                Ok(seconds) => return Ok((seconds, false)),
-                Err(error) => format!("{error}{}", grouping_hint(cell)),
-            },
-        };
-        Err(format!("the {column} \"{cell:.80}\" {cause}"))
-    }
-}
-
-/// Where each of `COLUMNS` is. Only the option, the reason and the pin may be absent.
-type Columns = [Option<usize>; 7];
-
-/// The table at its header, and its columns.
-fn header<'t>(scenario: &Scenario, text: &'t str) -> Result<(Table<&'t [u8]>, Columns), Refusal> {
-    let refusal = |(line, error)| match error {
-        HeaderError::Missing(_) => {
-            let rule = "the header must name the columns task, status, start and end";
-            (line, format!("{rule}, but {error}"))
-        }
-        _ => (line, error.to_string()),
-    };
-    let table = Table::open(text.as_bytes(), &REQUIRED_COLUMNS).map_err(refusal)?;
-    let columns = table.rows.columns(COLUMNS);
-    let columns = columns.map_err(|error| (table.rows.line, error.to_string()))?;
-    let is_record = |row: &csv::StringRecord| {
-        let [task, status, ..] = columns.map(|it| row.get(it?));
-        let task = task.and_then(|name| find(name, |name| scenario.find_task(name)));
-        task.is_some() && status.and_then(status_named).is_some()
-    };
-    table.check_title(is_record).map_err(refusal)?;
-    Ok((table, columns))
-}
-
-fn status_named(cell: &str) -> Option<Status> {
-    let is_named = |status: &Status| status.word().eq_ignore_ascii_case(cell.trim());
-    STATUSES.into_iter().find(is_named)
-}
-
-/// A mark that is not understood is refused, since the task would move with no word said.
-fn is_pinned(cell: &str) -> Result<bool, String> {
-    // A column of numbers with gaps may be saved with decimals.
-    match &*cell.trim().to_ascii_lowercase() {
-        "yes" | "true" | "x" | "1" | "1.0" | "1,0" => Ok(true),
-        "" | "no" | "false" | "0" | "0.0" | "0,0" => Ok(false),
-        _ => Err(format!(
-            "the pin is \"{:.80}\", but must be yes, true, x or 1, or else no, false, 0 or empty",
-            cell.trim()
-        )),
     }
 }
 

@@ -52,7 +52,7 @@ impl Date {
     };
 
     /// Whether a word that is no number or duration was meant to be a date.
-    pub(super) fn is_meant_by(text: &str) -> bool {
+    pub(crate) fn is_meant_by(text: &str) -> bool {
         let rest = text.trim_start_matches(|it: char| it.is_ascii_digit());
         let is_parted = rest.len() < text.len() && rest.starts_with(['-', '/', ' ', '.']);
         is_parted
@@ -130,7 +130,8 @@ fn day(text: &str) -> Result<civil::Date, DateError> {
         [year, month, day] if year.len() == 4 => {
             civil::Date::new(number(year)?, number(month)?, number(day)?)
         }
-        [first, middle, last] => {
+        // Three digits in the middle are a number's thousands.
+        [first, middle, last] if middle.len() < 3 || month_named(middle).is_some() => {
             let (day, year) = (number(first)?, number(last)?);
             let month = month_named(middle)
                 .ok_or_else(|| number::<i8>(middle).err().unwrap_or(DateError::Ambiguous))?;

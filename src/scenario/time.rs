@@ -120,12 +120,6 @@ impl Scenario {
         Ok(self.epoch.sum_to_f64(Date::parse(date)?.since(epoch)))
     }
 
-    /// The time from the epoch, if `text` is meant as a date.
-    pub(crate) fn seconds_at_date(&self, text: &str) -> Option<Result<Decimal, DateError>> {
-        let seconds = || Ok(Date::parse(text)?.since(self.date.ok_or(DateError::Undated)?));
-        (duration(text) == Err(TimeError::DateForDuration)).then(seconds)
-    }
-
     /// A time from the epoch as people should read it: its exact date if it has one, else its seconds.
     pub(crate) fn instant_text(&self, time: Decimal) -> String {
         let date = self.date.and_then(|epoch| epoch.plus(time));

@@ -85,6 +85,7 @@ fn a_bad_time_is_refused_with_its_cause() {
         ("27:25.1", "must have hours, minutes and seconds"),
         ("01:60:00", "must have hours, minutes and seconds"),
         ("-01:30:00", "must be zero or more, not -5400"),
+        ("\"1 000 000\"", "is not a number"),
         ("5m", "has an unknown unit"),
         ("5 h", "a unit is joined to its number"),
         ("1e300d", "is out of range"),

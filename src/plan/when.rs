@@ -5,7 +5,7 @@ use std::fmt;
 use crate::scenario::{Date, Decimal};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum When {
+pub(crate) enum When {
     /// From the epoch.
     Seconds(Decimal),
     Date(Date),
