@@ -153,10 +153,7 @@ fn bad_file_is_refused_with_its_line_and_the_cause() {
     }
     for (text, cause) in [
         ("time,kind,label,value", "b is a plan and a is a trace"),
-        (
-            "task,start,end",
-            "a:1: the header must name the columns",
-        ),
+        ("task,start,end", "a:1: the header must name the columns"),
         ("", "but the file is empty"),
         (
             "t,placed,0,1\ntask,status,start,end",

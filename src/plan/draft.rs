@@ -94,7 +94,7 @@ impl Draft {
     /// What the pinned rows break, whatever the other tasks do.
     pub(super) fn faults_of_pins(&self, compiled: &Compiled) -> Vec<Fault> {
         let (scenario, pinned) = (&*self.scenario, self.pinned());
-        if pinned.iter().all(Option::is_none) {
+        if !self.rows.by_task.iter().any(|row| row.is_pinned) {
             return Vec::new();
         }
         let mut faults = check::faults_among(scenario, &pinned);
@@ -124,6 +124,11 @@ impl Draft {
                 fault.message += &format!(" (pinned with {rivals})");
             }
         }
+        faults.extend(
+            scenario
+                .task_ids()
+                .filter_map(|it| self.fault_of_statement(compiled, &schedule, it)),
+        );
         if faults.is_empty() {
             faults.extend(inexact.into_iter().map(|task| {
                 let name = scenario.task_name(task);
@@ -133,6 +138,44 @@ impl Draft {
             }));
         }
         self.located(faults)
+    }
+
+    /// Why a task's `pin` statement cannot hold beside the `pinned` rows, though it could alone.
+    fn fault_of_statement(
+        &self,
+        compiled: &Compiled,
+        pinned: &Schedule,
+        id: TaskId,
+    ) -> Option<Fault> {
+        let (task, row, problem) = (
+            id.index(),
+            &self.rows.by_task[id.index()],
+            &compiled.problem,
+        );
+        let start = self.scenario.tasks[id].pin.as_ref()?.start;
+        let first_in = |room: Room| {
+            problem
+                .modes_of(task)
+                .find_map(|mode| room.first_opening(task, mode, Limits::NONE))
+        };
+        let cause = match row.placement {
+            None if row.is_pinned => "its pinned row keeps it out".into(),
+            _ if row.is_pinned || first_in(pinned.room()).is_some() => return None,
+            _ => {
+                let alone = first_in(Room::empty(problem))?;
+                let rivals = pinned.conflicts(task, Some(alone.earliest(alone.shortest)));
+                let rivals = compiled.source(&self.scenario).list(rivals.into_iter());
+                format!("there is no room beside the pinned {rivals}")
+            }
+        };
+        let (name, start) = (
+            self.scenario.task_name(id),
+            self.scenario.instant_text(start),
+        );
+        Some(Fault::new(
+            Some(id),
+            format!("task {name} is pinned at {start} by the scenario, but {cause}"),
+        ))
     }
 
     /// What the pins break in the best `attempt` to keep them, or else by themselves.

@@ -24,6 +24,8 @@ pub(crate) struct Record<'r> {
     pub option: &'r str,
     /// The start and the end of a task that is placed.
     pub times: Option<[When; 2]>,
+    /// Whether it has some though it is not placed.
+    pub has_stray_times: bool,
     pub reason: &'r str,
     pub is_pinned: bool,
 }
@@ -61,6 +63,14 @@ impl<R: Read> Records<R> {
         })
     }
 
+    /// While it is at the header, a heading that may have been meant for `pin`, if that is missing.
+    pub fn misnamed_pin(&self) -> Option<&str> {
+        let [.., pin] = self.columns;
+        let is_like = |it: &&str| it.get(..3).is_some_and(|it| it.eq_ignore_ascii_case("pin"));
+        let mut headings = self.table.rows.cells.iter().map(str::trim);
+        headings.find(is_like).filter(|_| pin.is_none())
+    }
+
     /// How the numbers so far were written.
     pub fn notation(&self) -> &Notation {
         &self.table.notation
@@ -92,10 +102,11 @@ impl<R: Read> Records<R> {
         let status = status_named(word).ok_or_else(|| {
             format!("the status is \"{word:.80}\", but must be placed, deferred or infeasible")
         })?;
+        let has_times = !(start.trim().is_empty() && end.trim().is_empty());
         let mut time = |column, cell: &str| time(line, column, cell.trim(), notation);
         let times = match status {
             Status::Placed => Some([time("start", start)?, time("end", end)?]),
-            _ if is_pinned && !(start.trim().is_empty() && end.trim().is_empty()) => {
+            _ if is_pinned && has_times => {
                 return Err(format!(
                     "the row is pinned and has a time, but is {status}: make its status placed, \
                      or clear its times to keep the task out"
@@ -108,6 +119,7 @@ impl<R: Read> Records<R> {
             task,
             status,
             option,
+            has_stray_times: has_times && times.is_none(),
             times,
             reason,
             is_pinned,

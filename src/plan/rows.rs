@@ -7,7 +7,7 @@ use super::file::LoadError;
 use super::outcome::{Placement, Status};
 use super::records::{Record, Records, Refusal};
 use super::when::When;
-use crate::scenario::{self, DateError, Decimal, Scenario, TaskId, likely};
+use crate::scenario::{self, DateError, Decimal, Scenario, Task, TaskId, likely};
 use crate::spreadsheet::unguard;
 
 /// Reading stops after this many rows with a wrong name: the file is not meant for this scenario.
@@ -63,7 +63,7 @@ impl Rows {
             tolerated: Vec::new(),
             tolerated_count: 0,
         };
-        let warning = reader.read(&text, path).map_err(|(line, cause)| {
+        let warnings = reader.read(&text, path).map_err(|(line, cause)| {
             let path = path.into();
             LoadError::Malformed { path, line, cause }
         })?;
@@ -71,7 +71,7 @@ impl Rows {
         if rows.faults.len() == MOST_FAULTS {
             return Err(LoadError::invalid(path, rows.faults));
         }
-        warning.inspect(|warning| warn(warning));
+        warnings.iter().for_each(|warning| warn(warning));
         if rows.by_task.iter().all(|row| row.line.is_none()) {
             // A file that names no task at all is meant for another scenario.
             rows.faults.append(&mut reader.tolerated);
@@ -147,16 +147,65 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Gives the warning that the file's numbers call for, if any.
-    fn read(&mut self, text: &str, path: &Path) -> Result<Option<String>, Refusal> {
+    /// Gives warnings of what may not have been read as it was meant.
+    fn read(&mut self, text: &str, path: &Path) -> Result<Vec<String>, Refusal> {
         let is_task = |name: &str| find(name, |name| self.scenario.find_task(name)).is_some();
-        let mut records = Records::open(text.as_bytes(), is_task)?;
+        let (mut records, shown) = (Records::open(text.as_bytes(), is_task)?, path.display());
+        let ignored =
+            |it| format!("{shown}: the column \"{it:.80}\" is ignored; to pin rows, name it pin");
+        let (heading, mut stray) = (records.misnamed_pin().map(ignored), None);
         while self.rows.faults.len() < MOST_FAULTS
             && let Some(record) = records.read()?
         {
+            // Only a draft's rows are sure to have been edited by hand.
+            if record.has_stray_times && self.strangers == Strangers::Tolerated && stray.is_none() {
+                let Record { line, status, .. } = record;
+                stray = Some(format!(
+                    "{shown}:{line}: this row is {status}, so its times are ignored, as are those of any like it"
+                ));
+            }
             self.row(record)?;
         }
-        Ok(records.notation().warning(path))
+        Ok([heading, stray, records.notation().warning(path)]
+            .into_iter()
+            .flatten()
+            .collect())
+    }
+
+    /// Refuses a run that is only that short, or only that long, because a spreadsheet has turned its
+    /// dates into counts of days. Mending would move it with no word said.
+    fn check_for_serial_days(
+        &self,
+        task: &Task,
+        times: [(Decimal, bool); 2],
+    ) -> Result<(), String> {
+        let [(start, starts_dated), (end, ends_dated)] = times;
+        let is_serial = |it: &(Decimal, bool)| {
+            !it.1
+                && self
+                    .scenario
+                    .date
+                    .is_some_and(|epoch| epoch.is_near_serial_day(it.0))
+        };
+        let Some((day, _)) = times.into_iter().find(is_serial) else {
+            return Ok(());
+        };
+        let of_options = task.options.iter().filter_map(|it| it.duration);
+        let lengths = of_options.chain(task.min_duration).chain([task.duration]);
+        let (least, most) = lengths.fold((task.duration, task.duration), |all, it| {
+            (all.0.min(it), all.1.max(it))
+        });
+        let length = end.minus(start);
+        let is_absurd = match starts_dated || ends_dated {
+            true => !(least..=most).contains(&length),
+            false => !length.is_negative() && length.times(1000.into()).is_ok_and(|it| it < least),
+        };
+        match is_absurd {
+            true => Err(format!(
+                "the time {day} looks like a spreadsheet's count of days: format its column as dates"
+            )),
+            false => Ok(()),
+        }
     }
 
     fn row(&mut self, record: Record) -> Result<(), Refusal> {
@@ -166,6 +215,7 @@ impl<'a> Reader<'a> {
             status,
             option,
             times,
+            has_stray_times: _,
             reason,
             is_pinned,
         } = record;
@@ -195,6 +245,9 @@ impl<'a> Reader<'a> {
                 .faults
                 .push(Fault::in_file(Some(id), line, message));
             return Ok(());
+        }
+        if let Some(times) = times {
+            (self.check_for_serial_days(task, times)).map_err(|cause| (line, cause))?;
         }
         let mut row = Row {
             line: Some(line),

@@ -99,6 +99,15 @@ impl Date {
         Decimal::from(self.seconds).plus(self.fraction)
     }
 
+    /// Whether a number could be a day from a year before this date to ten years after, as a
+    /// spreadsheet saves a date that has lost its format.
+    pub(crate) fn is_near_serial_day(self, number: Decimal) -> bool {
+        const SERIAL_DAY_OF_1970: i64 = 25_569;
+        let day = SERIAL_DAY_OF_1970 + self.seconds / 86_400;
+        // Small numbers are too common to be doubted.
+        self.seconds > 0 && (Decimal::from(day - 366)..Decimal::from(day + 3660)).contains(&number)
+    }
+
     fn civil(self) -> Option<civil::DateTime> {
         let since = jiff::SignedDuration::from_secs(self.seconds);
         UNIX_EPOCH

@@ -28,7 +28,10 @@ impl Scenario {
 
     /// As [`load`](Self::load), and tells `warn` what may not have been read as it was meant, such
     /// as `1.100` in a table with semicolons. Warnings are for people, and their wording may change.
-    pub fn load_with(path: impl AsRef<Path>, warn: impl FnMut(&str)) -> Result<Self, ReadError> {
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        mut warn: impl FnMut(&str),
+    ) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let text = read_text(path)?;
         if let Some(import) = importer(path) {
@@ -37,7 +40,7 @@ impl Scenario {
         }
         let mut expansion = Expansion::new(&text, Some(path));
         let scenario = reader::read_on(Self::default(), &mut expansion);
-        expansion.warnings().for_each(warn);
+        expansion.take_warnings().iter().for_each(|it| warn(it));
         Ok(Self {
             inputs: Inputs(expansion.paths()),
             ..scenario?

@@ -27,7 +27,7 @@ pub(super) fn is_keyword(text: &str, keyword: &str) -> bool {
     text == keyword || text.eq_ignore_ascii_case(keyword)
 }
 
-fn ends_word(character: char) -> bool {
+pub(super) fn ends_word(character: char) -> bool {
     is_space(character) || character == '#'
 }
 

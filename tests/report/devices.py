@@ -49,6 +49,7 @@ def print_has_every_row(browser: Browser) -> None:
     assert firsts(r"antenna_\d+", pages) == [f"antenna_{n:02}" for n in range(1, 43)]
     assert firsts(r"rival_\d+", pages) == [f"rival_{n:03}" for n in range(1, 221)]
     assert len(firsts(r"2028\S+ \S+ +2028\S+ .* ran", pages)) == 43
+    assert firsts("Schedule|Unplaced tasks", pages) == ["Schedule", "Unplaced tasks"]
     for page in pages:
         assert "a week" in page
         assert "Wed 2028-03-01" in page or not firsts(r"antenna_\d+", [page])

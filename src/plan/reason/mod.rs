@@ -273,7 +273,11 @@ impl<'a> Reasons<'a> {
             .map(|it| self.compiled.mode(task, Some(it)));
         let modes = pinned.map_or(modes, |mode| mode..mode + 1);
         let mut parts = Vec::new();
-        for mode in modes.clone().take(NAMED) {
+        // Where not all can be named, those that have no window at all say least.
+        let says_little =
+            |mode: &usize| modes.len() > NAMED && self.problem.windows[*mode].is_empty();
+        let telling = modes.clone().filter(|it| !says_little(it));
+        for mode in telling.chain(modes.clone().filter(says_little)).take(NAMED) {
             parts.push(match options.get(self.problem.modes[mode].origin) {
                 Some(option) => format!("option {}: {}", option.name, reason(mode)),
                 None => reason(mode),

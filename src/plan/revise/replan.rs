@@ -18,7 +18,7 @@ use crate::scenario::{Decimal, Scenario, Task, TaskId};
 
 /// Searches over all that has not started, beginning with the repair, so never doing worse. The
 /// planner's starting plan is not used. What starts within its freeze time stays as repaired. Returns
-/// the outcome of every waiting task.
+/// the outcome of every waiting task that has any window.
 pub(crate) fn replan(
     planner: &Planner,
     scenario: &Scenario,
@@ -66,7 +66,10 @@ pub(crate) fn replan(
         let bounds = Bounds::of(&compiled.problem);
         let reasons = Reasons::new(scenario, compiled, schedule, now, History::Unknown);
         let outcome = |&task: &usize| (TaskId(task as u32), reasons.outcome(task, &bounds));
-        waiting.iter().map(outcome).collect()
+        // One that has no window keeps its reason, which may be that its row was pinned.
+        let has_window =
+            |&&task: &&usize| !compiled.source(scenario).task(task).windows.allow_nothing();
+        waiting.iter().filter(has_window).map(outcome).collect()
     });
     debug_assert_eq!(run.faults(scenario, standings), []);
     let now = grid.decimal(now);

@@ -374,3 +374,67 @@ fn a_replan_leaves_the_frozen_time_alone() {
         assert_eq!(starts(&simulation.plan()), expected);
     }
 }
+
+#[test]
+fn dates_that_became_counts_of_days_are_refused_and_seconds_of_that_size_are_not() {
+    let read = |times: &str| draft(&dish("a", ""), &format!("{HEADER}a,placed,,{times},,"));
+    for times in [
+        "46447.25,46447.250115741",
+        "2027-03-01T06:00,46447.250115741",
+    ] {
+        assert!(
+            read(times)
+                .unwrap_err()
+                .to_string()
+                .contains("count of days"),
+            "{times}"
+        );
+    }
+    assert!(read("46447.25,46457.25").is_ok() && read("46447,46450").is_ok());
+}
+
+#[test]
+fn an_edit_that_would_be_ignored_is_warned_of() {
+    for (rows, expected) in [
+        (
+            "task,status,start,end,Pinned\na,placed,0,10,yes",
+            "the column \"Pinned\" is ignored",
+        ),
+        (
+            "task,status,start,end\na,deferred,0,10",
+            ":2: this row is deferred, so its times are ignored",
+        ),
+    ] {
+        let (_, warnings) = draft(&dish("a", ""), rows).unwrap();
+        assert!(
+            warnings.len() == 1 && warnings[0].contains(expected),
+            "{warnings:?}"
+        );
+    }
+}
+
+#[test]
+fn a_pinned_row_cannot_overrule_a_pin_statement() {
+    for (rows, cause) in [
+        ("a=25! b=20", "there is no room beside the pinned a"),
+        ("a=0 b=!", "its pinned row keeps it out"),
+    ] {
+        let error = mend(&dish("a b", "pin b 20"), &file(rows))
+            .unwrap_err()
+            .to_string();
+        let expected =
+            format!("task b is pinned at 2027-03-01T06:00:20Z by the scenario, but {cause}");
+        assert!(error.contains(&expected), "{error}");
+    }
+}
+
+#[test]
+fn a_row_that_is_pinned_out_keeps_its_reason_through_a_replan() {
+    let plan = mend(&dish("a b", ""), &file("a=0 b=!")).unwrap();
+    let simulation = Simulation::with_plan(&plan, 0).unwrap();
+    simulation.replan(&Planner::default()).unwrap();
+    assert_eq!(
+        rows(&simulation.plan())[1],
+        "b,deferred,,,,its row is pinned"
+    );
+}

@@ -170,11 +170,17 @@ impl Level {
     /// How much in all would spill over or be lacking, if the level stopped at its limits.
     pub fn spill(&self) -> Amount {
         let (mut lost, mut total) = (0, 0_i64);
-        self.steps_from(DAWN).for_each(|step| {
-            let level = step.value - lost;
-            let excess = level - level.clamp(0, self.capacity);
-            (lost, total) = (lost + excess, total.saturating_add(excess.abs()));
-        });
+        for block in &self.blocks {
+            let (low, high) = (lost, self.capacity + lost);
+            if self.blocks.len() > 1 && block.lies_in(Band { low, high }) {
+                continue;
+            }
+            block.levels(0).for_each(|step| {
+                let level = step.value - lost;
+                let excess = level - level.clamp(0, self.capacity);
+                (lost, total) = (lost + excess, total.saturating_add(excess.abs()));
+            });
+        }
         total
     }
 

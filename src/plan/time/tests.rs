@@ -100,6 +100,12 @@ fn level_agrees_with_an_array() {
                 None => 0,
             };
             assert_eq!(level.settles(band, FOREVER), settled);
+            let (mut lost, mut spilt) = (0, 0);
+            for time in 0..=END {
+                let excess = at(time) - lost - (at(time) - lost).clamp(0, CAPACITY);
+                (lost, spilt) = (lost + excess, spilt + excess.abs());
+            }
+            assert_eq!(level.spill(), spilt);
             let worsens =
                 |&it: &Ticks| at(it) > CAPACITY.max(at(it - 1)) || at(it) < at(it - 1).min(0);
             let breaches = level.breaches(time).into_iter().map(|step| step.time);

@@ -48,11 +48,14 @@ addEventListener("beforeprint", () => {
   Object.assign(view, onScreen);
   Object.assign(spotlight, singledOut);
   for (const table of tables) table.fill(Infinity, view);
+  // Whoever is handed the sheet works from the schedule.
+  if (byId("schedule")) byId("tables").prepend(byId("schedule"));
 });
 
 addEventListener("afterprint", () => {
   document.documentElement.classList.remove("printing");
   byId("sheet").replaceChildren();
   for (const table of tables) table.fill(ROWS_AT_ONCE);
+  if (byId("schedule")) byId("tables").append(byId("schedule"));
   applyTheme();
 });

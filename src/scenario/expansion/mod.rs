@@ -30,6 +30,8 @@ pub(super) struct Expansion<'a> {
     tables: Tables,
     /// That of the epoch, for periods that are given by dates.
     pub date: Option<Date>,
+    /// Words that may not have been read as they were meant.
+    pub doubts: Faults,
 }
 
 impl<'a> Expansion<'a> {
@@ -39,6 +41,7 @@ impl<'a> Expansion<'a> {
             files: Files::new(text, path),
             tables: Tables::default(),
             date: None,
+            doubts: Faults::default(),
         }
     }
 
@@ -83,8 +86,14 @@ impl<'a> Expansion<'a> {
     }
 
     /// What may not have been read as it was meant.
-    pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.tables.warnings.iter().map(String::as_str)
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let doubts = Vec::from(std::mem::take(&mut self.doubts));
+        let located = (!doubts.is_empty()).then(|| self.locate(doubts).to_string());
+        let lines = located.iter().flat_map(|it| it.lines()).map(String::from);
+        std::mem::take(&mut self.tables.warnings)
+            .into_iter()
+            .chain(lines)
+            .collect()
     }
 
     pub fn locate(&self, faults: Vec<Fault>) -> ReadError {

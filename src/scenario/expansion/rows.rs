@@ -18,7 +18,6 @@ use crate::scenario::error::{Fault, likely, shown, suggestion};
 use crate::scenario::limits;
 use crate::scenario::source::{lines, read_text};
 use crate::scenario::words::Words;
-use crate::scenario::{Date, Decimal};
 use crate::spreadsheet::{DELIMITERS, HeaderError, Table, is_heading};
 
 /// Parts the cells of a key. No text has it.
@@ -93,22 +92,12 @@ impl Rows {
         self.groups.get(&*key(values)).map_or(&[], |rows| rows)
     }
 
-    pub fn cell(&self, row: usize, column: usize) -> &str {
-        &self.cells[row * self.width + column]
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
     }
 
-    /// Whether all of a column could be days from a year before the epoch to ten years after, as a
-    /// spreadsheet saves dates that have lost their format.
-    fn has_serial_dates(&self, column: usize, epoch: Date) -> bool {
-        const UNIX_EPOCH: i64 = 25_569;
-        let day = UNIX_EPOCH + epoch.unix_seconds().to_grid(0).unwrap_or(0) / 86_400;
-        let near = Decimal::from(day - 366)..Decimal::from(day + 3660);
-        let is_near = |row| {
-            (self.cell(row, column).replacen(',', ".", 1).parse())
-                .is_ok_and(|it| near.contains(&it))
-        };
-        // Small numbers are too common to be doubted.
-        day > UNIX_EPOCH && !self.lines.is_empty() && (0..self.lines.len()).all(is_near)
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        &self.cells[row * self.width + column]
     }
 
     /// Its number as a spreadsheet shows it, unless a cell has several lines.
@@ -130,17 +119,12 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    pub fn rows(
-        &mut self,
-        query: &Query,
-        path: PathBuf,
-        epoch: Option<Date>,
-    ) -> Result<Rc<Rows>, Fault> {
+    pub fn rows(&mut self, query: &Query, path: PathBuf) -> Result<Rc<Rows>, Fault> {
         let key = (query.words[0].span.start, path);
         if let Some(rows) = self.read.get(&key) {
             return rows.clone();
         }
-        let rows = self.load(query, &key.1, epoch).map(Rc::new);
+        let rows = self.load(query, &key.1).map(Rc::new);
         self.read.insert(key, rows.clone());
         rows
     }
@@ -149,7 +133,7 @@ impl Tables {
         self.read.keys().map(|(_, path)| &**path)
     }
 
-    fn load(&mut self, query: &Query, path: &Path, epoch: Option<Date>) -> Result<Rows, Fault> {
+    fn load(&mut self, query: &Query, path: &Path) -> Result<Rows, Fault> {
         let file = &query.words[0];
         if self.bytes > limits::TABLE_BYTES {
             let limit = limits::TABLE_BYTES >> 20;
@@ -205,14 +189,6 @@ impl Tables {
         if rows.lines.is_empty() {
             self.warnings
                 .insert(format!("{} has no rows below its header", path.display()));
-        }
-        for (column, (name, _)) in query.columns.iter().enumerate() {
-            if epoch.is_some_and(|epoch| rows.has_serial_dates(column, epoch)) {
-                let (path, name) = (path.display(), shown(name));
-                self.warnings.insert(format!(
-                    "{path}: column {name} is read as plain numbers, but looks like a spreadsheet's count of days; if so, format it as dates"
-                ));
-            }
         }
         Ok(rows)
     }

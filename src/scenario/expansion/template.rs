@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::outline::{Block, Source};
 use crate::scenario::error::{Fault, likely, shown, suggestion};
-use crate::scenario::words::Word;
+use crate::scenario::words::{Word, ends_word};
 
 #[derive(Clone, Copy)]
 pub(super) enum Value {
@@ -45,9 +45,12 @@ impl Template {
             rest = after;
         }
         pieces.extend((!rest.is_empty()).then(|| Piece::Text(rest.into())));
+        // Quotes that a heading needs do not make its cells text.
+        let is_heading =
+            matches!(pieces[..], [Piece::Placeholder { .. }]) && word.text.contains(ends_word);
         Ok(Self {
             pieces,
-            quoted: word.quoted,
+            quoted: word.quoted && !is_heading,
             span: word.span.clone(),
         })
     }

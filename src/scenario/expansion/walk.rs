@@ -186,11 +186,18 @@ impl<'w, 'a> Walk<'w, 'a> {
                     let path = file
                         .beside(&words[0].text)
                         .map_err(|cause| words[0].fault(cause))?;
-                    let rows: Rc<Rows> =
-                        self.expansion
-                            .tables
-                            .rows(query, path, self.expansion.date)?;
+                    let rows: Rc<Rows> = self.expansion.tables.rows(query, path)?;
                     let kept = rows.with(words[1..].iter().map(|it| &*it.text));
+                    // A value from an outer block's row may well have no match.
+                    if kept.is_empty()
+                        && !rows.is_empty()
+                        && words[1..].iter().all(|it| it.origin == Origin::Typed)
+                    {
+                        let doubt = format!("this block keeps no row of {}", rows.path.display());
+                        self.expansion
+                            .doubts
+                            .push(Fault::new(block.span.clone(), doubt));
+                    }
                     Ok(self.repeat(
                         file,
                         block,

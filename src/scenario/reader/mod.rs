@@ -3,6 +3,7 @@
 //! It goes on after an error, so as to report them all, and reports each mistake once: a name
 //! whose definition is faulty still counts as defined.
 
+mod doubts;
 mod statements;
 
 use std::cell::Cell;
@@ -15,6 +16,7 @@ use super::expansion::{self, Expansion};
 use super::table::{Named, Table};
 use super::words::{Word, Words};
 use super::{OptionId, Scenario, TaskId};
+use doubts::Doubts;
 use statements::{STATEMENTS, Statement};
 
 type Result<T = ()> = std::result::Result<T, Fault>;
@@ -47,6 +49,7 @@ pub(super) fn read_on(
         ..Reader::default()
     };
     let mut faults = reader.read_all(text);
+    reader.doubts.take().for_each(|it| text.doubts.push(it));
     faults.extend(cycle_faults(&reader.scenario, &reader.precedence_spans));
     if faults.is_empty() {
         Ok(reader.scenario)
@@ -88,6 +91,7 @@ struct Reader {
     /// Set by a line that had an unknown keyword or name, and so has changed nothing.
     met_unknown_word: Cell<bool>,
     unknown_statements: usize,
+    doubts: Doubts,
 }
 
 impl Reader {

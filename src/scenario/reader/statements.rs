@@ -86,18 +86,23 @@ impl Reader {
         words.blame(self.scenario.set_epoch(epoch))
     }
 
+    fn instant(&mut self, field: &str, word: &Word) -> Result<Instant> {
+        let instant = word.instant(field, self.scenario.date)?;
+        if let Some(epoch) = self.scenario.date {
+            self.doubts.note(word, instant, epoch);
+        }
+        Ok(instant)
+    }
+
     /// The next word as a time from the epoch, or `None` for infinity.
-    fn limit(&self, field: &'static str, words: &mut Words) -> Result<Option<Instant>> {
+    fn limit(&mut self, field: &'static str, words: &mut Words) -> Result<Option<Instant>> {
         let word = words.word(field)?;
-        (word
-            .finite()
-            .map(|it| it.instant(field, self.scenario.date)))
-        .transpose()
+        (word.finite().map(|it| self.instant(field, it))).transpose()
     }
 
     /// An instant that no date may put before the epoch.
-    fn not_before_epoch(&self, field: &str, word: &Word) -> Result<Decimal> {
-        match word.instant(field, self.scenario.date)? {
+    fn not_before_epoch(&mut self, field: &str, word: &Word) -> Result<Decimal> {
+        match self.instant(field, word)? {
             Instant {
                 seconds,
                 is_date: true,
@@ -109,9 +114,9 @@ impl Reader {
     }
 
     /// A start and an end, cut at the epoch. `None` if the span is over by then.
-    fn span(&self, words: &mut Words) -> Result<Option<(Decimal, Option<Decimal>)>> {
+    fn span(&mut self, words: &mut Words) -> Result<Option<(Decimal, Option<Decimal>)>> {
         let first = words.word("start")?;
-        let start = first.instant("start", self.scenario.date)?;
+        let start = self.instant("start", &first)?;
         let end = self.limit("end", words)?;
         if !start.is_date {
             return Ok(Some((start.seconds, end.map(|it| it.seconds))));
@@ -130,9 +135,10 @@ impl Reader {
 
     fn time_limit(&mut self, words: &mut Words) -> Result {
         self.once("time_limit", None, words)?;
+        let epoch = self.scenario.epoch;
         let absolute = |it: Instant| {
             if it.is_date {
-                self.scenario.epoch.plus(it.seconds)
+                epoch.plus(it.seconds)
             } else {
                 it.seconds
             }

@@ -73,24 +73,51 @@ fn a_table_reads_alike_however_it_was_saved() {
 fn a_table_that_may_not_be_what_was_meant_is_warned_of() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("main.scn");
-    std::fs::write(&path, format!("epoch 2027-03-01T00:00\n{EACH_PASS}")).unwrap();
-    for (rows, expected) in [
+    let block = EACH_PASS.replace("passes.csv", "passes.csv where Site Troll");
+    std::fs::write(&path, format!("epoch 2027-03-01T00:00\n{block}")).unwrap();
+    for (starts, site, expected) in [
         (
-            "A,Troll,46447.25,1\nB,Troll,46448,1",
-            Some("`Start Time` is read as plain numbers"),
+            "46447.25 2027-03-02T00:00 46448",
+            "Troll",
+            "main.scn:4:31: `46447.25` is read as a time from the epoch, but may be a spreadsheet's count of days",
         ),
-        ("A,Troll,46447.25,1\nB,Troll,90000,1", None),
-        ("", Some("has no rows below its header")),
+        ("46447.25 90000", "Troll", ""),
+        (
+            "07:10:12 23:00:00",
+            "Troll",
+            "may be a date that has lost its day",
+        ),
+        ("07:10:12 25:00:00", "Troll", ""),
+        ("0", "Trol", "main.scn:2:1: this block keeps no row of"),
+        ("", "Troll", "has no rows below its header"),
     ] {
+        let rows = String::from_iter(
+            starts
+                .split_whitespace()
+                .map(|it| format!("A,{site},{it},1\n")),
+        );
         let table = format!("Craft,Site,Start Time,Length\n{rows}");
         std::fs::write(folder.path().join("passes.csv"), table).unwrap();
-        let mut warnings = String::new();
-        Scenario::load_with(&path, |it| warnings += it).unwrap();
-        assert!(
-            expected.map_or(warnings.is_empty(), |it| warnings.contains(it)),
-            "{warnings}"
+        let mut warnings = Vec::new();
+        Scenario::load_with(&path, |it| warnings.push(it.to_owned())).unwrap();
+        assert_eq!(
+            warnings.len(),
+            usize::from(!expected.is_empty()),
+            "{warnings:?}"
         );
+        assert!(warnings.concat().contains(expected), "{warnings:?}");
     }
+}
+
+#[test]
+fn only_quotes_that_no_heading_needs_make_a_cell_text() {
+    let block = "each x in passes.csv\n task a duration 1
+        attribute a roll \"{x.Roll (deg)}\"\n attribute a code \"{x.Code}\"\n end";
+    let expected = "task a duration 1\n attribute a roll -36.1\n attribute a code \"007\"";
+    assert_eq!(
+        with_table(block, "Roll (deg),Code\n-36.1,007").unwrap(),
+        parse(expected)
+    );
 }
 
 #[test]
