@@ -55,7 +55,14 @@ demo:
 	@echo "The report, which any browser opens, is $(DEMO)/satellite.html"
 	@echo "The trace is $(DEMO)/satellite.csv, and for https://ui.perfetto.dev $(DEMO)/satellite.json"
 
-test: test-rust test-hosts
+# Much of the optimised build uses one core, so Rust's tests run beside it.
+test:
+	@.ci/require $(TEST_TOOLS)
+	@mkdir -p build
+	@$(MAKE) test-programs >build/test-programs.log 2>&1 & building=$$!; \
+	status=0; $(MAKE) test-rust || status=$$?; \
+	wait $$building || { status=$$?; cat build/test-programs.log; }; exit $$status
+	@$(MAKE) --assume-old=test-programs test-hosts
 
 test-rust:
 	@.ci/require cc:gcc
