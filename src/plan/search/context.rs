@@ -3,6 +3,10 @@
 use super::completion::Completion;
 use super::workers::Workers;
 use crate::plan::bound::Bounds;
+use crate::plan::problem::Problem;
+
+/// Up to this many windows and steps for each task are cheap to copy and to walk through.
+pub(super) const BREAKPOINTS_PER_TASK: usize = 64;
 
 pub(super) struct Context<'a> {
     pub bounds: &'a Bounds,
@@ -13,4 +17,10 @@ pub(super) struct Context<'a> {
 /// For how many tasks a round has work. It grows with the problem, but only so far.
 pub(super) fn round_size(tasks: usize) -> u64 {
     tasks.min(1600) as u64
+}
+
+/// The work of one walk through all the windows and steps, where they far outnumber the tasks.
+pub(super) fn scan_work(problem: &Problem) -> u64 {
+    let cheap = BREAKPOINTS_PER_TASK * problem.tasks.len();
+    problem.breakpoints().saturating_sub(cheap) as u64 / 4
 }

@@ -4,6 +4,7 @@
 //! changes their options, brings in suppliers, or ejects the least valuable, until the plan is valid.
 
 use super::completion::Completion;
+use super::context::scan_work;
 use super::metropolis::{Parameters, Walk};
 use super::min_conflicts::{MinConflicts, Terms, scale_of};
 use super::rng::Rng;
@@ -124,7 +125,7 @@ pub(super) fn walk(
         };
         if is_valid {
             completion.complete(&mut search.schedule, workers)?;
-            search.work += 10 * out.len() as u64;
+            search.work += (10 + scan_work(problem)) * out.len() as u64;
         }
         search.work += slots.len() as u64;
         if !is_valid || price_of(search.schedule.tally()) < least {

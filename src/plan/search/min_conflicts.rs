@@ -4,6 +4,7 @@
 //! A sweep visits each violation, and moves a culprit to where the weighted violation is least:
 //! alone, or with tasks that are linked to it. Then the weights of what is still broken rise.
 
+use super::context::scan_work;
 use super::rng::Rng;
 use crate::plan::constraint::{AnyViolation, Penalty, Scale, Weights};
 use crate::plan::problem::Problem;
@@ -65,6 +66,7 @@ pub(super) struct MinConflicts<'p> {
     pub rng: Rng,
     /// A count of steps, which stands in for time.
     pub work: u64,
+    survey_work: u64,
     weights: Weights,
     scale: Scale,
     /// Costs are counted up to this time.
@@ -85,6 +87,8 @@ impl<'p> MinConflicts<'p> {
     pub fn new(mut schedule: Schedule<'p>, terms: Vec<Terms>, scale: Scale, rng: Rng) -> Self {
         let problem = schedule.problem();
         let windows = Vec::from_iter((0..terms.len()).map(|task| problem.window_hull(task)));
+        let links = problem.constraints.temporal.predecessors.total();
+        let survey_work = 10 + terms.len().max(links) as u64 / 4 + scan_work(problem);
         schedule.index();
         Self {
             problem,
@@ -95,6 +99,7 @@ impl<'p> MinConflicts<'p> {
             terms,
             rng,
             work: 0,
+            survey_work,
             scale,
             until: scale.horizon + scale.length,
             sweeps: 0,
@@ -122,8 +127,7 @@ impl<'p> MinConflicts<'p> {
         violations.clear();
         let mut list = |violation, time| violations.push((violation, time));
         (self.problem.constraints).violations(schedule.states(), schedule.slots(), &mut list);
-        let links = self.problem.constraints.temporal.predecessors.total();
-        self.work += 10 + self.terms.len().max(links) as u64 / 4;
+        self.work += self.survey_work;
         self.violations.len()
     }
 

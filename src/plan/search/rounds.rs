@@ -6,7 +6,7 @@
 
 use super::annealing::Annealing;
 use super::completion::Completion;
-use super::context::{Context, round_size};
+use super::context::{BREAKPOINTS_PER_TASK, Context, round_size};
 use super::genetic::Genetic;
 use super::iterative_repair::IterativeRepair;
 use super::portfolio::{Method, Portfolio};
@@ -22,8 +22,6 @@ use crate::plan::schedule::Schedule;
 
 /// From this many tasks on, a round cannot give each of them much attention.
 const SIZEABLE: usize = 1000;
-/// Up to this many windows and steps for each task are cheap to copy in every round.
-const BREAKPOINTS_PER_TASK: usize = 64;
 
 pub(in crate::plan) struct Search<'p> {
     best: Schedule<'p>,
