@@ -55,14 +55,9 @@ demo:
 	@echo "The report, which any browser opens, is $(DEMO)/satellite.html"
 	@echo "The trace is $(DEMO)/satellite.csv, and for https://ui.perfetto.dev $(DEMO)/satellite.json"
 
-# Much of the optimised build uses one core, so Rust's tests run beside it.
-test:
-	@.ci/require $(TEST_TOOLS)
-	@mkdir -p build
-	@$(MAKE) test-programs >build/test-programs.log 2>&1 & building=$$!; \
-	status=0; $(MAKE) test-rust || status=$$?; \
-	wait $$building || { status=$$?; cat build/test-programs.log; }; exit $$status
-	@$(MAKE) --assume-old=test-programs test-hosts
+# The optimised build would take half of the time, so it is tested only if PROFILE is given, as in CI.
+test: test-rust
+	@$(MAKE) test-hosts PROFILE=$(if $(filter file,$(origin PROFILE)),dev,$(PROFILE))
 
 test-rust:
 	@.ci/require cc:gcc
