@@ -82,7 +82,9 @@ impl<'p> Schedule<'p> {
     }
 
     pub fn finish(&self) -> Ticks {
-        let ends = self.slots().iter().flatten().map(|slot| slot.run.to);
+        // With `flatten`, the optimiser compares the unset bytes of an empty slot and drops the answer,
+        // which valgrind reports in a host.
+        let ends = (self.slots().iter()).map(|slot| slot.map_or(0, |it| it.run.to));
         ends.fold(self.problem.floor, Ticks::max)
     }
 
