@@ -58,14 +58,14 @@ fn write_scenario(out: &mut String, scenario: &Scenario) -> fmt::Result {
         begin_group(out);
         write_task(out, scenario, task)?;
     }
-    if !scenario.precedences.is_empty() {
+    if !scenario.links.is_empty() {
         begin_group(out);
     }
-    for precedence in &scenario.precedences {
+    for precedence in &scenario.links {
         let before = word(scenario.task_name(precedence.before));
         let after = word(scenario.task_name(precedence.after));
-        let lag = Field::unless_zero("lag", precedence.lag);
-        let max_lag = Field("max_lag", precedence.max_lag);
+        let lag = Field::unless_zero("lag", precedence.timing.lag.unwrap_or_default());
+        let max_lag = Field("max_lag", precedence.timing.max_lag);
         writeln!(out, "precedence {before} {after}{lag}{max_lag}")?;
     }
     write_later_statements(out, scenario)

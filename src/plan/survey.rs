@@ -3,10 +3,10 @@
 //! Time, priorities, and each resource and store have a grid of their own: the coarsest that holds
 //! their numbers, and at most 1 unless those are huge. On it, no sum that planning forms overflows.
 
-use super::grid::{Grid, Grids};
+use super::grid::{FlowGrid, Grid, Grids, TRUSTED_DIGITS};
 use crate::scenario::{
-    Change, Decimal, Pin, Precedence, Requirement, Resource, Scenario, Store, Task, TaskId,
-    TaskOption, Windows,
+    Capacity, Change, Decimal, Due, Flow, Link, Per, Pin, Rate, Requirement, Resource, Scenario,
+    Store, StoreFlow, StoreId, Task, TaskId, TaskOption, Timing, Window, Windows,
 };
 
 /// Any one number, and any total of lengths, has at most this many digits on its grid.
@@ -15,8 +15,11 @@ const DIGITS: i32 = 18;
 /// Planning stays below this: the farthest number, plus the total of lengths.
 pub(super) const FARTHEST: i64 = 2 * 10_i64.pow(DIGITS as u32);
 
-/// A fraction with more significant digits than a double holds is taken to end in rounding noise.
-const TRUSTED_DIGITS: i32 = 15;
+/// A level on a flow grid has at most this many digits, before its steps are cut into parts.
+const LEVEL_DIGITS: i32 = 30;
+
+/// Where things move, and there is no time step, time has at least this many places.
+const TRAVEL_PLACES: i32 = 3;
 
 /// All that a survey needs to know of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,13 +87,51 @@ impl Survey {
     }
 
     fn windows(&mut self, windows: &Windows) {
-        for window in windows.iter() {
-            self.origin(window.start);
-            window.end.into_iter().for_each(|end| self.limit(end));
+        windows.iter().for_each(|&window| self.span(window));
+    }
+
+    fn span(&mut self, Window { start, end }: Window) {
+        self.origin(start);
+        end.into_iter().for_each(|end| self.limit(end));
+    }
+
+    /// A span whose end a task may have to wait for, or up to which something adds up.
+    fn closed_span(&mut self, Window { start, end }: Window) {
+        self.origin(start);
+        end.into_iter().for_each(|end| self.origin(end));
+    }
+
+    /// The longest that a task may wait for its resources to change their states, or to move.
+    fn changeovers(&mut self, scenario: &Scenario, task: &Task) {
+        for way in task.ways() {
+            for (hold, _) in way.states() {
+                let transitions = scenario.resources[hold.resource].transitions.iter();
+                self.length(transitions.map(|it| it.2).max().unwrap_or_default());
+            }
+            for hold in way.requirements() {
+                let Some((motion, track)) = scenario.resources[hold.resource]
+                    .motion
+                    .zip(way.track(hold.resource))
+                else {
+                    continue;
+                };
+                // A few times the way from the origin, or half a turn, by orders of magnitude.
+                let coordinates = track.waypoints.iter().flat_map(|it| it.coordinates);
+                let way = coordinates.map(Decimal::magnitude).fold(2, i32::max) + 1;
+                let cruise = way - motion.speed.amount.magnitude()
+                    + Decimal::from(motion.speed.per.seconds()).magnitude();
+                let ramp = motion
+                    .acceleration
+                    .map_or(0, |it| (way - it.magnitude()) / 2 + 2);
+                self.longest = self
+                    .longest
+                    .max(cruise.max(ramp).max(motion.settle.magnitude()));
+                self.lengths += 1;
+            }
         }
     }
 
-    /// The times of a task, and of the precedences that lead to it.
+    /// The times of a task, and of the links that lead to it.
     pub fn times_of(&mut self, scenario: &Scenario, id: TaskId) {
         // Every field is named, so that a new number cannot be left off its grid.
         let task @ Task {
@@ -98,12 +139,14 @@ impl Survey {
             duration,
             min_duration,
             priority: _,
+            due,
             mandatory: _,
             needs_option: _,
             pin,
             windows,
             requirements: _,
             changes: _,
+            physics,
             options,
             attributes: _,
             incoming: _,
@@ -123,14 +166,27 @@ impl Survey {
             self.origin(start);
             self.origin(end.unwrap_or_default());
         }
+        if let Some(&Due {
+            time,
+            late: _,
+            early: _,
+        }) = due.as_deref()
+        {
+            self.origin(time);
+        }
         self.windows(windows);
+        let mut has_changeovers = !(physics.states.is_empty() && physics.tracks.is_empty());
         for option in options {
             let TaskOption {
                 name: _,
                 duration,
                 windows,
                 requirements: _,
+                changes: _,
+                physics,
+                priority: _,
             } = option;
+            has_changeovers |= !(physics.states.is_empty() && physics.tracks.is_empty());
             self.length(duration.unwrap_or_default());
             self.windows(windows);
         }
@@ -144,15 +200,31 @@ impl Survey {
             self.length(setup);
             self.length(teardown);
         }
-        for precedence in scenario.incoming(id) {
-            let Precedence {
+        if has_changeovers {
+            self.changeovers(scenario, task);
+        }
+        for link in scenario.incoming(id) {
+            let Link {
                 before: _,
                 after: _,
+                timing,
+                is_required: _,
+            } = *link;
+            let Timing {
+                from: _,
+                to: _,
                 lag,
                 max_lag,
-            } = *precedence;
-            self.length(lag);
-            self.limit(max_lag.unwrap_or_default());
+            } = timing;
+            // What pushes a task later is a length. What only holds it back is a limit.
+            let (lag, max_lag) = (lag.unwrap_or_default(), max_lag.unwrap_or_default());
+            for (time, pushes) in [(lag, !lag.is_negative()), (max_lag, max_lag.is_negative())] {
+                if pushes {
+                    self.length(time)
+                } else {
+                    self.limit(time)
+                }
+            }
         }
     }
 
@@ -196,6 +268,48 @@ impl Survey {
     }
 }
 
+/// What has to be known of a store to choose its flow grid.
+#[derive(Clone, Copy, Debug)]
+struct FlowSurvey {
+    is_needed: bool,
+    is_driven: bool,
+    /// Of what each rate comes to in a day.
+    rates: Survey,
+    per: Per,
+    /// The digits before the point of the capacity.
+    capacity: i32,
+}
+
+impl FlowSurvey {
+    fn rate(&mut self, Rate { amount, per }: Rate) {
+        self.is_needed = true;
+        self.per = self.per.max(per);
+        let in_a_day = Decimal::from(Per::Day.seconds() / per.seconds());
+        self.rates.longest = self
+            .rates
+            .longest
+            .max(amount.magnitude() + in_a_day.magnitude());
+        self.rates.lengths += 1;
+    }
+
+    /// The finest on which nothing overflows, so that a measured level seldom needs another.
+    fn grid(&self, amounts: &Survey, time: Grid) -> Option<FlowGrid> {
+        self.is_needed.then(|| {
+            let shorter = Decimal::from(Per::Day.seconds() / self.per.seconds()).magnitude() - 1;
+            // A capacity that is vastly above all the other numbers acts like none.
+            let largest = (DIGITS - amounts.room()).max(self.capacity.min(DIGITS));
+            let rate_places =
+                (self.rates.room() + shorter).min(LEVEL_DIGITS - largest - time.places);
+            FlowGrid {
+                rate_places,
+                level_places: rate_places + time.places,
+                per: self.per,
+                is_driven: self.is_driven,
+            }
+        })
+    }
+}
+
 /// A survey for each grid of a scenario.
 #[derive(Clone, Debug)]
 pub(super) struct Surveys {
@@ -203,6 +317,7 @@ pub(super) struct Surveys {
     priorities: Survey,
     resources: Vec<Survey>,
     stores: Vec<Survey>,
+    flows: Vec<FlowSurvey>,
 }
 
 impl Surveys {
@@ -222,6 +337,7 @@ impl Surveys {
             priorities: Survey::EMPTY,
             resources: vec![Survey::EMPTY; scenario.resources.len()],
             stores: vec![Survey::EMPTY; scenario.stores.len()],
+            flows: Vec::new(),
         };
         for (resource, amounts) in scenario.resources.iter().zip(&mut surveys.resources) {
             let Resource {
@@ -229,8 +345,21 @@ impl Surveys {
                 capacity,
                 windows,
                 outages: _,
+                capacities,
+                transitions,
+                motion,
             } = resource;
             amounts.limit(*capacity);
+            for &Capacity { amount, span } in capacities {
+                amounts.limit(amount);
+                surveys.times.closed_span(span);
+            }
+            transitions
+                .iter()
+                .for_each(|(.., time)| surveys.times.limit(time));
+            if motion.is_some() && scenario.time_step.is_none() {
+                surveys.times.limit(Decimal::from_grid(1, TRAVEL_PLACES));
+            }
             surveys.times.windows(windows);
         }
         for (store, amounts) in scenario.stores.iter().zip(&mut surveys.stores) {
@@ -238,9 +367,29 @@ impl Surveys {
                 name: _,
                 capacity,
                 initial,
+                floor,
+                clamp,
+                ref flows,
             } = *store;
             amounts.limit(capacity);
             amounts.origin(initial);
+            amounts.origin(floor);
+            let mut survey = FlowSurvey {
+                is_needed: clamp.is_some() || !floor.is_zero(),
+                is_driven: !flows.is_empty(),
+                rates: Survey::EMPTY,
+                per: Per::Second,
+                capacity: capacity.magnitude(),
+            };
+            for &StoreFlow { rate, span } in flows {
+                survey.rate(rate);
+                surveys.times.closed_span(Window {
+                    end: span.end.or(scenario.horizon),
+                    ..span
+                });
+                surveys.times.limit(scenario.horizon.unwrap_or_default());
+            }
+            surveys.flows.push(survey);
         }
         for task in scenario.task_ids() {
             surveys.add_task(scenario, task);
@@ -253,7 +402,7 @@ impl Surveys {
         self.times.times_of(scenario, id);
         self.priorities.length(task.priority);
         for requirement in task.all_requirements() {
-            let capacity = scenario.resources[requirement.resource].capacity;
+            let capacity = scenario.resources[requirement.resource].greatest_capacity();
             let amounts = &mut self.resources[requirement.resource.index()];
             amounts.limit(requirement.demand);
             amounts.length(requirement.demand.min(capacity));
@@ -262,20 +411,40 @@ impl Surveys {
             store,
             amount,
             at: _,
-        } in &task.changes
+        } in task.all_changes()
         {
             self.stores[store.index()].length(amount);
         }
+        for change in task.options.iter().flat_map(|it| &it.changes) {
+            self.flows[change.store.index()].is_needed = true;
+        }
+        for &Flow { store, rate } in task.all_flows() {
+            self.flows[store.index()].rate(rate);
+        }
+    }
+
+    /// Takes note that a host measures a store's level, which may then be out of range in any plan.
+    pub fn measure(&mut self, store: StoreId) {
+        let survey = &mut self.flows[store.index()];
+        (survey.is_needed, survey.is_driven) = (true, true);
     }
 
     /// Whether `grids` are still the right ones for a task's priority and amounts.
     pub fn agree_on(&self, task: &Task, grids: &Grids) -> bool {
         let same = |survey: &Survey, grid: Grid| survey.grid().places == grid.places;
         let mut resources = task.all_requirements().map(|it| it.resource.index());
-        let mut stores = task.changes.iter().map(|it| it.store.index());
+        let changed = task.all_changes().map(|it| it.store.index());
+        let mut stores = changed.chain(task.all_flows().map(|it| it.store.index()));
         same(&self.priorities, grids.priority)
             && resources.all(|it| same(&self.resources[it], grids.resources[it]))
-            && stores.all(|it| same(&self.stores[it], grids.stores[it]))
+            && stores.all(|it| {
+                same(&self.stores[it], grids.stores[it])
+                    && self.flow_grid(it, grids.time) == grids.flows[it]
+            })
+    }
+
+    fn flow_grid(&self, store: usize, time: Grid) -> Option<FlowGrid> {
+        self.flows[store].grid(&self.stores[store], time)
     }
 
     pub fn grids(&self) -> Grids {
@@ -285,6 +454,10 @@ impl Surveys {
     pub fn grids_with(&self, time: Grid) -> Grids {
         Grids {
             time,
+            travel_step: time.nearest(self.times.grid().decimal(1)).max(1),
+            flows: (0..self.stores.len())
+                .map(|it| self.flow_grid(it, time))
+                .collect(),
             priority: self.priorities.grid(),
             resources: self.resources.iter().map(Survey::grid).collect(),
             stores: self.stores.iter().map(Survey::grid).collect(),

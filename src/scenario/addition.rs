@@ -6,7 +6,7 @@
 use super::expansion::Expansion;
 use super::source::lines;
 use super::words::Words;
-use super::{ReadError, Resource, Scenario, Task, Windows, limits, reader};
+use super::{ReadError, Resource, Scenario, Store, Task, Windows, limits, reader};
 
 /// Text that is known to add tasks to a scenario, and to change nothing else.
 pub(crate) struct Addition<'a> {
@@ -48,7 +48,7 @@ impl Scenario {
         *self = reader::read_valid(std::mem::take(self), addition.text);
     }
 
-    /// The settings, and whatever a word of `text` names, without precedences or resources' windows.
+    /// The settings, and whatever a word of `text` names, without links or resources' and stores' spans.
     fn excerpt(&self, text: &str) -> Self {
         let mut excerpt = Self {
             name: self.name.clone(),
@@ -66,7 +66,11 @@ impl Scenario {
             while let Ok(Some(word)) = words.next() {
                 excerpt
                     .stores
-                    .copy_from(&self.stores, &word.text, Clone::clone);
+                    .copy_from(&self.stores, &word.text, |it| Store {
+                        name: it.name.clone(),
+                        flows: Vec::new(),
+                        ..*it
+                    });
                 excerpt
                     .resources
                     .copy_from(&self.resources, &word.text, |it| Resource {
@@ -74,6 +78,9 @@ impl Scenario {
                         capacity: it.capacity,
                         windows: Windows::default(),
                         outages: Windows::default(),
+                        capacities: Vec::new(),
+                        transitions: it.transitions.clone(),
+                        motion: it.motion,
                     });
                 excerpt.tasks.copy_from(&self.tasks, &word.text, |it| Task {
                     incoming: Default::default(),
@@ -87,7 +94,7 @@ impl Scenario {
 
     fn has_room_for(&self, other: &Self) -> bool {
         self.tasks.len() + other.tasks.len() <= limits::NAMED_ITEMS
-            && self.precedences.len() + other.precedences.len() <= limits::PRECEDENCES
+            && self.links.len() + other.links.len() <= limits::LINKS
     }
 
     /// Whether this is `base` but for new tasks, which may follow those of `base`.

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::physics::{BoxedPhysics, Capacity, Clamp, Motion, StoreFlow, Transitions};
 use super::table::{AttributeId, Named, Table};
-use super::{Date, Decimal, OptionId, ResourceId, StoreId, TaskId, Windows};
+use super::{Date, Decimal, OptionId, Rate, ResourceId, StoreId, TaskId, Windows};
 
 /// Tasks, the resources and stores that they use, and the precedences between them.
 ///
@@ -33,8 +34,8 @@ pub struct Scenario {
     pub(crate) resources: Table<Resource>,
     pub(crate) stores: Table<Store>,
     pub(crate) tasks: Table<Task>,
-    /// One pair of tasks may have several; all apply.
-    pub(crate) precedences: Vec<Precedence>,
+    /// Precedences and spacings. One pair of tasks may have several; all apply.
+    pub(crate) links: Vec<Link>,
     /// Until a precedence leads to an earlier task, there can be no cycle.
     pub(crate) has_backward_precedence: bool,
     pub(crate) inputs: Inputs,
@@ -68,6 +69,17 @@ pub(crate) struct Resource {
     pub(crate) capacity: Decimal,
     pub(crate) windows: Windows,
     pub(crate) outages: Windows,
+    /// Where they overlap, the least holds.
+    pub(crate) capacities: Vec<Capacity>,
+    pub(crate) transitions: Transitions,
+    pub(crate) motion: Option<Motion>,
+}
+
+impl Resource {
+    /// It never has more.
+    pub(crate) fn greatest_capacity(&self) -> Decimal {
+        (self.capacities.iter()).fold(self.capacity, |most, it| most.max(it.amount))
+    }
 }
 
 /// Something that tasks fill and drain.
@@ -75,8 +87,12 @@ pub(crate) struct Resource {
 pub(crate) struct Store {
     pub(crate) name: Arc<str>,
     pub(crate) capacity: Decimal,
-    /// From 0 to the capacity.
+    /// From the floor to the capacity.
     pub(crate) initial: Decimal,
+    pub(crate) floor: Decimal,
+    pub(crate) clamp: Option<Clamp>,
+    /// They add up. One that never ends needs a horizon.
+    pub(crate) flows: Vec<StoreFlow>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +101,9 @@ pub(crate) struct Task {
     pub(crate) duration: Decimal,
     /// Makes the task elastic: above zero, and at most the duration.
     pub(crate) min_duration: Option<Decimal>,
+    /// Negative for a cost.
     pub(crate) priority: Decimal,
+    pub(crate) due: Option<Box<Due>>,
     pub(crate) mandatory: bool,
     /// Whether having no option means that it cannot run.
     pub(crate) needs_option: bool,
@@ -96,20 +114,22 @@ pub(crate) struct Task {
     pub(crate) requirements: Vec<Requirement>,
     /// Several may name one store; they add up.
     pub(crate) changes: Vec<Change>,
+    pub(crate) physics: BoxedPhysics,
     pub(crate) options: Table<TaskOption>,
     pub(crate) attributes: Table<Attribute>,
-    /// The places in `Scenario::precedences` of those that lead to this task.
+    /// The places in `Scenario::links` of those that lead to this task.
     pub(crate) incoming: SmallVec<[u32; 4]>,
     /// The places of those that lead from it.
     pub(crate) outgoing: SmallVec<[u32; 4]>,
 }
 
-impl Task {
-    /// Its own requirements, and those of all its options.
-    pub(crate) fn all_requirements(&self) -> impl Iterator<Item = &Requirement> {
-        let of_options = self.options.iter().flat_map(|option| &option.requirements);
-        self.requirements.iter().chain(of_options)
-    }
+/// What a task loses of its value for each second by which it ends after, or before, a time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Due {
+    /// It may be before the epoch.
+    pub(crate) time: Decimal,
+    pub(crate) late: Rate,
+    pub(crate) early: Rate,
 }
 
 /// Where a task has to run. What it leaves open is the planner's to choose.
@@ -129,6 +149,10 @@ pub(crate) struct TaskOption {
     /// They apply as well as the task's.
     pub(crate) windows: Windows,
     pub(crate) requirements: Vec<Requirement>,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) physics: BoxedPhysics,
+    /// Multiplies the task's weight. It is not negative.
+    pub(crate) priority: Decimal,
 }
 
 /// A hold on a resource for as long as a task runs, and for margins around that.
@@ -195,14 +219,54 @@ pub enum Value {
     Text(Box<str>),
 }
 
-/// `after` is placed only if `before` is, and starts from `lag` to `max_lag` after it ends.
+/// How long after an edge of one task an edge of another comes. By default the second starts at any
+/// time from the end of the first on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Precedence {
-    pub(crate) before: TaskId,
-    pub(crate) after: TaskId,
-    pub(crate) lag: Decimal,
+pub struct Timing {
+    pub(crate) from: Edge,
+    pub(crate) to: Edge,
+    /// `None` for no bound.
+    pub(crate) lag: Option<Decimal>,
     /// At least `lag`; `None` for no bound.
     pub(crate) max_lag: Option<Decimal>,
+}
+
+impl Timing {
+    /// The second task's edge `to` is no earlier than the first's edge `from`.
+    pub fn between(from: Edge, to: Edge) -> Self {
+        Self {
+            from,
+            to,
+            lag: Some(Decimal::ZERO),
+            max_lag: None,
+        }
+    }
+
+    /// It is from `lag` to `max_lag` later. Either may be negative, and `None` sets no bound.
+    #[must_use]
+    pub fn with_lags(self, lag: Option<Decimal>, max_lag: Option<Decimal>) -> Self {
+        Self {
+            lag,
+            max_lag,
+            ..self
+        }
+    }
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self::between(Edge::End, Edge::Start)
+    }
+}
+
+/// A precedence or a spacing: if both tasks are placed, they keep to the timing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub(crate) before: TaskId,
+    pub(crate) after: TaskId,
+    pub(crate) timing: Timing,
+    /// Whether it is a precedence, under which `after` is placed only if `before` is.
+    pub(crate) is_required: bool,
 }
 
 macro_rules! named {
@@ -226,7 +290,19 @@ named! {
     Attribute, AttributeId, "attribute";
 }
 
+impl Edge {
+    /// As scenario text has it.
+    pub(crate) fn word(self) -> &'static str {
+        ["start", "end"][self as usize]
+    }
+}
+
 impl Scenario {
+    /// Whether some store changes whatever the plan, so that even the empty plan may be out of range.
+    pub(crate) fn has_store_flows(&self) -> bool {
+        self.stores.iter().any(|store| !store.flows.is_empty())
+    }
+
     /// Its name, which is empty if it has none.
     pub fn name(&self) -> &str {
         &self.name

@@ -5,32 +5,32 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
-use super::{Precedence, Scenario, TaskId};
+use super::{Link, Scenario, TaskId};
 
 impl Scenario {
-    /// The precedences that lead to a task.
-    pub(crate) fn incoming(&self, task: TaskId) -> impl Iterator<Item = &Precedence> {
+    /// The precedences and spacings that lead to a task.
+    pub(crate) fn incoming(&self, task: TaskId) -> impl Iterator<Item = &Link> {
         self.tasks[task]
             .incoming
             .iter()
-            .map(|&place| &self.precedences[place as usize])
+            .map(|&place| &self.links[place as usize])
     }
 
-    /// The precedences that lead from a task.
-    pub(crate) fn outgoing(&self, task: TaskId) -> impl Iterator<Item = &Precedence> {
+    /// The precedences and spacings that lead from a task.
+    pub(crate) fn outgoing(&self, task: TaskId) -> impl Iterator<Item = &Link> {
         self.tasks[task]
             .outgoing
             .iter()
-            .map(|&place| &self.precedences[place as usize])
+            .map(|&place| &self.links[place as usize])
     }
 
-    /// Adds a checked precedence. The caller sees to it that no cycle remains.
-    pub(super) fn link(&mut self, precedence: Precedence) {
-        let place = self.precedences.len() as u32;
-        self.tasks[precedence.before].outgoing.push(place);
-        self.tasks[precedence.after].incoming.push(place);
-        self.has_backward_precedence |= precedence.after <= precedence.before;
-        self.precedences.push(precedence);
+    /// Adds a checked link. The caller sees to it that no cycle of precedences remains.
+    pub(super) fn link(&mut self, link: Link) {
+        let place = self.links.len() as u32;
+        self.tasks[link.before].outgoing.push(place);
+        self.tasks[link.after].incoming.push(place);
+        self.has_backward_precedence |= link.is_required && link.after <= link.before;
+        self.links.push(link);
     }
 
     /// The tasks on some chain of precedences, both ends included.
@@ -44,8 +44,16 @@ impl Scenario {
         if to < from && !self.has_backward_precedence {
             return None;
         }
-        let successors = |task| self.outgoing(task).map(|precedence| precedence.after);
-        let predecessors = |task| self.incoming(task).map(|precedence| precedence.before);
+        let successors = |task| {
+            self.outgoing(task)
+                .filter(|it| it.is_required)
+                .map(|it| it.after)
+        };
+        let predecessors = |task| {
+            self.incoming(task)
+                .filter(|it| it.is_required)
+                .map(|it| it.before)
+        };
         let (mut forward, mut backward) =
             (Search::new(from, successors), Search::new(to, predecessors));
         let meeting = loop {
@@ -92,7 +100,14 @@ impl Scenario {
                     continue;
                 };
                 *followed += 1;
-                let next = self.precedences[place as usize].after;
+                let Link {
+                    after: next,
+                    is_required: true,
+                    ..
+                } = self.links[place as usize]
+                else {
+                    continue;
+                };
                 match marks[next.index()] {
                     Mark::New => {
                         marks[next.index()] = Mark::AtDepth(stack.len());

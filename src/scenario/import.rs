@@ -10,7 +10,7 @@ use super::error::{Fault, shown};
 use super::reader::cycle_faults;
 use super::source::lines;
 use super::words::{Word, Words};
-use super::{Decimal, Precedence, Requirement, Scenario, TaskId, limits};
+use super::{Decimal, Link, Requirement, Scenario, TaskId, Timing, limits};
 
 type Result<T = ()> = std::result::Result<T, Fault>;
 
@@ -229,7 +229,7 @@ impl Project {
 
     /// A count, and that many job numbers.
     fn read_successors(&mut self, values: &mut Values, job: u32, jobs: u32) -> Result {
-        let room = (limits::PRECEDENCES - self.precedences.len()) as u32;
+        let room = (limits::LINKS - self.precedences.len()) as u32;
         for _ in 0..values.whole("number of successors", 0, jobs.min(room))?.0 {
             let (successor, word) = values.whole("successor", 1, jobs)?;
             self.precedences.push((TaskId(job), TaskId(successor - 1)));
@@ -240,11 +240,11 @@ impl Project {
 
     fn finish(mut self) -> Result<Scenario> {
         for (before, after) in self.precedences {
-            self.scenario.link(Precedence {
+            self.scenario.link(Link {
                 before,
                 after,
-                lag: Decimal::ZERO,
-                max_lag: None,
+                timing: Timing::default(),
+                is_required: true,
             });
         }
         let cycle = cycle_faults(&self.scenario, &self.precedence_spans).next();

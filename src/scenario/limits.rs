@@ -10,8 +10,8 @@ pub(super) const NAME_BYTES: usize = 1_024;
 pub(super) const TEXT_BYTES: usize = 16_384;
 /// Tasks, resources or stores in a scenario, and options or attributes of a task.
 pub(super) const NAMED_ITEMS: usize = 2_000_000;
-/// Precedences in a scenario.
-pub(super) const PRECEDENCES: usize = 10_000_000;
+/// Precedences and spacings in a scenario.
+pub(super) const LINKS: usize = 10_000_000;
 /// Errors after which reading gives up.
 pub(super) const ERRORS: usize = 1_000;
 /// Errors that are listed for one word of a block.

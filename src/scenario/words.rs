@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::date::{Date, month_named};
 use super::error::{BuildError, Fault, likely, shown, suggestion};
 use super::time::{self, Instant};
-use super::{Decimal, DecimalError, limits};
+use super::{Decimal, DecimalError, Rate, limits};
 use crate::spreadsheet::grouping_hint;
 
 /// What word processors put in place of an opening `"`.
@@ -132,6 +132,10 @@ impl Word<'_> {
         self.read(field, time::duration)
     }
 
+    pub(super) fn rate(&self, field: &str) -> Result<Rate, Fault> {
+        self.read(field, Rate::parse)
+    }
+
     /// `epoch` is the date of the epoch, if it has one.
     pub(super) fn instant(&self, field: &str, epoch: Option<Date>) -> Result<Instant, Fault> {
         let mut instant = self.read(field, |text| time::instant(text, epoch))?;
@@ -148,6 +152,10 @@ impl Word<'_> {
     pub(super) fn finite(&self) -> Option<&Self> {
         let spellings = ["inf", "+inf", "infinity", "+infinity"];
         (!spellings.iter().any(|spelling| self.is(spelling))).then_some(self)
+    }
+
+    pub(super) fn is_minus_infinity(&self) -> bool {
+        self.is("-inf") || self.is("-infinity")
     }
 }
 

@@ -4,8 +4,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::physics::Physics;
 use super::words::Spelled;
-use super::{Decimal, Edge, Objective, Requirement, Scenario, Task, Value, Window, Windows};
+use super::{
+    Change, Clamp, Decimal, Due, Edge, Link, Metric, Objective, Requirement, Resource, Scenario,
+    Store, Task, TaskOption, Value, Window, Windows,
+};
 
 impl Display for Scenario {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -18,7 +22,7 @@ impl Display for Scenario {
         writer.settings()?;
         writer.resources_and_stores()?;
         self.tasks.iter().try_for_each(|task| writer.task(task))?;
-        writer.precedences()
+        writer.links()
     }
 }
 
@@ -74,24 +78,79 @@ impl Writer<'_, '_> {
 
     fn resources_and_stores(&mut self) -> fmt::Result {
         self.begin_group();
-        for resource in &self.scenario.resources {
-            let name = Spelled::word(&resource.name);
-            writeln!(self, "resource {name} capacity {}", resource.capacity)?;
-            self.windows(format_args!("window {name}"), &resource.windows)?;
-            if resource.windows.allow_nothing() {
-                writeln!(self, "resource_needs {name} window")?;
-            }
-            self.windows(format_args!("outage {name}"), &resource.outages)?;
+        self.scenario
+            .resources
+            .iter()
+            .try_for_each(|it| self.resource(it))?;
+        self.scenario
+            .stores
+            .iter()
+            .try_for_each(|it| self.store(it))
+    }
+
+    fn resource(&mut self, resource: &Resource) -> fmt::Result {
+        let name = Spelled::word(&resource.name);
+        let initial = Keyed(
+            "initial",
+            resource.transitions.initial.as_deref().map(Spelled::word),
+        );
+        writeln!(
+            self,
+            "resource {name} capacity {}{initial}",
+            resource.capacity
+        )?;
+        self.windows(format_args!("window {name}"), &resource.windows)?;
+        if resource.windows.allow_nothing() {
+            writeln!(self, "resource_needs {name} window")?;
         }
-        for store in &self.scenario.stores {
-            let name = Spelled::word(&store.name);
+        self.windows(format_args!("outage {name}"), &resource.outages)?;
+        for it in &resource.capacities {
+            self.span(
+                format_args!("resource_capacity {name} {}", it.amount),
+                it.span,
+            )?;
+        }
+        for (from, to, time) in resource.transitions.iter() {
             writeln!(
                 self,
-                "store {name} capacity {} initial {}",
-                store.capacity, store.initial
+                "transition {name} {} {} {time}",
+                Spelled::word(from),
+                Spelled::word(to)
+            )?;
+        }
+        if let Some(motion) = resource.motion {
+            let acceleration = Keyed("acceleration", motion.acceleration);
+            let settle = Keyed::unless_zero("settle", motion.settle);
+            let by = Keyed("by", (motion.metric == Metric::Angle).then_some("angle"));
+            writeln!(
+                self,
+                "motion {name} speed {}{acceleration}{settle}{by}",
+                motion.speed
             )?;
         }
         Ok(())
+    }
+
+    fn store(&mut self, store: &Store) -> fmt::Result {
+        let (
+            name,
+            Store {
+                capacity, initial, ..
+            },
+        ) = (Spelled::word(&store.name), store);
+        let floor = Keyed::unless_zero("floor", store.floor);
+        let clamp = Keyed(
+            "clamp",
+            store
+                .clamp
+                .map(|it| if it == Clamp::Top { "top" } else { "bottom" }),
+        );
+        writeln!(
+            self,
+            "store {name} capacity {capacity} initial {initial}{floor}{clamp}"
+        )?;
+        (store.flows.iter())
+            .try_for_each(|it| self.span(format_args!("store_flow {name} {}", it.rate), it.span))
     }
 
     fn task(&mut self, task: &Task) -> fmt::Result {
@@ -116,15 +175,17 @@ impl Writer<'_, '_> {
         if task.mandatory && task.pin.is_none() {
             writeln!(self, "task_mandatory {name} true")?;
         }
-        self.requirements(format_args!("require {name}"), &task.requirements)?;
-        for change in &task.changes {
-            let store = Spelled::word(&self.scenario.stores[change.store].name);
-            let edge = match change.at {
-                Edge::Start => "start",
-                Edge::End => "end",
-            };
-            writeln!(self, "change {name} {store} {} at {edge}", change.amount)?;
+        if let Some(&Due { time, late, early }) = task.due.as_deref() {
+            let [late, early] = [("late", late), ("early", early)]
+                .map(|(key, rate)| Keyed(key, (rate != Default::default()).then_some(rate)));
+            writeln!(self, "task_due {name} {time}{late}{early}")?;
         }
+        self.requirements(
+            format_args!("require {name}"),
+            &task.requirements,
+            &task.physics,
+        )?;
+        self.effects("", format_args!("{name}"), &task.changes, &task.physics)?;
         for attribute in &task.attributes {
             let key = Spelled::word(&attribute.name);
             match &attribute.value {
@@ -134,24 +195,11 @@ impl Writer<'_, '_> {
                 }
             }
         }
-        for option in &task.options {
-            let key = Spelled::word(&option.name);
-            writeln!(
-                self,
-                "option {name} {key}{}",
-                Keyed("duration", option.duration)
-            )?;
-            self.requirements(
-                format_args!("option_require {name} {key}"),
-                &option.requirements,
-            )?;
-            self.windows(format_args!("option_window {name} {key}"), &option.windows)?;
-            if option.windows.allow_nothing() {
-                // Only a window that is over by the epoch says this of an option.
-                let [start, end] = [-1, 0].map(|it| self.scenario.instant_text(it.into()));
-                writeln!(self, "option_window {name} {key} {start} {end}")?;
-            }
-        }
+        task.options
+            .iter()
+            .try_for_each(|it| self.option(&name, it))?;
+        // A position comes after the hold, which may be an option's.
+        self.positions(format_args!("position {name}"), &task.physics)?;
         if let Some(pin) = &task.pin {
             let option = pin
                 .option
@@ -162,54 +210,150 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    fn windows(&mut self, head: fmt::Arguments, windows: &Windows) -> fmt::Result {
-        windows
-            .iter()
-            .try_for_each(|Window { start, end }| match end {
-                Some(end) => writeln!(self, "{head} {start} {end}"),
-                None => writeln!(self, "{head} {start} inf"),
-            })
+    fn option(&mut self, task: &Spelled, option: &TaskOption) -> fmt::Result {
+        let owner = format_args!("{task} {}", Spelled::word(&option.name));
+        let priority = Keyed(
+            "priority",
+            Some(option.priority).filter(|&it| it != Decimal::ONE),
+        );
+        writeln!(
+            self,
+            "option {owner}{}{priority}",
+            Keyed("duration", option.duration)
+        )?;
+        self.requirements(
+            format_args!("option_require {owner}"),
+            &option.requirements,
+            &option.physics,
+        )?;
+        self.windows(format_args!("option_window {owner}"), &option.windows)?;
+        if option.windows.allow_nothing() {
+            // Only a window that is over by the epoch says this of an option.
+            let [start, end] = [-1, 0].map(|it| self.scenario.instant_text(it.into()));
+            writeln!(self, "option_window {owner} {start} {end}")?;
+        }
+        self.effects("option_", owner, &option.changes, &option.physics)?;
+        self.positions(format_args!("option_position {owner}"), &option.physics)
     }
 
-    fn requirements(&mut self, head: fmt::Arguments, requirements: &[Requirement]) -> fmt::Result {
-        for requirement in requirements {
+    fn windows(&mut self, head: fmt::Arguments, windows: &Windows) -> fmt::Result {
+        windows.iter().try_for_each(|&it| self.span(head, it))
+    }
+
+    fn span(&mut self, head: fmt::Arguments, Window { start, end }: Window) -> fmt::Result {
+        match end {
+            Some(end) => writeln!(self, "{head} {start} {end}"),
+            None => writeln!(self, "{head} {start} inf"),
+        }
+    }
+
+    fn requirements(
+        &mut self,
+        head: fmt::Arguments,
+        requirements: &[Requirement],
+        physics: &Physics,
+    ) -> fmt::Result {
+        for (place, requirement) in requirements.iter().enumerate() {
             let resource = Spelled::word(self.scenario.resource_name(requirement.resource));
             let setup = Keyed::unless_zero("setup", requirement.setup);
             let teardown = Keyed::unless_zero("teardown", requirement.teardown);
+            let state = Keyed("in", physics.state(place).map(|it| Spelled::word(it)));
             writeln!(
                 self,
-                "{head} {resource} {}{setup}{teardown}",
+                "{head} {resource} {}{setup}{teardown}{state}",
                 requirement.demand
             )?;
         }
         Ok(())
     }
 
-    fn precedences(&mut self) -> fmt::Result {
+    /// What a task or an option does to stores. Their keywords begin with `prefix`.
+    fn effects(
+        &mut self,
+        prefix: &str,
+        owner: fmt::Arguments,
+        changes: &[Change],
+        physics: &Physics,
+    ) -> fmt::Result {
+        let stores = &self.scenario.stores;
+        for &Change { store, amount, at } in changes {
+            let store = Spelled::word(&stores[store].name);
+            writeln!(
+                self,
+                "{prefix}change {owner} {store} {amount} at {}",
+                at.word()
+            )?;
+        }
+        for flow in &physics.flows {
+            writeln!(
+                self,
+                "{prefix}flow {owner} {} {}",
+                Spelled::word(&stores[flow.store].name),
+                flow.rate
+            )?;
+        }
+        Ok(())
+    }
+
+    fn positions(&mut self, head: fmt::Arguments, physics: &Physics) -> fmt::Result {
+        for track in &physics.tracks {
+            let resource = &self.scenario.resources[track.resource];
+            let is_direction = resource.motion.is_some_and(|it| it.metric == Metric::Angle);
+            for waypoint in &track.waypoints {
+                let last = waypoint
+                    .coordinates
+                    .iter()
+                    .rposition(|it| is_direction || !it.is_zero());
+                let given = &waypoint.coordinates[..=last.unwrap_or(0)];
+                let place = String::from_iter(given.iter().map(|it| format!(" {it}")));
+                writeln!(
+                    self,
+                    "{head} {}{place}{}",
+                    Spelled::word(&resource.name),
+                    Keyed("at", waypoint.time)
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn links(&mut self) -> fmt::Result {
         self.begin_group();
-        for precedence in &self.scenario.precedences {
-            let before = Spelled::word(self.scenario.task_name(precedence.before));
-            let after = Spelled::word(self.scenario.task_name(precedence.after));
-            let lag = Keyed::unless_zero("lag", precedence.lag);
-            let max_lag = Keyed("max_lag", precedence.max_lag);
-            writeln!(self, "precedence {before} {after}{lag}{max_lag}")?;
+        for &Link {
+            before,
+            after,
+            timing,
+            is_required,
+        } in &self.scenario.links
+        {
+            let keyword = if is_required { "precedence" } else { "spacing" };
+            let [before, after] =
+                [before, after].map(|it| Spelled::word(self.scenario.task_name(it)));
+            let from = Keyed("from", (timing.from == Edge::Start).then_some("start"));
+            let to = Keyed("to", (timing.to == Edge::End).then_some("end"));
+            let lag = Keyed::unless_zero("lag", timing.lag.unwrap_or_default());
+            let no_lag = Keyed("lag", timing.lag.is_none().then_some("-inf"));
+            let max_lag = Keyed("max_lag", timing.max_lag);
+            writeln!(
+                self,
+                "{keyword} {before} {after}{from}{to}{lag}{no_lag}{max_lag}"
+            )?;
         }
         Ok(())
     }
 }
 
 /// An optional field at the end of a statement.
-struct Keyed(&'static str, Option<Decimal>);
+struct Keyed<T>(&'static str, Option<T>);
 
-impl Keyed {
+impl Keyed<Decimal> {
     fn unless_zero(key: &'static str, value: Decimal) -> Self {
         Self(key, (!value.is_zero()).then_some(value))
     }
 }
 
-impl Display for Keyed {
+impl<T: Display> Display for Keyed<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.1
-            .map_or(Ok(()), |value| write!(f, " {} {value}", self.0))
+        (self.1.as_ref()).map_or(Ok(()), |value| write!(f, " {} {value}", self.0))
     }
 }

@@ -43,6 +43,7 @@ pub(super) fn check_availability(sheet: &Sheet, faults: &mut Vec<Fault>) {
             capacity: _,
             windows,
             outages,
+            ..
         } = &sheet.scenario.resources[resource];
         let open = take.time >= 0 && sheet.covers(windows, take.time, give.time);
         if !open || sheet.meets(outages, take.time, give.time) {

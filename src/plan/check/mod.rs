@@ -58,14 +58,14 @@ pub(super) fn faults_in_run(
         resources,
         stores,
         tasks: _,
-        precedences,
+        links,
         has_backward_precedence: _,
         inputs: _,
     } = scenario;
     let (sheet, mut faults) = (Sheet::new(scenario, grids, entries), Vec::new());
     task::check(&sheet, &mut faults);
     cumulative::check_availability(&sheet, &mut faults);
-    temporal::check(&sheet, precedences, &mut faults);
+    temporal::check(&sheet, links, &mut faults);
     cumulative::check_loads(&sheet, resources, &mut faults);
     reservoir::check(&sheet, stores, &mut faults);
     faults

@@ -29,6 +29,7 @@ pub(super) fn check(sheet: &Sheet, stores: &[Store], faults: &mut Vec<Fault>) {
             name,
             capacity,
             initial,
+            ..
         } = store;
         for (time, level, task) in breaches(shifts, amount(*initial, grid), amount(*capacity, grid))
         {

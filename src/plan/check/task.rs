@@ -19,6 +19,8 @@ fn broken(sheet: &Sheet, id: TaskId, placement: Placement) -> Vec<String> {
         duration,
         min_duration,
         priority: _,
+        due: _,
+        physics: _,
         mandatory: _,
         needs_option,
         pin,
@@ -98,6 +100,9 @@ fn broken(sheet: &Sheet, id: TaskId, placement: Placement) -> Vec<String> {
         duration: _,
         windows,
         requirements: _,
+        changes: _,
+        physics: _,
+        priority: _,
     }) = option
         && !sheet.covers(windows, start, end)
     {

@@ -2,16 +2,18 @@
 
 use super::fault::Fault;
 use super::sheet::Sheet;
-use crate::scenario::Precedence;
+use crate::scenario::{Link, Timing};
 
-pub(super) fn check(sheet: &Sheet, precedences: &[Precedence], faults: &mut Vec<Fault>) {
-    for &Precedence {
+pub(super) fn check(sheet: &Sheet, links: &[Link], faults: &mut Vec<Fault>) {
+    for &Link {
         before,
         after,
-        lag,
-        max_lag,
-    } in precedences
+        timing,
+        ..
+    } in links
     {
+        let Timing { lag, max_lag, .. } = timing;
+        let lag = lag.unwrap_or_default();
         let Some(second) = sheet.entries[after.index()].filter(|it| !it.has_started) else {
             continue;
         };

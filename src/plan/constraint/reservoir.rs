@@ -255,6 +255,7 @@ impl Constraint for Reservoir {
                 name: _,
                 capacity,
                 initial,
+                ..
             } = *store;
             Level::new(
                 grid.nearest(capacity),

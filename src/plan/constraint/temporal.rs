@@ -7,8 +7,8 @@ use super::interface::{Attempt, Boundary, Constraint, Cut};
 use crate::plan::lists::Lists;
 use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
-use crate::plan::time::{FOREVER, Span, Stretch, Ticks};
-use crate::scenario::{Edge, Precedence, TaskId};
+use crate::plan::time::{DAWN, FOREVER, Span, Stretch, Ticks};
+use crate::scenario::{self, Edge, TaskId, Timing};
 
 /// A link from a first task to a second, seen from one of them.
 #[derive(Clone, Copy, Debug)]
@@ -26,20 +26,29 @@ pub(in crate::plan) struct Link {
 }
 
 impl Link {
-    fn of(precedence: &Precedence, other: TaskId, source: Source) -> Self {
-        let Precedence {
+    fn of(link: &scenario::Link, other: TaskId, source: Source) -> Self {
+        let scenario::Link {
             before: _,
             after: _,
-            lag,
-            max_lag,
-        } = *precedence;
+            timing,
+            is_required,
+        } = *link;
+        let (
+            Timing {
+                from,
+                to,
+                lag,
+                max_lag,
+            },
+            time,
+        ) = (timing, source.grids.time);
         Self {
             task: other.index(),
-            from: Edge::End,
-            to: Edge::Start,
-            lag: source.grids.time.nearest(lag),
-            max_lag: source.grids.time.limit(max_lag),
-            is_required: true,
+            from,
+            to,
+            lag: lag.map_or(DAWN, |lag| time.nearest(lag)),
+            max_lag: time.limit(max_lag),
+            is_required,
         }
     }
 

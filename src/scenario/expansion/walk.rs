@@ -26,7 +26,7 @@ const COUNTED: [(&str, usize); 4] = [
     ("task", limits::NAMED_ITEMS),
     ("resource", limits::NAMED_ITEMS),
     ("store", limits::NAMED_ITEMS),
-    ("precedence", limits::PRECEDENCES),
+    ("precedence", limits::LINKS),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,6 +4,7 @@
 //! whose definition is faulty still counts as defined.
 
 mod doubts;
+mod physics;
 mod statements;
 
 use std::cell::Cell;
@@ -36,6 +37,8 @@ enum Stage {
     Definitions,
     Options,
     Details,
+    /// What needs a detail: a position its hold and its motion, and an endless flow the horizon.
+    Dependents,
 }
 
 /// Adds the text's statements to a scenario.
@@ -44,13 +47,13 @@ pub(super) fn read_on(
     text: &mut Expansion,
 ) -> std::result::Result<Scenario, ReadError> {
     let mut reader = Reader {
-        precedence_spans: vec![0..0; scenario.precedences.len()],
+        link_spans: vec![0..0; scenario.links.len()],
         scenario,
         ..Reader::default()
     };
     let mut faults = reader.read_all(text);
     reader.doubts.take().for_each(|it| text.doubts.push(it));
-    faults.extend(cycle_faults(&reader.scenario, &reader.precedence_spans));
+    faults.extend(cycle_faults(&reader.scenario, &reader.link_spans));
     if faults.is_empty() {
         Ok(reader.scenario)
     } else {
@@ -71,7 +74,7 @@ pub(super) fn read_valid(scenario: Scenario, text: &str) -> Scenario {
     reader.scenario
 }
 
-/// A fault for each cycle, given where each precedence stands in the text.
+/// A fault for each cycle, given where each link stands in the text.
 pub(super) fn cycle_faults(
     scenario: &Scenario,
     spans: &[Range<usize>],
@@ -86,9 +89,9 @@ struct Reader {
     scenario: Scenario,
     /// The single-valued things said so far, of the scenario or of a task.
     said: HashSet<(&'static str, Option<TaskId>)>,
-    precedence_spans: Vec<Range<usize>>,
+    link_spans: Vec<Range<usize>>,
     names_compared: Cell<usize>,
-    /// Set by a line that had an unknown keyword or name, and so has changed nothing.
+    /// Set by a line that had an unknown keyword or name, or lacks what a later one may give, and so has changed nothing.
     met_unknown_word: Cell<bool>,
     unknown_statements: usize,
     doubts: Doubts,
@@ -121,7 +124,12 @@ impl Reader {
                 false => ControlFlow::Continue(result),
             }
         });
-        for stage in [Stage::Definitions, Stage::Options, Stage::Details] {
+        for stage in [
+            Stage::Definitions,
+            Stage::Options,
+            Stage::Details,
+            Stage::Dependents,
+        ] {
             if self.met_unknown_word.get() && !faults.is_full() {
                 let mut count = 0;
                 text.statements(&mut faults, &mut |words| {
@@ -173,7 +181,7 @@ impl Reader {
         );
         if let Some(statement) = meant.and_then(Statement::named)
             && statement.stage == stage
-            && stage != Stage::Details
+            && matches!(stage, Stage::Definitions | Stage::Options)
         {
             // Only to define its name: the keyword is this line's one error.
             let _ = (statement.read)(self, words);

@@ -5,8 +5,8 @@ use crate::scenario::error::shown;
 use crate::scenario::time::Instant;
 use crate::scenario::words::{Origin, Word, Words, is_keyword};
 use crate::scenario::{
-    Date, Decimal, DecimalError, Edge, Objective, OptionId, Precedence, Requirement, Scenario,
-    TaskId, Value,
+    Clamp, Date, Decimal, DecimalError, Edge, Link, Objective, OptionId, Requirement, Scenario,
+    StoreId, TaskId, Timing, Value,
 };
 
 pub(super) struct Statement {
@@ -35,7 +35,7 @@ const fn statement(
     }
 }
 
-pub(super) static STATEMENTS: [Statement; 25] = [
+pub(super) static STATEMENTS: [Statement; 36] = [
     statement("task", Stage::Definitions, Reader::task),
     statement("task_window", Stage::Details, Reader::task_window),
     statement("task_priority", Stage::Details, Reader::task_priority),
@@ -61,6 +61,25 @@ pub(super) static STATEMENTS: [Statement; 25] = [
     statement("task_needs", Stage::Details, Reader::task_needs),
     statement("resource_needs", Stage::Details, Reader::resource_needs),
     statement("pin", Stage::Details, Reader::pin),
+    statement(
+        "option_position",
+        Stage::Dependents,
+        Reader::option_position,
+    ),
+    statement("position", Stage::Dependents, Reader::position),
+    statement("flow", Stage::Details, Reader::flow),
+    statement("option_flow", Stage::Details, Reader::option_flow),
+    statement("option_change", Stage::Details, Reader::option_change),
+    statement("store_flow", Stage::Dependents, Reader::store_flow),
+    statement("spacing", Stage::Details, Reader::spacing),
+    statement("task_due", Stage::Details, Reader::task_due),
+    statement(
+        "resource_capacity",
+        Stage::Details,
+        Reader::resource_capacity,
+    ),
+    statement("transition", Stage::Details, Reader::transition),
+    statement("motion", Stage::Details, Reader::motion),
 ];
 
 impl Reader {
@@ -86,7 +105,7 @@ impl Reader {
         words.blame(self.scenario.set_epoch(epoch))
     }
 
-    fn instant(&mut self, field: &str, word: &Word) -> Result<Instant> {
+    pub(super) fn instant(&mut self, field: &str, word: &Word) -> Result<Instant> {
         let instant = word.instant(field, self.scenario.date)?;
         if let Some(epoch) = self.scenario.date {
             self.doubts.note(word, instant, epoch);
@@ -114,7 +133,7 @@ impl Reader {
     }
 
     /// A start and an end, cut at the epoch. `None` if the span is over by then.
-    fn span(&mut self, words: &mut Words) -> Result<Option<(Decimal, Option<Decimal>)>> {
+    pub(super) fn span(&mut self, words: &mut Words) -> Result<Option<(Decimal, Option<Decimal>)>> {
         let first = words.word("start")?;
         let start = self.instant("start", &first)?;
         let end = self.limit("end", words)?;
@@ -204,9 +223,11 @@ impl Reader {
 
     fn resource(&mut self, words: &mut Words) -> Result {
         let read = |scenario: &mut Scenario, name: &str, words: &mut Words| {
-            words.field("capacity")?;
-            let capacity = words.number("capacity")?;
-            words.blame(scenario.add_resource(name, capacity))
+            let [capacity, initial] = words.keyed(["capacity", "initial"])?;
+            let capacity = capacity.ok_or_else(|| words.missing("`capacity`"))?;
+            let resource =
+                words.blame(scenario.add_resource(name, capacity.number("capacity")?))?;
+            words.blame(initial.map_or(Ok(()), |it| scenario.set_initial_state(resource, &it.text)))
         };
         self.define(words, read, |scenario, name| {
             scenario.add_resource(name, Decimal::ONE)
@@ -215,9 +236,20 @@ impl Reader {
 
     fn store(&mut self, words: &mut Words) -> Result {
         let read = |scenario: &mut Scenario, name: &str, words: &mut Words| {
-            let [capacity, initial] = words.keyed_as(["capacity", "initial"], Word::number)?;
+            let [capacity, initial, floor, clamp] =
+                words.keyed(["capacity", "initial", "floor", "clamp"])?;
+            let capacity = given(capacity, "capacity", Word::number)?;
+            let initial = given(initial, "initial", Word::number)?;
+            let floor = given(floor, "floor", Word::number)?.unwrap_or_default();
+            let clamp = clamp.map(|it| it.among(&["top", "bottom"])).transpose()?;
             let capacity = capacity.ok_or_else(|| words.missing("`capacity`"))?;
-            words.blame(scenario.add_store(name, capacity, initial.unwrap_or_default()))
+            let store = words.blame(scenario.add_store_with_floor(
+                name,
+                capacity,
+                initial.unwrap_or(floor),
+                floor,
+            ))?;
+            words.blame(scenario.set_clamp(store, clamp.map(|it| [Clamp::Top, Clamp::Bottom][it])))
         };
         self.define(words, read, |scenario, name| {
             scenario.add_store(name, Decimal::ONE, Decimal::ZERO)
@@ -238,8 +270,11 @@ impl Reader {
     fn option(&mut self, words: &mut Words) -> Result {
         let task = self.find_task(words)?;
         let read = |scenario: &mut Scenario, name: &str, words: &mut Words| {
-            let [duration] = words.keyed_as(["duration"], Word::duration)?;
-            words.blame(scenario.add_option(task, name, duration))
+            let [duration, priority] = words.keyed(["duration", "priority"])?;
+            let duration = given(duration, "duration", Word::duration)?;
+            let priority = given(priority, "priority", Word::number)?.unwrap_or(Decimal::ONE);
+            let option = words.blame(scenario.add_option(task, name, duration))?;
+            words.blame(scenario.set_option_priority(task, option, priority))
         };
         self.define(words, read, |scenario, name| {
             scenario.add_option(task, name, None)
@@ -320,6 +355,16 @@ impl Reader {
         words.blame(self.scenario.set_priority(task, priority))
     }
 
+    fn task_due(&mut self, words: &mut Words) -> Result {
+        let task = self.find_task(words)?;
+        self.once("task_due", Some(task), words)?;
+        let time = self.instant("time", &words.word("time")?)?.seconds;
+        let [late, early] = words.keyed(["late", "early"])?;
+        let late = given(late, "late", Word::rate)?.unwrap_or_default();
+        let early = given(early, "early", Word::rate)?.unwrap_or_default();
+        words.blame(self.scenario.set_due(task, time, late, early))
+    }
+
     fn task_mandatory(&mut self, words: &mut Words) -> Result {
         let task = self.find_task(words)?;
         self.once("task_mandatory", Some(task), words)?;
@@ -340,20 +385,38 @@ impl Reader {
     fn requirement(&mut self, task: TaskId, option: Option<OptionId>, words: &mut Words) -> Result {
         let resource = self.find(&self.scenario.resources, words)?;
         let demand = words.number("demand")?;
-        let [setup, teardown] = words
-            .keyed_as(["setup", "teardown"], Word::duration)?
-            .map(Option::unwrap_or_default);
+        let [setup, teardown, state] = words.keyed(["setup", "teardown", "in"])?;
+        let setup = given(setup, "setup", Word::duration)?.unwrap_or_default();
+        let teardown = given(teardown, "teardown", Word::duration)?.unwrap_or_default();
         let requirement = Requirement::new(resource, demand).with_margins(setup, teardown);
-        words.blame(self.scenario.add_requirement(task, option, requirement))
+        words.blame(match state {
+            Some(state) => self
+                .scenario
+                .add_requirement_in(task, option, requirement, &state.text),
+            None => self.scenario.add_requirement(task, option, requirement),
+        })
     }
 
     fn change(&mut self, words: &mut Words) -> Result {
         let task = self.find_task(words)?;
+        let (store, amount, at) = self.store_change(words)?;
+        words.blame(self.scenario.add_change(task, store, amount, at))
+    }
+
+    fn option_change(&mut self, words: &mut Words) -> Result {
+        let (task, option) = self.find_option(words)?;
+        let (store, amount, at) = self.store_change(words)?;
+        words.blame(
+            self.scenario
+                .add_option_change(task, option, store, amount, at),
+        )
+    }
+
+    fn store_change(&self, words: &mut Words) -> Result<(StoreId, Decimal, Edge)> {
         let store = self.find(&self.scenario.stores, words)?;
         let amount = words.number("amount")?;
         words.field("at")?;
-        let at = [Edge::Start, Edge::End][words.keyword(&["start", "end"])?];
-        words.blame(self.scenario.add_change(task, store, amount, at))
+        Ok((store, amount, EDGES[words.keyword(&EDGES.map(Edge::word))?]))
     }
 
     fn attribute(&mut self, words: &mut Words) -> Result {
@@ -370,23 +433,57 @@ impl Reader {
     }
 
     fn precedence(&mut self, words: &mut Words) -> Result {
+        self.link(true, words)
+    }
+
+    fn spacing(&mut self, words: &mut Words) -> Result {
+        self.link(false, words)
+    }
+
+    fn link(&mut self, is_required: bool, words: &mut Words) -> Result {
         let (before, after) = (self.find_task(words)?, self.find_task(words)?);
-        let [lag, max_lag] = words.keyed(["lag", "max_lag"])?;
-        let precedence = Precedence {
+        let [lag, max_lag, from, to] = words.keyed(["lag", "max_lag", "from", "to"])?;
+        let edge = |word: Option<Word>, default| {
+            word.map_or(Ok(default), |it| {
+                it.among(&EDGES.map(Edge::word)).map(|it| EDGES[it])
+            })
+        };
+        let timing = Timing {
+            from: edge(from, Edge::End)?,
+            to: edge(to, Edge::Start)?,
+            lag: match lag {
+                Some(word) if word.is_minus_infinity() => None,
+                lag => Some(given(lag, "lag", Word::duration)?.unwrap_or_default()),
+            },
+            max_lag: given(
+                max_lag.filter(|it| it.finite().is_some()),
+                "max_lag",
+                Word::duration,
+            )?,
+        };
+        let link = Link {
             before,
             after,
-            lag: lag.map_or(Ok(Decimal::ZERO), |word| word.duration("lag"))?,
-            max_lag: max_lag
-                .as_ref()
-                .and_then(Word::finite)
-                .map(|it| it.duration("max_lag"))
-                .transpose()?,
+            timing,
+            is_required,
         };
-        words.blame(self.scenario.check_precedence(&precedence))?;
-        self.scenario.link(precedence);
-        self.precedence_spans.push(words.span());
+        words.blame(self.scenario.check_link(&link))?;
+        self.scenario.link(link);
+        self.link_spans.push(words.span());
         Ok(())
     }
+}
+
+const EDGES: [Edge; 2] = [Edge::Start, Edge::End];
+
+/// The value of a field that may be left out.
+#[inline]
+pub(super) fn given<'a, T>(
+    word: Option<Word<'a>>,
+    field: &str,
+    read: impl Fn(&Word<'a>, &str) -> Result<T>,
+) -> Result<Option<T>> {
+    word.map(|word| read(&word, field)).transpose()
 }
 
 /// `true` or `false`, also as Fortran writes them, and in a cell as people tick boxes.

@@ -45,9 +45,13 @@ fn each_field_lands_in_its_place() {
         [hold.demand, hold.setup, hold.teardown],
         ["1", "3", "2"].map(number)
     );
-    let link = scenario.precedences[0];
+    let link = scenario.links[0];
     assert_eq!(
-        (link.before.index(), link.lag, link.max_lag),
+        (
+            link.before.index(),
+            link.timing.lag.unwrap(),
+            link.timing.max_lag
+        ),
         (0, number("0.5"), Some(number("700")))
     );
     assert_eq!(
@@ -305,7 +309,7 @@ fn a_long_chain_needs_no_deep_stack() {
     const TASKS: usize = 50_000;
     let link = |task| format!("task {task} duration 1\nprecedence {} {task}\n", task + 1);
     let chain = (0..TASKS).map(link).collect::<String>() + &format!("task {TASKS} duration 1\n");
-    assert_eq!(parse(&chain).precedences.len(), TASKS);
+    assert_eq!(parse(&chain).links.len(), TASKS);
     let cycle = errors(Scenario::parse(&format!("{chain}precedence 0 {TASKS}")));
     assert_eq!(cycle[0].matches(" -> ").count(), TASKS + 1);
 }

@@ -98,7 +98,9 @@ pub(super) fn sort(marks: &mut [Mark], scenario: &Scenario) {
 fn put_predecessors_first(marks: &mut [Mark], scenario: &Scenario) {
     let tasks: Vec<&[Mark]> = marks.chunk_by(|a, b| a.task == b.task).collect();
     let successors = |place: usize| {
-        let links = scenario.outgoing(tasks[place][0].task);
+        let links = scenario
+            .outgoing(tasks[place][0].task)
+            .filter(|it| it.is_required);
         links.filter_map(|link| {
             tasks
                 .binary_search_by_key(&link.after, |it| it[0].task)

@@ -128,6 +128,7 @@ impl Timeline {
     pub(super) fn end_matters(&self, task: TaskId, ending: Phase) -> bool {
         let is_cut_off = |max_lag: Option<_>| ending != Phase::EndedEarly || max_lag.is_some();
         let mut links = self.scenario.outgoing(task);
-        !self.scenario.tasks[task].changes.is_empty() || links.any(|it| is_cut_off(it.max_lag))
+        !self.scenario.tasks[task].changes.is_empty()
+            || links.any(|it| is_cut_off(it.timing.max_lag))
     }
 }

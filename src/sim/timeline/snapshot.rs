@@ -249,7 +249,7 @@ impl Timeline {
         for (turn, event) in (PAST + 1..).zip(events) {
             turns[event.task as usize - 1][usize::from(event.kind == TASK_END)] = turn;
         }
-        self.scenario.precedences.iter().all(|link| {
+        self.scenario.links.iter().all(|link| {
             let ([_, end], [start, _]) = (turns[link.before.index()], turns[link.after.index()]);
             end <= start
         })

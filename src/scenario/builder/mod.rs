@@ -2,14 +2,20 @@
 //!
 //! Each call checks all its arguments before it changes anything.
 
-use std::sync::Arc;
+mod checks;
+mod links;
+mod physics;
 
 use super::contents::Attribute;
 use super::error::{BuildError, shown};
-use super::table::{Id, Named, Table, push_lean};
+use super::table::{Table, push_lean};
 use super::{
-    Change, Date, Decimal, Edge, Objective, OptionId, Pin, Precedence, Requirement, Resource,
-    ResourceId, Scenario, Store, StoreId, Task, TaskId, TaskOption, Value, Window, Windows, limits,
+    BoxedPhysics, Change, Date, Decimal, Due, Edge, Objective, OptionId, Pin, Rate, Requirement,
+    Resource, ResourceId, Scenario, Store, StoreId, Task, TaskId, TaskOption, Transitions, Value,
+    Windows, limits,
+};
+use checks::{
+    at_most, check_text, entry, new_name, not_negative, on_step, positive, refuse, window,
 };
 
 type Result<T = ()> = std::result::Result<T, BuildError>;
@@ -60,8 +66,17 @@ impl Scenario {
         Ok(())
     }
 
-    /// Sets the time by which every task ends.
+    /// Sets the time by which every task ends, and up to which stores are judged.
     pub fn set_horizon(&mut self, horizon: Option<Decimal>) -> Result {
+        let never_ends = |store: &&Store| store.flows.iter().any(|it| it.span.end.is_none());
+        if let Some(store) = self
+            .stores
+            .iter()
+            .find(never_ends)
+            .filter(|_| horizon.is_none())
+        {
+            return physics::refuse_endless_flow(store);
+        }
         self.horizon = horizon.map(|it| not_negative("horizon", it)).transpose()?;
         Ok(())
     }
@@ -98,6 +113,9 @@ impl Scenario {
             capacity: positive("capacity", capacity)?,
             windows: Windows::default(),
             outages: Windows::default(),
+            capacities: Vec::new(),
+            transitions: Transitions::default(),
+            motion: None,
         };
         Ok(self.resources.push(resource))
     }
@@ -141,11 +159,34 @@ impl Scenario {
         capacity: Decimal,
         initial: Decimal,
     ) -> Result<StoreId> {
+        self.add_store_with_floor(name, capacity, initial, Decimal::ZERO)
+    }
+
+    /// Adds a store, whose level must stay from `floor` to its capacity.
+    pub fn add_store_with_floor(
+        &mut self,
+        name: &str,
+        capacity: Decimal,
+        initial: Decimal,
+        floor: Decimal,
+    ) -> Result<StoreId> {
         let store = Store {
             name: new_name(&self.stores, name)?,
             capacity: positive("capacity", capacity)?,
-            initial: not_negative("initial", initial)?,
+            initial,
+            floor,
+            clamp: None,
+            flows: Vec::new(),
         };
+        at_most("floor", floor, "capacity", capacity)?;
+        if floor.is_zero() {
+            not_negative("initial", initial)?;
+        } else if initial < floor {
+            return refuse(
+                "initial",
+                format!("initial {initial} is below floor {floor}"),
+            );
+        }
         at_most("initial", initial, "capacity", capacity)?;
         Ok(self.stores.push(store))
     }
@@ -169,12 +210,14 @@ impl Scenario {
             duration,
             min_duration: min,
             priority: Decimal::ONE,
+            due: None,
             mandatory: false,
             needs_option: false,
             pin: None,
             windows: Windows::default(),
             requirements: Vec::new(),
             changes: Vec::new(),
+            physics: BoxedPhysics::NONE,
             options: Table::default(),
             attributes: Table::default(),
             incoming: Default::default(),
@@ -182,9 +225,31 @@ impl Scenario {
         }))
     }
 
-    /// Sets a task's priority, by which its weight is multiplied.
+    /// Sets a task's priority, by which its weight is multiplied. A negative one is a cost.
     pub fn set_priority(&mut self, task: TaskId, priority: Decimal) -> Result {
-        entry(&mut self.tasks, task)?.priority = not_negative("priority", priority)?;
+        entry(&mut self.tasks, task)?.priority = priority;
+        Ok(())
+    }
+
+    /// Sets what a task's weight is multiplied by under one option. It is 1 by default.
+    pub fn set_option_priority(
+        &mut self,
+        task: TaskId,
+        option: OptionId,
+        priority: Decimal,
+    ) -> Result {
+        let option = entry(&mut entry(&mut self.tasks, task)?.options, option)?;
+        option.priority = not_negative("priority", priority)?;
+        Ok(())
+    }
+
+    /// Makes a task lose value at the rate `late` for ending after `time`, and at `early` for ending
+    /// before it.
+    pub fn set_due(&mut self, task: TaskId, time: Decimal, late: Rate, early: Rate) -> Result {
+        let task = entry(&mut self.tasks, task)?;
+        not_negative("late", late.amount)?;
+        not_negative("early", early.amount)?;
+        task.due = Some(Box::new(Due { time, late, early }));
         Ok(())
     }
 
@@ -276,6 +341,9 @@ impl Scenario {
             duration,
             windows: Windows::default(),
             requirements: Vec::new(),
+            changes: Vec::new(),
+            physics: BoxedPhysics::NONE,
+            priority: Decimal::ONE,
         };
         Ok(task.options.push(option))
     }
@@ -331,154 +399,18 @@ impl Scenario {
         Ok(())
     }
 
-    /// Makes `after` need `before`, and start from `lag` to `max_lag` after it ends. One that
-    /// would close a cycle is refused.
-    pub fn add_precedence(
+    /// The same under one option.
+    pub fn add_option_change(
         &mut self,
-        before: TaskId,
-        after: TaskId,
-        lag: Decimal,
-        max_lag: Option<Decimal>,
+        task: TaskId,
+        option: OptionId,
+        store: StoreId,
+        amount: Decimal,
+        at: Edge,
     ) -> Result {
-        let precedence = Precedence {
-            before,
-            after,
-            lag,
-            max_lag,
-        };
-        self.check_precedence(&precedence)?;
-        if let Some(path) = self.path(after, before) {
-            return refuse("after", self.describe_cycle(&path));
-        }
-        self.link(precedence);
+        let option = entry(&mut entry(&mut self.tasks, task)?.options, option)?;
+        entry(&mut self.stores, store)?;
+        push_lean(&mut option.changes, Change { store, amount, at });
         Ok(())
-    }
-
-    /// Checks all but cycles, which a reader finds for a whole file in one pass.
-    pub(super) fn check_precedence(&mut self, precedence: &Precedence) -> Result {
-        let &Precedence {
-            before,
-            after,
-            lag,
-            max_lag,
-        } = precedence;
-        entry(&mut self.tasks, before)?;
-        entry(&mut self.tasks, after)?;
-        not_negative("lag", lag)?;
-        if let Some(max_lag) = max_lag {
-            at_most("lag", lag, "max_lag", not_negative("max_lag", max_lag)?)?;
-        }
-        check_room("precedence", self.precedences.len(), limits::PRECEDENCES)
-    }
-}
-
-fn refuse<T>(field: &'static str, message: String) -> Result<T> {
-    Err(BuildError { field, message })
-}
-
-fn entry<T: Named>(table: &mut Table<T>, id: T::Id) -> Result<&mut T> {
-    if id.place() >= table.len() {
-        return refuse(
-            T::NOUN,
-            format!("no such {}: there are only {}", T::NOUN, table.len()),
-        );
-    }
-    Ok(&mut table[id])
-}
-
-fn new_name<T: Named>(table: &Table<T>, name: &str) -> Result<Arc<str>> {
-    if name.is_empty() {
-        return refuse("name", format!("the {}'s name is empty", T::NOUN));
-    }
-    check_text("name", name, limits::NAME_BYTES)?;
-    if table.find(name).is_some() {
-        return refuse(
-            "name",
-            format!("{} {} is defined twice", T::NOUN, shown(name)),
-        );
-    }
-    check_room(T::NOUN, table.len(), limits::NAMED_ITEMS)?;
-    Ok(name.into())
-}
-
-fn check_room(noun: &str, count: usize, limit: usize) -> Result {
-    if count >= limit {
-        return refuse("name", format!("too many {noun}s: the limit is {limit}"));
-    }
-    Ok(())
-}
-
-/// Text must be able to stand on one line of a file, and in a C string.
-fn check_text(field: &'static str, text: &str, limit: usize) -> Result {
-    if text.len() > limit {
-        return refuse(
-            field,
-            format!("the {field} is longer than the limit of {limit} bytes"),
-        );
-    }
-    if text
-        .contains(|c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}'))
-    {
-        return refuse(
-            field,
-            format!(
-                "the {field} {} has a line break or a control character",
-                shown(text)
-            ),
-        );
-    }
-    Ok(())
-}
-
-fn not_negative(field: &'static str, number: Decimal) -> Result<Decimal> {
-    if number.is_negative() {
-        return refuse(field, format!("{field} must be zero or more, not {number}"));
-    }
-    Ok(number)
-}
-
-fn positive(field: &'static str, number: Decimal) -> Result<Decimal> {
-    if number <= Decimal::ZERO {
-        return refuse(field, format!("{field} must be above zero, not {number}"));
-    }
-    Ok(number)
-}
-
-fn at_most(field: &'static str, number: Decimal, bound_field: &str, bound: Decimal) -> Result {
-    if number > bound {
-        return refuse(
-            field,
-            format!("{field} {number} is above {bound_field} {bound}"),
-        );
-    }
-    Ok(())
-}
-
-fn on_step(field: &'static str, task: &str, time: Decimal, step: Option<Decimal>) -> Result {
-    match step {
-        Some(step) if !time.is_multiple_of(step) => refuse(
-            field,
-            format!(
-                "{field} {time} of task {} is not a multiple of the time step, {step}",
-                shown(task)
-            ),
-        ),
-        _ => Ok(()),
-    }
-}
-
-fn window(start: Decimal, end: Option<Decimal>) -> Result<Window> {
-    not_negative("start", start)?;
-    match end {
-        Some(end) if end <= start => {
-            let fault = if end == start { "empty" } else { "backward" };
-            refuse(
-                "end",
-                format!(
-                    "the span from {start} to {end} is {fault}: its end must be after its start"
-                ),
-            )
-        }
-        _ => Ok(Window { start, end }),
     }
 }
