@@ -103,7 +103,7 @@ static void a_refused_call_names_its_cause_and_changes_nothing(void) {
   REFUSED(cuesim_scenario_add_task(s, "long", 1e301, 0, &id), "out of range");
   REFUSED(cuesim_scenario_add_outage(s, DISH, 2, 1), "(resource \"dish\")");
   REFUSED(cuesim_scenario_set_priority(s, 0, 1), "no task 0: they are numbered from 1 to 2");
-  REFUSED(cuesim_scenario_set_priority(s, SEND, -1), "not -1 (task \"send\")");
+  REFUSED(cuesim_scenario_set_option_priority(s, SEND, FAST, -1), "not -1 (task \"send\")");
   REFUSED(cuesim_scenario_add_option(s, SURVEY, "short", 5, &id), "elastic");
   REFUSED(cuesim_scenario_add_option(s, SEND, "short", -2, &id), "zero or more");
   REFUSED(cuesim_scenario_add_task_window(s, SURVEY, 1, 0, 1), "no option 1");
@@ -188,6 +188,142 @@ static void requirements_are_the_tasks_and_then_the_options(void) {
   CHECK_OK(cuesim_scenario_free(s));
 }
 
+static const char PHYSICS[] =
+    "horizon 1d\n"
+    "resource arm capacity 2 initial cold\n resource_capacity arm 0.5 100 inf\n"
+    "transition arm cold * 30\n motion arm speed 90/min acceleration 0.1 settle 2 by angle\n"
+    "store cell capacity 80 initial 60 floor 20 clamp top\n store_flow cell 0.1/d 0 inf\n"
+    "store bin capacity 9 clamp bottom\n"
+    "task look duration 60\n task_priority look -2\n task_due look 500 late 3/h early 1/h\n"
+    "require look arm 1 setup 4 teardown 5 in hot\n flow look cell -420/h\n"
+    "position look arm 1 0 0 at 100\n position look arm 0 1 4 at 200\n"
+    "task dump duration 9\n option dump far priority 0.5\n option_require dump far arm 1 in cold\n"
+    "option_flow dump far bin -1\n option_change dump far cell -3 at start\n"
+    "option_position dump far arm 0 0 1\n"
+    "precedence look dump lag -5\n precedence look dump from start to end lag -inf max_lag 70\n"
+    "spacing dump look from end to end lag -90 max_lag -1\n";
+
+enum { ARM = 1, CELL = 1, BIN = 2, LOOK = 1, DUMP = 2, FAR = 1 };
+
+static void check_equals_physics_and_free(cuesim_scenario *scenario) {
+  cuesim_scenario *read;
+  char text[1024], expected[1024];
+  CHECK_OK(cuesim_scenario_parse(PHYSICS, &read));
+  CHECK_OK(cuesim_scenario_text(read, expected, sizeof expected, NULL));
+  CHECK_OK(cuesim_scenario_text(scenario, text, sizeof text, NULL));
+  CHECK_TEXT(text, expected);
+  CHECK_OK(cuesim_scenario_free(read));
+  CHECK_OK(cuesim_scenario_free(scenario));
+}
+
+static void flows_states_and_motion_are_built_as_they_are_read(void) {
+  cuesim_scenario *s;
+  CHECK_OK(cuesim_scenario_create(&s));
+  CHECK_OK(cuesim_scenario_set_horizon(s, 86400));
+  CHECK_OK(cuesim_scenario_add_resource(s, "arm", 2, NULL));
+  CHECK_OK(cuesim_scenario_set_initial_state(s, ARM, "cold"));
+  CHECK_OK(cuesim_scenario_add_resource_capacity(s, ARM, 0.5, 100, CUESIM_FOREVER));
+  CHECK_OK(cuesim_scenario_set_transition(s, ARM, "cold", "*", 30));
+  CHECK_OK(cuesim_scenario_set_motion(s, ARM, 90, CUESIM_PER_MINUTE, 0.1, 2, CUESIM_BY_ANGLE));
+  CHECK_OK(cuesim_scenario_add_store_with_floor(s, "cell", 80, 60, 20, NULL));
+  CHECK_OK(cuesim_scenario_set_clamp(s, CELL, CUESIM_CLAMP_TOP));
+  CHECK_OK(cuesim_scenario_add_store_flow(s, CELL, 0.1, CUESIM_PER_DAY, 0, INFINITY));
+  CHECK_OK(cuesim_scenario_add_store(s, "bin", 9, 0, NULL));
+  CHECK_OK(cuesim_scenario_set_clamp(s, BIN, CUESIM_CLAMP_BOTTOM));
+  CHECK_OK(cuesim_scenario_add_task(s, "look", 60, 0, NULL));
+  CHECK_OK(cuesim_scenario_set_priority(s, LOOK, -2));
+  CHECK_OK(cuesim_scenario_set_due(s, LOOK, 500, 3, 1, CUESIM_PER_HOUR));
+  CHECK_OK(cuesim_scenario_add_requirement_in(s, LOOK, 0, ARM, 1, 4, 5, "hot"));
+  CHECK_OK(cuesim_scenario_add_flow(s, LOOK, 0, CELL, -420, CUESIM_PER_HOUR));
+  CHECK_OK(cuesim_scenario_add_position(s, LOOK, 0, ARM, (double[]){0, 1, 4}, 3, 200));
+  CHECK_OK(cuesim_scenario_add_position(s, LOOK, 0, ARM, (double[]){1, 0, 0}, 3, 100));
+  CHECK_OK(cuesim_scenario_add_task(s, "dump", 9, 0, NULL));
+  CHECK_OK(cuesim_scenario_add_option(s, DUMP, "far", CUESIM_SAME_DURATION, NULL));
+  CHECK_OK(cuesim_scenario_set_option_priority(s, DUMP, FAR, 0.5));
+  CHECK_OK(cuesim_scenario_add_requirement_in(s, DUMP, FAR, ARM, 1, 0, 0, "cold"));
+  CHECK_OK(cuesim_scenario_add_flow(s, DUMP, FAR, BIN, -1, CUESIM_PER_SECOND));
+  CHECK_OK(cuesim_scenario_add_option_change(s, DUMP, FAR, CELL, -3, CUESIM_AT_START));
+  CHECK_OK(cuesim_scenario_add_position(s, DUMP, FAR, ARM, (double[]){0, 0, 1}, 3, CUESIM_FOREVER));
+  CHECK_OK(cuesim_scenario_add_precedence(s, LOOK, DUMP, -5, CUESIM_FOREVER));
+  CHECK_OK(cuesim_scenario_add_precedence_between(s, LOOK, CUESIM_AT_START, DUMP, CUESIM_AT_END,
+                                                  -CUESIM_FOREVER, 70));
+  CHECK_OK(cuesim_scenario_add_spacing(s, DUMP, CUESIM_AT_END, LOOK, CUESIM_AT_END, -90, -1));
+  check_equals_physics_and_free(s);
+}
+
+static void refused_physics_names_its_cause_and_changes_nothing(void) {
+  cuesim_scenario *s;
+  const double up[] = {0, 0, 1};
+  CHECK_OK(cuesim_scenario_parse(PHYSICS, &s));
+  REFUSED(cuesim_scenario_add_store_with_floor(s, "low", 9, 1, 2, NULL), "below floor 2");
+  REFUSED(cuesim_scenario_set_clamp(s, BIN, 3), "CUESIM_CLAMP_* (store \"bin\")");
+  REFUSED(cuesim_scenario_add_flow(s, LOOK, 0, CELL, 1, 30), "30 is not one of CUESIM_PER_*");
+  REFUSED(cuesim_scenario_set_horizon(s, CUESIM_FOREVER), "never ends");
+  REFUSED(cuesim_scenario_add_option_change(s, DUMP, 0, CELL, 1, CUESIM_AT_END), "no option 0");
+  REFUSED(cuesim_scenario_add_requirement_in(s, LOOK, 0, ARM, 1, 0, 0, "*"), "any state");
+  REFUSED(cuesim_scenario_set_motion(s, ARM, 1, 1, 1, 0, CUESIM_BY_DISTANCE), "has positions");
+  REFUSED(cuesim_scenario_add_position(s, LOOK, 0, ARM, up, 2, 300), "three coordinates");
+  REFUSED(cuesim_scenario_add_position(s, LOOK, 0, ARM, up, 3, 200), "two positions at one time");
+  REFUSED(cuesim_scenario_add_spacing(s, LOOK, 0, LOOK, 1, 0, 9), "from itself");
+  REFUSED(cuesim_scenario_add_spacing(s, LOOK, 0, DUMP, 1, NAN, 9), "`lag` is not a finite");
+  REFUSED(cuesim_scenario_set_due(s, LOOK, 5, -1, 0, CUESIM_PER_DAY), "late must be zero or more");
+  check_equals_physics_and_free(s);
+}
+
+static void a_host_can_follow_a_tasks_flow_state_and_position(void) {
+  cuesim_scenario *s;
+  double number, at[3];
+  int64_t length;
+  char text[8];
+  CHECK_OK(cuesim_scenario_parse(PHYSICS, &s));
+  GIVES_NUMBER(cuesim_scenario_store_floor(s, CELL, &number), 20);
+  GIVES_NUMBER(cuesim_scenario_task_flow(s, LOOK, 0, CELL, CUESIM_PER_MINUTE, &number), -7);
+  GIVES_NUMBER(cuesim_scenario_task_flow(s, DUMP, FAR, BIN, CUESIM_PER_HOUR, &number), -3600);
+  GIVES_NUMBER(cuesim_scenario_task_flow(s, DUMP, 0, BIN, CUESIM_PER_HOUR, &number), 0);
+  GIVES_TEXT(cuesim_scenario_task_state(s, DUMP, FAR, ARM, text, sizeof text, NULL), "cold");
+  GIVES_TEXT(cuesim_scenario_task_state(s, DUMP, 0, ARM, text, sizeof text, NULL), "");
+  const double times[] = {-1, 125, 200, 900};
+  const double expected[][3] = {{1}, {0.75, 0.25, 1}, {0, 1, 4}, {0, 1, 4}};
+  for (int i = 0; i < 4; i++) {
+    CHECK_OK(cuesim_scenario_task_position(s, LOOK, 0, ARM, times[i], at, 3, &length));
+    CHECK(length == 3 && memcmp(at, expected[i], sizeof at) == 0);
+  }
+  CHECK_OK(cuesim_scenario_task_position(s, DUMP, 0, ARM, 0, at, 3, &length));
+  CHECK_INT(length, 0);
+  CHECK_OK(cuesim_scenario_free(s));
+}
+
+/* Among semicolons, 1.100 may be a spreadsheet's way to write 1100. */
+static void doubts_about_tables_and_plan_files_reach_the_host(void) {
+  cuesim_scenario *s;
+  cuesim_plan *plan;
+  char text[512];
+  write_file("jobs.csv", "name;seconds\na;1.100\n");
+  write_file("jobs.scn", "each j in jobs.csv\n task {j.name} duration {j.seconds}\nend\n");
+  CHECK_OK(cuesim_scenario_load("jobs.scn", &s));
+  CHECK_OK(cuesim_scenario_warnings(s, text, sizeof text, NULL));
+  CHECK_CONTAINS(text, "jobs.csv:2: ");
+
+  CHECK_OK(cuesim_plan_create(s, NULL, &plan));
+  GIVES_TEXT(cuesim_plan_warnings(plan, text, sizeof text, NULL), "");
+  CHECK_OK(cuesim_plan_free(plan));
+  write_file("plan.csv", "task;status;option;start;end\na;placed;;0;1.100\n");
+  CHECK_OK(cuesim_plan_load(s, "plan.csv", &plan));
+  CHECK_OK(cuesim_plan_warnings(plan, text, sizeof text, NULL));
+  CHECK_CONTAINS(text, "plan.csv:2: ");
+  CHECK_OK(cuesim_plan_free(plan));
+
+  write_file("plan.csv", "task;status;option;start;end\na;placed;;0;2.100\n");
+  CHECK_FAILS(cuesim_plan_load(s, "plan.csv", &plan), CUESIM_ERROR_INVALID_PLAN,
+              "warning: plan.csv:2");
+  write_file("plan.csv", "task,status,option,start,end\na,placed,,0,2\ngone,placed,,0,1\n");
+  CHECK_OK(cuesim_plan_mend(s, "plan.csv", NULL, &plan));
+  CHECK_OK(cuesim_plan_warnings(plan, text, sizeof text, NULL));
+  CHECK_CONTAINS(text, "gone");
+  CHECK_OK(cuesim_plan_free(plan));
+  CHECK_OK(cuesim_scenario_free(s));
+}
+
 static void a_saved_scenario_loads_again(void) {
   cuesim_scenario *s = parsed();
   CHECK_FAILS(cuesim_scenario_save(s, "absent/a.scn"), CUESIM_ERROR_IO, "absent/a.scn");
@@ -212,6 +348,10 @@ int main(void) {
   RUN(a_refused_call_names_its_cause_and_changes_nothing);
   RUN(queries_give_what_the_text_says);
   RUN(requirements_are_the_tasks_and_then_the_options);
+  RUN(flows_states_and_motion_are_built_as_they_are_read);
+  RUN(refused_physics_names_its_cause_and_changes_nothing);
+  RUN(a_host_can_follow_a_tasks_flow_state_and_position);
+  RUN(doubts_about_tables_and_plan_files_reach_the_host);
   RUN(a_saved_scenario_loads_again);
   RUN(a_bad_file_gives_every_error_and_no_scenario);
   return 0;

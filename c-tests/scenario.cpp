@@ -78,6 +78,63 @@ static void queries_give_what_was_said() {
   CHECK_STRING(s.attribute_text(1, "band"), "x-ray");
 }
 
+static void physics_is_built_as_it_is_read_and_can_be_followed() {
+  Scenario s;
+  const auto crane = s.add_resource("crane", 1);
+  s.add_resource_capacity(crane, 2, 10, 20);
+  s.set_initial_state(crane, "empty");
+  s.set_transition(crane, "*", "laden", 8);
+  s.set_motion(crane, 30, CUESIM_PER_MINUTE);
+  const auto fuel = s.add_store_with_floor("fuel", 50, 40, 5);
+  s.set_clamp(fuel, CUESIM_CLAMP_TOP);
+  s.add_store_flow(fuel, 0.1, CUESIM_PER_HOUR, 0, 900);
+  const auto lift = s.add_task("lift", 60), rest = s.add_task("rest", 5);
+  s.add_requirement_in(lift, crane, 1, "laden");
+  s.add_flow(lift, fuel, -12, CUESIM_PER_HOUR);
+  s.add_position(lift, crane, {0, 2}, 0);
+  s.add_position(lift, crane, {8, 4}, 100);
+  s.set_due(lift, 300, 2, CUESIM_PER_MINUTE);
+  const auto fast = s.add_option(lift, "fast");
+  s.set_option_priority(lift, fast, 0.5);
+  s.add_flow(lift, fuel, -1, CUESIM_PER_MINUTE, fast);
+  s.add_option_change(lift, fast, fuel, -2, CUESIM_AT_START);
+  s.add_precedence_between(lift, CUESIM_AT_START, rest, CUESIM_AT_START);
+  s.add_spacing(rest, CUESIM_AT_END, lift, CUESIM_AT_END, -CUESIM_FOREVER, 9);
+
+  const auto read = Scenario::parse(R"(resource crane capacity 1 initial empty
+    resource_capacity crane 2 10 20
+    transition crane * laden 8
+    motion crane speed 30/min
+    store fuel capacity 50 initial 40 floor 5 clamp top
+    store_flow fuel 0.1/h 0 900
+    task lift duration 60
+    task rest duration 5
+    require lift crane 1 in laden
+    flow lift fuel -12/h
+    position lift crane 0 2 at 0
+    position lift crane 8 4 at 100
+    task_due lift 300 late 2/min
+    option lift fast priority 0.5
+    option_flow lift fast fuel -1/min
+    option_change lift fast fuel -2 at start
+    precedence lift rest from start to start
+    spacing rest lift from end to end lag -inf max_lag 9)");
+  CHECK_STRING(s.text(), read.text());
+  CHECK(s.store_floor(fuel) == 5 && s.task_flow(lift, fuel, CUESIM_PER_HOUR, fast) == -72);
+  CHECK_STRING(s.task_state(lift, crane), "laden");
+  CHECK(s.task_position(lift, crane, 50) == std::vector<double>({4, 3, 0}));
+  CHECK(s.task_position(rest, crane, 50).empty());
+}
+
+static void doubts_about_files_reach_the_host() {
+  write_file("jobs.csv", "name;seconds\na;1.100\n");
+  write_file("jobs.scn", "each j in jobs.csv\n task {j.name} duration {j.seconds}\nend\n");
+  write_file("plan.csv", "task;status;option;start;end\na;placed;;0;1.100\n");
+  const auto s = Scenario::load("jobs.scn");
+  CHECK(contains(s.warnings(), "jobs.csv:2: "));
+  CHECK(contains(cuesim::Plan::load(s, "plan.csv").warnings(), "plan.csv:2: "));
+}
+
 static void errors_are_exceptions() {
   CHECK_THROWS(Scenario::load("missing.scn"), CUESIM_ERROR_IO, "missing.scn");
   CHECK_THROWS(Scenario::parse("tsak a duration 1"), CUESIM_ERROR_FORMAT, "tsak");
@@ -99,6 +156,8 @@ int main() {
   CHECK(cuesim::is_compatible());
   RUN(builder_gives_what_the_text_gives);
   RUN(queries_give_what_was_said);
+  RUN(physics_is_built_as_it_is_read_and_can_be_followed);
+  RUN(doubts_about_files_reach_the_host);
   RUN(errors_are_exceptions);
   RUN(a_scenario_moves_and_does_not_copy);
 }

@@ -17,6 +17,8 @@ program scenario_tests
   call expect(cuesim_is_compatible(), "the library is as new as the module")
   call builder_gives_what_the_text_gives()
   call queries_give_what_was_said()
+  call physics_is_built_as_it_is_read()
+  call doubts_about_files_reach_the_host()
   call padded_names_are_found()
   call long_text_comes_back_whole()
   call errors_come_through_stat()
@@ -90,6 +92,78 @@ contains
     call expect_equal(s%attribute_text(1_int32, "band"), "x-ray", "a text attribute")
     call s%free()
   end subroutine queries_give_what_was_said
+
+  subroutine physics_is_built_as_it_is_read()
+    ! A row for each point, so that one point is not contiguous.
+    real(dp), parameter :: path(2, 3) = reshape([1, 0, 0, 1, 0, 4], [2, 3])
+    type(cuesim_scenario) :: s, parsed
+    integer(int32) :: dish, cell, track, rest, fast, i
+    call s%create()
+    call s%add_resource("dish", 1.0_dp, dish)
+    call s%add_resource_capacity(dish, 0.0_dp, 10.0_dp, 20.0_dp)
+    call s%set_initial_state(dish, "stowed")
+    call s%set_transition(dish, "stowed", "*", 8.0_dp)
+    call s%set_motion(dish, 2.0_dp, CUESIM_PER_SECOND, settle=3.0_dp, metric=CUESIM_BY_ANGLE)
+    call s%add_store_with_floor("cell", 50.0_dp, 40.0_dp, floor=5.0_dp, id=cell)
+    call s%set_clamp(cell, CUESIM_CLAMP_TOP)
+    call s%add_store_flow(cell, 0.1_dp, CUESIM_PER_DAY, 0.0_dp, 900.0_dp)
+    call s%add_task("track", 60.0_dp, id=track)
+    call s%add_task("rest", 5.0_dp, id=rest)
+    call s%set_priority(rest, -1.0_dp)
+    call s%add_requirement_in(track, dish, 1.0_dp, "x-band   ", setup=2.0_dp)
+    call s%add_flow(track, cell, -420.0_dp, CUESIM_PER_HOUR)
+    do i = 1, 2
+      call s%add_position(track, dish, path(i, :), time=100.0_dp*i)
+    end do
+    call s%set_due(track, 300.0_dp, 2.0_dp, CUESIM_PER_MINUTE, early=1.0_dp)
+    call s%add_option(track, "fast", id=fast)
+    call s%set_option_priority(track, fast, 0.5_dp)
+    call s%add_position(track, dish, [0.0_dp, 0.0_dp, 1.0_dp], option=fast)
+    call s%add_option_change(track, fast, cell, -2.0_dp, CUESIM_AT_START)
+    call s%add_precedence_between(track, CUESIM_AT_START, rest, CUESIM_AT_END, lag=-4.0_dp)
+    call s%add_spacing(rest, CUESIM_AT_END, track, CUESIM_AT_END, -huge(1.0_dp), 9.0_dp)
+
+    call parsed%parse(lines("resource dish capacity 1 initial stowed;&
+      &resource_capacity dish 0 10 20;transition dish stowed * 8;&
+      &motion dish speed 2 settle 3 by angle;store cell capacity 50 initial 40 floor 5 clamp top;&
+      &store_flow cell 0.1/d 0 900;task track duration 60;task rest duration 5;&
+      &task_priority rest -1;require track dish 1 setup 2 in x-band;flow track cell -420/h;&
+      &position track dish 1 0 0 at 100;position track dish 0 1 4 at 200;&
+      &task_due track 300 late 2/min early 1/min;option track fast priority 0.5;&
+      &option_position track fast dish 0 0 1;option_change track fast cell -2 at start;&
+      &precedence track rest from start to end lag -4;&
+      &spacing rest track from end to end lag -inf max_lag 9"))
+    call expect_equal(s%text(), parsed%text(), "the built physics")
+    call expect_equal(s%store_floor(cell), 5.0_dp, "the floor")
+    call expect_equal(s%task_flow(track, cell, CUESIM_PER_HOUR), -420.0_dp, "the watts")
+    call expect_equal(s%task_state(track, dish), "x-band", "the state")
+    call expect_equal(s%task_position(track, dish, 150.0_dp), sum(path, 1)/2, "half way")
+    call expect_equal(size(s%task_position(rest, dish, 0.0_dp)), 0, "no position")
+    call s%free()
+    call parsed%free()
+  end subroutine physics_is_built_as_it_is_read
+
+  subroutine doubts_about_files_reach_the_host()
+    type(cuesim_scenario) :: s
+    type(cuesim_plan) :: plan
+    call write_lines("jobs.csv", "name;seconds", "a;1.100")
+    call write_lines("jobs.scn", "each j in jobs.csv", lines("task a duration {j.seconds};end"))
+    call write_lines("plan.csv", "task;status;option;start;end", "a;placed;;0;1.100")
+    call s%load("jobs.scn")
+    call plan%load(s, "plan.csv")
+    call expect_contains(s%warnings(), "jobs.csv:2: ")
+    call expect_contains(plan%warnings(), "plan.csv:2: ")
+    call plan%free()
+    call s%free()
+  end subroutine doubts_about_files_reach_the_host
+
+  subroutine write_lines(path, first, second)
+    character(*), intent(in) :: path, first, second
+    integer(int32) :: unit
+    open (newunit=unit, file=path, action="write")
+    write (unit, "(a)") first, second
+    close (unit)
+  end subroutine write_lines
 
   subroutine padded_names_are_found()
     type(cuesim_scenario) :: s

@@ -42,14 +42,43 @@
 /** A task weighs its priority. */
 #define CUESIM_OBJECTIVE_TASKS 1
 
-/** A store changes when the task starts. */
+/** When a task starts. */
 #define CUESIM_AT_START 0
 
-/** A store changes when the task ends. */
+/** When a task ends. */
 #define CUESIM_AT_END 1
+
+/**
+ * A rate is an amount for each of these units of time, so that it stays exact. Each is its seconds.
+ */
+#define CUESIM_PER_SECOND 1
+
+/** For each minute. */
+#define CUESIM_PER_MINUTE 60
+
+/** For each hour: watts, for a store of watt-hours. */
+#define CUESIM_PER_HOUR 3600
+
+/** For each day. */
+#define CUESIM_PER_DAY 86400
 
 /** As an option's duration: the task's own. */
 #define CUESIM_SAME_DURATION -1
+
+/** The level may pass neither limit of its store. This is the default. */
+#define CUESIM_CLAMP_NONE 0
+
+/** What would go above the capacity is lost, as in a full battery. */
+#define CUESIM_CLAMP_TOP 1
+
+/** Draining stops at the floor, as in an empty recorder. */
+#define CUESIM_CLAMP_BOTTOM 2
+
+/** A resource travels along straight lines. */
+#define CUESIM_BY_DISTANCE 0
+
+/** A resource turns between directions, which have three coordinates. It is measured in degrees. */
+#define CUESIM_BY_ANGLE 1
 
 /** The task runs. */
 #define CUESIM_PLACED 1
@@ -633,6 +662,13 @@ cuesim_status cuesim_scenario_create(cuesim_scenario **out);
  */
 cuesim_status cuesim_scenario_load(const char *path, cuesim_scenario **out);
 
+/**
+ * What `cuesim_scenario_load` may not have read as it was meant, a line for each doubt. An example
+ * is `1.100` in a table with semicolons. The text is for people, and is empty if all is well.
+ */
+cuesim_status cuesim_scenario_warnings(const cuesim_scenario *scenario, char *buffer,
+                                       int64_t capacity, int64_t *length);
+
 /** Reads scenario text from memory. It may name no table and include no file. */
 cuesim_status cuesim_scenario_parse(const char *text, cuesim_scenario **out);
 
@@ -655,7 +691,8 @@ cuesim_status cuesim_scenario_set_name(cuesim_scenario *scenario, const char *na
  * Sets where the clock starts; 0 by default.
  *
  * Here and in the calls below, a double stands for the shortest decimal that gives it, so 0.1 is
- * exactly one tenth. Only a limit, the end of a span and a maximum lag may be `CUESIM_FOREVER`.
+ * exactly one tenth. Only a limit, the end of a span and a maximum lag may be `CUESIM_FOREVER`,
+ * unless a call says otherwise.
  */
 cuesim_status cuesim_scenario_set_epoch(cuesim_scenario *scenario, double epoch);
 
@@ -691,7 +728,7 @@ cuesim_status cuesim_scenario_add_store(cuesim_scenario *scenario, const char *n
 cuesim_status cuesim_scenario_add_task(cuesim_scenario *scenario, const char *name, double duration,
                                        double min_duration, int32_t *id);
 
-/** Sets a task's priority, by which its weight is multiplied. */
+/** Sets a task's priority, by which its weight is multiplied. A negative one is a cost. */
 cuesim_status cuesim_scenario_set_priority(cuesim_scenario *scenario, int32_t task,
                                            double priority);
 
@@ -736,12 +773,48 @@ cuesim_status cuesim_scenario_add_requirement(cuesim_scenario *scenario, int32_t
 cuesim_status cuesim_scenario_add_change(cuesim_scenario *scenario, int32_t task, int32_t store,
                                          double amount, int32_t at);
 
+/** Adds a store, whose level must stay from `floor` to its capacity. `id` may be NULL. */
+cuesim_status cuesim_scenario_add_store_with_floor(cuesim_scenario *scenario, const char *name,
+                                                   double capacity, double initial, double floor,
+                                                   int32_t *id);
+
 /**
- * Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends. One
- * that would close a cycle is refused, and the message names the cycle.
+ * Sets at which limit a store's level stops: one of `CUESIM_CLAMP_*`. The other limit still binds.
  */
-cuesim_status cuesim_scenario_add_precedence(cuesim_scenario *scenario, int32_t before,
-                                             int32_t after, double lag, double max_lag);
+cuesim_status cuesim_scenario_set_clamp(cuesim_scenario *scenario, int32_t store, int32_t clamp);
+
+/**
+ * Makes a store change at a rate while a task runs: under one of its options or, with 0, under any.
+ * `per` is one of `CUESIM_PER_*`. Flows add up, and a negative one drains.
+ */
+cuesim_status cuesim_scenario_add_flow(cuesim_scenario *scenario, int32_t task, int32_t option,
+                                       int32_t store, double rate, int32_t per);
+
+/**
+ * Makes a store change at a rate in a span, whatever the plan. `per` is one of `CUESIM_PER_*`. For a
+ * span that never ends, set the horizon first.
+ */
+cuesim_status cuesim_scenario_add_store_flow(cuesim_scenario *scenario, int32_t store, double rate,
+                                             int32_t per, double start, double end);
+
+/**
+ * Makes a task add to a store, or take from it, under just one of its options. `at` is one of
+ * `CUESIM_AT_*`.
+ */
+cuesim_status cuesim_scenario_add_option_change(cuesim_scenario *scenario, int32_t task,
+                                                int32_t option, int32_t store, double amount,
+                                                int32_t at);
+
+/** The least level that a store may have. */
+cuesim_status cuesim_scenario_store_floor(const cuesim_scenario *scenario, int32_t store,
+                                          double *out);
+
+/**
+ * The rate at which a task changes a store while it runs: the sum of its own flows and, unless
+ * `option` is 0, that option's. `per` is one of `CUESIM_PER_*`.
+ */
+cuesim_status cuesim_scenario_task_flow(const cuesim_scenario *scenario, int32_t task,
+                                        int32_t option, int32_t store, int32_t per, double *out);
 
 /** The scenario's name, which is empty if it has none. */
 cuesim_status cuesim_scenario_name(const cuesim_scenario *scenario, char *buffer, int64_t capacity,
@@ -841,6 +914,69 @@ cuesim_status cuesim_scenario_attribute_text(const cuesim_scenario *scenario, in
                                              const char *name, char *buffer, int64_t capacity,
                                              int64_t *length);
 
+/** Replaces a resource's capacity in a span. Where spans overlap, the least holds. */
+cuesim_status cuesim_scenario_add_resource_capacity(cuesim_scenario *scenario, int32_t resource,
+                                                    double capacity, double start, double end);
+
+/**
+ * As `cuesim_scenario_add_requirement`, for a hold that needs the resource in a state. Holds in
+ * different states never overlap.
+ */
+cuesim_status cuesim_scenario_add_requirement_in(cuesim_scenario *scenario, int32_t task,
+                                                 int32_t option, int32_t resource, double demand,
+                                                 double setup, double teardown, const char *state);
+
+/** Sets the state of a resource at time 0. Without one, its first state costs nothing. */
+cuesim_status cuesim_scenario_set_initial_state(cuesim_scenario *scenario, int32_t resource,
+                                                const char *state);
+
+/**
+ * Sets how long a resource takes to change its state, where `*` stands for any state. By default it
+ * takes no time.
+ */
+cuesim_status cuesim_scenario_set_transition(cuesim_scenario *scenario, int32_t resource,
+                                             const char *from_state, const char *to_state,
+                                             double duration);
+
+/**
+ * Makes a resource travel between its tasks' positions, and then settle for so many seconds. The
+ * `per` of its top speed is one of `CUESIM_PER_*`, and `metric` one of `CUESIM_BY_*`. `acceleration` is
+ * for each second squared; with `CUESIM_FOREVER` the speed changes at once.
+ */
+cuesim_status cuesim_scenario_set_motion(cuesim_scenario *scenario, int32_t resource, double speed,
+                                         int32_t per, double acceleration, double settle,
+                                         int32_t metric);
+
+/**
+ * Says where a resource must be for a task, in one to three coordinates: always or, unless it is
+ * `CUESIM_FOREVER`, at `time`. Positions at several times are joined by straight lines. An option's
+ * positions replace those of the task, which is option 0. Set the resource's motion and add the task's
+ * requirement first.
+ *
+ * `coordinates` must lead to `dimensions` numbers.
+ */
+cuesim_status cuesim_scenario_add_position(cuesim_scenario *scenario, int32_t task, int32_t option,
+                                           int32_t resource, const double *coordinates,
+                                           int64_t dimensions, double time);
+
+/**
+ * The state that a task needs a resource to be in, which is empty if any will do. An `option` of 0
+ * looks only at the task's own requirements.
+ */
+cuesim_status cuesim_scenario_task_state(const cuesim_scenario *scenario, int32_t task,
+                                         int32_t option, int32_t resource, char *buffer,
+                                         int64_t capacity, int64_t *length);
+
+/**
+ * Where a resource must be for a task at a time from the epoch: three coordinates, or none if it may be
+ * anywhere. An `option` of 0 looks only at the task's own positions.
+ *
+ * `coordinates` is NULL, or has room for `capacity` numbers.
+ */
+cuesim_status cuesim_scenario_task_position(const cuesim_scenario *scenario, int32_t task,
+                                            int32_t option, int32_t resource, double time,
+                                            double *coordinates, int64_t capacity, int64_t *length);
+
 /**
  * Sets the date of the epoch, such as `2027-03-01T00:00:00Z`, in any form that scenario text allows.
  */
@@ -895,6 +1031,45 @@ cuesim_status cuesim_engine_to_date(const cuesim_engine *engine, double time, ch
 
 /** What the clock reads at a date, as `cuesim_scenario_to_clock` gives it. */
 cuesim_status cuesim_engine_to_clock(const cuesim_engine *engine, const char *date, double *out);
+
+/**
+ * Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends. Lags
+ * may be negative, and a `lag` of `-CUESIM_FOREVER` sets no bound. One that would close a cycle is
+ * refused, and the message names the cycle.
+ */
+cuesim_status cuesim_scenario_add_precedence(cuesim_scenario *scenario, int32_t before,
+                                             int32_t after, double lag, double max_lag);
+
+/**
+ * As `cuesim_scenario_add_precedence`, from either edge of `before` to either edge of `after`. Each
+ * edge is one of `CUESIM_AT_*`.
+ */
+cuesim_status cuesim_scenario_add_precedence_between(cuesim_scenario *scenario, int32_t before,
+                                                     int32_t from_edge, int32_t after,
+                                                     int32_t to_edge, double lag, double max_lag);
+
+/**
+ * If both tasks are placed, puts an edge of `after` from `lag` to `max_lag` after an edge of `before`.
+ * Each edge is one of `CUESIM_AT_*`. The lags are as a precedence's, but neither task needs the other,
+ * and spacings may form cycles.
+ */
+cuesim_status cuesim_scenario_add_spacing(cuesim_scenario *scenario, int32_t before,
+                                          int32_t from_edge, int32_t after, int32_t to_edge,
+                                          double lag, double max_lag);
+
+/**
+ * Makes a task lose value at the rate `late` for ending after `time`, and at `early` for ending before
+ * it. `per` is one of `CUESIM_PER_*`.
+ */
+cuesim_status cuesim_scenario_set_due(cuesim_scenario *scenario, int32_t task, double time,
+                                      double late, double early, int32_t per);
+
+/**
+ * Sets what a task's weight is multiplied by under one of its options. It is 1 by default, and may
+ * not be negative.
+ */
+cuesim_status cuesim_scenario_set_option_priority(cuesim_scenario *scenario, int32_t task,
+                                                  int32_t option, double priority);
 
 /** Makes a planner with the default settings. */
 cuesim_status cuesim_planner_create(cuesim_planner **out);
@@ -964,6 +1139,14 @@ cuesim_status cuesim_plan_load(const cuesim_scenario *scenario, const char *path
  */
 cuesim_status cuesim_plan_mend(const cuesim_scenario *scenario, const char *path,
                                const cuesim_planner *planner, cuesim_plan **out);
+
+/**
+ * What the plan's file may not have meant, a line for each doubt. Examples are `1.100` among
+ * semicolons, and a row that mending passed over. The text is for people, and is empty if all is
+ * well or the plan has no file.
+ */
+cuesim_status cuesim_plan_warnings(const cuesim_plan *plan, char *buffer, int64_t capacity,
+                                   int64_t *length);
 
 /** Writes the plan as CSV. The file is replaced whole or not at all. */
 cuesim_status cuesim_plan_save(const cuesim_plan *plan, const char *path);

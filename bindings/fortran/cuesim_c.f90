@@ -16,7 +16,16 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_OBJECTIVE_TASKS = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_AT_START = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_AT_END = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PER_SECOND = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PER_MINUTE = 60_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PER_HOUR = 3600_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PER_DAY = 86400_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_SAME_DURATION = -1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_CLAMP_NONE = 0_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_CLAMP_TOP = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_CLAMP_BOTTOM = 2_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_BY_DISTANCE = 0_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_BY_ANGLE = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_PLACED = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_DEFERRED = 2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_INFEASIBLE = 3_c_int32_t
@@ -352,6 +361,16 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_scenario_load
     end function cuesim_scenario_load
 
+    function cuesim_scenario_warnings(scenario, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_warnings
+    end function cuesim_scenario_warnings
+
     function cuesim_scenario_parse(text, out) bind(c)
       import
       implicit none
@@ -562,16 +581,84 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_scenario_add_change
     end function cuesim_scenario_add_change
 
-    function cuesim_scenario_add_precedence(scenario, before, after, lag, max_lag) bind(c)
+    function cuesim_scenario_add_store_with_floor(scenario, name, capacity, initial, floor, id) &
+        bind(c)
       import
       implicit none
       type(c_ptr), value :: scenario
-      integer(c_int32_t), value :: before
-      integer(c_int32_t), value :: after
-      real(c_double), value :: lag
-      real(c_double), value :: max_lag
-      integer(c_int32_t) :: cuesim_scenario_add_precedence
-    end function cuesim_scenario_add_precedence
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: capacity
+      real(c_double), value :: initial
+      real(c_double), value :: floor
+      integer(c_int32_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_scenario_add_store_with_floor
+    end function cuesim_scenario_add_store_with_floor
+
+    function cuesim_scenario_set_clamp(scenario, store, clamp) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: store
+      integer(c_int32_t), value :: clamp
+      integer(c_int32_t) :: cuesim_scenario_set_clamp
+    end function cuesim_scenario_set_clamp
+
+    function cuesim_scenario_add_flow(scenario, task, option, store, rate, per) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), value :: store
+      real(c_double), value :: rate
+      integer(c_int32_t), value :: per
+      integer(c_int32_t) :: cuesim_scenario_add_flow
+    end function cuesim_scenario_add_flow
+
+    function cuesim_scenario_add_store_flow(scenario, store, rate, per, start, end) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: store
+      real(c_double), value :: rate
+      integer(c_int32_t), value :: per
+      real(c_double), value :: start
+      real(c_double), value :: end
+      integer(c_int32_t) :: cuesim_scenario_add_store_flow
+    end function cuesim_scenario_add_store_flow
+
+    function cuesim_scenario_add_option_change(scenario, task, option, store, amount, at) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), value :: store
+      real(c_double), value :: amount
+      integer(c_int32_t), value :: at
+      integer(c_int32_t) :: cuesim_scenario_add_option_change
+    end function cuesim_scenario_add_option_change
+
+    function cuesim_scenario_store_floor(scenario, store, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: store
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_store_floor
+    end function cuesim_scenario_store_floor
+
+    function cuesim_scenario_task_flow(scenario, task, option, store, per, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), value :: store
+      integer(c_int32_t), value :: per
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_scenario_task_flow
+    end function cuesim_scenario_task_flow
 
     function cuesim_scenario_name(scenario, buffer, capacity, length) bind(c)
       import
@@ -790,6 +877,111 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_scenario_attribute_text
     end function cuesim_scenario_attribute_text
 
+    function cuesim_scenario_add_resource_capacity(scenario, resource, capacity, start, end) &
+        bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      real(c_double), value :: capacity
+      real(c_double), value :: start
+      real(c_double), value :: end
+      integer(c_int32_t) :: cuesim_scenario_add_resource_capacity
+    end function cuesim_scenario_add_resource_capacity
+
+    function cuesim_scenario_add_requirement_in(scenario, task, option, resource, demand, setup, &
+        teardown, state) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), value :: resource
+      real(c_double), value :: demand
+      real(c_double), value :: setup
+      real(c_double), value :: teardown
+      character(kind=c_char), intent(in) :: state(*)
+      integer(c_int32_t) :: cuesim_scenario_add_requirement_in
+    end function cuesim_scenario_add_requirement_in
+
+    function cuesim_scenario_set_initial_state(scenario, resource, state) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      character(kind=c_char), intent(in) :: state(*)
+      integer(c_int32_t) :: cuesim_scenario_set_initial_state
+    end function cuesim_scenario_set_initial_state
+
+    function cuesim_scenario_set_transition(scenario, resource, from_state, to_state, duration) &
+        bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      character(kind=c_char), intent(in) :: from_state(*)
+      character(kind=c_char), intent(in) :: to_state(*)
+      real(c_double), value :: duration
+      integer(c_int32_t) :: cuesim_scenario_set_transition
+    end function cuesim_scenario_set_transition
+
+    function cuesim_scenario_set_motion(scenario, resource, speed, per, acceleration, settle, &
+        metric) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: resource
+      real(c_double), value :: speed
+      integer(c_int32_t), value :: per
+      real(c_double), value :: acceleration
+      real(c_double), value :: settle
+      integer(c_int32_t), value :: metric
+      integer(c_int32_t) :: cuesim_scenario_set_motion
+    end function cuesim_scenario_set_motion
+
+    function cuesim_scenario_add_position(scenario, task, option, resource, coordinates, &
+        dimensions, time) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), value :: resource
+      real(c_double), intent(in) :: coordinates(*)
+      integer(c_int64_t), value :: dimensions
+      real(c_double), value :: time
+      integer(c_int32_t) :: cuesim_scenario_add_position
+    end function cuesim_scenario_add_position
+
+    function cuesim_scenario_task_state(scenario, task, option, resource, buffer, capacity, &
+        length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), value :: resource
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_task_state
+    end function cuesim_scenario_task_state
+
+    function cuesim_scenario_task_position(scenario, task, option, resource, time, coordinates, &
+        capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      integer(c_int32_t), value :: resource
+      real(c_double), value :: time
+      real(c_double), intent(inout) :: coordinates(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_scenario_task_position
+    end function cuesim_scenario_task_position
+
     function cuesim_scenario_set_epoch_date(scenario, date) bind(c)
       import
       implicit none
@@ -905,6 +1097,67 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_engine_to_clock
     end function cuesim_engine_to_clock
 
+    function cuesim_scenario_add_precedence(scenario, before, after, lag, max_lag) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: before
+      integer(c_int32_t), value :: after
+      real(c_double), value :: lag
+      real(c_double), value :: max_lag
+      integer(c_int32_t) :: cuesim_scenario_add_precedence
+    end function cuesim_scenario_add_precedence
+
+    function cuesim_scenario_add_precedence_between(scenario, before, from_edge, after, to_edge, &
+        lag, max_lag) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: before
+      integer(c_int32_t), value :: from_edge
+      integer(c_int32_t), value :: after
+      integer(c_int32_t), value :: to_edge
+      real(c_double), value :: lag
+      real(c_double), value :: max_lag
+      integer(c_int32_t) :: cuesim_scenario_add_precedence_between
+    end function cuesim_scenario_add_precedence_between
+
+    function cuesim_scenario_add_spacing(scenario, before, from_edge, after, to_edge, lag, &
+        max_lag) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: before
+      integer(c_int32_t), value :: from_edge
+      integer(c_int32_t), value :: after
+      integer(c_int32_t), value :: to_edge
+      real(c_double), value :: lag
+      real(c_double), value :: max_lag
+      integer(c_int32_t) :: cuesim_scenario_add_spacing
+    end function cuesim_scenario_add_spacing
+
+    function cuesim_scenario_set_due(scenario, task, time, late, early, per) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      real(c_double), value :: time
+      real(c_double), value :: late
+      real(c_double), value :: early
+      integer(c_int32_t), value :: per
+      integer(c_int32_t) :: cuesim_scenario_set_due
+    end function cuesim_scenario_set_due
+
+    function cuesim_scenario_set_option_priority(scenario, task, option, priority) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: scenario
+      integer(c_int32_t), value :: task
+      integer(c_int32_t), value :: option
+      real(c_double), value :: priority
+      integer(c_int32_t) :: cuesim_scenario_set_option_priority
+    end function cuesim_scenario_set_option_priority
+
     function cuesim_planner_create(out) bind(c)
       import
       implicit none
@@ -1011,6 +1264,16 @@ module cuesim_c
       type(c_ptr), intent(inout) :: out
       integer(c_int32_t) :: cuesim_plan_mend
     end function cuesim_plan_mend
+
+    function cuesim_plan_warnings(plan, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_plan_warnings
+    end function cuesim_plan_warnings
 
     function cuesim_plan_save(plan, path) bind(c)
       import

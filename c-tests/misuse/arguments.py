@@ -108,7 +108,7 @@ RULES: dict[str, Values] = {
     r"\w+ char\* date": text("2027-03-01T06:00").but(ARGUMENT, '"03/01/2027 06:00"', '""'),
     r"\w+ char\* cause": text("why").but(OK, "NULL"),
     r"(\w+_add\w*|type_set_name) char\* name": text("new"),
-    r"\w+ char\* (name|label|pattern|text)": text("x"),
+    r"\w+ char\* (name|label|pattern|text|\w*state)": text("x"),
     # Other inputs by pointer.
     r"\w+ message\* message": MESSAGE.but(ARGUMENT, "&(cuesim_message){.target = 9999}"),
     r"\w+ message\* item": MESSAGE,
@@ -119,6 +119,9 @@ RULES: dict[str, Values] = {
     ),
     r"\w+ double\* weights": refusing(
         "&(double){1}", "NULL", *(f"&(double){{{x}}}" for x in ["NAN", "INFINITY", "-1", "0"])
+    ),
+    r"scenario_add_position double\* coordinates": refusing(
+        "(double[]){1, 2, 3, 4}", "NULL", "&(double){NAN}", "&(double){1e200}"
     ),
     r"study_merge void\* bytes": refusing("packed_study.bytes", "NULL"),
     r"study_merge int64_t size": size("packed_study.size").but("CUESIM_ERROR_FORMAT", "0", "9"),
@@ -135,9 +138,9 @@ RULES: dict[str, Values] = {
     r"\w+ \w+\* (id|first|cancelled|which|outcome|event|item|shortest|longest|held|share)": Values(
         OUTPUT
     ).but(OK, "NULL"),
-    r"\w+_(name|text|label|reason|report|failure|date) int64_t\* length": Values(OUTPUT).but(
-        OK, "NULL"
-    ),
+    r"\w+_(name|text|label|reason|report|failure|date|state|warnings) int64_t\* length": Values(
+        OUTPUT
+    ).but(OK, "NULL"),
     r"\w+ \w+\*+ (out|buffer|bytes|length|end|\w+s)": refusing(OUTPUT, "NULL"),
     # Integers.
     r"(pool|queue)_add int64_t capacity": size("1"),
@@ -150,6 +153,7 @@ RULES: dict[str, Values] = {
     r"\w+ int64_t low": refusing("1", "INT64_MAX").but(OK, "INT64_MIN"),
     r"\w+ int64_t high": refusing("2", "INT64_MIN").but(OK, "INT64_MAX"),
     r"\w+ int64_t (replication|first|last)": Values("RUNNING_REPLICATION", LONG_ID.others),
+    r"\w+ int64_t dimensions": size("1").but(ARGUMENT, "0", "4", "INT64_MAX"),
     r"study_create int64_t size": LONG_ID,
     r"\w+ int64_t (process|units|bytes)": LONG_ID,
     r"trace_read int64_t (skip|count)": size("1").but(ARGUMENT, "INT64_MAX"),
@@ -157,7 +161,11 @@ RULES: dict[str, Values] = {
     r"(task_drop|plan_reason) int32_t task": Values("2", ID.others),
     r"\w+ int32_t after": Values("2", ID.others),
     r"\w+ int32_t (task|resource|store|component|pool|queue|before|label|id|level)": ID,
+    r"scenario_(add_option_change|set_option_priority) int32_t option": ID,
     r"\w+ int32_t (option|source|at|objective|order|cancel|table)": choice("1"),
+    r"\w+ int32_t (clamp|from_edge|to_edge)": choice("1"),
+    r"\w+ int32_t metric": choice("CUESIM_BY_DISTANCE"),
+    r"\w+ int32_t per": choice("CUESIM_PER_HOUR").but(ARGUMENT, "0", "2"),
     r"\w+ int32_t (on|keep|polled|mandatory|preempt)": Values("0").but(OK, "-1", "INT32_MAX"),
     r"\w+ int32_t place": Values("1").but("CUESIM_ERROR_NOT_FOUND", *ID.others),
     r"\w+ int32_t stream": choice("0"),
@@ -168,6 +176,14 @@ RULES: dict[str, Values] = {
     r"\w+ int32_t type": refusing("0", "-2", "INT32_MIN"),
     # Real numbers.
     r"\w+ double (value|number|amount|mu|low)|random_normal double mean": amount("1").but(OK, "-2"),
+    r"scenario_(set_priority|add_\w*flow) double (priority|rate)": amount("2").but(OK, "-2"),
+    r"scenario_(set_due|task_position) double time": amount("2").but(OK, "-2"),
+    r"scenario_add_position double time": limit("2").but(OK, "-2"),
+    r"scenario_add_store_flow double end": amount("90").but(ARGUMENT, "CUESIM_FOREVER"),
+    r"\w+ double floor": amount("1").but(OK, "-2").but(ARGUMENT, "3"),
+    r"\w+ double lag": amount("2").but(OK, "-2", "-CUESIM_FOREVER", "-INFINITY"),
+    r"\w+ double speed": amount("2").but(ARGUMENT, "0"),
+    r"\w+ double acceleration": limit("2").but(ARGUMENT, "0"),
     r"\w+_to_date double time": amount("2").but(OK, "-2").but(ARGUMENT, "1e15"),
     r"\w+ double step": amount("1").but(ARGUMENT, "0", "3"),
     r"\w+ double (timeout|until|max_lag|end)|\w+_(time_limit|horizon) double time": limit("90"),

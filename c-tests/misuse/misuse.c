@@ -20,6 +20,7 @@ void idle_logger(int32_t level, const char *line, void *user) {}
 static const char scenario[] =
     "scenario x\n epoch 2027-03-01T00:00\n resource x capacity 9\n store x capacity 9\n"
     "task x duration 10\n attribute x x 1\n option x x\n require x x 1\n"
+    "motion x speed 1\n position x x 1\n"
     "task y duration 1\n task_window y 50 500\n";
 
 enum { OUTPUTS = 10, WATCHED = 128, UNTOUCHED = 0x5a };

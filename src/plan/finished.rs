@@ -23,6 +23,8 @@ struct Contents {
     /// By task, whether its row is pinned. It is empty if none is.
     pins: Vec<bool>,
     summary: OnceLock<Summary>,
+    /// What its file may not have meant, kept for a host that asks later.
+    warnings: OnceLock<String>,
 }
 
 impl Plan {
@@ -46,12 +48,22 @@ impl Plan {
                 Vec::new()
             },
             summary: OnceLock::new(),
+            warnings: OnceLock::new(),
         }))
     }
 
     pub(super) fn summarised(self, summary: Summary) -> Self {
         self.0.summary.get_or_init(|| summary);
         self
+    }
+
+    pub(crate) fn with_warnings(self, warnings: String) -> Self {
+        self.0.warnings.get_or_init(|| warnings);
+        self
+    }
+
+    pub(crate) fn warnings(&self) -> &str {
+        self.0.warnings.get().map_or("", String::as_str)
     }
 
     pub(crate) fn outcomes(&self) -> &[Outcome] {

@@ -41,9 +41,14 @@ pub struct Scenario {
     pub(crate) inputs: Inputs,
 }
 
-/// The tables and included files that a scenario was read from. They are no part of what it says.
+/// What a scenario was read from. It is no part of what the scenario says.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Inputs(pub(super) Vec<PathBuf>);
+pub(crate) struct Inputs {
+    /// The tables and the included files.
+    pub(super) paths: Vec<PathBuf>,
+    /// What may not have been read as it was meant, kept for a host that asks later.
+    pub(crate) warnings: String,
+}
 
 impl PartialEq for Inputs {
     fn eq(&self, _: &Self) -> bool {
@@ -325,7 +330,7 @@ impl Scenario {
 
     /// The tables and the included files that it was loaded from, which an output should not replace.
     pub fn inputs(&self) -> &[PathBuf] {
-        &self.inputs.0
+        &self.inputs.paths
     }
 
     /// What a plan tries to get the most of.

@@ -42,7 +42,10 @@ impl Scenario {
         let scenario = reader::read_on(Self::default(), &mut expansion);
         expansion.take_warnings().iter().for_each(|it| warn(it));
         Ok(Self {
-            inputs: Inputs(expansion.paths()),
+            inputs: Inputs {
+                paths: expansion.paths(),
+                ..Inputs::default()
+            },
             ..scenario?
         })
     }

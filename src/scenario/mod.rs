@@ -15,6 +15,7 @@ mod graph;
 mod import;
 mod limits;
 mod physics;
+mod queries;
 mod rate;
 mod reader;
 mod source;

@@ -37,6 +37,19 @@
                                 self%handle), stat, errmsg)
   end subroutine plan_mend
 
+  !> What the plan's file may not have meant, a line for each doubt.
+  function plan_warnings(self, stat, errmsg) result(text)
+    class(cuesim_plan), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: text
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_plan_warnings(self%handle, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, text, stat, errmsg)
+  end function plan_warnings
+
   !> Writes the plan as CSV.
   subroutine plan_save(self, path, stat, errmsg)
     class(cuesim_plan), intent(in) :: self

@@ -13,3 +13,4 @@
     procedure :: save_with_dates => plan_save_with_dates
     procedure :: summary => plan_summary
     procedure :: summary_text => plan_summary_text
+    procedure :: warnings => plan_warnings

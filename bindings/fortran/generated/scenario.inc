@@ -18,6 +18,19 @@
     call check(cuesim_scenario_load(c_text(path), self%handle), stat, errmsg)
   end subroutine scenario_load
 
+  !> What `load` may not have read as it was meant, a line for each doubt.
+  function scenario_warnings(self, stat, errmsg) result(text)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: text
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_scenario_warnings(self%handle, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, text, stat, errmsg)
+  end function scenario_warnings
+
   !> Reads scenario text from memory. Its lines end in `new_line("a")`.
   subroutine scenario_parse(self, text, stat, errmsg)
     class(cuesim_scenario), intent(inout) :: self

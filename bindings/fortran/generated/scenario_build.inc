@@ -221,17 +221,154 @@
     call check(cuesim_scenario_add_change(self%handle, task, store, amount, at), stat, errmsg)
   end subroutine scenario_add_change
 
-  !> Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends.
-  !> Unless given, `lag` is 0 and `max_lag` is CUESIM_FOREVER.
-  subroutine scenario_add_precedence(self, before, after, lag, max_lag, stat, errmsg)
+  !> Adds a store, whose level must stay from `floor` to its capacity.
+  subroutine scenario_add_store_with_floor(self, name, capacity, initial, floor, id, stat, errmsg)
     class(cuesim_scenario), intent(in) :: self
-    integer(int32), intent(in) :: before, after
-    real(real64), intent(in), optional :: lag, max_lag
+    character(*), intent(in) :: name
+    real(real64), intent(in) :: capacity, initial, floor
+    integer(int32), intent(out), optional :: id, stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: c_id
+    c_id = 0
+    call check(cuesim_scenario_add_store_with_floor(self%handle, c_text(name), capacity, initial, &
+                                                    floor, c_id), stat, errmsg)
+    if (present(id)) id = c_id
+  end subroutine scenario_add_store_with_floor
+
+  !> Sets at which limit a store's level stops: one of `CUESIM_CLAMP_*`.
+  subroutine scenario_set_clamp(self, store, clamp, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: store, clamp
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    call check(cuesim_scenario_add_precedence(self%handle, before, after, given(lag, 0.0_real64), &
-                                              given(max_lag, CUESIM_FOREVER)), stat, errmsg)
-  end subroutine scenario_add_precedence
+    call check(cuesim_scenario_set_clamp(self%handle, store, clamp), stat, errmsg)
+  end subroutine scenario_set_clamp
+
+  !> Makes a store change at a rate while a task runs: under one of its options or, with 0, under
+  !> any. `per` is one of `CUESIM_PER_*`. Unless given, `option` is 0.
+  subroutine scenario_add_flow(self, task, store, rate, per, option, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task, store
+    real(real64), intent(in) :: rate
+    integer(int32), intent(in) :: per
+    integer(int32), intent(in), optional :: option
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_flow(self%handle, task, given(option, 0_int32), store, rate, &
+                                        per), stat, errmsg)
+  end subroutine scenario_add_flow
+
+  !> Makes a store change at a rate in a span, whatever the plan. `per` is one of `CUESIM_PER_*`.
+  subroutine scenario_add_store_flow(self, store, rate, per, start, end, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: store
+    real(real64), intent(in) :: rate
+    integer(int32), intent(in) :: per
+    real(real64), intent(in) :: start, end
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_store_flow(self%handle, store, rate, per, start, end), &
+               stat, errmsg)
+  end subroutine scenario_add_store_flow
+
+  !> Makes a task add to a store, or take from it, under just one of its options. `at` is one of
+  !> `CUESIM_AT_*`.
+  subroutine scenario_add_option_change(self, task, option, store, amount, at, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task, option, store
+    real(real64), intent(in) :: amount
+    integer(int32), intent(in) :: at
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_option_change(self%handle, task, option, store, amount, at), &
+               stat, errmsg)
+  end subroutine scenario_add_option_change
+
+  !> Replaces a resource's capacity in a span.
+  subroutine scenario_add_resource_capacity(self, resource, capacity, start, end, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: resource
+    real(real64), intent(in) :: capacity, start, end
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_resource_capacity(self%handle, resource, capacity, start, end), &
+               stat, errmsg)
+  end subroutine scenario_add_resource_capacity
+
+  !> As `add_requirement`, for a hold that needs the resource in a state. Unless given, `setup` is
+  !> 0, `teardown` is 0 and `option` is 0.
+  subroutine scenario_add_requirement_in(self, task, resource, demand, state, setup, teardown, &
+                                         option, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task, resource
+    real(real64), intent(in) :: demand
+    character(*), intent(in) :: state
+    real(real64), intent(in), optional :: setup, teardown
+    integer(int32), intent(in), optional :: option
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_requirement_in(self%handle, task, given(option, 0_int32), &
+                                                  resource, demand, given(setup, 0.0_real64), &
+                                                  given(teardown, 0.0_real64), c_text(state)), &
+               stat, errmsg)
+  end subroutine scenario_add_requirement_in
+
+  !> Sets the state of a resource at time 0.
+  subroutine scenario_set_initial_state(self, resource, state, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: resource
+    character(*), intent(in) :: state
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_initial_state(self%handle, resource, c_text(state)), &
+               stat, errmsg)
+  end subroutine scenario_set_initial_state
+
+  !> Sets how long a resource takes to change its state, where `*` stands for any state.
+  subroutine scenario_set_transition(self, resource, from_state, to_state, duration, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: resource
+    character(*), intent(in) :: from_state, to_state
+    real(real64), intent(in) :: duration
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_transition(self%handle, resource, c_text(from_state), &
+                                              c_text(to_state), duration), stat, errmsg)
+  end subroutine scenario_set_transition
+
+  !> Makes a resource travel between its tasks' positions, and then settle for so many seconds. The
+  !> `per` of its top speed is one of `CUESIM_PER_*`, and `metric` one of `CUESIM_BY_*`. Unless
+  !> given, `acceleration` is CUESIM_FOREVER, `settle` is 0 and `metric` is CUESIM_BY_DISTANCE.
+  subroutine scenario_set_motion(self, resource, speed, per, acceleration, settle, metric, &
+                                 stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: resource
+    real(real64), intent(in) :: speed
+    integer(int32), intent(in) :: per
+    real(real64), intent(in), optional :: acceleration, settle
+    integer(int32), intent(in), optional :: metric
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_motion(self%handle, resource, speed, per, &
+                                          given(acceleration, CUESIM_FOREVER), &
+                                          given(settle, 0.0_real64), &
+                                          given(metric, CUESIM_BY_DISTANCE)), stat, errmsg)
+  end subroutine scenario_set_motion
+
+  !> Says where a resource must be for a task, in one to three coordinates: always or, unless it is
+  !> `CUESIM_FOREVER`, at `time`. Unless given, `time` is CUESIM_FOREVER and `option` is 0.
+  subroutine scenario_add_position(self, task, resource, coordinates, time, option, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task, resource
+    real(real64), intent(in) :: coordinates(:)
+    real(real64), intent(in), optional :: time
+    integer(int32), intent(in), optional :: option
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_position(self%handle, task, given(option, 0_int32), resource, &
+                                            coordinates, size(coordinates, kind=int64), &
+                                            given(time, CUESIM_FOREVER)), stat, errmsg)
+  end subroutine scenario_add_position
 
   !> Sets the date of the epoch, such as `2027-03-01T00:00:00Z`, in any form that scenario text
   !> allows.
@@ -301,3 +438,69 @@
     character(*), intent(inout), optional :: errmsg
     call check(cuesim_scenario_set_resource_needs_window(self%handle, resource), stat, errmsg)
   end subroutine scenario_set_resource_needs_window
+
+  !> Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends.
+  !> Unless given, `lag` is 0 and `max_lag` is CUESIM_FOREVER.
+  subroutine scenario_add_precedence(self, before, after, lag, max_lag, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: before, after
+    real(real64), intent(in), optional :: lag, max_lag
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_precedence(self%handle, before, after, given(lag, 0.0_real64), &
+                                              given(max_lag, CUESIM_FOREVER)), stat, errmsg)
+  end subroutine scenario_add_precedence
+
+  !> As `add_precedence`, from either edge of `before` to either edge of `after`. Each edge is one
+  !> of `CUESIM_AT_*`. Unless given, `lag` is 0 and `max_lag` is CUESIM_FOREVER.
+  subroutine scenario_add_precedence_between(self, before, from_edge, after, to_edge, lag, &
+                                             max_lag, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: before, from_edge, after, to_edge
+    real(real64), intent(in), optional :: lag, max_lag
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_precedence_between(self%handle, before, from_edge, after, &
+                                                      to_edge, given(lag, 0.0_real64), &
+                                                      given(max_lag, CUESIM_FOREVER)), stat, errmsg)
+  end subroutine scenario_add_precedence_between
+
+  !> If both tasks are placed, puts an edge of `after` from `lag` to `max_lag` after an edge of
+  !> `before`. Each edge is one of `CUESIM_AT_*`. Unless given, `lag` is 0 and `max_lag` is
+  !> CUESIM_FOREVER.
+  subroutine scenario_add_spacing(self, before, from_edge, after, to_edge, lag, max_lag, &
+                                  stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: before, from_edge, after, to_edge
+    real(real64), intent(in), optional :: lag, max_lag
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_add_spacing(self%handle, before, from_edge, after, to_edge, &
+                                           given(lag, 0.0_real64), &
+                                           given(max_lag, CUESIM_FOREVER)), stat, errmsg)
+  end subroutine scenario_add_spacing
+
+  !> Makes a task lose value at the rate `late` for ending after `time`, and at `early` for ending
+  !> before it. `per` is one of `CUESIM_PER_*`. Unless given, `early` is 0.
+  subroutine scenario_set_due(self, task, time, late, per, early, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task
+    real(real64), intent(in) :: time, late
+    integer(int32), intent(in) :: per
+    real(real64), intent(in), optional :: early
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_due(self%handle, task, time, late, given(early, 0.0_real64), &
+                                       per), stat, errmsg)
+  end subroutine scenario_set_due
+
+  !> Sets what a task's weight is multiplied by under one of its options.
+  subroutine scenario_set_option_priority(self, task, option, priority, stat, errmsg)
+    class(cuesim_scenario), intent(in) :: self
+    integer(int32), intent(in) :: task, option
+    real(real64), intent(in) :: priority
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_scenario_set_option_priority(self%handle, task, option, priority), &
+               stat, errmsg)
+  end subroutine scenario_set_option_priority

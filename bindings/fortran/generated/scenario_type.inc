@@ -6,28 +6,43 @@
     procedure :: parse => scenario_parse
     procedure :: save => scenario_save
     procedure :: text => scenario_text
+    procedure :: warnings => scenario_warnings
 
     ! Building a scenario from the host's own data.
     procedure :: add_change => scenario_add_change
+    procedure :: add_flow => scenario_add_flow
     procedure :: add_option => scenario_add_option
+    procedure :: add_option_change => scenario_add_option_change
     procedure :: add_outage => scenario_add_outage
+    procedure :: add_position => scenario_add_position
     procedure :: add_precedence => scenario_add_precedence
+    procedure :: add_precedence_between => scenario_add_precedence_between
     procedure :: add_requirement => scenario_add_requirement
+    procedure :: add_requirement_in => scenario_add_requirement_in
     procedure :: add_resource => scenario_add_resource
+    procedure :: add_resource_capacity => scenario_add_resource_capacity
     procedure :: add_resource_window => scenario_add_resource_window
+    procedure :: add_spacing => scenario_add_spacing
     procedure :: add_store => scenario_add_store
+    procedure :: add_store_flow => scenario_add_store_flow
+    procedure :: add_store_with_floor => scenario_add_store_with_floor
     procedure :: add_task => scenario_add_task
     procedure :: add_task_window => scenario_add_task_window
     generic :: set_attribute => scenario_set_attribute_number, scenario_set_attribute_text
     procedure, private :: scenario_set_attribute_number, scenario_set_attribute_text
+    procedure :: set_clamp => scenario_set_clamp
+    procedure :: set_due => scenario_set_due
     procedure :: set_epoch => scenario_set_epoch
     procedure :: set_epoch_date => scenario_set_epoch_date
     procedure :: set_event_limit => scenario_set_event_limit
     procedure :: set_horizon => scenario_set_horizon
+    procedure :: set_initial_state => scenario_set_initial_state
     generic :: set_mandatory => scenario_set_mandatory_default, scenario_set_mandatory_other
     procedure, private :: scenario_set_mandatory_default, scenario_set_mandatory_other
+    procedure :: set_motion => scenario_set_motion
     procedure :: set_name => scenario_set_name
     procedure :: set_objective => scenario_set_objective
+    procedure :: set_option_priority => scenario_set_option_priority
     procedure :: set_pin => scenario_set_pin
     procedure :: set_priority => scenario_set_priority
     procedure :: set_resource_needs_window => scenario_set_resource_needs_window
@@ -35,6 +50,7 @@
     procedure :: set_task_needs_window => scenario_set_task_needs_window
     procedure :: set_time_limit => scenario_set_time_limit
     procedure :: set_time_step => scenario_set_time_step
+    procedure :: set_transition => scenario_set_transition
 
     ! What a scenario holds.
     procedure :: attribute => scenario_attribute
@@ -54,12 +70,16 @@
     procedure :: resource_name => scenario_resource_name
     procedure :: store_capacity => scenario_store_capacity
     procedure :: store_count => scenario_store_count
+    procedure :: store_floor => scenario_store_floor
     procedure :: store_name => scenario_store_name
     procedure :: task_count => scenario_task_count
     procedure :: task_duration => scenario_task_duration
+    procedure :: task_flow => scenario_task_flow
     procedure :: task_mandatory => scenario_task_mandatory
     procedure :: task_name => scenario_task_name
+    procedure :: task_position => scenario_task_position
     procedure :: task_priority => scenario_task_priority
+    procedure :: task_state => scenario_task_state
     procedure :: time_step => scenario_time_step
     procedure :: to_clock => scenario_to_clock
     procedure :: to_date => scenario_to_date

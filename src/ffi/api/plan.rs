@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     plan_handle::{PLANS, cuesim_plan},
     planner::{Settings, cuesim_planner},
-    scenario::{SCENARIOS, checked, cuesim_scenario, numbered},
+    scenario::{SCENARIOS, checked, cuesim_scenario, numbered, with_warnings},
 };
 use crate::ffi::boundary::{
     arguments::{Out, Text, TextBuffer, count, too_small, write_out},
@@ -49,7 +49,10 @@ pub extern "C" fn cuesim_plan_load(
 ) -> cuesim_status {
     guard("cuesim_plan_load", || {
         write_out(out, || {
-            PLANS.add(Plan::load(SCENARIOS.cloned(scenario)?, path.path()?)?)
+            let scenario = SCENARIOS.cloned(scenario)?;
+            let (plan, warnings) =
+                with_warnings(|warn| Ok(Plan::load_with(scenario, path.path()?, warn)?))?;
+            PLANS.add(plan.with_warnings(warnings))
         })
     })
 }
@@ -67,9 +70,27 @@ pub extern "C" fn cuesim_plan_mend(
     guard("cuesim_plan_mend", || {
         write_out(out, || {
             let (scenario, settings) = (SCENARIOS.cloned(scenario)?, Settings::of(planner)?);
-            let draft = Draft::load(scenario, path.path()?)?;
-            PLANS.add((settings.planner).mend_with(&draft, |progress| settings.report(progress))?)
+            let (plan, warnings) = with_warnings(|warn| {
+                let draft = Draft::load_with(scenario, path.path()?, warn)?;
+                Ok((settings.planner).mend_with(&draft, |progress| settings.report(progress))?)
+            })?;
+            PLANS.add(plan.with_warnings(warnings))
         })
+    })
+}
+
+/// What the plan's file may not have meant, a line for each doubt. Examples are `1.100` among
+/// semicolons, and a row that mending passed over. The text is for people, and is empty if all is
+/// well or the plan has no file.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_plan_warnings(
+    plan: *const cuesim_plan,
+    buffer: TextBuffer,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    inspect("cuesim_plan_warnings", plan, |plan| {
+        buffer.write(capacity, length, plan.warnings())
     })
 }
 

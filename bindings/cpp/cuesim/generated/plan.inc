@@ -4,6 +4,9 @@
     return {adopt, detail::ask<cuesim_plan*>(cuesim_plan_load, scenario.get(), path.c_str())};
   }
 
+  /// What the plan's file may not have meant, a line for each doubt.
+  std::string warnings() const { return detail::ask_text(cuesim_plan_warnings, get()); }
+
   /// Writes the plan as CSV.
   void save(const Path& path) const { check(cuesim_plan_save(get(), path.c_str())); }
 

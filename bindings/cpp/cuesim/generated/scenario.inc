@@ -4,6 +4,9 @@
     return {adopt, detail::ask<cuesim_scenario*>(cuesim_scenario_load, path.c_str())};
   }
 
+  /// What `load` may not have read as it was meant, a line for each doubt.
+  std::string warnings() const { return detail::ask_text(cuesim_scenario_warnings, get()); }
+
   /// Reads scenario text from memory.
   static Scenario parse(Text text) {
     return {adopt, detail::ask<cuesim_scenario*>(cuesim_scenario_parse, text)};

@@ -87,10 +87,74 @@
     check(cuesim_scenario_add_change(handle(this), task, store, amount, at));
   }
 
-  /// Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends.
-  void add_precedence(std::int32_t before, std::int32_t after, double lag = 0,
-                      double max_lag = CUESIM_FOREVER) {
-    check(cuesim_scenario_add_precedence(handle(this), before, after, lag, max_lag));
+  /// Adds a store, whose level must stay from `floor` to its capacity.
+  std::int32_t add_store_with_floor(Text name, double capacity, double initial, double floor) {
+    return ask<std::int32_t>(cuesim_scenario_add_store_with_floor, handle(this), name, capacity,
+                             initial, floor);
+  }
+
+  /// Sets at which limit a store's level stops: one of `CUESIM_CLAMP_*`.
+  void set_clamp(std::int32_t store, std::int32_t clamp) {
+    check(cuesim_scenario_set_clamp(handle(this), store, clamp));
+  }
+
+  /// Makes a store change at a rate while a task runs: under one of its options or, with 0, under
+  /// any. `per` is one of `CUESIM_PER_*`.
+  void add_flow(std::int32_t task, std::int32_t store, double rate, std::int32_t per,
+                std::int32_t option = 0) {
+    check(cuesim_scenario_add_flow(handle(this), task, option, store, rate, per));
+  }
+
+  /// Makes a store change at a rate in a span, whatever the plan. `per` is one of `CUESIM_PER_*`.
+  void add_store_flow(std::int32_t store, double rate, std::int32_t per, double start, double end) {
+    check(cuesim_scenario_add_store_flow(handle(this), store, rate, per, start, end));
+  }
+
+  /// Makes a task add to a store, or take from it, under just one of its options. `at` is one of
+  /// `CUESIM_AT_*`.
+  void add_option_change(std::int32_t task, std::int32_t option, std::int32_t store, double amount,
+                         std::int32_t at) {
+    check(cuesim_scenario_add_option_change(handle(this), task, option, store, amount, at));
+  }
+
+  /// Replaces a resource's capacity in a span.
+  void add_resource_capacity(std::int32_t resource, double capacity, double start, double end) {
+    check(cuesim_scenario_add_resource_capacity(handle(this), resource, capacity, start, end));
+  }
+
+  /// As `add_requirement`, for a hold that needs the resource in a state.
+  void add_requirement_in(std::int32_t task, std::int32_t resource, double demand, Text state,
+                          double setup = 0, double teardown = 0, std::int32_t option = 0) {
+    check(cuesim_scenario_add_requirement_in(handle(this), task, option, resource, demand, setup,
+                                             teardown, state));
+  }
+
+  /// Sets the state of a resource at time 0.
+  void set_initial_state(std::int32_t resource, Text state) {
+    check(cuesim_scenario_set_initial_state(handle(this), resource, state));
+  }
+
+  /// Sets how long a resource takes to change its state, where `*` stands for any state.
+  void set_transition(std::int32_t resource, Text from_state, Text to_state, double duration) {
+    check(cuesim_scenario_set_transition(handle(this), resource, from_state, to_state, duration));
+  }
+
+  /// Makes a resource travel between its tasks' positions, and then settle for so many seconds. The
+  /// `per` of its top speed is one of `CUESIM_PER_*`, and `metric` one of `CUESIM_BY_*`.
+  void set_motion(std::int32_t resource, double speed, std::int32_t per,
+                  double acceleration = CUESIM_FOREVER, double settle = 0,
+                  std::int32_t metric = CUESIM_BY_DISTANCE) {
+    check(cuesim_scenario_set_motion(handle(this), resource, speed, per, acceleration, settle,
+                                     metric));
+  }
+
+  /// Says where a resource must be for a task, in one to three coordinates: always or, unless it is
+  /// `CUESIM_FOREVER`, at `time`.
+  void add_position(std::int32_t task, std::int32_t resource,
+                    const std::vector<double>& coordinates, double time = CUESIM_FOREVER,
+                    std::int32_t option = 0) {
+    check(cuesim_scenario_add_position(handle(this), task, option, resource, coordinates.data(),
+                                       length_of(coordinates), time));
   }
 
   /// Sets the date of the epoch, such as `2027-03-01T00:00:00Z`, in any form that scenario text
@@ -122,4 +186,38 @@
   /// Makes a resource that has no window never available, instead of always.
   void set_resource_needs_window(std::int32_t resource) {
     check(cuesim_scenario_set_resource_needs_window(handle(this), resource));
+  }
+
+  /// Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends.
+  void add_precedence(std::int32_t before, std::int32_t after, double lag = 0,
+                      double max_lag = CUESIM_FOREVER) {
+    check(cuesim_scenario_add_precedence(handle(this), before, after, lag, max_lag));
+  }
+
+  /// As `add_precedence`, from either edge of `before` to either edge of `after`. Each edge is one
+  /// of `CUESIM_AT_*`.
+  void add_precedence_between(std::int32_t before, std::int32_t from_edge, std::int32_t after,
+                              std::int32_t to_edge, double lag = 0,
+                              double max_lag = CUESIM_FOREVER) {
+    check(cuesim_scenario_add_precedence_between(handle(this), before, from_edge, after, to_edge,
+                                                 lag, max_lag));
+  }
+
+  /// If both tasks are placed, puts an edge of `after` from `lag` to `max_lag` after an edge of
+  /// `before`. Each edge is one of `CUESIM_AT_*`.
+  void add_spacing(std::int32_t before, std::int32_t from_edge, std::int32_t after,
+                   std::int32_t to_edge, double lag = 0, double max_lag = CUESIM_FOREVER) {
+    check(cuesim_scenario_add_spacing(handle(this), before, from_edge, after, to_edge, lag,
+                                      max_lag));
+  }
+
+  /// Makes a task lose value at the rate `late` for ending after `time`, and at `early` for ending
+  /// before it. `per` is one of `CUESIM_PER_*`.
+  void set_due(std::int32_t task, double time, double late, std::int32_t per, double early = 0) {
+    check(cuesim_scenario_set_due(handle(this), task, time, late, early, per));
+  }
+
+  /// Sets what a task's weight is multiplied by under one of its options.
+  void set_option_priority(std::int32_t task, std::int32_t option, double priority) {
+    check(cuesim_scenario_set_option_priority(handle(this), task, option, priority));
   }

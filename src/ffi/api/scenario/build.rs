@@ -10,7 +10,8 @@ use crate::ffi::boundary::{
     status::*,
 };
 use crate::scenario::{
-    Decimal, Edge, Id, Objective, Requirement, ResourceId, Scenario, TaskId, Value,
+    Decimal, Edge, Id, Objective, Per, Rate, Requirement, ResourceId, Scenario, StoreId, TaskId,
+    Value,
 };
 
 /// A task weighs its priority times its declared duration. This is the default.
@@ -18,10 +19,19 @@ pub const CUESIM_OBJECTIVE_TIME: i32 = 0;
 /// A task weighs its priority.
 pub const CUESIM_OBJECTIVE_TASKS: i32 = 1;
 
-/// A store changes when the task starts.
+/// When a task starts.
 pub const CUESIM_AT_START: i32 = 0;
-/// A store changes when the task ends.
+/// When a task ends.
 pub const CUESIM_AT_END: i32 = 1;
+
+/// A rate is an amount for each of these units of time, so that it stays exact. Each is its seconds.
+pub const CUESIM_PER_SECOND: i32 = 1;
+/// For each minute.
+pub const CUESIM_PER_MINUTE: i32 = 60;
+/// For each hour: watts, for a store of watt-hours.
+pub const CUESIM_PER_HOUR: i32 = 3600;
+/// For each day.
+pub const CUESIM_PER_DAY: i32 = 86400;
 
 /// As an option's duration: the task's own.
 pub const CUESIM_SAME_DURATION: i32 = -1;
@@ -40,7 +50,8 @@ pub extern "C" fn cuesim_scenario_set_name(
 /// Sets where the clock starts; 0 by default.
 ///
 /// Here and in the calls below, a double stands for the shortest decimal that gives it, so 0.1 is
-/// exactly one tenth. Only a limit, the end of a span and a maximum lag may be `CUESIM_FOREVER`.
+/// exactly one tenth. Only a limit, the end of a span and a maximum lag may be `CUESIM_FOREVER`,
+/// unless a call says otherwise.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_set_epoch(
     scenario: *mut cuesim_scenario,
@@ -194,7 +205,7 @@ pub extern "C" fn cuesim_scenario_add_task(
     )
 }
 
-/// Sets a task's priority, by which its weight is multiplied.
+/// Sets a task's priority, by which its weight is multiplied. A negative one is a cost.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_scenario_set_priority(
     scenario: *mut cuesim_scenario,
@@ -329,9 +340,12 @@ pub extern "C" fn cuesim_scenario_add_requirement(
         task,
         |scenario, task| {
             let option = checked_option(&scenario.tasks[task], option)?;
-            let resource = checked(&scenario.resources, resource)?;
-            let requirement = Requirement::new(resource, finite(demand, "demand")?)
-                .with_margins(finite(setup, "setup")?, finite(teardown, "teardown")?);
+            let requirement = requirement(
+                checked(&scenario.resources, resource)?,
+                demand,
+                setup,
+                teardown,
+            )?;
             Ok(scenario.add_requirement(task, option, requirement)?)
         },
     )
@@ -353,34 +367,7 @@ pub extern "C" fn cuesim_scenario_add_change(
         task,
         |scenario, task| {
             let store = checked(&scenario.stores, store)?;
-            let at = match at {
-                CUESIM_AT_START => Edge::Start,
-                CUESIM_AT_END => Edge::End,
-                _ => return Err(not_one_of(at, "AT")),
-            };
-            Ok(scenario.add_change(task, store, finite(amount, "amount")?, at)?)
-        },
-    )
-}
-
-/// Lets `after` be placed only if `before` is, and start from `lag` to `max_lag` after it ends. One
-/// that would close a cycle is refused, and the message names the cycle.
-#[unsafe(no_mangle)]
-pub extern "C" fn cuesim_scenario_add_precedence(
-    scenario: *mut cuesim_scenario,
-    before: i32,
-    after: i32,
-    lag: f64,
-    max_lag: f64,
-) -> cuesim_status {
-    edit_task(
-        "cuesim_scenario_add_precedence",
-        scenario,
-        after,
-        |scenario, after| {
-            let before = checked(&scenario.tasks, before)?;
-            let (lag, max_lag) = (finite(lag, "lag")?, bound(max_lag, "max_lag")?);
-            Ok(scenario.add_precedence(before, after, lag, max_lag)?)
+            Ok(scenario.add_change(task, store, finite(amount, "amount")?, edge(at)?)?)
         },
     )
 }
@@ -419,7 +406,19 @@ pub(super) fn edit_resource(
     })
 }
 
-fn define<I: Id>(
+pub(super) fn edit_store(
+    call: &str,
+    scenario: *mut cuesim_scenario,
+    store: i32,
+    change: impl FnOnce(&mut Scenario, StoreId) -> Fallible,
+) -> cuesim_status {
+    edit(call, scenario, |scenario| {
+        let store = checked(&scenario.stores, store)?;
+        change(scenario, store).map_err(about("store", &scenario.stores[store].name))
+    })
+}
+
+pub(super) fn define<I: Id>(
     call: &str,
     scenario: *mut cuesim_scenario,
     noun: &str,
@@ -446,10 +445,42 @@ pub(super) fn bound(number: f64, name: &str) -> Fallible<Option<Decimal>> {
     (!open).then(|| finite(number, name)).transpose()
 }
 
-fn span(start: f64, end: f64) -> Fallible<(Decimal, Option<Decimal>)> {
+pub(super) fn requirement(
+    resource: ResourceId,
+    demand: f64,
+    setup: f64,
+    teardown: f64,
+) -> Fallible<Requirement> {
+    let hold = Requirement::new(resource, finite(demand, "demand")?);
+    Ok(hold.with_margins(finite(setup, "setup")?, finite(teardown, "teardown")?))
+}
+
+pub(super) fn edge(at: i32) -> Fallible<Edge> {
+    match at {
+        CUESIM_AT_START => Ok(Edge::Start),
+        CUESIM_AT_END => Ok(Edge::End),
+        _ => Err(not_one_of(at, "AT")),
+    }
+}
+
+pub(super) fn unit_of_time(per: i32) -> Fallible<Per> {
+    match per {
+        CUESIM_PER_SECOND => Ok(Per::Second),
+        CUESIM_PER_MINUTE => Ok(Per::Minute),
+        CUESIM_PER_HOUR => Ok(Per::Hour),
+        CUESIM_PER_DAY => Ok(Per::Day),
+        _ => Err(not_one_of(per, "PER")),
+    }
+}
+
+pub(super) fn exact_rate(amount: f64, name: &str, per: i32) -> Fallible<Rate> {
+    Ok(Rate::new(finite(amount, name)?, unit_of_time(per)?))
+}
+
+pub(super) fn span(start: f64, end: f64) -> Fallible<(Decimal, Option<Decimal>)> {
     Ok((finite(start, "start")?, bound(end, "end")?))
 }
 
-fn not_one_of(value: i32, family: &str) -> Failure {
+pub(super) fn not_one_of(value: i32, family: &str) -> Failure {
     Failure::argument(format_args!("{value} is not one of CUESIM_{family}_*"))
 }

@@ -1,8 +1,11 @@
 //! Making, saving and freeing scenarios, and the numbering of what they hold.
 
 mod build;
+mod flows;
 pub(super) mod query;
+mod resources;
 mod time;
+mod timing;
 
 use std::sync::Arc;
 
@@ -43,7 +46,26 @@ pub extern "C" fn cuesim_scenario_load(
     out: Out<*mut cuesim_scenario>,
 ) -> cuesim_status {
     guard("cuesim_scenario_load", || {
-        write_out(out, || SCENARIOS.add(Scenario::load(path.path()?)?.into()))
+        write_out(out, || {
+            let (mut scenario, warnings) =
+                with_warnings(|warn| Ok(Scenario::load_with(path.path()?, warn)?))?;
+            scenario.inputs.warnings = warnings;
+            SCENARIOS.add(scenario.into())
+        })
+    })
+}
+
+/// What `cuesim_scenario_load` may not have read as it was meant, a line for each doubt. An example
+/// is `1.100` in a table with semicolons. The text is for people, and is empty if all is well.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_scenario_warnings(
+    scenario: *const cuesim_scenario,
+    buffer: TextBuffer,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    inspect("cuesim_scenario_warnings", scenario, |scenario| {
+        buffer.write(capacity, length, &scenario.inputs.warnings)
     })
 }
 
@@ -96,6 +118,19 @@ fn inspect(
     look: impl FnOnce(&Scenario) -> Fallible,
 ) -> cuesim_status {
     guard(call, || SCENARIOS.read(scenario, |scenario| look(scenario)))
+}
+
+/// What `load` reads, and its warnings as lines. If it fails they end the message, since one of them
+/// may be the cause.
+pub(super) fn with_warnings<T>(
+    load: impl FnOnce(&mut dyn FnMut(&str)) -> Fallible<T>,
+) -> Fallible<(T, String)> {
+    let mut warnings = Vec::new();
+    match load(&mut |warning| warnings.push(warning.to_owned())) {
+        Ok(loaded) => Ok((loaded, warnings.join("\n"))),
+        Err(failure) if warnings.is_empty() => Err(failure),
+        Err(failure) => Err(failure.within(format_args!("warning: {}", warnings.join("; ")))),
+    }
 }
 
 /// What a host's number, counted from 1, stands for.

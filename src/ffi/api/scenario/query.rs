@@ -7,7 +7,7 @@ use crate::ffi::boundary::{
     arguments::{Out, Text, TextBuffer, write_array, write_out},
     status::*,
 };
-use crate::scenario::{Named, Requirement, Table, Task, Value};
+use crate::scenario::{Named, OptionId, Requirement, Scenario, Table, Task, TaskId, Value};
 
 /// The scenario's name, which is empty if it has none.
 #[unsafe(no_mangle)]
@@ -308,6 +308,22 @@ pub extern "C" fn cuesim_scenario_attribute_text(
 ) -> cuesim_status {
     inspect_task("cuesim_scenario_attribute_text", scenario, task, |task| {
         buffer.write(capacity, length, &attribute_text(task, &name)?)
+    })
+}
+
+/// Looks at a task under one of its options or, with 0, as it is declared.
+pub(super) fn inspect_way(
+    call: &str,
+    scenario: *const cuesim_scenario,
+    task: i32,
+    option: i32,
+    look: impl FnOnce(&Scenario, TaskId, Option<OptionId>) -> Fallible,
+) -> cuesim_status {
+    inspect(call, scenario, |scenario| {
+        let task = checked(&scenario.tasks, task)?;
+        checked_option(&scenario.tasks[task], option)
+            .and_then(|option| look(scenario, task, option))
+            .map_err(about("task", scenario.task_name(task)))
     })
 }
 
