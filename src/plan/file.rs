@@ -142,7 +142,8 @@ impl Plan {
     ///
     /// Rows and columns may come in any order, below any title, and a task without a row is
     /// unplaced. Times are seconds from the epoch, or dates. Whether an unplaced task is deferred or
-    /// infeasible is decided afresh.
+    /// infeasible is decided afresh. If the scenario has a `store_flow`, a plan whose stores are
+    /// [out of range](Summary::out_of_range) is loaded all the same.
     pub fn load(
         scenario: impl Into<Arc<Scenario>>,
         path: impl AsRef<Path>,
@@ -162,7 +163,7 @@ impl Plan {
         let mut rows = Rows::load(&scenario, path, Strangers::Refused, &mut warn)?;
         let placement = |row: &Row| row.placement.filter(|_| !row.lacks_option);
         let placements = Vec::from_iter(rows.by_task.iter().map(placement));
-        let broken = rows.located(&scenario, check::faults(&scenario, &placements));
+        let broken = rows.located(&scenario, check::faults_of_file(&scenario, &placements));
         rows.faults.extend(broken);
         if !rows.faults.is_empty() {
             return Err(LoadError::invalid(path, rows.faults));

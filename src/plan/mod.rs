@@ -45,5 +45,5 @@ pub use finished::Plan;
 pub(crate) use outcome::Outcome;
 pub use outcome::{Placement, Status};
 pub use planner::{PlanError, Planner, Progress};
-pub use summary::{ResourceUse, Summary};
+pub use summary::{Excursion, ResourceUse, Summary};
 pub(crate) use when::When;

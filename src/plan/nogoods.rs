@@ -186,7 +186,7 @@ fn greedy_plan_of_many_tasks_is_the_same_without_nogoods() {
         toy.resources.iter_mut().for_each(|it| it.windows.clear());
         for task in &mut toy.tasks {
             task.terms.windows.clear();
-            task.changes.clear();
+            task.terms.changes.clear();
         }
         let problem = Compiled::from_text(&toy.to_string()).problem;
         let (mut schedule, mut nogoods, mut skips) =

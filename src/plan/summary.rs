@@ -4,18 +4,23 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::bound::Bounds;
+use super::check;
 use super::compile::Compiled;
 use super::grid::scaled;
 use super::schedule::Schedule;
 use super::source::Source;
 use super::time::Span;
-use crate::scenario::{Decimal, ResourceId, Scenario};
+use crate::scenario::{Decimal, ResourceId, Scenario, StoreId};
 
 /// The text of a summary lists this many of the busiest resources.
 const RESOURCES_SHOWN: usize = 50;
 
-/// What a plan achieves. Plans rank by mandatory tasks placed, then value, then tasks placed, then
-/// the earlier makespan. `Display` gives a few lines for a person to read.
+/// And this many of the first spans in which a store is out of range.
+const EXCURSIONS_SHOWN: usize = 10;
+
+/// What a plan achieves. Plans rank by how little their stores are out of range, then by mandatory
+/// tasks placed, then value, then tasks placed, then the earlier makespan. `Display` gives a few
+/// lines for a person to read.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -57,8 +62,40 @@ pub struct Summary {
     /// How many tasks differ from the plan that it was made from, if it was mended, or made with
     /// pinned rows or a change cost.
     pub tasks_changed: Option<usize>,
+    /// Where and when stores are out of range, in the order of time. Only a scenario with a
+    /// `store_flow` can have such a plan.
+    pub out_of_range: Vec<Excursion>,
+    /// The first of those in words, which need the scenario.
+    excursion_texts: Vec<String>,
     /// The date of the makespan, if the epoch has one.
     finish_date: Option<String>,
+}
+
+/// A span in which a store is below its floor or above its capacity. Times are relative to the epoch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Excursion {
+    /// Which store.
+    pub store: StoreId,
+    /// When its level passes the limit, rounded down to a millisecond or a finer step of the plan.
+    pub from: Decimal,
+    /// When it is back, rounded up. If it never is, the horizon, or else when the last flow or task ends.
+    pub to: Decimal,
+    /// The level that is farthest from the limit.
+    pub worst: Decimal,
+}
+
+impl Excursion {
+    fn text(&self, scenario: &Scenario) -> String {
+        let (store, worst) = (&scenario.stores[self.store], self.worst);
+        let [from, to] = [self.from, self.to].map(|time| scenario.instant_text(time));
+        let (side, limit, way) = match worst <= store.floor {
+            true => ("below its floor", store.floor, "down"),
+            false => ("above its capacity", store.capacity, "up"),
+        };
+        let name = &store.name;
+        format!("{name} is {side} of {limit} from {from} to {to}, {way} to {worst}")
+    }
 }
 
 /// How much of one resource a plan uses, setup and teardown included.
@@ -93,7 +130,18 @@ impl Summary {
             true => (bounds.finish.into(), finish.into()),
             false => (tally.worth, bounds.worth),
         };
+        let out_of_range = match scenario.has_store_flows() {
+            true => {
+                let placement = |it| Some(compiled.placement(scenario, it, schedule.slot(it)?));
+                let placements = Vec::from_iter((0..tasks.len()).map(placement));
+                check::excursions(scenario, &compiled.grids, &placements)
+            }
+            false => Vec::new(),
+        };
+        let shown = out_of_range.iter().take(EXCURSIONS_SHOWN);
         Self {
+            excursion_texts: shown.map(|it| it.text(scenario)).collect(),
+            out_of_range,
             finish_date: scenario
                 .date
                 .map(|_| compiled.source(scenario).time(schedule.finish())),
@@ -107,7 +155,7 @@ impl Summary {
             makespan: time.decimal(finish),
             value_bound: compiled.scale.value(bounds.worth),
             makespan_bound: complete.then(|| time.decimal(bounds.finish)),
-            gap: (high - low).max(0) as f64 / high.max(1) as f64,
+            gap: (high - low).max(0) as f64 / high.abs().max(low.abs()).max(1) as f64,
             optimal: bounds.are_met_by(score),
             resources: resource_use(compiled.source(scenario), schedule),
             grid_step: time.decimal(1),
@@ -137,6 +185,12 @@ impl fmt::Display for Summary {
                 bound if bound == placed => write!(f, " (proved: no plan places more)")?,
                 bound => write!(f, " (not proved the most: up to {bound} may fit)")?,
             }
+        }
+        for (line, text) in self.excursion_texts.iter().enumerate() {
+            write!(f, "\n{:11}{text}", if line == 0 { "stores" } else { "" })?;
+        }
+        if let more @ 1.. = self.out_of_range.len().saturating_sub(EXCURSIONS_SHOWN) {
+            write!(f, "\n{:11}and {more} more out of range", "")?;
         }
         let verdict = |bound: &dyn fmt::Display| match self.optimal {
             true => "(optimal)".into(),

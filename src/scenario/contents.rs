@@ -378,6 +378,11 @@ impl Scenario {
         &self.resources[resource].name
     }
 
+    /// A store's name. Panics if the store is not of this scenario.
+    pub fn store_name(&self, store: StoreId) -> &str {
+        &self.stores[store].name
+    }
+
     /// Whether a task must be placed. Panics if the task is not of this scenario.
     pub fn is_mandatory(&self, task: TaskId) -> bool {
         self.tasks[task].mandatory

@@ -1,8 +1,8 @@
-//! Random scenarios with every kind of rule.
+//! Random scenarios of windows, options, resources, precedences and one store. `rules` adds the rest.
 
 use std::ops::RangeInclusive;
 
-use super::toy::{Need, Resource, SECOND, Span, Task, Terms, Time, Toy};
+use super::toy::{Change, Link, Need, Resource, SECOND, Span, Store, Task, Terms, Time, Toy};
 use crate::random::Streams;
 
 const RESOURCES: usize = 2;
@@ -59,21 +59,25 @@ impl Generator {
         range.start() + self.below((range.end() - range.start() + 1) as usize) as i64
     }
 
-    fn seconds(&mut self, range: RangeInclusive<i64>) -> Time {
+    pub(super) fn seconds(&mut self, range: RangeInclusive<i64>) -> Time {
         Time::from(self.number(range)) * SECOND
     }
 
     /// Mostly zero.
-    fn rarely(&mut self, most: i64) -> Time {
+    pub(super) fn rarely(&mut self, most: i64) -> Time {
         Time::from(self.chance(0.3)) * self.seconds(1..=most)
     }
 
-    fn several<T>(&mut self, chances: &[f64], mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    pub(super) fn several<T>(
+        &mut self,
+        chances: &[f64],
+        mut make: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
         let count = chances.iter().filter(|&&it| self.chance(it)).count();
         (0..count).map(|_| make(self)).collect()
     }
 
-    fn spans(
+    pub(super) fn spans(
         &mut self,
         chances: &[f64],
         starts: RangeInclusive<i64>,
@@ -108,8 +112,10 @@ impl Generator {
                     amount: this.number(1..=resource as i64 + 1) + odd,
                     setup: this.rarely(2),
                     teardown: this.rarely(2),
+                    state: None,
                 }
             }),
+            ..Terms::default()
         }
     }
 
@@ -126,16 +132,22 @@ impl Generator {
         for before in index.saturating_sub(3)..index {
             if self.chance(0.15) {
                 let lag = self.rarely(2);
-                links.push((before, lag, self.chance(0.4).then(|| lag + self.rarely(3))));
+                let max_lag = self.chance(0.4).then(|| lag + self.rarely(3));
+                links.push(Link::after(before, lag, max_lag));
             }
         }
+        let (priority, mandatory) = (self.number(0..=5), self.chance(0.2));
+        let changes = self.several(shape.changes, |it| Change {
+            store: 0,
+            amount: it.number(-3..=3),
+            at_end: it.chance(0.5),
+        });
         Task {
-            terms,
+            terms: Terms { changes, ..terms },
             options,
             min,
-            priority: self.number(0..=5),
-            mandatory: self.chance(0.2),
-            changes: self.several(shape.changes, |it| (it.number(-3..=3), it.chance(0.5))),
+            priority,
+            mandatory,
             links,
             ..Task::default()
         }
@@ -147,14 +159,18 @@ impl Generator {
             capacity: index as i64 + self.number(1..=2),
             windows: self.spans(&[0.2, 0.2], 0..=4, horizon / 2..=horizon),
             outages: self.spans(&[0.3], 0..=horizon, 1..=2),
+            ..Resource::default()
         };
         let (resources, capacity) = ((0..RESOURCES).map(resource).collect(), self.number(1..=6));
         Toy {
             epoch: 0,
             counts_tasks: self.chance(0.3),
             resources,
-            capacity,
-            initial: self.number(0..=capacity),
+            stores: vec![Store {
+                capacity,
+                initial: self.number(0..=capacity),
+                ..Store::default()
+            }],
             tasks: (0..count).map(|index| self.task(shape, index)).collect(),
             horizon: Time::from(horizon) * SECOND,
             ..Toy::default()
@@ -225,7 +241,10 @@ impl Toy {
         };
         let mut toy = Self {
             resources: vec![resource; 1 + random.below(6)],
-            capacity: 1,
+            stores: vec![Store {
+                capacity: 1,
+                ..Store::default()
+            }],
             ..Self::default()
         };
         for index in 0..count {
@@ -235,13 +254,12 @@ impl Toy {
                 task.terms.needs.push(Need {
                     resource,
                     amount: random.number(0..=3),
-                    setup: 0,
-                    teardown: 0,
+                    ..Need::default()
                 });
             }
             for before in 0..index {
                 if random.chance(0.2) {
-                    task.links.push((before, random.rarely(1), None));
+                    task.links.push(Link::after(before, random.rarely(1), None));
                 }
             }
             toy.horizon += task.terms.duration + SECOND;

@@ -2,12 +2,16 @@
 //! scenarios, and one oracle that judges runs by their rules. Neither uses any code of the planner.
 
 mod generator;
+mod levels;
 mod oracle;
-mod toy;
+mod rules;
+mod sequences;
+pub(crate) mod toy;
 
 pub(crate) use generator::Generator;
 pub(crate) use oracle::{Broken, PARTS, Rank, Run, runs_of};
-pub(crate) use toy::{SECOND, Task, Toy};
+pub(crate) use rules::Rule;
+pub(crate) use toy::{SECOND, Task, Toy, UNIT};
 
 /// `PLAN_SEEDS=100` tries a hundred times as many.
 pub(crate) fn seeds(count: u64) -> std::ops::Range<u64> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::toy::{Need, PLACES, SECOND, Span, Terms, Time, Toy, seconds};
+use super::toy::{LinkKind, Need, PLACES, SECOND, Span, Terms, Time, Toy, seconds};
 use crate::plan::{Outcome, Placement, Plan};
 use crate::scenario::OptionId;
 
@@ -14,12 +14,12 @@ pub struct Run {
     pub option: Option<usize>,
     pub start: Time,
     pub end: Time,
-    /// It makes no change at its end, and its successors may not run.
+    /// It makes no change at its end, and its successors may not run. No spacing binds it.
     pub has_failed: bool,
 }
 
 /// By task. A shorter list stands for the first tasks alone.
-type Runs = [Option<Run>];
+pub type Runs = [Option<Run>];
 
 /// A rule that is broken, and by which task.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +38,15 @@ pub enum Broken {
     Precedence(usize),
     /// It starts so much too late.
     MaximumLag(usize, Time),
-    Store,
+    /// The first task and the second of any link but a precedence from an end to a later start, and by
+    /// how much they miss it.
+    Timing(usize, usize, Time),
+    /// It comes too soon after another state.
+    State(usize),
+    /// It comes too soon after another position.
+    Motion(usize),
+    /// This store is out of range.
+    Store(usize),
 }
 
 /// Mandatory tasks placed, value, tasks placed, and finish in seconds.
@@ -65,7 +73,7 @@ impl Run {
     }
 }
 
-fn placed(runs: &Runs) -> impl Iterator<Item = (usize, Run)> + Clone {
+pub(super) fn placed(runs: &Runs) -> impl Iterator<Item = (usize, Run)> + Clone {
     (runs.iter().enumerate()).filter_map(|(task, run)| Some((task, (*run)?)))
 }
 
@@ -80,7 +88,11 @@ fn fits(windows: &[Span], span: Span) -> bool {
 
 impl Toy {
     /// The option's, and then the task's own.
-    fn terms(&self, task: usize, option: Option<usize>) -> impl Iterator<Item = &Terms> + Clone {
+    pub(super) fn terms(
+        &self,
+        task: usize,
+        option: Option<usize>,
+    ) -> impl Iterator<Item = &Terms> + Clone {
         let task = &self.tasks[task];
         let of_option = option.map(|option| &task.options[option]);
         of_option.into_iter().chain([&task.terms])
@@ -93,10 +105,17 @@ impl Toy {
         }
     }
 
-    fn holds(&self, task: usize, run: Run) -> impl Iterator<Item = (&Need, Span)> + Clone {
-        let needs = self.terms(task, run.option).flat_map(|terms| &terms.needs);
-        let holds = needs.map(move |it| (it, run.start - it.setup..run.end + it.teardown));
-        holds.filter(|(need, span)| need.amount > 0 && !span.is_empty())
+    pub(super) fn all_holds(&self, task: usize, run: Run) -> impl Iterator<Item = (&Need, Span)> {
+        // The task's own come first.
+        let of_option = run.option.map(|it| &self.tasks[task].options[it]);
+        let terms = [&self.tasks[task].terms].into_iter().chain(of_option);
+        let needs = terms.flat_map(|terms| &terms.needs);
+        needs.map(move |it| (it, run.start - it.setup..run.end + it.teardown))
+    }
+
+    /// Those that take something for some time.
+    fn holds(&self, task: usize, run: Run) -> impl Iterator<Item = (&Need, Span)> {
+        (self.all_holds(task, run)).filter(|(need, span)| need.amount > 0 && !span.is_empty())
     }
 
     /// What a run breaks whatever the others do.
@@ -149,61 +168,78 @@ impl Toy {
         let holds = placed(runs).flat_map(|(task, run)| self.holds(task, run));
         let holds: Vec<_> = holds.collect();
         for (task, run) in placed(runs) {
-            for &(before, lag, max_lag) in &self.tasks[task].links {
-                let first = runs[before].filter(|first| !first.has_failed);
-                match (first.map(|first| run.start - first.end), max_lag) {
-                    (Some(wait), Some(most)) if wait > most => {
-                        broken.push(Broken::MaximumLag(task, wait - most));
-                    }
-                    (Some(wait), _) if wait >= lag => {}
-                    _ => broken.push(Broken::Precedence(task)),
-                }
-            }
+            broken.extend(self.broken_links(task, runs));
             for (need, span) in self.holds(task, run) {
-                let rivals = holds.iter().filter(|it| it.0.resource == need.resource);
-                let load = rivals
-                    .filter(|it| it.1.contains(&span.start))
-                    .map(|it| it.0.amount);
-                if load.sum::<i64>() > self.resources[need.resource].capacity {
-                    broken.push(Broken::Capacity(task));
-                }
+                let resource = &self.resources[need.resource];
+                let is_overloaded = |time: Time| {
+                    let rivals = holds.iter().filter(|it| it.0.resource == need.resource);
+                    let load = rivals
+                        .filter(|it| it.1.contains(&time))
+                        .map(|it| it.0.amount);
+                    let spans = resource.capacities.iter().filter(|it| it.1.contains(&time));
+                    load.sum::<i64>() > spans.map(|it| it.0).min().unwrap_or(resource.capacity)
+                };
+                let steps = (resource.capacities.iter()).flat_map(|it| [it.1.start, it.1.end]);
+                let mut times = steps.filter(|it| span.contains(it)).chain([span.start]);
+                broken.extend(times.any(is_overloaded).then_some(Broken::Capacity(task)));
             }
         }
         broken
     }
 
-    fn changes(&self, runs: &Runs) -> Vec<(Time, i64)> {
-        let of_task = |(task, run): (usize, Run)| {
-            let changes = self.tasks[task].changes.iter();
-            let made = changes.filter(move |&&(_, at_end)| !(at_end && run.has_failed));
-            made.map(move |&(amount, at_end)| (if at_end { run.end } else { run.start }, amount))
-        };
-        placed(runs).flat_map(of_task).collect()
+    /// The links of a task that is placed.
+    fn broken_links(&self, task: usize, runs: &Runs) -> Vec<Broken> {
+        let mut broken = Vec::new();
+        for link in &self.tasks[task].links {
+            let (tasks, is_required) = (link.tasks(task), link.kind == LinkKind::Precedence);
+            let counts = |run: &Run| !run.has_failed;
+            let is_plain = is_required && link.ends == [true, false] && link.lag >= Some(0);
+            let Some(first) = runs[tasks[0]].filter(counts) else {
+                broken.extend(is_required.then_some(Broken::Precedence(task)));
+                continue;
+            };
+            let Some(second) = runs[tasks[1]].filter(|it| is_required || counts(it)) else {
+                continue;
+            };
+            let edge = |run: Run, is_end| if is_end { run.end } else { run.start };
+            let wait = edge(second, link.ends[1]) - edge(first, link.ends[0]);
+            let early = link.lag.map_or(0, |lag| lag - wait);
+            let late = link.max_lag.map_or(0, |max_lag| wait - max_lag);
+            broken.push(match early.max(late) {
+                ..=0 => continue,
+                missed if !is_plain => Broken::Timing(tasks[0], tasks[1], missed),
+                _ if early > 0 => Broken::Precedence(task),
+                _ => Broken::MaximumLag(task, late),
+            });
+        }
+        broken
     }
 
-    /// The store's level after the changes up to `time`.
-    pub fn level(&self, runs: &Runs, time: Time) -> i64 {
-        let past = self.changes(runs).into_iter().filter(|it| it.0 <= time);
-        self.initial + past.map(|it| it.1).sum::<i64>()
-    }
-
-    fn keep_the_store(&self, runs: &Runs) -> bool {
-        let mut levels = self
-            .changes(runs)
-            .into_iter()
-            .map(|it| self.level(runs, it.0));
-        levels.all(|level| (0..=self.capacity).contains(&level))
+    /// What the runs break between them, though a further run might mend it.
+    fn broken_so_far(&self, runs: &Runs) -> Vec<Broken> {
+        let stores = (0..self.stores.len()).filter(|&it| !self.is_in_range(it, runs));
+        let mut broken = Vec::from_iter(stores.map(Broken::Store));
+        for resource in 0..self.resources.len() {
+            broken.extend(self.broken_states(resource, runs));
+            broken.extend(self.broken_moves(resource, runs));
+        }
+        broken
     }
 
     pub fn broken(&self, runs: &Runs) -> Vec<Broken> {
         let mut broken = self.broken_together(runs);
         broken.extend(placed(runs).flat_map(|(task, run)| self.broken_alone(task, run)));
-        broken.extend((!self.keep_the_store(runs)).then_some(Broken::Store));
+        broken.extend(self.broken_so_far(runs));
         broken
     }
 
+    /// A driven store may be out of range, though the plan then ranks lower, by its `excess`.
+    fn tolerates(&self, broken: &[Broken]) -> bool {
+        (broken.iter()).all(|it| matches!(*it, Broken::Store(s) if self.stores[s].is_driven()))
+    }
+
     pub fn allows(&self, runs: &Runs) -> bool {
-        self.broken(runs).is_empty()
+        self.tolerates(&self.broken(runs))
     }
 }
 
@@ -237,10 +273,17 @@ impl Toy {
         PARTS * task.priority * time.unwrap_or(1) as i64
     }
 
+    /// Among plans of the same `excess`.
     pub fn rank(&self, runs: &Runs) -> Rank {
         let (mut mandatory, mut value, mut count, mut finish) = (0, 0, 0, 0);
         for (index, run) in placed(runs) {
-            let (task, weight) = (&self.tasks[index], Time::from(self.weight(index)));
+            let task = &self.tasks[index];
+            let factor = run.option.and_then(|it| task.options[it].factor);
+            let weight = Time::from(self.weight(index) * factor.unwrap_or(1));
+            if let Some((due, late, early)) = task.due {
+                let rate = if run.end > due { late } else { early };
+                value -= Time::from(PARTS * rate) * (run.end - due).abs() / SECOND;
+            }
             mandatory += usize::from(task.mandatory);
             value += task.min.map_or(weight, |_| {
                 weight * (run.end - run.start) / task.terms.duration
@@ -263,14 +306,15 @@ impl Toy {
         let key = |t: usize| (!self.tasks[t].mandatory, -self.weight(t), closes(t), t);
         let keys: Vec<_> = (0..count).map(key).collect();
         for _ in 0..count {
-            let ready = |&t: &usize| !taken[t] && self.tasks[t].links.iter().all(|l| taken[l.0]);
+            let ready =
+                |&t: &usize| !taken[t] && self.tasks[t].links.iter().all(|l| taken[l.other]);
             let task = (0..count).filter(ready).min_by_key(|&t| keys[t]).unwrap();
             taken[task] = true;
             let mut choices = self.runs(task);
             choices.sort_by_key(|run| (run.start - run.end, run.end, run.option));
             runs[task] = choices.into_iter().find(|&run| {
                 runs[task] = Some(run);
-                self.broken_together(&runs).is_empty() && self.keep_the_store(&runs)
+                self.broken_together(&runs).is_empty() && self.tolerates(&self.broken_so_far(&runs))
             });
         }
         runs
@@ -287,7 +331,7 @@ impl Toy {
                     let longer = choices.map(|run| [&runs[..], &[run]].concat());
                     open.extend(longer.filter(|runs| self.broken_together(runs).is_empty()));
                 }
-                None if self.keep_the_store(&runs) => visit(&runs),
+                None if self.tolerates(&self.broken_so_far(&runs)) => visit(&runs),
                 None => {}
             }
         }

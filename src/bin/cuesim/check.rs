@@ -25,6 +25,7 @@ pub fn execute(arguments: &Arguments) -> Fallible {
     };
     let plan = input::plan(&scenario, path)?;
     summary.plan(&plan);
-    summary.row("valid", path.display());
+    let is_valid = plan.summary().out_of_range.is_empty();
+    summary.row(if is_valid { "valid" } else { "flagged" }, path.display());
     summary.print_and_judge(&plan)
 }

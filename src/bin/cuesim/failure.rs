@@ -13,8 +13,8 @@ use crate::summary::counted;
 pub type Fallible<T = ()> = Result<T, Failure>;
 
 pub enum Failure {
-    /// The work is done, but this many mandatory tasks are unplaced.
-    Unplaced(usize),
+    /// The work is done, but the plan does these things that it should not.
+    FallsShort(Vec<String>),
     InvalidPlan(PathBuf, Vec<Fault>),
     /// A plan cannot be mended, since its pinned rows break these rules.
     Pins(PathBuf, Vec<Fault>),
@@ -31,10 +31,7 @@ impl Failure {
 
     pub fn report(self) -> ExitCode {
         let (conclusion, status) = match self {
-            Self::Unplaced(count) => (
-                format!("the plan leaves out {}", counted(count, "mandatory task")),
-                1,
-            ),
+            Self::FallsShort(ways) => (format!("the plan {}", ways.join(", and ")), 1),
             Self::InvalidPlan(path, faults) => {
                 list(&path, &faults);
                 (

@@ -76,12 +76,28 @@ impl Summary {
         print(&self.0)
     }
 
-    /// Prints, and then fails if the plan leaves out a mandatory task.
+    /// Prints, and then fails if the plan leaves out a mandatory task, or has a store out of range.
     pub fn print_and_judge(self, plan: &Plan) -> Fallible {
         self.print()?;
-        match plan.summary().mandatory_total - plan.summary().mandatory_placed {
-            0 => Ok(()),
-            unplaced => Err(Failure::Unplaced(unplaced)),
+        let (summary, mut shortfalls) = (plan.summary(), Vec::new());
+        if let Some(first) = summary.out_of_range.first() {
+            let is_alone = summary
+                .out_of_range
+                .iter()
+                .all(|it| it.store == first.store);
+            let name = plan.scenario().store_name(first.store);
+            let others = if is_alone { "" } else { " and other stores" };
+            shortfalls.push(format!("lets {name}{others} go out of range"));
+        }
+        if let unplaced @ 1.. = summary.mandatory_total - summary.mandatory_placed {
+            shortfalls.push(format!(
+                "leaves out {}",
+                counted(unplaced, "mandatory task")
+            ));
+        }
+        match shortfalls.is_empty() {
+            true => Ok(()),
+            false => Err(Failure::FallsShort(shortfalls)),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The placements under check, and the checker's own arithmetic: 128-bit steps of a decimal grid.
 
 use super::fault::Fault;
+use super::level::decimal;
 use crate::plan::grid::{Grid, Grids};
 use crate::plan::outcome::Placement;
-use crate::scenario::{Decimal, Scenario, TaskId, Windows};
+use crate::scenario::{Decimal, Requirement, Scenario, TaskId, Way, Windows};
 
 /// A plan's times may have this many more decimal places than the scenario's grid.
 const EXTRA_PLACES: i32 = 17;
@@ -16,7 +17,7 @@ const HUGE: i128 = 10_i128.pow(37);
 pub(in crate::plan) struct Entry {
     pub placement: Placement,
     pub has_started: bool,
-    /// It makes no change at its end, and its successors may not run.
+    /// It makes no change at its end, and counts as unplaced in its links.
     pub has_failed: bool,
 }
 
@@ -26,7 +27,7 @@ pub(super) struct Sheet<'a> {
     /// By task.
     pub entries: &'a [Option<Entry>],
     /// Times are compared as whole numbers of steps of 10 to the minus this.
-    places: i32,
+    pub places: i32,
 }
 
 impl<'a> Sheet<'a> {
@@ -66,6 +67,27 @@ impl<'a> Sheet<'a> {
         Some(self.run(placement)).filter(|run| run.iter().all(|time| time.abs() < HUGE / 2))
     }
 
+    pub fn way(&self, task: TaskId, entry: Entry) -> Way<'a> {
+        self.scenario.tasks[task].way(entry.placement.option)
+    }
+
+    /// When a task that has this run holds a resource.
+    pub fn with_margins(&self, [start, end]: [i128; 2], hold: &Requirement) -> [i128; 2] {
+        [
+            start - self.time(hold.setup),
+            end + self.time(hold.teardown),
+        ]
+    }
+
+    /// How many more places its times have than the grid.
+    pub fn extra_places(&self) -> i32 {
+        self.places - self.grids.time.places
+    }
+
+    pub fn instant(&self, time: i128) -> Decimal {
+        decimal(time.into(), self.places)
+    }
+
     pub fn length(&self, length: i128) -> String {
         shown(length, self.places)
     }
@@ -78,8 +100,7 @@ impl<'a> Sheet<'a> {
 
     /// One of the scenario's times.
     pub fn time(&self, time: Decimal) -> i128 {
-        let own = self.grids.time.places;
-        widened(steps(time, own), self.places - own)
+        widened(steps(time, self.grids.time.places), self.extra_places())
     }
 
     fn end(&self, end: Option<Decimal>) -> i128 {

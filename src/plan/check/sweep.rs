@@ -2,12 +2,12 @@
 
 use crate::scenario::TaskId;
 
-/// At a time, a task moves a sum by an amount. Shifts sort field by field.
+/// At a time, a task or else the scenario moves a sum by an amount. Shifts sort field by field.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Shift {
     pub time: i128,
     pub amount: i128,
-    pub task: TaskId,
+    pub task: Option<TaskId>,
     pub has_started: bool,
 }
 
@@ -17,7 +17,7 @@ pub(super) fn breaches(
     mut shifts: Vec<Shift>,
     initial: i128,
     capacity: i128,
-) -> Vec<(i128, i128, TaskId)> {
+) -> Vec<(i128, i128, Option<TaskId>)> {
     shifts.sort_unstable();
     let started: Vec<Shift> = shifts.iter().copied().filter(|it| it.has_started).collect();
     match sweep(&started, initial, capacity).is_empty() {
@@ -26,7 +26,7 @@ pub(super) fn breaches(
     }
 }
 
-fn sweep(shifts: &[Shift], mut sum: i128, capacity: i128) -> Vec<(i128, i128, TaskId)> {
+fn sweep(shifts: &[Shift], mut sum: i128, capacity: i128) -> Vec<(i128, i128, Option<TaskId>)> {
     let mut found = Vec::new();
     for instant in shifts.chunk_by(|a, b| a.time == b.time) {
         let before = sum;

@@ -20,7 +20,7 @@ fn broken(sheet: &Sheet, id: TaskId, placement: Placement) -> Vec<String> {
         min_duration,
         priority: _,
         due: _,
-        physics: _,
+        physics: _, // See `level`, `state` and `motion`.
         mandatory: _,
         needs_option,
         pin,

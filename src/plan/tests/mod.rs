@@ -1,6 +1,7 @@
 //! The planner against a slow, obvious oracle, and against cases with known answers.
 
 mod answers;
+mod checker;
 mod control;
 mod edit_properties;
 mod edits;

@@ -6,7 +6,7 @@ use crate::{
     plan::{Plan, revise::Usage},
     scenario::{ResourceId, StoreId, TaskId},
     sim::{Phase, Simulation, Timeline},
-    testing::{Broken, SECOND, Toy, runs_of},
+    testing::{Broken, SECOND, Toy, runs_of, toy::seconds},
     trace::{Kind, Trace},
 };
 
@@ -65,9 +65,10 @@ pub(super) fn execution(simulation: &Simulation, toy: &Toy, outages: &[(Resource
             Broken::Length(_) | Broken::Step(_, false) => true,
             Broken::Horizon(task) => warns(trace, &format!("t{task} overruns")),
             Broken::Window(task) => warns(trace, &format!("t{task} overruns")),
-            Broken::Store => warns(trace, "s goes to"),
+            Broken::Store(_) => warns(trace, "s goes to"),
             // An end between two points of the grid counts as the later.
             Broken::MaximumLag(_, late) => late < SECOND / 1_000_000_000,
+            Broken::Timing(..) | Broken::State(_) | Broken::Motion(_) => false,
             Broken::Step(_, true) | Broken::Pin(_) => false,
             Broken::Outage(_) | Broken::Capacity(_) | Broken::Precedence(_) => false,
         };
@@ -76,12 +77,12 @@ pub(super) fn execution(simulation: &Simulation, toy: &Toy, outages: &[(Resource
     starts_and_ends(timeline, trace);
     assert_eq!(
         timeline.level(StoreId(0)),
-        toy.level(&runs, i128::MAX).into()
+        seconds(toy.level(0, &runs, i128::MAX))
     );
     let usage = Usage::of(timeline.scenario(), &timeline.standings());
     for &(time, level) in &usage.levels[0].steps {
         let time = time.to_wide_grid(SECOND.ilog10() as i32).unwrap();
-        assert_eq!(level, toy.level(&runs, time).into());
+        assert_eq!(level, seconds(toy.level(0, &runs, time)));
     }
 }
 
