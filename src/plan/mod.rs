@@ -14,6 +14,7 @@ mod greedy;
 mod grid;
 mod lists;
 mod mend;
+mod network;
 mod nogoods;
 mod objective;
 mod outcome;

@@ -92,33 +92,40 @@ impl Problem {
         self.predecessors(task).iter().chain(self.successors(task))
     }
 
+    /// The predecessors without which a task cannot be placed.
+    #[inline]
+    pub fn needed_predecessors(&self, task: usize) -> impl Iterator<Item = usize> {
+        self.constraints.temporal.needed(task)
+    }
+
     /// Marks, by task, all that the marked tasks need too.
     pub fn add_ancestors(&self, marked: &mut [bool]) {
         let mut open = Vec::from_iter((0..marked.len()).filter(|&task| marked[task]));
         while let Some(task) = open.pop() {
-            let needed = self
-                .predecessors(task)
-                .iter()
-                .filter(|link| link.is_required);
-            open.extend(
-                needed
-                    .map(|it| it.task)
-                    .filter(|&it| !std::mem::replace(&mut marked[it], true)),
-            );
+            let needed = self.needed_predecessors(task);
+            open.extend(needed.filter(|&it| !std::mem::replace(&mut marked[it], true)));
         }
     }
 
-    /// By task, the longest path of precedences from its start to the finish.
+    /// The least and the greatest length of a task, in any mode.
+    pub fn lengths(&self, task: usize) -> Span {
+        let of_mode = |mode: usize| Span::new(self.modes[mode].shortest, self.modes[mode].longest);
+        let all = self.modes_of(task).map(of_mode).reduce(Span::hull);
+        all.unwrap_or(Span::new(0, 0))
+    }
+
+    /// By task, the longest path from its start to the finish, through tasks that need it.
     pub fn tails(&self) -> Vec<Ticks> {
+        let run = |task: usize| {
+            let own = self.modes_of(task).map(|mode| self.modes[mode].longest);
+            Span::new(0, own.min().unwrap_or(0))
+        };
         let mut tails = vec![0; self.tasks.len()];
         for task in self.order().into_iter().rev() {
-            let after = self
-                .successors(task)
-                .iter()
-                .filter(|link| link.is_precedence());
-            let after = after.map(|link| link.lag + tails[link.task]).max();
-            let own = self.modes_of(task).map(|mode| self.modes[mode].longest);
-            tails[task] = own.min().unwrap_or(0) + after.unwrap_or(0);
+            let own = run(task);
+            let after = self.successors(task).iter().filter(|link| link.is_required);
+            let through = |link: &Link| link.offsets(own, run(link.task)).from + tails[link.task];
+            tails[task] = after.map(through).fold(own.to, Ticks::max);
         }
         tails
     }
@@ -167,9 +174,8 @@ impl Problem {
 
     /// Whether anything but resources and plain precedences can keep a task out.
     pub fn is_tight(&self) -> bool {
-        let mut links = self.constraints.temporal.predecessors.all();
         self.constraints.may_be_violated()
-            || links.any(|link| link.max_lag < FOREVER)
+            || self.constraints.temporal.can_hold_back()
             || (0..self.tasks.len()).any(|task| self.window_hull(task).to < FOREVER)
     }
 

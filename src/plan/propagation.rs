@@ -1,5 +1,6 @@
 //! Tightens windows through the lags, forward and backward, for tasks that are all to be placed.
 
+use super::network;
 use super::problem::Problem;
 use super::room::Room;
 use super::slot::Limits;
@@ -28,6 +29,14 @@ impl Propagation {
         order.retain(|&task| wanted[task]);
         // A task is stale until it has been looked at since its neighbours last changed.
         let (mut live, mut is_stale) = (wanted.to_vec(), wanted.to_vec());
+        // Passes would have to go round a cycle until it reached the end of a window.
+        if problem.constraints.temporal.has_general_links {
+            for cycle in network::cycles(problem, wanted) {
+                if live[cycle[0]] {
+                    (found.contradictions).push(take_linked(problem, &mut live, cycle[0]));
+                }
+            }
+        }
         for _ in 0..MOST_PASSES {
             for &task in &order {
                 if !(live[task] && std::mem::take(&mut is_stale[task])) {

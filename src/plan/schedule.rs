@@ -10,6 +10,7 @@ use super::problem::Problem;
 use super::room::Room;
 use super::slot::{Limits, Slot, Slots, SoftRules};
 use super::time::{Amount, FOREVER, Span, Ticks};
+use crate::scenario::Edge;
 
 /// A schedule apart from its problem, for an owner that keeps both.
 #[derive(Clone, Debug, Default)]
@@ -186,6 +187,14 @@ impl<'p> Schedule<'p> {
     #[inline]
     pub fn beside_placed(&self, task: usize) -> Limits {
         (self.problem.constraints.temporal).beside_placed(self.slots(), task, Limits::NONE)
+    }
+
+    /// Tells the one instant at which a task starts, or ends, if it is placed.
+    pub fn edges(&self) -> impl Fn(usize, Edge) -> Option<Span> + Copy {
+        |task, edge| {
+            let time = self.slot(task)?.run.edge(edge);
+            Some(Span::new(time, time))
+        }
     }
 
     /// Narrows the limits of an unplaced task by every hard rule, and with a `horizon` by the soft

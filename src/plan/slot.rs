@@ -62,6 +62,15 @@ impl Limits {
         }
     }
 
+    /// What both allow, under these limits' soft rules.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            starts: self.starts.and(other.starts),
+            ends: self.ends.and(other.ends),
+            ..self
+        }
+    }
+
     pub fn starting_from(mut self, time: Ticks) -> Self {
         self.starts.from = self.starts.from.max(time);
         self

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Bounds, Load, Prospect, disjoint_sum};
+use crate::plan::network;
 use crate::plan::problem::Problem;
 use crate::plan::propagation::Propagation;
 use crate::plan::time::{FOREVER, Profile, Span, Ticks};
@@ -23,6 +24,10 @@ pub(super) fn certain_loss(problem: &Problem, bounds: &Bounds) -> usize {
     for (profile, mut loads) in problem.resources().iter().zip(bounds.loads(problem)) {
         loads.retain(|(load, _)| wanted[load.task]);
         losses.extend(overloads(profile, &loads));
+    }
+    if problem.constraints.temporal.can_hold_back() {
+        let cycles = network::cycles(problem, &wanted);
+        losses.extend(cycles.into_iter().map(|tasks| (1, tasks)));
     }
     problem.add_ancestors(&mut wanted);
     let contradictions = Propagation::of(problem, &wanted, FOREVER).contradictions;

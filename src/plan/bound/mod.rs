@@ -8,11 +8,13 @@ mod value;
 use std::sync::OnceLock;
 
 use super::constraint::Link;
+use super::network::{Member, Network};
 use super::objective::{Score, Tally, Worth};
 use super::problem::Problem;
 use super::room::Room;
 use super::slot::Limits;
 use super::time::{Amount, FOREVER, Span, Ticks};
+use crate::scenario::Edge;
 
 /// Why a task fits in no plan.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +23,7 @@ pub(super) enum Obstacle {
     Predecessor(usize),
     /// It would take this store above its capacity, or else below zero, whatever the others do.
     Store { store: usize, overflows: bool },
-    /// Even alone it has no room, given when its predecessors can end.
+    /// Even alone it has no room, given when the tasks that it needs can run.
     Room,
 }
 
@@ -109,14 +111,29 @@ impl Bounds {
         score.tally == self.complete && score.finish.0 <= self.finish
     }
 
-    /// The starts that a task's predecessors allow in any plan.
-    pub fn limits(&self, problem: &Problem, task: usize) -> Result<Limits, Obstacle> {
+    /// What the tasks that it needs allow a task in any plan.
+    fn limits(&self, problem: &Problem, task: usize) -> Result<Limits, Obstacle> {
         let mut limits = Limits::NONE;
-        for link in precedences(problem, task) {
-            let before = self.prospects[link.task].map_err(|_| Obstacle::Predecessor(link.task))?;
-            link.follow(before.ends, &mut limits);
+        for link in problem
+            .predecessors(task)
+            .iter()
+            .filter(|it| it.is_required)
+        {
+            let edge = self.edge(problem, link.task, link.from);
+            link.follow(edge.ok_or(Obstacle::Predecessor(link.task))?, &mut limits);
         }
         Ok(limits)
+    }
+
+    /// When a task may start, or end, in any plan. `None` if it fits in none.
+    pub fn edge(&self, problem: &Problem, task: usize, edge: Edge) -> Option<Span> {
+        let Prospect {
+            first_start, ends, ..
+        } = self.prospects[task].ok()?;
+        Some(match edge {
+            Edge::Start => Span::new(first_start, ends.to - problem.lengths(task).from),
+            Edge::End => ends,
+        })
     }
 
     fn prospect(
@@ -148,7 +165,9 @@ impl Bounds {
                 false => empty.longest(task, mode, limits, shape.longest)?,
             };
             let closes = problem.windows[mode].last()?.to;
-            let last_end = closes.min(limits.starts.to + shape.longest);
+            let last_end = closes
+                .min(limits.starts.to + shape.longest)
+                .min(limits.ends.to);
             Some(Prospect {
                 first_start: first.span.from,
                 ends: Span::new(first.earliest(first.shortest).run.to, last_end),
@@ -217,6 +236,20 @@ impl Bounds {
         loads
     }
 
+    /// The longest path through all links, which a complete plan has to keep. If they contradict each
+    /// other there is no such plan, and any time will do.
+    fn longest_path(&self, problem: &Problem) -> Ticks {
+        let member = |task: usize| {
+            let prospect = self.prospects[task].ok()?;
+            Some(Member {
+                lengths: Span::new(prospect.length, problem.lengths(task).to),
+                earliest: Span::new(prospect.first_start, prospect.ends.from),
+            })
+        };
+        let mut network = Network::of(problem, member);
+        network.next_cycle().map_or(network.finish(), |_| 0)
+    }
+
     /// The longer of the critical path and the time that each resource needs for its work.
     fn earliest_finish(
         &self,
@@ -225,6 +258,9 @@ impl Bounds {
         loads: &[Vec<(Load, Prospect)>],
     ) -> Ticks {
         let (mut finish, mut tails) = (problem.floor, vec![0; order.len()]);
+        if problem.constraints.temporal.has_general_links {
+            finish = finish.max(self.longest_path(problem));
+        }
         for &task in order.iter().rev() {
             let Ok(prospect) = self.prospects[task] else {
                 continue;

@@ -15,4 +15,4 @@ pub(super) use cumulative::Need;
 pub(super) use interface::{Attempt, Boundary, Constraint, Cut, Zone};
 pub(super) use penalty::{Penalty, Scale};
 pub(super) use reservoir::{Breach, Change, Reservoir, Shift};
-pub(super) use temporal::Link;
+pub(super) use temporal::{Demand, Link, Temporal};

@@ -7,6 +7,7 @@ use super::interface::{Attempt, Boundary, Constraint, Cut};
 use crate::plan::lists::Lists;
 use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
+use crate::plan::survey::FARTHEST;
 use crate::plan::time::{DAWN, FOREVER, Span, Stretch, Ticks};
 use crate::scenario::{self, Edge, TaskId, Timing};
 
@@ -57,6 +58,11 @@ impl Link {
         self.is_required && (self.from, self.to) == (Edge::End, Edge::Start) && self.lag >= 0
     }
 
+    /// Whether the second can never start before the first.
+    pub fn keeps_order(&self) -> bool {
+        self.to == Edge::Start && self.lag >= 0
+    }
+
     /// Narrows the limits of the second task, given when the first's edge may be.
     #[inline]
     pub fn follow(&self, edge: Span, limits: &mut Limits) {
@@ -90,8 +96,38 @@ impl Link {
         (lag - self.max_lag).max(0) + (lag - self.lag).min(0)
     }
 
+    /// By how much the second run may be shifted against the first. For two that start together,
+    /// that is the least and the greatest distance between their starts.
+    #[inline]
+    pub fn offsets(&self, first: Span, second: Span) -> Span {
+        let lag = second.edge(self.to) - first.edge(self.from);
+        Span::new(self.lag - lag, self.max_lag - lag)
+    }
+
     pub fn allows(&self, first: Span, second: Span) -> bool {
         (self.lag..=self.max_lag).contains(&(second.edge(self.to) - first.edge(self.from)))
+    }
+}
+
+/// What one link asks of one of its tasks.
+#[derive(Clone, Copy)]
+pub(in crate::plan) struct Demand {
+    pub link: Link,
+    /// Whether that task is the link's second.
+    pub is_second: bool,
+    pub limits: Limits,
+}
+
+impl Demand {
+    /// Why it sets a lower limit, or else an upper one.
+    fn purpose(&self, source: Source, is_lower: bool) -> String {
+        let (link, name) = (&self.link, &source.task(self.link.task).name);
+        match (link.is_precedence() && self.is_second, is_lower) {
+            (true, true) => format!("to follow {name}"),
+            (true, false) => format!("to keep the maximum lag after {name}"),
+            _ if link.is_required => format!("to keep its precedence with {name}"),
+            _ => format!("to keep its spacing with {name}"),
+        }
     }
 }
 
@@ -102,9 +138,52 @@ pub(in crate::plan) struct Temporal {
     pub successors: Lists<Link>,
     /// Tasks before this had all their links when they were added.
     known_tasks: usize,
+    /// Whether some link is no plain precedence.
+    pub has_general_links: bool,
 }
 
 impl Temporal {
+    /// The predecessors without which a task cannot be placed.
+    #[inline]
+    pub fn needed(&self, task: usize) -> impl Iterator<Item = usize> {
+        let links = self.predecessors[task].iter();
+        links.filter(|link| link.is_required).map(|link| link.task)
+    }
+
+    /// Whether some link can hold a task back, so that one that is placed can keep another out.
+    pub fn can_hold_back(&self) -> bool {
+        (self.predecessors.all()).any(|link| link.max_lag < FOREVER || !link.is_required)
+    }
+
+    /// A task's links, each with what it leaves the task. `edges` tells when the other task's edge
+    /// may be, unless that task does not count.
+    #[inline]
+    pub fn demands(
+        &self,
+        task: usize,
+        edges: impl Fn(usize, Edge) -> Option<Span> + Copy,
+    ) -> impl Iterator<Item = Demand> {
+        let of_first = self.predecessors[task].iter().filter_map(move |&link| {
+            let mut limits = Limits::NONE;
+            link.follow(edges(link.task, link.from)?, &mut limits);
+            Some(Demand {
+                link,
+                is_second: true,
+                limits,
+            })
+        });
+        let of_second = self.successors[task].iter().filter_map(move |&link| {
+            let mut limits = Limits::NONE;
+            link.precede(edges(link.task, link.to)?, &mut limits);
+            Some(Demand {
+                link,
+                is_second: false,
+                limits,
+            })
+        });
+        of_first.chain(of_second)
+    }
+
     /// What a task's predecessors leave it, or `None` while one that it needs is unplaced.
     #[inline]
     pub fn after_predecessors(&self, slots: &Slots, task: usize) -> Option<Limits> {
@@ -138,34 +217,43 @@ impl Temporal {
     /// The tasks that this one needs, and that are unplaced.
     #[inline]
     fn missing(&self, slots: &Slots, task: usize) -> impl Iterator<Item = usize> {
-        let needed = self.predecessors[task].iter().filter(|it| it.is_required);
-        needed.map(|it| it.task).filter(|&it| slots[it].is_none())
+        self.needed(task).filter(|&it| slots[it].is_none())
     }
 
-    /// Names the predecessors that confine a task's start to `starts`, given when each may end.
-    pub fn explain_starts(
-        &self,
-        source: Source,
-        task: usize,
-        starts: Span,
-        ends: impl Fn(usize) -> Option<Span>,
-    ) -> String {
-        let links = self.predecessors[task]
-            .iter()
-            .filter(|it| it.is_precedence());
-        let mut links = links.filter_map(|link| Some((link, ends(link.task)?)));
-        let mut demands = Vec::new();
-        let binding = (links.clone()).find(|(link, ends)| ends.from + link.lag == starts.from);
-        if let Some((link, _)) = binding {
-            let (time, name) = (source.time(starts.from), &source.task(link.task).name);
-            demands.push(format!("no earlier than {time} to follow {name}"));
-        }
-        let binding = links.find(|(link, ends)| ends.to + link.max_lag == starts.to);
-        if let Some((link, _)) = binding.filter(|_| starts.to < FOREVER) {
-            let (time, name) = (source.time(starts.to), &source.task(link.task).name);
-            demands.push(format!("by {time} to keep the maximum lag after {name}"));
-        }
-        format!("it must start {}", demands.join(" and "))
+    /// Names the links that confine a task most. `None` if none confines it.
+    pub fn explain_demands(source: Source, demands: &[Demand]) -> Option<String> {
+        let of_edge = |(edge, verb): (Edge, &str)| {
+            let span = |demand: &&Demand| demand.limits.edge(edge);
+            let lower = (demands.iter().min_by_key(|it| -span(it).from))
+                .map(|it| (it, span(&it).from))
+                .filter(|&(_, time)| time > 0)
+                .map(|(it, time)| (source.time(time), it.purpose(source, true)))
+                .map(|(time, purpose)| format!("no earlier than {time} {purpose}"));
+            let upper = (demands.iter().min_by_key(|it| span(it).to))
+                .filter(|it| span(it).to < FARTHEST)
+                .map(|it| (source.time(span(&it).to), it.purpose(source, false)))
+                .map(|(time, purpose)| format!("by {time} {purpose}"));
+            let both = lower.into_iter().chain(upper);
+            both.reduce(|lower, upper| format!("{lower} and {upper}"))
+                .map(|limits| format!("{verb} {limits}"))
+        };
+        let edges = [(Edge::Start, "start"), (Edge::End, "end")].into_iter();
+        let all = edges
+            .filter_map(of_edge)
+            .reduce(|start, end| format!("{start}, and {end}"));
+        Some(format!("it must {}", all?))
+    }
+
+    fn push_links(
+        &mut self,
+        before: impl Iterator<Item = Link>,
+        after: impl Iterator<Item = Link>,
+    ) {
+        let mut is_general = self.has_general_links;
+        let mut note = |link: &Link| is_general |= !link.is_precedence();
+        self.predecessors.push(before.inspect(&mut note));
+        self.successors.push(after.inspect(&mut note));
+        self.has_general_links = is_general;
     }
 }
 
@@ -184,23 +272,27 @@ impl Constraint for Temporal {
     fn add_task(&mut self, source: Source, task: usize) {
         let (scenario, id) = (source.scenario, TaskId(task as u32));
         if task >= self.known_tasks {
-            // A host has added it, so the earlier tasks that it follows have yet to hear of it.
+            // A host has added it, so the earlier tasks that it is linked to have yet to hear of it.
             let earlier = scenario
                 .incoming(id)
                 .filter(|it| it.before.index() < self.known_tasks);
             for it in earlier {
                 (self.successors).append(it.before.index(), Link::of(it, id, source));
             }
+            let earlier = scenario
+                .outgoing(id)
+                .filter(|it| it.after.index() < self.known_tasks);
+            for it in earlier {
+                (self.predecessors).append(it.after.index(), Link::of(it, id, source));
+            }
             if task + 1 == scenario.tasks.len() {
                 self.known_tasks = task + 1;
             }
         }
-        (self.predecessors).push(
+        self.push_links(
             scenario
                 .incoming(id)
                 .map(|it| Link::of(it, it.before, source)),
-        );
-        (self.successors).push(
             scenario
                 .outgoing(id)
                 .map(|it| Link::of(it, it.after, source)),
@@ -290,8 +382,10 @@ impl Constraint for Temporal {
         };
         let mut rule = Self::default();
         for &task in cut.tasks {
-            (rule.predecessors).push(self.predecessors[task].iter().filter_map(inside));
-            (rule.successors).push(self.successors[task].iter().filter_map(inside));
+            rule.push_links(
+                self.predecessors[task].iter().filter_map(inside),
+                self.successors[task].iter().filter_map(inside),
+            );
         }
         (rule, ())
     }
@@ -307,10 +401,14 @@ impl Constraint for Temporal {
     ) -> Option<String> {
         let mut missing = self.missing(slots, task).peekable();
         missing.peek()?;
-        Some(format!(
-            "it must follow {}, not placed",
-            source.list(missing)
-        ))
+        let mut lacking = self.predecessors[task]
+            .iter()
+            .filter(|it| it.is_required && slots[it.task].is_none());
+        let verb = match lacking.all(Link::keeps_order) {
+            true => "must follow",
+            false => "needs",
+        };
+        Some(format!("it {verb} {}, not placed", source.list(missing)))
     }
 }
 

@@ -3,8 +3,10 @@
 //! This finds out which run of the task to ask about, and speaks of windows. Each rule says what it
 //! has against a run.
 
+mod links;
 mod windows;
 
+use std::cell::Cell;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -12,15 +14,15 @@ use foldhash::HashMap;
 
 use super::bound::{Bounds, Obstacle};
 use super::compile::Compiled;
-use super::constraint::{Attempt, Constraint, Reservoir};
-use super::greedy;
+use super::constraint::{Attempt, Constraint, Demand, Reservoir, Temporal};
 use super::outcome::Outcome;
-use super::problem::Problem;
+use super::problem::{Mode, Problem};
 use super::room::{Opening, Room};
 use super::schedule::Schedule;
 use super::slot::{Limits, Slot, SoftRules};
 use super::source::{NAMED, Source};
 use super::time::{FOREVER, Span, Ticks};
+use super::{greedy, network};
 use crate::scenario::Scenario;
 
 /// What is known of why a task that now fits was left out.
@@ -115,6 +117,8 @@ pub(super) struct Reasons<'a> {
     /// Nothing can begin before this.
     now: Ticks,
     history: History,
+    /// What is left for all searches for cycles of lags.
+    steps: Cell<usize>,
 }
 
 impl<'a> Reasons<'a> {
@@ -133,6 +137,7 @@ impl<'a> Reasons<'a> {
             schedule,
             now,
             history,
+            steps: Cell::new(network::ample_steps(&compiled.problem)),
         }
     }
 
@@ -175,9 +180,10 @@ impl<'a> Reasons<'a> {
             }
             Obstacle::Room => self.by_option(task, self.problem.modes_of(task), |mode| {
                 self.alone(task, mode).unwrap_or_else(|| {
-                    let limits = bounds.limits(self.problem, task).unwrap_or(Limits::NONE);
-                    let ends = |before: usize| bounds.prospects[before].ok().map(|it| it.ends);
-                    self.squeezed(task, mode, limits.starts, ends)
+                    let edges = |other, edge| bounds.edge(self.problem, other, edge);
+                    let demands = self.problem.constraints.temporal.demands(task, edges);
+                    let needed = demands.filter(|it| it.is_second && it.link.is_required);
+                    self.squeezed(mode, 0, &Vec::from_iter(needed))
                 })
             }),
         }
@@ -193,8 +199,12 @@ impl<'a> Reasons<'a> {
         if let Some(reason) = self.ask_rules(task, None) {
             return reason;
         }
-        let linked = schedule.after_predecessors(task).unwrap_or(Limits::NONE);
-        let limits = |mode| linked.starting_from(earliest.max(self.now + self.problem.setup(mode)));
+        if let Some(reason) = links::contradiction(self.source, schedule, task, &self.steps) {
+            return reason;
+        }
+        let linked = schedule.beside_placed(task);
+        let ready = |mode| earliest.max(self.now + self.problem.setup(mode));
+        let limits = |mode| linked.starting_from(ready(mode));
         let options = Options {
             task,
             modes: modes.clone(),
@@ -210,15 +220,30 @@ impl<'a> Reasons<'a> {
             return format!("{}, and no later start helps", breaches.unwrap_or_default());
         }
         self.by_option(task, modes.clone(), |mode| {
-            let limits = limits(mode);
+            let (limits, unlinked) = (limits(mode), Limits::NONE.starting_from(ready(mode)));
+            let demands = Vec::from_iter(
+                self.problem
+                    .constraints
+                    .temporal
+                    .demands(task, schedule.edges()),
+            );
+            let fits = |room: Room, limits| room.first_opening(task, mode, limits).is_some();
             if let Some(first) = empty.first_opening(task, mode, limits) {
-                return self.crowded_out(task, shortest(first), limits);
+                let crowd = self.crowded_out(task, shortest(first), limits);
+                // That a task follows its predecessors goes without saying.
+                let is_plain = demands.iter().all(|it| it.link.is_precedence());
+                let is_confined = !is_plain && fits(schedule.room(), unlinked);
+                return match Temporal::explain_demands(self.source, &demands) {
+                    Some(demands) if is_confined => format!("{demands}; then {crowd}"),
+                    _ => crowd,
+                };
             }
             self.alone(task, mode).unwrap_or_else(|| {
-                if empty.first_opening(task, mode, linked).is_none() {
-                    let end = |slot: Slot| Span::new(slot.run.to, slot.run.to);
-                    return self
-                        .squeezed(task, mode, linked.starts, |it| schedule.slot(it).map(end));
+                if !fits(empty, linked) {
+                    return self.squeezed(mode, 0, &demands);
+                }
+                if fits(empty, unlinked) {
+                    return self.squeezed(mode, ready(mode), &demands);
                 }
                 let from = self.source.time(limits.starts.from);
                 format!("from {from} on, {}", self.no_window(mode, limits.starts))
@@ -339,26 +364,33 @@ impl<'a> Reasons<'a> {
         closed.unwrap_or_else(|| format!("no window has room for it{by}"))
     }
 
-    /// Names the predecessors that confine a mode's start to `starts`, where it has no room.
-    fn squeezed(
-        &self,
-        task: usize,
-        mode: usize,
-        starts: Span,
-        ends: impl Fn(usize) -> Option<Span>,
-    ) -> String {
-        let links = &self.problem.constraints.temporal;
-        let demands = links.explain_starts(self.source, task, starts, ends);
-        format!("{demands}; then {}", self.no_window(mode, starts))
+    /// Names the links that confine a mode to where it has no room, from `earliest` on.
+    fn squeezed(&self, mode: usize, earliest: Ticks, demands: &[Demand]) -> String {
+        let limits = (demands.iter()).fold(Limits::NONE, |all, it| all.and(it.limits));
+        let Mode {
+            shortest, longest, ..
+        } = self.problem.modes[mode];
+        let starts =
+            Span::new(limits.ends.from - longest, limits.ends.to - shortest).and(limits.starts);
+        let since = match earliest > starts.from {
+            true => format!("from {} on, ", self.source.time(earliest)),
+            false => String::new(),
+        };
+        let lack = self.no_window(mode, starts.and(Span::new(earliest, FOREVER)));
+        match Temporal::explain_demands(self.source, demands) {
+            Some(demands) => format!("{demands}; then {since}{lack}"),
+            None => format!("{since}{lack}"),
+        }
     }
 
     /// Why the other tasks leave no room in the window of a slot that would fit if alone.
     fn crowded_out(&self, task: usize, slot: Slot, limits: Limits) -> String {
         let windows = &self.problem.windows[slot.mode];
         let place = windows.partition_point(|window| window.to < slot.run.to);
+        let last_end = windows[place].to.min(limits.ends.to);
         let attempt = Attempt {
             slot,
-            last_start: limits.starts.to.min(windows[place].to - slot.run.length()),
+            last_start: limits.starts.to.min(last_end - slot.run.length()),
         };
         let mut text = self.ask_rules(task, Some(&attempt)).unwrap_or_default();
         match windows.len() - place - 1 {

@@ -4,6 +4,7 @@
 //! earlier than intended, and is shortened only if no room for its whole run is left. Then the
 //! stores are brought back into range.
 
+mod links;
 mod right_shift;
 mod stores;
 mod turns;

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::links::Pushes;
 use super::turns::{Turn, Turns};
 use crate::plan::room::Room;
 use crate::plan::schedule::Schedule;
@@ -20,6 +21,7 @@ pub(in crate::plan) struct Repair<'a, 'p> {
     /// No run begins before this, and no setup that is not under way.
     pub(super) now: Ticks,
     pub(super) turns: Turns<'a>,
+    pub(super) pushes: Pushes,
     /// The tasks that wait for their turns.
     lifted: BinaryHeap<Reverse<Turn>>,
     /// Those that have had one, some perhaps twice.
@@ -33,6 +35,7 @@ impl<'a, 'p> Repair<'a, 'p> {
             schedule,
             intended,
             now,
+            pushes: Pushes::default(),
             lifted: BinaryHeap::new(),
             visited: Vec::new(),
         }
@@ -46,19 +49,26 @@ impl<'a, 'p> Repair<'a, 'p> {
                 self.lift(turn);
             }
         }
+        self.take_turns();
+    }
+
+    pub(super) fn take_turns(&mut self) {
         while let Some(Reverse(turn)) = self.lifted.pop() {
-            let intended = self.intended[turn.task];
+            let intended = self.begin_turn(turn);
             let slot = intended.and_then(|slot| self.make_room(turn, slot));
             if slot != intended {
                 self.lift_conflicts(turn, slot);
             }
             self.schedule.set(turn.task, slot);
             self.visited.push(turn.task);
+            self.end_turn(turn, intended);
         }
+        self.end_turns();
     }
 
-    fn lift(&mut self, turn: Turn) {
-        self.schedule.set(turn.task, None);
+    pub(super) fn lift(&mut self, turn: Turn) {
+        let slot = self.schedule.set(turn.task, None);
+        self.note_lifted(turn, slot);
         self.lifted.push(Reverse(turn));
     }
 
@@ -96,13 +106,13 @@ impl<'a, 'p> Repair<'a, 'p> {
     }
 
     fn limits(&self, task: usize, slot: Slot, bounds: Limits) -> Option<Limits> {
-        let mut limits = self.schedule.after_predecessors(task)?;
+        let mut limits = self.link_limits(task)?;
         limits.ends = limits.ends.and(bounds.ends);
         Some(limits.starting_from(bounds.starts.from.max(slot.run.from).max(self.now)))
     }
 
-    /// The first room for an unplaced task from `slot` on, by the hard rules. Only the links to its
-    /// successors are left for those to mend.
+    /// The first room for an unplaced task from `slot` on, by the hard rules. Links to tasks that can
+    /// make way are left for those to mend.
     pub(super) fn later(&self, task: usize, slot: Slot, bounds: Limits) -> Option<Slot> {
         let (room, mut limits) = (self.schedule.room(), self.limits(task, slot, bounds)?);
         if room.admits(task, slot, limits) {

@@ -76,6 +76,7 @@ fn postpone(repair: &mut Repair, shift: Shift, earliest: Option<Ticks>) {
         repair.schedule.set(task, new);
         if new != Some(old) {
             repair.visited.push(task);
+            repair.mend_links(task);
             let successors = repair.schedule.problem().successors(task).iter();
             queue.extend(successors.filter_map(|link| repair.turns.of(link.task)));
         }

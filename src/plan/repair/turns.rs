@@ -2,6 +2,7 @@
 //! definition. A task's turn is found without looking at tasks that have nothing to do with it.
 //! A pinned task goes as soon as its predecessors have, so that no other takes its place.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
@@ -26,7 +27,7 @@ pub(super) struct Turns<'a> {
     problem: &'a Problem,
     intended: &'a Slots,
     /// The turns of tasks that are linked to others of the same start.
-    tied: HashMap<usize, Turn>,
+    tied: RefCell<HashMap<usize, Turn>>,
 }
 
 impl<'a> Turns<'a> {
@@ -34,7 +35,7 @@ impl<'a> Turns<'a> {
         Self {
             problem,
             intended,
-            tied: HashMap::default(),
+            tied: RefCell::default(),
         }
     }
 
@@ -44,16 +45,18 @@ impl<'a> Turns<'a> {
         if !problem.tasks[task].is_pinned {
             return Some(own);
         }
-        let before = problem.predecessors(task).iter();
-        let starts = before.filter_map(|link| Some(intended[link.task]?.run.from));
+        let needed = problem.needed_predecessors(task);
+        let starts = needed.filter_map(|it| Some(intended[it]?.run.from));
         Some(starts.fold(DAWN, Ticks::max).min(own))
     }
 
     /// `None` for a task that the repair may not move.
-    pub fn of(&mut self, task: usize) -> Option<Turn> {
+    pub fn of(&self, task: usize) -> Option<Turn> {
         let (problem, intended) = (self.problem, self.intended);
         let start = Self::start(problem, intended, task)?;
-        let ties = |link: &&Link| Self::start(problem, intended, link.task) == Some(start);
+        let ties = |link: &&Link| {
+            link.is_required && Self::start(problem, intended, link.task) == Some(start)
+        };
         let mut turn = Turn {
             start,
             leader: task,
@@ -63,7 +66,8 @@ impl<'a> Turns<'a> {
         if !problem.predecessors(task).iter().any(|link| ties(&link)) {
             return Some(turn);
         }
-        if !self.tied.contains_key(&task) {
+        let mut tied = self.tied.borrow_mut();
+        if !tied.contains_key(&task) {
             let (mut group, mut open) = (BTreeSet::from([task]), vec![task]);
             while let Some(task) = open.pop() {
                 let links = (problem.predecessors(task).iter()).chain(problem.successors(task));
@@ -82,10 +86,10 @@ impl<'a> Turns<'a> {
                     true => (task, 0),
                     false => (turn.leader, turn.place + 1),
                 };
-                self.tied.insert(task, Turn { task, ..turn });
+                tied.insert(task, Turn { task, ..turn });
             }
         }
-        self.tied.get(&task).copied()
+        tied.get(&task).copied()
     }
 }
 
@@ -109,7 +113,7 @@ fn turns_are_those_of_a_topological_sort_of_all_tasks() {
             }
         }
         let problem = Compiled::from_text(&text).problem;
-        let mut turns = Turns::new(&problem, &intended);
+        let turns = Turns::new(&problem, &intended);
         chain.sort_by_cached_key(|&task| turns.of(task));
         assert_eq!(
             chain,

@@ -81,8 +81,10 @@ impl<'p> Breeder<'p> {
     }
 }
 
-/// How many of `tasks` come before the first that has one of `links`.
+/// How many of `tasks` come before the first that one of `links` keeps in order.
 fn passable<'a>(links: &[Link], tasks: impl Iterator<Item = &'a u32>) -> usize {
-    let unlinked = |&&task: &&u32| links.iter().all(|link| link.task != task as usize);
+    let unlinked = |&&task: &&u32| {
+        !(links.iter()).any(|link| link.task == task as usize && link.keeps_order())
+    };
     tasks.take_while(unlinked).count()
 }

@@ -18,7 +18,7 @@ use crate::plan::time::{FOREVER, Ticks};
 const MOST_PUSHED: usize = 2000;
 
 pub(super) trait Decoder {
-    /// `list` has every task after its predecessors, and is left in the order of time.
+    /// `list` has every task after those that it has to follow, and is left in the order of time.
     /// `None` if time ran out.
     fn decode(&mut self, list: &mut Vec<u32>, workers: &Workers) -> Option<Score>;
 
@@ -87,8 +87,8 @@ impl Decoder for SerialDecoder<'_> {
         // An unplaced task goes where it could have started, so that it gets another chance.
         let mut times = vec![0; list.len()];
         for &task in list.iter() {
-            let links = problem.predecessors(task as usize).iter();
-            let ready = links.map(|link| times[link.task]).max().unwrap_or(0);
+            let needed = problem.needed_predecessors(task as usize);
+            let ready = needed.map(|it| times[it]).max().unwrap_or(0);
             times[task as usize] = schedule.slot(task as usize).map_or(ready, |s| s.run.from);
         }
         list.sort_by_key(|&task| times[task as usize]);

@@ -10,11 +10,11 @@ use super::min_conflicts::{MinConflicts, Terms, scale_of};
 use super::rng::Rng;
 use super::workers::Workers;
 use crate::plan::bound::Bounds;
-use crate::plan::objective::Tally;
+use crate::plan::objective::{Price, Tally};
 use crate::plan::schedule::Schedule;
 use crate::plan::slot::Limits;
 use crate::plan::subproblem::Subproblem;
-use crate::plan::time::Span;
+use crate::plan::time::{Span, Ticks};
 
 /// A walk's length for each task, and the most that one move may take.
 const WORK_PER_TASK: u64 = 4000;
@@ -39,104 +39,125 @@ pub(super) fn walk(
 ) -> Option<Walk> {
     let Subproblem { problem, slots, .. } = subproblem;
     let (bounds, schedule) = (Bounds::of(problem), Schedule::with(problem, slots));
-    let completion = Completion::new(problem, &bounds);
-    let prices = Vec::from_iter(
-        problem
-            .tasks
-            .iter()
-            .map(|it| it.reward.price(parameters.prices.mandatory)),
-    );
-    let price_of =
-        |tally: Tally| tally.worth as f64 + parameters.prices.mandatory * tally.mandatory as f64;
-    let (mut record, scale) = (schedule.score(), scale_of(problem, schedule.finish()));
+    let (completion, mut record) = (Completion::new(problem, &bounds), schedule.score());
     let mut found = Walk {
         best: slots.clone(),
         last: slots.clone(),
     };
-    let free = Terms {
-        limits: Limits::NONE,
-        absence: 0.0,
-        shortness: 0.0,
-    };
-    let mut search = MinConflicts::new(schedule, vec![free; slots.len()], scale, rng);
-    let mean = bounds.complete.worth.max(1) as f64 / bounds.complete.placed.max(1) as f64;
-    while search.work < WORK_PER_TASK * slots.len() as u64 {
+    let mut walker = Walker::new(schedule, &bounds, parameters.prices.mandatory, rng);
+    while walker.search.work < WORK_PER_TASK * slots.len() as u64 {
         workers.in_time()?;
-        let is_out =
-            |&task: &usize| search.schedule.slot(task).is_none() && bounds.prospects[task].is_ok();
+        let is_out = |&task: &usize| found.last[task].is_none() && bounds.prospects[task].is_ok();
         let out = Vec::from_iter((0..slots.len()).filter(is_out));
-        let draws = (0..DRAWS).filter_map(|_| search.rng.pick(&out).copied());
-        let Some(target) = draws.max_by(|&a, &b| prices[a].full.total_cmp(&prices[b].full)) else {
+        let Some(target) = walker.draw_target(&out) else {
             break;
         };
-        let least = price_of(search.schedule.tally())
-            + HEAT * parameters.temperature * libm::log(search.rng.unit());
-
-        // How dear it is to eject a task, against shifting the others once more, varies from move to move.
-        let dearness = DEARNESS * libm::exp(DEARNESS_SPREAD * (search.rng.unit() - 0.5)) / mean;
-        let mut forced = vec![false; slots.len()];
-        forced[target] = true;
-        problem.add_ancestors(&mut forced);
-        for (task, terms) in search.terms.iter_mut().enumerate() {
-            let stays = forced[task] || problem.tasks[task].is_needed;
-            terms.absence = if stays {
-                f64::INFINITY
-            } else {
-                dearness * prices[task].full
-            };
-            terms.shortness = dearness * prices[task].rate;
-        }
-        search.reset_weights();
-        let (mut open, window) = (
-            vec![target],
-            problem
-                .window_hull(target)
-                .and(Span::new(0, record.finish.0)),
-        );
-        let mut time = search.rng.within(window);
-        while let Some(task) = open.pop() {
-            if search.schedule.slot(task).is_none() {
-                search.relocate(task, time);
-                time = search
-                    .schedule
-                    .slot(task)
-                    .map_or(time, |slot| slot.run.from);
-                let needed = problem
-                    .predecessors(task)
-                    .iter()
-                    .filter(|link| link.is_required);
-                open.extend(
-                    needed
-                        .map(|link| link.task)
-                        .filter(|_| search.schedule.slot(task).is_some()),
-                );
-            }
-        }
-        let most_work = search.work + WORK_PER_MOVE;
-        let hopeless = least - HOPE * prices[target].full;
-        let is_valid = loop {
-            if search.survey() == 0 {
-                break true;
-            }
-            if search.work >= most_work || price_of(search.schedule.tally()) < hopeless {
-                break false;
-            }
-            search.sweep(most_work);
-        };
+        let least =
+            walker.price() + HEAT * parameters.temperature * libm::log(walker.search.rng.unit());
+        walker.set_terms(target);
+        walker.force_in(target, record.finish.0);
+        let is_valid = walker.resolve(least - HOPE * walker.prices[target].full);
         if is_valid {
-            completion.complete(&mut search.schedule, workers)?;
-            search.work += (10 + scan_work(problem)) * out.len() as u64;
+            completion.complete(&mut walker.search.schedule, workers)?;
+            walker.search.work += (10 + scan_work(problem)) * out.len() as u64;
         }
-        search.work += slots.len() as u64;
-        if !is_valid || price_of(search.schedule.tally()) < least {
-            search.schedule.adopt(&found.last);
+        walker.search.work += slots.len() as u64;
+        let is_accepted = is_valid && walker.price() >= least;
+        let schedule = &mut walker.search.schedule;
+        if !is_accepted {
+            schedule.adopt(&found.last);
             continue;
         }
-        found.last.copy_from_slice(search.schedule.slots());
-        if search.schedule.score() > record {
-            record = search.schedule.score();
+        found.last.copy_from_slice(schedule.slots());
+        if schedule.score() > record {
+            record = schedule.score();
             found.best.clone_from(&found.last);
         }
     }
     Some(found)
+}
+
+/// The steps of a move.
+struct Walker<'p> {
+    search: MinConflicts<'p>,
+    /// By task.
+    prices: Vec<Price>,
+    /// What a mandatory task counts for, and the mean worth of a task.
+    mandatory: f64,
+    mean: f64,
+}
+
+impl<'p> Walker<'p> {
+    fn new(schedule: Schedule<'p>, bounds: &Bounds, mandatory: f64, rng: Rng) -> Self {
+        let problem = schedule.problem();
+        let scale = scale_of(problem, schedule.finish());
+        let free = Terms {
+            limits: Limits::NONE,
+            absence: 0.0,
+            shortness: 0.0,
+        };
+        Self {
+            search: MinConflicts::new(schedule, vec![free; problem.tasks.len()], scale, rng),
+            prices: Vec::from_iter(problem.tasks.iter().map(|it| it.reward.price(mandatory))),
+            mandatory,
+            mean: bounds.complete.worth.max(1) as f64 / bounds.complete.placed.max(1) as f64,
+        }
+    }
+
+    /// Of the schedule as it stands.
+    fn price(&self) -> f64 {
+        let tally: Tally = self.search.schedule.tally();
+        tally.worth as f64 + self.mandatory * tally.mandatory as f64
+    }
+
+    fn draw_target(&mut self, out: &[usize]) -> Option<usize> {
+        let draws = (0..DRAWS).filter_map(|_| self.search.rng.pick(out).copied());
+        draws.max_by(|&a, &b| self.prices[a].full.total_cmp(&self.prices[b].full))
+    }
+
+    /// The target and all that it needs have to stay. How dear it is to eject another task, against
+    /// shifting the others once more, varies from move to move.
+    fn set_terms(&mut self, target: usize) {
+        let (problem, spread) = (self.search.schedule.problem(), self.search.rng.unit() - 0.5);
+        let dearness = DEARNESS * libm::exp(DEARNESS_SPREAD * spread) / self.mean;
+        let mut forced = vec![false; problem.tasks.len()];
+        forced[target] = true;
+        problem.add_ancestors(&mut forced);
+        for (task, terms) in self.search.terms.iter_mut().enumerate() {
+            terms.absence = match forced[task] || problem.tasks[task].is_needed {
+                true => f64::INFINITY,
+                false => dearness * self.prices[task].full,
+            };
+            terms.shortness = dearness * self.prices[task].rate;
+        }
+        self.search.reset_weights();
+    }
+
+    /// Puts the target in near a random time up to `finish`, and the tasks that it needs near it.
+    fn force_in(&mut self, target: usize, finish: Ticks) {
+        let (problem, search) = (self.search.schedule.problem(), &mut self.search);
+        let window = problem.window_hull(target).and(Span::new(0, finish));
+        let (mut open, mut time) = (vec![target], search.rng.within(window));
+        while let Some(task) = open.pop() {
+            if search.schedule.slot(task).is_none() {
+                search.relocate(task, time);
+                if let Some(slot) = search.schedule.slot(task) {
+                    time = slot.run.from;
+                    open.extend(problem.needed_predecessors(task));
+                }
+            }
+        }
+    }
+
+    /// Whether min-conflicts makes the schedule valid before its price falls below `hopeless`.
+    fn resolve(&mut self, hopeless: f64) -> bool {
+        let most_work = self.search.work + WORK_PER_MOVE;
+        while self.search.survey() > 0 {
+            if self.search.work >= most_work || self.price() < hopeless {
+                return false;
+            }
+            self.search.sweep(most_work);
+        }
+        true
+    }
 }

@@ -1,7 +1,7 @@
 //! Serial schedule generation with unscheduling (Franck, Neumann and Schwindt, 2001).
 //!
 //! A task goes in as early as it fits, together with any predecessors that it lacks. If a maximum
-//! lag keeps it out, the tasks that hold it back are taken out and released later.
+//! lag or a spacing keeps it out, the tasks that hold it back are taken out and released later.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -134,8 +134,7 @@ impl Inserter {
                 .checked_sub(1)
                 .filter(|_| !self.has_failed[task])?;
             if self.pending.insert((self.ranks[task], task)) {
-                let links = schedule.problem().predecessors(task).iter();
-                let needed = links.filter(|link| link.is_required).map(|link| link.task);
+                let needed = schedule.problem().needed_predecessors(task);
                 open.extend(needed.filter(|&it| schedule.slot(it).is_none()));
             }
         }

@@ -45,7 +45,8 @@ impl Neighbourhood<'_> {
     }
 
     fn may_wait(&self, task: usize) -> bool {
-        !self.problem.changes(task).is_empty() || !self.problem.predecessors(task).is_empty()
+        !self.problem.changes(task).is_empty()
+            || self.problem.needed_predecessors(task).next().is_some()
     }
 
     /// Gives a turn to each unplaced task that fits in the freed room, and notes who could grow.

@@ -44,7 +44,7 @@ impl Neighbourhood<'_> {
             }
             self.force(task)?;
             for link in problem.predecessors(task) {
-                if self.slot(link.task).is_none() {
+                if self.slot(link.task).is_none() && (link.is_required || self.rng.chance(0.5)) {
                     self.forced.push(link.task);
                 }
             }

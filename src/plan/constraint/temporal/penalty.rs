@@ -1,6 +1,6 @@
 //! A lag that is out of its bounds costs by how much. A missing predecessor costs a typical run.
 
-use super::{Link, Temporal};
+use super::Temporal;
 use crate::plan::constraint::penalty::{Penalty, Scale};
 use crate::plan::slot::{Slot, Slots};
 use crate::plan::time::{Curve, Span, Ticks};
@@ -81,15 +81,10 @@ impl Penalty for Temporal {
         let absence = weights.scale.length as f64;
         let member = |task: usize| group.iter().find(|it| it.0 == task);
         for &(task, Slot { run, .. }) in group {
-            // The shifts of the second task that a link allows.
-            let slack = |link: &Link, first: Span, second: Span| {
-                let lag = second.edge(link.to) - first.edge(link.from);
-                Span::new(link.lag - lag, link.max_lag - lag)
-            };
             let weight = DEARNESS * weights.tasks[task];
             for link in &self.predecessors[task] {
                 match (slots[link.task], member(link.task)) {
-                    (Some(first), _) => curve.add_distance(slack(link, first.run, run), weight),
+                    (Some(first), _) => curve.add_distance(link.offsets(first.run, run), weight),
                     (None, Some((_, first))) => {
                         curve.add(weight * link.error(first.run, run).abs() as f64)
                     }
@@ -99,7 +94,7 @@ impl Penalty for Temporal {
             for link in &self.successors[task] {
                 if let Some(second) = slots[link.task] {
                     let (slack, weight) = (
-                        slack(link, run, second.run),
+                        link.offsets(run, second.run),
                         DEARNESS * weights.tasks[link.task],
                     );
                     curve.add_distance(Span::new(-slack.to, -slack.from), weight);

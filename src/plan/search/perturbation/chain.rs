@@ -105,13 +105,9 @@ impl Walk<'_> {
     pub(super) fn place(&mut self, task: usize, slot: Slot) -> Option<()> {
         let problem = self.problem;
         self.ledger.set(task, Some(slot));
-        for link in problem
-            .predecessors(task)
-            .iter()
-            .filter(|it| it.is_required)
-        {
-            if self.slot(link.task).is_none() {
-                self.enqueue(link.task);
+        for needed in problem.needed_predecessors(task) {
+            if self.slot(needed).is_none() {
+                self.enqueue(needed);
             }
         }
         for next in problem.successors(task).iter().map(|link| link.task) {

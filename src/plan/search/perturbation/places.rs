@@ -195,8 +195,7 @@ impl Walk<'_> {
             _ => Some(schedule.beside_placed(task)),
         };
         if let Some(linked) = linked {
-            limits.starts = limits.starts.and(linked.starts);
-            limits.ends = limits.ends.and(linked.ends);
+            limits = limits.and(linked);
         }
         let is_linked = self.problem.links(task).next().is_some();
         let among = match is_linked && self.rng.chance(0.5) {
