@@ -240,7 +240,26 @@ static void loads_count_margins_and_levels_follow_the_edges(void) {
   CHECK_OK(cuesim_engine_free(engine));
 }
 
+static void a_plan_says_where_its_stores_are_out_of_range(void) {
+  cuesim_scenario *scenario;
+  cuesim_plan *plan;
+  cuesim_excursion spans[2];
+  int64_t length;
+  CHECK_OK(cuesim_scenario_parse("store well capacity 9\n store tank capacity 9 initial 5 floor 2\n"
+                                 "store_flow tank -1 0 5\n store_flow tank 2 5 10",
+                                 &scenario));
+  CHECK_OK(cuesim_plan_create(scenario, NULL, &plan));
+  CHECK_STATUS(cuesim_plan_out_of_range(plan, spans, 1, &length), CUESIM_ERROR_BUFFER);
+  CHECK_OK(cuesim_plan_out_of_range(plan, spans, length, &length));
+  CHECK(length == 2 && spans[0].store == 2 && spans[1].store == 2);
+  CHECK(spans[0].start == 3 && spans[0].end == 6 && spans[0].worst == 0);
+  CHECK(spans[1].start == 9.5 && spans[1].end == 10 && spans[1].worst == 10);
+  CHECK_OK(cuesim_plan_free(plan));
+  CHECK_OK(cuesim_scenario_free(scenario));
+}
+
 int main(void) {
+  RUN(a_plan_says_where_its_stores_are_out_of_range);
   RUN(plan_says_what_became_of_each_task);
   RUN(edited_plan_loads_only_if_it_checks);
   RUN(planner_starts_from_a_plan_and_stops_when_told);

@@ -19,6 +19,7 @@ program scenario_tests
   call queries_give_what_was_said()
   call physics_is_built_as_it_is_read()
   call doubts_about_files_reach_the_host()
+  call a_store_that_no_plan_can_keep_in_range_is_flagged()
   call padded_names_are_found()
   call long_text_comes_back_whole()
   call errors_come_through_stat()
@@ -156,6 +157,19 @@ contains
     call plan%free()
     call s%free()
   end subroutine doubts_about_files_reach_the_host
+
+  subroutine a_store_that_no_plan_can_keep_in_range_is_flagged()
+    type(cuesim_scenario) :: s
+    type(cuesim_plan) :: plan
+    type(cuesim_excursion), allocatable :: spans(:)
+    call s%parse(lines("store tank capacity 9 initial 3;store_flow tank -1 0 5"))
+    call plan%create(s)
+    allocate (spans, source=plan%out_of_range())
+    call expect_equal([spans%start, spans%end, spans%worst], [3.0_dp, 5.0_dp, -2.0_dp], "the span")
+    call expect_equal(spans(1)%store, 1, "its store")
+    call plan%free()
+    call s%free()
+  end subroutine a_store_that_no_plan_can_keep_in_range_is_flagged
 
   subroutine write_lines(path, first, second)
     character(*), intent(in) :: path, first, second

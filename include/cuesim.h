@@ -317,8 +317,8 @@ typedef struct cuesim_progress {
 typedef int32_t (*cuesim_progress_fn)(const cuesim_progress *progress, void *user);
 
 /**
- * What a plan achieves. Plans rank by mandatory tasks placed, then value, then tasks placed, then
- * the earlier makespan.
+ * What a plan achieves. Plans rank by how little their stores are out of range, then by mandatory
+ * tasks placed, then value, then tasks placed, then the earlier makespan.
  */
 typedef struct cuesim_figures {
   /** What the placed tasks earn. */
@@ -357,6 +357,20 @@ typedef struct cuesim_figures {
   int64_t tasks_changed;
   int64_t reserved[2];
 } cuesim_figures;
+
+/** A span in which a store is below its floor or above its capacity. */
+typedef struct cuesim_excursion {
+  /** When the level passes its limit, rounded down. */
+  double start;
+  /**
+   * When it is back, rounded up. If it never is, the horizon, or else when the last flow or task ends.
+   */
+  double end;
+  /** The level that is farthest from the limit. */
+  double worst;
+  int32_t store;
+  int32_t reserved[3];
+} cuesim_excursion;
 
 /** What a plan says of one task. Unless it is placed, its times and option are 0. */
 typedef struct cuesim_placement {
@@ -1169,6 +1183,15 @@ cuesim_status cuesim_plan_summary(const cuesim_plan *plan, cuesim_figures *out);
 /** The summary as a few lines for a person to read. */
 cuesim_status cuesim_plan_summary_text(const cuesim_plan *plan, char *buffer, int64_t capacity,
                                        int64_t *length);
+
+/**
+ * Where and when the plan leaves stores out of range, in the order of time. That is no error: flows
+ * that no task makes may allow nothing better. A plan that keeps every rule has none.
+ *
+ * `excursions` is NULL, or has room for `capacity` items.
+ */
+cuesim_status cuesim_plan_out_of_range(const cuesim_plan *plan, cuesim_excursion *excursions,
+                                       int64_t capacity, int64_t *length);
 
 /**
  * The sum of demand times length over a resource's holds, setup and teardown included, and that

@@ -134,6 +134,14 @@ module cuesim_types
     integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_figures
 
+  type, bind(c) :: cuesim_excursion
+    real(c_double) :: start = 0
+    real(c_double) :: end = 0
+    real(c_double) :: worst = 0
+    integer(c_int32_t) :: store = 0
+    integer(c_int32_t) :: reserved(3) = 0
+  end type cuesim_excursion
+
   type, bind(c) :: cuesim_placement
     real(c_double) :: start = 0
     real(c_double) :: end = 0
@@ -1323,6 +1331,16 @@ module cuesim_c
       integer(c_int64_t), intent(inout) :: length
       integer(c_int32_t) :: cuesim_plan_summary_text
     end function cuesim_plan_summary_text
+
+    function cuesim_plan_out_of_range(plan, excursions, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: plan
+      type(cuesim_excursion), intent(inout) :: excursions(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_plan_out_of_range
+    end function cuesim_plan_out_of_range
 
     function cuesim_plan_resource_use(plan, resource, held, share) bind(c)
       import

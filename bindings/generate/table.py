@@ -196,6 +196,7 @@ SUBJECTS = [
             Row("plan_scenario", doc="The scenario that was planned."),
             Row("plan_summary"),
             Row("plan_summary_text"),
+            Row("plan_out_of_range"),
             Row("plan_resource_use"),
             Row("plan_placement"),
             Row("plan_reason"),

@@ -144,6 +144,7 @@ RULES: dict[str, Values] = {
     r"\w+ \w+\*+ (out|buffer|bytes|length|end|\w+s)": refusing(OUTPUT, "NULL"),
     # Integers.
     r"(pool|queue)_add int64_t capacity": size("1"),
+    r"plan_out_of_range int64_t capacity": size("ROOM").but(OK, "0"),
     r"\w+ int64_t capacity": CAPACITY,
     r"cancel int64_t id": Values("pending_event").but(
         "CUESIM_ERROR_NOT_PENDING", "0", "-1", "INT64_MIN", "INT64_MAX"

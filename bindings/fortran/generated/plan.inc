@@ -100,6 +100,21 @@
     call take_text(r, text, stat, errmsg)
   end function plan_summary_text
 
+  !> Where and when the plan leaves stores out of range, in the order of time.
+  function plan_out_of_range(self, stat, errmsg) result(excursions)
+    class(cuesim_plan), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(cuesim_excursion), allocatable :: excursions(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(excursions)) deallocate (excursions)
+      allocate (excursions(r%capacity))
+      r%status = cuesim_plan_out_of_range(self%handle, excursions, r%capacity, r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end function plan_out_of_range
+
   !> The sum of demand times length over a resource's holds, setup and teardown included, and that
   !> as a share of what was available until the plan ends.
   subroutine plan_resource_use(self, resource, held, share, stat, errmsg)

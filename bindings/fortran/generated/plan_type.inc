@@ -5,6 +5,7 @@
     procedure :: get_scenario => plan_get_scenario
     procedure :: load => plan_load
     procedure :: mend => plan_mend
+    procedure :: out_of_range => plan_out_of_range
     procedure :: placement => plan_placement
     procedure :: placements => plan_placements
     procedure :: reason => plan_reason

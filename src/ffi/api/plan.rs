@@ -8,7 +8,7 @@ use super::{
     scenario::{SCENARIOS, checked, cuesim_scenario, numbered, with_warnings},
 };
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, count, too_small, write_out},
+    arguments::{Out, Text, TextBuffer, count, too_small, write_array, write_out},
     guard::guard,
     status::*,
 };
@@ -137,8 +137,8 @@ pub extern "C" fn cuesim_plan_scenario(
     })
 }
 
-/// What a plan achieves. Plans rank by mandatory tasks placed, then value, then tasks placed, then
-/// the earlier makespan.
+/// What a plan achieves. Plans rank by how little their stores are out of range, then by mandatory
+/// tasks placed, then value, then tasks placed, then the earlier makespan.
 #[repr(C)]
 pub struct cuesim_figures {
     /// What the placed tasks earn.
@@ -214,6 +214,49 @@ pub extern "C" fn cuesim_plan_summary_text(
 ) -> cuesim_status {
     inspect("cuesim_plan_summary_text", plan, |plan| {
         buffer.write(capacity, length, &plan.summary().to_string())
+    })
+}
+
+/// A span in which a store is below its floor or above its capacity.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cuesim_excursion {
+    /// When the level passes its limit, rounded down.
+    pub start: f64,
+    /// When it is back, rounded up. If it never is, the horizon, or else when the last flow or task ends.
+    pub end: f64,
+    /// The level that is farthest from the limit.
+    pub worst: f64,
+    pub store: i32,
+    pub reserved: [i32; 3],
+}
+
+/// Where and when the plan leaves stores out of range, in the order of time. That is no error: flows
+/// that no task makes may allow nothing better. A plan that keeps every rule has none.
+///
+/// # Safety
+/// `excursions` is NULL, or has room for `capacity` items.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_plan_out_of_range(
+    plan: *const cuesim_plan,
+    excursions: *mut cuesim_excursion,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    inspect("cuesim_plan_out_of_range", plan, |plan| {
+        let all = plan
+            .summary()
+            .out_of_range
+            .iter()
+            .map(|it| cuesim_excursion {
+                start: it.from.to_f64(),
+                end: it.to.to_f64(),
+                worst: it.worst.to_f64(),
+                store: numbered(it.store),
+                reserved: [0; 3],
+            });
+        // SAFETY: the caller gives the room.
+        unsafe { write_array(excursions, capacity, length, &Vec::from_iter(all)) }
     })
 }
 

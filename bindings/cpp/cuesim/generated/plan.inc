@@ -26,6 +26,11 @@
   /// The summary as a few lines for a person to read.
   std::string summary_text() const { return detail::ask_text(cuesim_plan_summary_text, get()); }
 
+  /// Where and when the plan leaves stores out of range, in the order of time.
+  std::vector<Excursion> out_of_range() const {
+    return detail::ask_list<Excursion>(cuesim_plan_out_of_range, get());
+  }
+
   /// The sum of demand times length over a resource's holds, setup and teardown included, and that
   /// as a share of what was available until the plan ends.
   ResourceUse resource_use(std::int32_t resource) const {
