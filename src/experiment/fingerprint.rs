@@ -5,6 +5,8 @@
 //! scenario writer, which is free to change, although the two agreed in release 0.1.0. What a
 //! scenario gains later must be added here, in a way that writes nothing where it is not used.
 
+mod physics;
+
 use std::fmt::{self, Display, Formatter, Write};
 
 use crate::plan::Plan;
@@ -110,7 +112,7 @@ fn write_later_statements(out: &mut String, scenario: &Scenario) -> fmt::Result 
             )?;
         }
     }
-    Ok(())
+    physics::write(out, scenario)
 }
 
 /// An empty line parts each group of statements from the one before.
@@ -274,6 +276,52 @@ mod tests {
         text
     }
 
+    /// A scenario in which `>` parts a word from another that could be in its place.
+    const CHOICES: &str = "store s capacity 9 initial 5 floor 1>2 clamp top>bottom
+        store z capacity 1 clamp bottom
+        store_flow s>z 1>1/h 0>1 5>6
+        resource m capacity 1 initial a>b
+        resource_capacity m>n 2>3 0>1 5>6
+        transition m a>c b>c 1>2
+        motion m speed 1>1/min acceleration 1>2 settle 1>2 by angle>distance
+        resource n capacity 1
+        motion n speed 1
+        task u duration 1
+        task_due u 1>2 late 1>2 early 1>2
+        require u m 1 in a>b
+        flow u s>z 1>2
+        position u m 1>2 1 1>2 at 0>1
+        option u o priority 2>3
+        option_require u o m 1 in a>b
+        option_change u o s>z 1>2 at start>end
+        option_flow u o s 1>2
+        option_position u o m 1 1>2 1
+        task v duration 1
+        precedence>spacing u v from start>end to end>start lag -inf>0
+        precedence>spacing u v
+        spacing v u lag -1>-2";
+
+    /// The text of `CHOICES`, in which the choice of that number, from 1, goes the other way.
+    fn choosing(choice: usize) -> String {
+        let (mut text, mut count) = (String::new(), 0);
+        for word in CHOICES.split_inclusive([' ', '\n']) {
+            let (word, space) = word.split_at(word.trim_end().len());
+            count += usize::from(word.contains('>'));
+            let (usual, other) = word.split_once('>').unwrap_or((word, word));
+            text.extend([if count == choice { other } else { usual }, space]);
+        }
+        text
+    }
+
+    #[test]
+    fn every_value_of_a_flow_a_state_or_a_motion_counts() {
+        let usual = text(&Scenario::parse(&choosing(0)).unwrap());
+        for choice in 1..=CHOICES.matches('>').count() {
+            let other = Scenario::parse(&choosing(choice)).unwrap();
+            assert_ne!(text(&other), usual, "{other}");
+        }
+    }
+
     #[test]
     fn a_scenario_has_the_text_that_the_first_release_gave_it() {
         let released = include_str!("format-1/scenario.scn");
@@ -289,14 +337,19 @@ mod tests {
     fn every_keyword_of_the_manual_counts_in_the_fingerprint() {
         let later = "horizon 9\n time_step 1\n resource r capacity 1\n resource_needs r window
             task t duration 1\n task_needs t option\n pin t 0 end 1";
-        let samples = [released_plan().scenario(), &Scenario::parse(later).unwrap()].map(text);
+        let later = format!("{later}\n{}", choosing(0));
+        let samples = [
+            released_plan().scenario(),
+            &Scenario::parse(&later).unwrap(),
+        ]
+        .map(text);
         let written = Vec::from_iter(samples.iter().flat_map(|it| it.split_whitespace()));
         // Defaults, and statements that only stand for others.
         let unwritten = ["time", "false", "include", "each"];
 
         let manual = include_str!("../../docs/scenario-format.md");
-        let (_, table) = manual.split_once("| Statement |").unwrap();
-        let rows = table.lines().skip(2).take_while(|row| !row.is_empty());
+        let tables = manual.split("| Statement |").skip(1);
+        let rows = tables.flat_map(|it| it.lines().skip(2).take_while(|row| !row.is_empty()));
         let keywords: Vec<_> = rows
             .flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2))
             .flat_map(|syntax| syntax.split([' ', '[', ']']))

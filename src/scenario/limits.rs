@@ -12,6 +12,8 @@ pub(super) const TEXT_BYTES: usize = 16_384;
 pub(super) const NAMED_ITEMS: usize = 2_000_000;
 /// Precedences and spacings in a scenario.
 pub(super) const LINKS: usize = 10_000_000;
+/// What a message calls those, but for the last `s`.
+pub(super) const LINK_NOUN: &str = "precedences and spacing";
 /// Errors after which reading gives up.
 pub(super) const ERRORS: usize = 1_000;
 /// Errors that are listed for one word of a block.

@@ -16,6 +16,7 @@ use crate::spreadsheet::grouping_hint;
 const CURLY_QUOTES: [char; 2] = ['\u{201c}', '\u{201e}'];
 
 const JOIN_UNIT: &str = "; a unit is joined to its number, as in `5min`";
+const JOIN_RATE: &str = "; a unit is joined to its number, as in `-420/h`";
 
 /// A byte-order mark counts as white space, since joining files leaves them in the middle.
 fn is_space(character: char) -> bool {
@@ -90,6 +91,7 @@ impl Word<'_> {
     fn hint(&self) -> String {
         match self.origin {
             Origin::Typed if time::is_unit(&self.text) => JOIN_UNIT.into(),
+            Origin::Typed if self.text.starts_with('/') => JOIN_RATE.into(),
             Origin::Typed if month_named(&self.text).is_some() => {
                 "; a date with a space in it needs quotes".into()
             }

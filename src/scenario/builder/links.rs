@@ -65,6 +65,6 @@ impl Scenario {
         if let Some((lag, max_lag)) = link.timing.lag.zip(link.timing.max_lag) {
             at_most("lag", lag, "max_lag", max_lag)?;
         }
-        check_room("precedence", self.links.len(), limits::LINKS)
+        check_room(limits::LINK_NOUN, self.links.len(), limits::LINKS)
     }
 }

@@ -21,12 +21,12 @@ use crate::scenario::words::{Origin, Word, Words};
 /// Toward the limit on size, each repeat of a block and each include counts as so many bytes more.
 const OVERHEAD: usize = 16;
 
-/// The statements that have a limit on their number.
-const COUNTED: [(&str, usize); 4] = [
-    ("task", limits::NAMED_ITEMS),
-    ("resource", limits::NAMED_ITEMS),
-    ("store", limits::NAMED_ITEMS),
-    ("precedence", limits::LINKS),
+/// The statements that have a limit on their number, and what a message calls them.
+const COUNTED: [(&[&str], &str, usize); 4] = [
+    (&["task"], "task", limits::NAMED_ITEMS),
+    (&["resource"], "resource", limits::NAMED_ITEMS),
+    (&["store"], "store", limits::NAMED_ITEMS),
+    (&["precedence", "spacing"], limits::LINK_NOUN, limits::LINKS),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -258,11 +258,12 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn count(&mut self, keyword: &Word) -> ControlFlow<()> {
-        let Some(which) = COUNTED.iter().position(|it| keyword.is(it.0)) else {
+        let is_among = |keywords: &[&str]| keywords.iter().any(|it| keyword.is(it));
+        let Some(which) = COUNTED.iter().position(|it| is_among(it.0)) else {
             return ControlFlow::Continue(());
         };
         self.counts[which] += 1;
-        let (noun, limit) = COUNTED[which];
+        let (_, noun, limit) = COUNTED[which];
         self.stop_if(self.counts[which] > limit, || {
             keyword.fault(format!("too many {noun}s: the limit is {limit}"))
         })

@@ -5,7 +5,9 @@
 
 mod doubts;
 mod physics;
+mod positions;
 mod statements;
+mod states;
 
 use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
@@ -18,7 +20,9 @@ use super::table::{Named, Table};
 use super::words::{Word, Words};
 use super::{OptionId, Scenario, TaskId};
 use doubts::Doubts;
+use positions::Position;
 use statements::{STATEMENTS, Statement};
+use states::NamedStates;
 
 type Result<T = ()> = std::result::Result<T, Fault>;
 
@@ -55,6 +59,8 @@ pub(super) fn read_on(
     reader.doubts.take().for_each(|it| text.doubts.push(it));
     faults.extend(cycle_faults(&reader.scenario, &reader.link_spans));
     if faults.is_empty() {
+        let doubts = reader.states.doubts(&reader.scenario);
+        doubts.into_iter().for_each(|it| text.doubts.push(it));
         Ok(reader.scenario)
     } else {
         Err(text.locate(faults))
@@ -95,6 +101,8 @@ struct Reader {
     met_unknown_word: Cell<bool>,
     unknown_statements: usize,
     doubts: Doubts,
+    states: NamedStates,
+    waiting_positions: Vec<Position>,
 }
 
 impl Reader {
@@ -142,6 +150,7 @@ impl Reader {
                 });
             }
         }
+        self.add_waiting_positions(|it| faults.push(it));
         let mut faults = Vec::from(faults);
         let defines_nothing = self.scenario.tasks.is_empty() && self.scenario.resources.is_empty();
         if defines_nothing && self.unknown_statements >= FOREIGN_LINES && text.is_plain() {

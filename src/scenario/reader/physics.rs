@@ -1,12 +1,10 @@
 //! The statements of flows, varying capacities, states and motion, as calls of the builder.
 
-use smallvec::SmallVec;
-
 use super::statements::given;
 use super::{Reader, Result};
 use crate::scenario::error::{Fault, shown};
-use crate::scenario::words::{Origin, Word, Words};
-use crate::scenario::{Decimal, Metric, Motion, OptionId, TaskId};
+use crate::scenario::words::{Word, Words};
+use crate::scenario::{Metric, Motion, OptionId, TaskId};
 
 impl Reader {
     pub(super) fn flow(&mut self, words: &mut Words) -> Result {
@@ -49,7 +47,9 @@ impl Reader {
 
     pub(super) fn transition(&mut self, words: &mut Words) -> Result {
         let resource = self.find(&self.scenario.resources, words)?;
-        let (from, to) = (words.word("old state")?.text, words.word("new state")?.text);
+        let states = [words.word("old state")?, words.word("new state")?];
+        states.iter().for_each(|it| self.states.note(resource, it));
+        let [from, to] = states.map(|it| it.text);
         let time = words.word("time")?.duration("time")?;
         let transitions = &self.scenario.resources[resource].transitions;
         if let Some(other) = transitions.given(&from, &to).filter(|&it| it != time) {
@@ -76,41 +76,6 @@ impl Reader {
             self.scenario.resources[resource].motion =
                 Some(Motion::new(Default::default(), Metric::Distance))
         })
-    }
-
-    pub(super) fn position(&mut self, words: &mut Words) -> Result {
-        let task = self.find_task(words)?;
-        self.position_of(task, None, words)
-    }
-
-    pub(super) fn option_position(&mut self, words: &mut Words) -> Result {
-        let (task, option) = self.find_option(words)?;
-        self.position_of(task, Some(option), words)
-    }
-
-    fn position_of(&mut self, task: TaskId, option: Option<OptionId>, words: &mut Words) -> Result {
-        let resource = self.find(&self.scenario.resources, words)?;
-        let (mut coordinates, mut time) = (SmallVec::<[Decimal; 3]>::new(), None);
-        coordinates.push(words.number("coordinate")?);
-        while time.is_none()
-            && let Some(word) = words.next()?
-        {
-            match word.is("at") && word.origin == Origin::Typed {
-                true => time = Some(self.instant("time", &words.word("time")?)?.seconds),
-                false => coordinates.push(word.number("coordinate")?),
-            }
-        }
-        if self
-            .scenario
-            .metric_for_position(task, option, resource)
-            .is_err()
-        {
-            self.met_unknown_word.set(true);
-        }
-        words.blame(
-            self.scenario
-                .add_position(task, option, resource, &coordinates, time),
-        )
     }
 }
 

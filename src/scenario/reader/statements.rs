@@ -5,8 +5,8 @@ use crate::scenario::error::shown;
 use crate::scenario::time::Instant;
 use crate::scenario::words::{Origin, Word, Words, is_keyword};
 use crate::scenario::{
-    Clamp, Date, Decimal, DecimalError, Edge, Link, Objective, OptionId, Requirement, Scenario,
-    StoreId, TaskId, Timing, Value,
+    Clamp, Date, Decimal, DecimalError, Edge, Link, Objective, OptionId, Requirement, ResourceId,
+    Scenario, StoreId, TaskId, Timing, Value,
 };
 
 pub(super) struct Statement {
@@ -174,6 +174,8 @@ impl Reader {
 
     fn horizon(&mut self, words: &mut Words) -> Result {
         self.once("horizon", None, words)?;
+        // A stand-in keeps every endless flow from being blamed too, if this line is faulty.
+        self.scenario.horizon.get_or_insert_default();
         let word = words.word("horizon")?;
         let horizon = word.finite().map(|it| self.not_before_epoch("horizon", it));
         words.blame(self.scenario.set_horizon(horizon.transpose()?))
@@ -222,16 +224,20 @@ impl Reader {
     }
 
     fn resource(&mut self, words: &mut Words) -> Result {
+        let mut states = std::mem::take(&mut self.states);
         let read = |scenario: &mut Scenario, name: &str, words: &mut Words| {
             let [capacity, initial] = words.keyed(["capacity", "initial"])?;
             let capacity = capacity.ok_or_else(|| words.missing("`capacity`"))?;
             let resource =
                 words.blame(scenario.add_resource(name, capacity.number("capacity")?))?;
+            initial.iter().for_each(|it| states.note(resource, it));
             words.blame(initial.map_or(Ok(()), |it| scenario.set_initial_state(resource, &it.text)))
         };
-        self.define(words, read, |scenario, name| {
+        let defined = self.define(words, read, |scenario, name| {
             scenario.add_resource(name, Decimal::ONE)
-        })
+        });
+        self.states = states;
+        defined
     }
 
     fn store(&mut self, words: &mut Words) -> Result {
@@ -384,6 +390,20 @@ impl Reader {
 
     fn requirement(&mut self, task: TaskId, option: Option<OptionId>, words: &mut Words) -> Result {
         let resource = self.find(&self.scenario.resources, words)?;
+        // A stand-in keeps the task's positions from being blamed too.
+        self.hold(task, option, resource, words).inspect_err(|_| {
+            let stand_in = Requirement::new(resource, Decimal::ZERO);
+            _ = self.scenario.add_requirement(task, option, stand_in);
+        })
+    }
+
+    fn hold(
+        &mut self,
+        task: TaskId,
+        option: Option<OptionId>,
+        resource: ResourceId,
+        words: &mut Words,
+    ) -> Result {
         let demand = words.number("demand")?;
         let [setup, teardown, state] = words.keyed(["setup", "teardown", "in"])?;
         let setup = given(setup, "setup", Word::duration)?.unwrap_or_default();
@@ -448,6 +468,7 @@ impl Reader {
                 it.among(&EDGES.map(Edge::word)).map(|it| EDGES[it])
             })
         };
+        let has_lag = lag.is_some();
         let timing = Timing {
             from: edge(from, Edge::End)?,
             to: edge(to, Edge::Start)?,
@@ -467,7 +488,13 @@ impl Reader {
             timing,
             is_required,
         };
-        words.blame(self.scenario.check_link(&link))?;
+        let checked = self.scenario.check_link(&link).map_err(|mut error| {
+            if error.field == "lag" && !has_lag {
+                error.message += "; for no least lag, write `lag -inf`";
+            }
+            error
+        });
+        words.blame(checked)?;
         self.scenario.link(link);
         self.link_spans.push(words.span());
         Ok(())

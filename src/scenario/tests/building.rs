@@ -25,7 +25,9 @@ fn a_refused_call_changes_nothing() {
     refused("capacity", &|s| s.add_resource("new", minus).err());
     refused("initial", &|s| s.add_store("new", ONE, minus).err());
     refused("min", &|s| s.add_task("new", ONE, Some(minus)).err());
-    refused("priority", &|s| s.set_priority(send, minus).err());
+    refused("priority", &|s| {
+        s.set_option_priority(send, OptionId(0), minus).err()
+    });
     refused("elastic", &|s| s.add_option(survey, "new", Some(ONE)).err());
     refused("empty", &|s| s.add_outage(dish, ONE, Some(ONE)).err());
     refused("control", &|s| {

@@ -12,7 +12,7 @@ const EACH_PASS: &str = "each p in passes.csv
 end";
 
 /// Loads `text` from a folder that has these files too. Errors lose the folder's name.
-fn load(text: &str, files: &[(&str, &str)]) -> Result<Scenario, Vec<String>> {
+pub(super) fn load(text: &str, files: &[(&str, &str)]) -> Result<Scenario, Vec<String>> {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files.iter().chain([&("main.scn", text)]) {
         let path = folder.path().join(name);

@@ -2,6 +2,7 @@ mod building;
 mod expansion;
 mod files;
 mod numbers;
+mod physics;
 mod reading;
 mod round_trip;
 mod times;
@@ -36,7 +37,47 @@ fn errors(result: Result<Scenario, ReadError>) -> Vec<String> {
     }
 }
 
-/// Every statement and every field, as the writer gives them.
+/// Flows, states, motion, spacings and preferences, with every field, as the writer gives them.
+const PHYSICS: &str = r#"horizon 9000
+
+resource oven capacity 2 initial cold
+resource_capacity oven 3 0 100.5
+resource_capacity oven 0 50 inf
+transition oven * "very hot" 30
+transition oven cold * 12.5
+resource mast capacity 1
+motion mast speed 90/min acceleration 0.5 settle 4 by angle
+resource crane capacity 1
+motion crane speed 2
+store cell capacity 100 initial 50 floor 20 clamp top
+store_flow cell 300/h 0 3000
+store_flow cell -1/d 10 inf
+store disk capacity 32 initial 0 clamp bottom
+
+task bake duration 60
+task_priority bake -2
+task_due bake 500 late 1/min early 0.25
+require bake crane 1
+require bake oven 1 setup 5 in "very hot"
+flow bake cell -420/h
+position bake crane 3 -4
+
+task look duration 10
+option look near priority 1.5
+option_require look near mast 1
+option_change look near disk 2 at end
+option_flow look near disk 0.1
+option_position look near mast 0 0 1 at -5
+option_position look near mast 1 0 0 at 600
+option look far duration 20 priority 0
+option_require look far mast 1
+position look mast 1 1 1
+
+precedence bake look from start to end lag -30 max_lag -5
+spacing look bake lag -inf max_lag 700
+"#;
+
+/// Every other statement and field.
 const EVERYTHING: &str = r#"scenario night shift
 epoch 1500000000.25
 time_limit 1500086400
