@@ -265,6 +265,34 @@ static void refused_disturbance_changes_nothing(void) {
   expect(engine, "-a@10 +b@10 -b@20 +c@20 -c@30", "value\n0,start,a,1\n10,end,a,1\n");
 }
 
+static double level_of(const cuesim_engine *engine) {
+  double level;
+  CHECK_OK(cuesim_store_level(engine, 1, &level));
+  return level;
+}
+
+static void measured_level_sheds_only_what_it_cannot_afford(void) {
+  cuesim_engine *engine = at(5, QUEUE "store cell capacity 50 initial 50\n"
+                                      "flow a cell -1\n flow b cell -1\n flow c cell -1\n");
+  CHECK_DOUBLE(level_of(engine), 45);
+  CHECK_FAILS(cuesim_store_set_level(engine, 1, NAN, NULL), CUESIM_ERROR_ARGUMENT, "cell");
+  CHECK_OK(cuesim_store_set_level(engine, 1, 25, NULL));
+  CHECK_INT(standing_of(engine, C).phase, CUESIM_PHASE_WAITING);
+  CHECK_OK(cuesim_store_set_level(engine, 1, 15, "cold"));
+  CHECK_DOUBLE(level_of(engine), 15);
+  expect(engine, "-a@10 +b@10 -b@20", "c dropped: cell was measured at 15: cold; ");
+}
+
+static void amendment_is_taken_whole_or_refused_whole(void) {
+  cuesim_engine *engine = at(5, QUEUE);
+  CHECK_FAILS(cuesim_engine_amend(engine, "task_window b 40 60\n task_priority a 9", NULL),
+              CUESIM_ERROR_STATE, "task `a` has started");
+  CHECK_FAILS(cuesim_engine_amend(engine, "horizon 9", NULL), CUESIM_ERROR_ARGUMENT, "`horizon`");
+  CHECK_DOUBLE(standing_of(engine, B).start, 10);
+  CHECK_OK(cuesim_engine_amend(engine, "task_window b 40 60", "new forecast"));
+  expect(engine, "-a@10 +c@20 -c@30 +b@40 -b@50", "5,state,amended: new forecast,1\n");
+}
+
 int main(void) {
   RUN(early_end_moves_nothing_earlier);
   RUN(early_end_drops_a_successor_that_would_lag_too_far);

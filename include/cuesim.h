@@ -1419,13 +1419,13 @@ cuesim_status cuesim_resource_load(const cuesim_engine *engine, int32_t resource
 cuesim_status cuesim_store_find(const cuesim_engine *engine, const char *name, int32_t *out);
 
 /**
- * A store's level, after the starts and ends delivered so far. It may be out of range part of the
- * way through an instant.
+ * A store's level now: after the starts and ends delivered so far, and part of the way through flows.
+ * It may be out of range part of the way through an instant.
  */
 cuesim_status cuesim_store_level(const cuesim_engine *engine, int32_t store, double *out);
 
 /**
- * A new handle, which the caller frees, to the engine's scenario with any tasks and outages added.
+ * A new handle, which the caller frees, to the engine's scenario with all that has been added or amended.
  */
 cuesim_status cuesim_engine_scenario(const cuesim_engine *engine, cuesim_scenario **out);
 
@@ -1454,7 +1454,7 @@ cuesim_status cuesim_task_fail(cuesim_engine *engine, int32_t task, const char *
 
 /**
  * Puts off a running task's end by `seconds`, rounded up to a nanosecond. Overrunning a window is
- * a warning in the trace. Running into an outage is refused with `CUESIM_ERROR_STATE`.
+ * a warning in the trace. Running into an outage, or a capacity that is too low, is refused with `CUESIM_ERROR_STATE`.
  */
 cuesim_status cuesim_task_extend(cuesim_engine *engine, int32_t task, double seconds,
                                  const char *cause);
@@ -1476,6 +1476,24 @@ cuesim_status cuesim_task_add(cuesim_engine *engine, const char *text, int32_t *
  */
 cuesim_status cuesim_resource_outage(cuesim_engine *engine, int32_t resource, double start,
                                      double end, const char *cause);
+
+/**
+ * Amends the scenario by `text` about the future, which is taken whole or refused whole. It is in the
+ * scenario format, and so has times from the epoch. It may give new tasks, precedences and spacings;
+ * windows, outages, capacities and flows; and a priority, a due time, a pin or positions for a task
+ * that has not started. Windows replace their owner's future ones, and a `store_flow` its store's.
+ * Text about the past, or about a task that has started, gives `CUESIM_ERROR_STATE`.
+ */
+cuesim_status cuesim_engine_amend(cuesim_engine *engine, const char *text, const char *cause);
+
+/**
+ * Tells the engine a store's measured level, which is a fact even if it is out of range. A clamp still
+ * applies. Where the plan no longer holds, tasks that have not started are put off, cut or dropped,
+ * the least valuable first, and a warning says when the store will be out of range all the same.
+ * While the plan holds, the call takes constant time, and adds one observation to the trace.
+ */
+cuesim_status cuesim_store_set_level(cuesim_engine *engine, int32_t store, double level,
+                                     const char *cause);
 
 /**
  * Searches afresh over all that has not started, unplaced tasks included, with finished and

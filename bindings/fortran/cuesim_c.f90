@@ -1810,6 +1810,25 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_resource_outage
     end function cuesim_resource_outage
 
+    function cuesim_engine_amend(engine, text, cause) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: text(*)
+      character(kind=c_char), intent(in) :: cause(*)
+      integer(c_int32_t) :: cuesim_engine_amend
+    end function cuesim_engine_amend
+
+    function cuesim_store_set_level(engine, store, level, cause) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: store
+      real(c_double), value :: level
+      character(kind=c_char), intent(in) :: cause(*)
+      integer(c_int32_t) :: cuesim_store_set_level
+    end function cuesim_store_set_level
+
     function cuesim_engine_replan(engine, planner) bind(c)
       import
       implicit none

@@ -9,13 +9,24 @@
 use std::cmp::Reverse;
 
 use super::nogoods::Nogoods;
+use super::objective::Worth;
 use super::problem::Problem;
 use super::schedule::Schedule;
 use super::time::Ticks;
 
 /// The order of the tasks from `first` on.
 pub(super) fn order(problem: &Problem, first: usize) -> Vec<usize> {
-    problem.order_from(first, |task| {
+    problem.order_from(first, rank(problem))
+}
+
+/// The same for any tasks, which rise.
+pub(super) fn order_of(problem: &Problem, tasks: Vec<usize>) -> Vec<usize> {
+    let place = |task| tasks.binary_search(&task).ok();
+    problem.order_among(tasks.clone(), place, rank(problem))
+}
+
+fn rank(problem: &Problem) -> impl Fn(usize) -> (bool, bool, Reverse<Worth>, Ticks) {
+    |task| {
         let reward = &problem.tasks[task].reward;
         let closes = problem.window_hull(task).to;
         (
@@ -24,7 +35,7 @@ pub(super) fn order(problem: &Problem, first: usize) -> Vec<usize> {
             Reverse(reward.weight),
             closes,
         )
-    })
+    }
 }
 
 pub(super) fn plan(problem: &Problem) -> Schedule<'_> {

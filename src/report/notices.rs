@@ -27,7 +27,7 @@ enum Subject {
 
 /// How the engine's labels go on after the name, up to any cause. `@` is a time on the clock, and
 /// `*` is any text.
-const WORDINGS: [(Kind, Subject, &str); 15] = [
+const WORDINGS: [(Kind, Subject, &str); 17] = [
     (Kind::State, Subject::Task, " moved to run from @ to @"),
     (Kind::State, Subject::Task, " placed to run from @ to @"),
     (Kind::State, Subject::Task, " extended to @"),
@@ -39,9 +39,15 @@ const WORDINGS: [(Kind, Subject, &str); 15] = [
     (Kind::State, Subject::Resource, " is out from @ to @"),
     (Kind::State, Subject::Resource, " is out from @ on"),
     (Kind::State, Subject::Plan, "replanned"),
+    (Kind::State, Subject::Plan, "amended"),
     (Kind::Warning, Subject::Task, " dropped"),
     (Kind::Warning, Subject::Task, " deferred"),
     (Kind::Warning, Subject::Task, " overruns *"),
+    (
+        Kind::Warning,
+        Subject::Store,
+        " goes to * at @, outside * from @ on",
+    ),
     (Kind::Warning, Subject::Store, " goes to * at @, outside *"),
 ];
 

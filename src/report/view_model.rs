@@ -252,7 +252,16 @@ impl From<&revise::Usage> for Usage {
         };
         Self {
             loads: usage.loads.iter().map(curve).collect(),
-            levels: usage.levels.iter().map(curve).collect(),
+            levels: (usage.levels.iter())
+                .map(|corners| Curve {
+                    times: corners.iter().map(|it| it.time.to_f64()).collect(),
+                    values: ([corners[0].before]
+                        .into_iter()
+                        .chain(corners.iter().map(|it| it.after)))
+                    .map(Decimal::to_f64)
+                    .collect(),
+                })
+                .collect(),
         }
     }
 }

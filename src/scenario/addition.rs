@@ -6,7 +6,7 @@
 use super::expansion::Expansion;
 use super::source::lines;
 use super::words::Words;
-use super::{ReadError, Resource, Scenario, Store, Task, Windows, limits, reader};
+use super::{Link, ReadError, Resource, Scenario, Store, Task, TaskId, Windows, limits, reader};
 
 /// Text that is known to add tasks to a scenario, and to change nothing else.
 pub(crate) struct Addition<'a> {
@@ -97,15 +97,18 @@ impl Scenario {
             && self.links.len() + other.links.len() <= limits::LINKS
     }
 
-    /// Whether this is `base` but for new tasks, which may follow those of `base`.
+    /// Whether this is `base` but for new tasks, which may follow those of `base` or be spaced from them.
     fn only_adds_tasks_to(&self, base: &Self) -> bool {
         let same = |(new, old): (&Task, &Task)| {
-            let but_for_successors = || Task {
+            let but_for_links = || Task {
+                incoming: old.incoming.clone(),
                 outgoing: old.outgoing.clone(),
                 ..new.clone()
             };
-            new == old || but_for_successors() == *old
+            new == old || but_for_links() == *old
         };
+        let is_new = |task: TaskId| task.index() >= base.tasks.len();
+        let binds_new = |it: &Link| is_new(it.after) || (is_new(it.before) && !it.is_required);
         let settings = |it: &Self| {
             (
                 (it.epoch, it.date, it.time_step, it.horizon),
@@ -115,5 +118,6 @@ impl Scenario {
         (&self.name, settings(self)) == (&base.name, settings(base))
             && (&self.resources, &self.stores) == (&base.resources, &base.stores)
             && self.tasks.iter().zip(&base.tasks).all(same)
+            && self.links[base.links.len()..].iter().all(binds_new)
     }
 }

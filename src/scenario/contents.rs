@@ -81,6 +81,14 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
+    /// What it has at a time, whatever its windows and outages.
+    pub(crate) fn capacity_at(&self, time: Decimal) -> Decimal {
+        let holds =
+            |it: &&Capacity| it.span.start <= time && it.span.end.is_none_or(|end| time < end);
+        let amounts = self.capacities.iter().filter(holds).map(|it| it.amount);
+        amounts.min().unwrap_or(self.capacity)
+    }
+
     /// It never has more.
     pub(crate) fn greatest_capacity(&self) -> Decimal {
         (self.capacities.iter()).fold(self.capacity, |most, it| most.max(it.amount))

@@ -145,6 +145,12 @@ impl Decimal {
         format!("{sign}{digits}e{}", self.exponent + other.exponent).parse()
     }
 
+    /// The product to 18 digits. It is quicker than `times`, and has no limit on its size.
+    pub(crate) fn product(self, other: Self) -> Self {
+        let places = -i32::from(self.exponent) - i32::from(other.exponent);
+        Self::from_wide_grid(self.signed_digits() * other.signed_digits(), places)
+    }
+
     /// The greatest whole number that is not above it, if that fits, and what is left.
     pub(crate) fn whole_and_fraction(self) -> Option<(i64, Self)> {
         let nearest = self.to_grid(0)?;

@@ -4,6 +4,7 @@
 //! Writing one and reading it back gives an equal scenario.
 
 mod addition;
+mod amendment;
 mod builder;
 mod contents;
 mod date;
@@ -28,6 +29,7 @@ mod window;
 mod words;
 mod writer;
 
+pub(crate) use amendment::{Amendment, Present, Refusal};
 pub(crate) use contents::{Change, Due, Link, Pin, Resource, Store, Task, TaskOption};
 pub use contents::{Edge, Objective, Requirement, Scenario, Timing, Value};
 pub(crate) use date::Date;

@@ -20,6 +20,8 @@ pub(crate) struct Snapshot<'a> {
     pub timeline: Timeline<'a>,
     /// `None` unless setups and teardowns are events.
     pub margins: Option<Vec<Margins>>,
+    /// `None` if every level is a sum of changes.
+    pub gauges: Option<Vec<Gauge>>,
     /// The tasks that the latest disturbance dropped, if there are any.
     pub dropped: Option<Vec<u32>>,
     /// `None` if the run began in a release that kept none.

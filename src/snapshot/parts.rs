@@ -100,15 +100,30 @@ pub(crate) struct Margins {
     pub begun: Vec<(u32, String)>,
 }
 
+/// The level of a store that is more than a sum of changes. Times are from the epoch. Amounts that are
+/// marked * are 27 hundredths of their size.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Gauge {
+    /// From 0.
+    pub store: u32,
+    /// A time, the level* then, and what the running tasks add each second*.
+    pub point: [String; 3],
+    /// When edges last changed it, on the clock; their time; and the sum of their changes*.
+    pub instant: Option<(f64, [String; 2])>,
+    /// The last measurement, and the one that the plan was last repaired for: the time, the level,
+    /// and the changes of that instant that are in the level.
+    pub measurements: [Option<[String; 3]>; 2],
+}
+
 /// A step in the replay of a run's changes on its original plan. Tasks and resources count from 0.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum HistoryEntry<'a> {
     /// What led to the entries after it: its time from the epoch; its cause (from 0: an end, a
-    /// failure, an extension, a drop, an addition, an outage or a replan); the task or the resource
-    /// that it names; and the host's words.
+    /// failure, an extension, a drop, an addition, an outage, a replan, a measurement or an amendment);
+    /// the task, the resource or the store that it names; and the host's words.
     Disturbance(String, u8, u32, &'a str),
     /// A task; what became of it (from 0: it ended early, failed, or was extended, dropped, added,
-    /// moved, placed or unplaced); and its outcome after that.
+    /// moved, placed, unplaced or amended); and its outcome after that.
     Outcome(u32, u8, Outcome<'a>),
     /// A task, and its follower from now on. At first that is the task with the next id.
     Link(u32, u32),

@@ -14,6 +14,7 @@ type Tag = [u8; 4];
 const ENGINE: Tag = *b"ENGN";
 const TIMELINE: Tag = *b"TIME";
 const MARGINS: Tag = *b"MARG";
+const GAUGES: Tag = *b"GAUG";
 const DROPPED: Tag = *b"drop";
 const HISTORY: Tag = *b"hist";
 const ALARMS: Tag = *b"ALRM";
@@ -31,6 +32,7 @@ impl<'a> Snapshot<'a> {
             engine,
             timeline,
             margins,
+            gauges,
             dropped,
             history,
             alarms,
@@ -46,6 +48,7 @@ impl<'a> Snapshot<'a> {
             .section(ENGINE, engine)
             .section(TIMELINE, timeline)
             .optional(MARGINS, margins)
+            .optional(GAUGES, gauges)
             .optional(DROPPED, dropped)
             .optional(HISTORY, history)
             .section(ALARMS, alarms)
@@ -65,6 +68,7 @@ impl<'a> Snapshot<'a> {
             engine: sections.section(ENGINE)?,
             timeline: sections.section(TIMELINE)?,
             margins: sections.optional(MARGINS)?,
+            gauges: sections.optional(GAUGES)?,
             dropped: sections.optional(DROPPED)?,
             history: sections.optional(HISTORY)?,
             alarms: sections.section(ALARMS)?,

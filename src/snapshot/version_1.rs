@@ -36,6 +36,7 @@ impl<'a> From<Body<'a>> for Snapshot<'a> {
             engine: body.engine,
             timeline: body.timeline,
             margins: None,
+            gauges: None,
             dropped: None,
             history: None,
             alarms: body.alarms,

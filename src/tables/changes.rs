@@ -65,6 +65,7 @@ fn word_for(kind: ChangeKind) -> &'static str {
         ChangeKind::Moved => "moved",
         ChangeKind::Placed => "placed",
         ChangeKind::Unplaced => "unplaced",
+        ChangeKind::Amended => "amended",
     }
 }
 
@@ -77,5 +78,7 @@ fn cause_and_subject(scenario: &Scenario, cause: Cause) -> (&'static str, &str) 
         Cause::Add(task) => ("add", scenario.task_name(task)),
         Cause::Outage(resource) => ("outage", scenario.resource_name(resource)),
         Cause::Replan => ("replan", ""),
+        Cause::Measure(store) => ("measure", &scenario.stores[store].name),
+        Cause::Amend => ("amend", ""),
     }
 }

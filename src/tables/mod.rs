@@ -1,7 +1,7 @@
 //! A run as CSV tables for pandas and spreadsheets, with one fact in each cell.
 //!
-//! They come from the timeline and not from the trace, so they are the same whatever was recorded.
-//! Times are seconds on the clock. Each also has a column that ends in `_utc`, with its date if the
+//! They come from the timeline and not from the trace, so they are the same whatever was recorded,
+//! but for the levels that the host measured. Times are seconds on the clock. Each also has a column that ends in `_utc`, with its date if the
 //! epoch has one. A table is written row by row, and replaces its file whole or not at all.
 
 mod changes;
@@ -14,8 +14,8 @@ mod writer;
 use std::{io::Write, path::Path};
 
 use crate::{
-    sim::{Simulation, State, Timeline},
-    trace::{Error, require_extension, write_atomically},
+    sim::{Simulation, State},
+    trace::{Error, Trace, require_extension, write_atomically},
 };
 
 /// One of a run's tables. Each covers what has been executed, and what is planned for the rest.
@@ -27,9 +27,9 @@ pub enum Table {
     Tasks,
     /// Each change that a disturbance or a replan has made to a task, with its cause.
     Changes,
-    /// Each resource's load, whenever that changes.
+    /// Each resource's load and capacity, whenever either changes.
     Loads,
-    /// Each store's level, whenever that changes.
+    /// Each store's level, wherever that jumps, bends or is measured.
     Levels,
 }
 
@@ -44,23 +44,30 @@ impl Simulation {
 pub(crate) fn export(state: &State, table: Table, path: &Path) -> Result<(), Error> {
     require_extension(path, &["csv"], ".csv")?;
     state.trace.check_not_streamed_to(path)?;
-    write_atomically(path, |out| write(&state.timeline, table, out, path))
+    write_atomically(path, |out| write(state, table, out, path))
 }
 
 /// Writes a table to `out`, which errors call `path`.
 pub(crate) fn write(
-    timeline: &Timeline,
+    state: &State,
     table: Table,
     out: &mut dyn Write,
     path: &Path,
 ) -> Result<(), Error> {
+    let (timeline, scenario) = (&state.timeline, state.timeline.scenario());
     let written = match table {
         Table::Tasks => tasks::write(timeline, out),
         Table::Changes => {
             changes::write(timeline, timeline.history().ok_or(Error::NoHistory)?, out)
         }
-        Table::Loads => usage::write_loads(timeline, out),
-        Table::Levels => usage::write_levels(timeline, out),
+        Table::Loads => usage::write_loads(scenario, &timeline.usage(&Trace::default()), out),
+        Table::Levels => {
+            let trace = match timeline.is_measured() {
+                true => state.trace.whole_copy()?,
+                false => Trace::default(),
+            };
+            usage::write_levels(scenario, &timeline.usage(&trace), out)
+        }
     };
     written.map_err(Error::writing(path))
 }

@@ -23,7 +23,7 @@ const PASS: &str =
 impl Simulation {
     pub(crate) fn table_text(&self, table: Table) -> String {
         let mut bytes = Vec::new();
-        write(&self.state().timeline, table, &mut bytes, Path::new("")).unwrap();
+        write(&self.state(), table, &mut bytes, Path::new("")).unwrap();
         String::from_utf8(bytes).unwrap()
     }
 }
@@ -94,9 +94,9 @@ time,resource,load,capacity,time_utc
 111,crew,0,2,2027-03-02 00:00:01
 ";
     let levels = "\
-time,store,level,capacity,time_utc
-100,disk,1,9,2027-03-01 23:59:50
-111,disk,5,9,2027-03-02 00:00:01
+time,store,level,capacity,level_before,floor,measured,time_utc
+100,disk,1,9,1,0,,2027-03-01 23:59:50
+111,disk,5,9,1,0,,2027-03-02 00:00:01
 ";
     assert_eq!(simulation.table_text(Table::Loads), loads);
     assert_eq!(simulation.table_text(Table::Levels), levels);

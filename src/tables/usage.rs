@@ -5,58 +5,81 @@ use std::io::{self, Write};
 
 use super::writer::{Cell, write_table};
 use crate::{
-    plan::revise::{Curve, Usage},
+    plan::revise::Usage,
     scenario::{Decimal, Scenario},
-    sim::Timeline,
 };
 
 const LOAD_COLUMNS: [&str; 5] = ["time", "resource", "load", "capacity", "time_utc"];
-const LEVEL_COLUMNS: [&str; 5] = ["time", "store", "level", "capacity", "time_utc"];
+const LEVEL_COLUMNS: [&str; 8] = [
+    "time",
+    "store",
+    "level",
+    "capacity",
+    "level_before",
+    "floor",
+    "measured",
+    "time_utc",
+];
 
-pub(super) fn write_loads(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
-    let scenario = timeline.scenario();
-    let owners = Vec::from_iter(scenario.resources.iter().map(|it| (&*it.name, it.capacity)));
-    let curves = Usage::of(scenario, &timeline.standings()).loads;
-    write_curves(out, scenario, LOAD_COLUMNS, &owners, &curves)
-}
-
-pub(super) fn write_levels(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
-    let scenario = timeline.scenario();
-    let owners = Vec::from_iter(scenario.stores.iter().map(|it| (&*it.name, it.capacity)));
-    let curves = Usage::of(scenario, &timeline.standings()).levels;
-    write_curves(out, scenario, LEVEL_COLUMNS, &owners, &curves)
-}
-
-/// `owners` has the name and the capacity that go with each curve.
-fn write_curves(
-    out: &mut dyn Write,
+pub(super) fn write_loads(
     scenario: &Scenario,
-    columns: [&str; 5],
-    owners: &[(&str, Decimal)],
-    curves: &[Curve],
+    usage: &Usage,
+    out: &mut dyn Write,
 ) -> io::Result<()> {
-    write_table(out, scenario, columns, |sink| {
-        for (&(name, capacity), curve) in owners.iter().zip(curves) {
-            let steps = curve.steps.iter();
-            let steps = steps.map(|&(time, value)| (time.max(Decimal::ZERO), value));
-            let mut points = std::iter::once((Decimal::ZERO, curve.initial))
-                .chain(steps)
-                .map(|(time, value)| (scenario.epoch.sum_to_f64(time), time, value))
-                .peekable();
-            while let Some((clock, time, value)) = points.next() {
-                // Of the times that the clock cannot tell apart, the last has the value that stays.
-                if points.peek().is_some_and(|next| next.0 == clock) {
-                    continue;
-                }
+    write_table(out, scenario, LOAD_COLUMNS, |sink| {
+        let curves = usage.loads.iter().zip(&usage.capacities);
+        for (resource, (load, capacity)) in scenario.resources.iter().zip(curves) {
+            let steps = load.steps.iter().chain(&capacity.steps);
+            let mut times = Vec::from_iter(steps.map(|it| it.0.max(Decimal::ZERO)));
+            times.push(Decimal::ZERO);
+            times.sort_unstable();
+            for instant in instants(scenario, &times, |&it| it) {
+                let time = instant[instant.len() - 1];
                 sink(&[
                     Cell::Clock(Some(time)),
-                    Cell::Text(name),
-                    Cell::Number(value),
-                    Cell::Number(capacity),
+                    Cell::Text(&resource.name),
+                    Cell::Number(load.at(time)),
+                    Cell::Number(capacity.at(time)),
                     Cell::Date(Some(time)),
                 ])?;
             }
         }
         Ok(())
     })
+}
+
+pub(super) fn write_levels(
+    scenario: &Scenario,
+    usage: &Usage,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write_table(out, scenario, LEVEL_COLUMNS, |sink| {
+        for (store, corners) in scenario.stores.iter().zip(&usage.levels) {
+            for instant in instants(scenario, corners, |it| it.time) {
+                let (first, last) = (instant[0], instant[instant.len() - 1]);
+                let measured = instant.iter().rev().find_map(|it| it.measured);
+                sink(&[
+                    Cell::Clock(Some(last.time)),
+                    Cell::Text(&store.name),
+                    Cell::Number(last.after),
+                    Cell::Number(store.capacity),
+                    Cell::Number(first.before),
+                    Cell::Number(store.floor),
+                    measured.map_or(Cell::Text(""), Cell::Number),
+                    Cell::Date(Some(last.time)),
+                ])?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Groups what happens at times that the clock cannot tell apart.
+fn instants<'a, T>(
+    scenario: &Scenario,
+    items: &'a [T],
+    time: impl Fn(&T) -> Decimal,
+) -> impl Iterator<Item = &'a [T]> {
+    let clock = move |item: &T| scenario.epoch.sum_to_f64(time(item));
+    items.chunk_by(move |a, b| clock(a) == clock(b))
 }

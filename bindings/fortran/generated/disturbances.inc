@@ -76,6 +76,31 @@
     call check(cuesim_resource_outage(self%handle, resource, start, end, c_cause), stat, errmsg)
   end subroutine engine_add_outage
 
+  !> Amends the scenario by `text` about the future, which is taken whole or refused whole.
+  subroutine engine_amend(self, text, cause, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    character(*), intent(in) :: text
+    character(*), intent(in), optional :: cause
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:, c_char), allocatable :: c_cause
+    call optional_text(cause, c_cause)
+    call check(cuesim_engine_amend(self%handle, c_text(text), c_cause), stat, errmsg)
+  end subroutine engine_amend
+
+  !> Tells the engine a store's measured level, which is a fact even if it is out of range.
+  subroutine engine_set_store_level(self, store, level, cause, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: store
+    real(real64), intent(in) :: level
+    character(*), intent(in), optional :: cause
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:, c_char), allocatable :: c_cause
+    call optional_text(cause, c_cause)
+    call check(cuesim_store_set_level(self%handle, store, level, c_cause), stat, errmsg)
+  end subroutine engine_set_store_level
+
   !> Searches afresh over all that has not started, unplaced tasks included, with finished and
   !> running work fixed.
   subroutine engine_replan(self, planner, stat, errmsg)

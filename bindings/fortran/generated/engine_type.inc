@@ -105,12 +105,14 @@
     procedure :: add_alarm => engine_add_alarm
     procedure :: add_outage => engine_add_outage
     procedure :: add_tasks => engine_add_tasks
+    procedure :: amend => engine_amend
     procedure :: drop_task => engine_drop_task
     procedure :: end_task_now => engine_end_task_now
     procedure :: extend_task => engine_extend_task
     procedure :: fail_task => engine_fail_task
     procedure :: remove_alarm => engine_remove_alarm
     procedure :: replan => engine_replan
+    procedure :: set_store_level => engine_set_store_level
 
     ! Checkpoints and clones.
     procedure :: clone => engine_clone

@@ -173,7 +173,8 @@
     call check_found(cuesim_store_find(self%handle, c_text(name), id), stat, errmsg)
   end function engine_find_store
 
-  !> A store's level, after the starts and ends delivered so far.
+  !> A store's level now: after the starts and ends delivered so far, and part of the way through
+  !> flows.
   real(real64) function engine_store_level(self, store, stat, errmsg) result(number)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(in) :: store
@@ -183,7 +184,7 @@
     call check(cuesim_store_level(self%handle, store, number), stat, errmsg)
   end function engine_store_level
 
-  !> The scenario, with any tasks and outages added. The caller frees it.
+  !> The scenario, with all that has been added or amended. The caller frees it.
   subroutine engine_get_scenario(self, scenario, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     type(cuesim_scenario), intent(inout) :: scenario

@@ -45,7 +45,7 @@ pub extern "C" fn cuesim_task_fail(
 }
 
 /// Puts off a running task's end by `seconds`, rounded up to a nanosecond. Overrunning a window is
-/// a warning in the trace. Running into an outage is refused with `CUESIM_ERROR_STATE`.
+/// a warning in the trace. Running into an outage, or a capacity that is too low, is refused with `CUESIM_ERROR_STATE`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_task_extend(
     engine: *mut cuesim_engine,
@@ -103,6 +103,43 @@ pub extern "C" fn cuesim_resource_outage(
     })
 }
 
+/// Amends the scenario by `text` about the future, which is taken whole or refused whole. It is in the
+/// scenario format, and so has times from the epoch. It may give new tasks, precedences and spacings;
+/// windows, outages, capacities and flows; and a priority, a due time, a pin or positions for a task
+/// that has not started. Windows replace their owner's future ones, and a `store_flow` its store's.
+/// Text about the past, or about a task that has started, gives `CUESIM_ERROR_STATE`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_amend(
+    engine: *mut cuesim_engine,
+    text: Text,
+    cause: Text,
+) -> cuesim_status {
+    with_state("cuesim_engine_amend", engine, |state| {
+        let (text, cause) = (text.read("text")?, cause.read_optional("cause")?);
+        Ok(isolated(|| state.amend(text, cause.unwrap_or_default()))?)
+    })
+}
+
+/// Tells the engine a store's measured level, which is a fact even if it is out of range. A clamp still
+/// applies. Where the plan no longer holds, tasks that have not started are put off, cut or dropped,
+/// the least valuable first, and a warning says when the store will be out of range all the same.
+/// While the plan holds, the call takes constant time, and adds one observation to the trace.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_store_set_level(
+    engine: *mut cuesim_engine,
+    store: i32,
+    level: f64,
+    cause: Text,
+) -> cuesim_status {
+    with_state("cuesim_store_set_level", engine, |state| {
+        let store = checked(&state.timeline.scenario().stores, store)?;
+        let cause = cause.read_optional("cause")?.unwrap_or_default();
+        isolated(|| state.set_level(store, level, cause)).map_err(|error| {
+            about("store", &state.timeline.scenario().stores[store].name)(error.into())
+        })
+    })
+}
+
 /// Searches afresh over all that has not started, unplaced tasks included, with finished and
 /// running work fixed. The result is never worse than the timeline as it stands. The planner's
 /// starting plan and progress callback are not used.
@@ -137,8 +174,10 @@ impl From<DisturbanceError> for Failure {
             Text(error) => error.into(),
             Engine(error) => error.into(),
             Plan(error) => error.into(),
-            EmptyOutage { .. } | TooFar | NotNewTasks => Self::argument(error),
-            Phase { .. } | Ending | Outage { .. } | Crowded(_) => {
+            EmptyOutage { .. } | TooFar | NotNewTasks | NotAnAmendment(_) | Level(_) => {
+                Self::argument(error)
+            }
+            Phase { .. } | Ending | Outage { .. } | Crowded(_) | Capacity { .. } | TooLate(_) => {
                 Self::new(CUESIM_ERROR_STATE, error)
             }
         }

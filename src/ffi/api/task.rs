@@ -276,8 +276,8 @@ pub extern "C" fn cuesim_store_find(
     })
 }
 
-/// A store's level, after the starts and ends delivered so far. It may be out of range part of the
-/// way through an instant.
+/// A store's level now: after the starts and ends delivered so far, and part of the way through flows.
+/// It may be out of range part of the way through an instant.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_store_level(
     engine: *const cuesim_engine,
@@ -286,11 +286,13 @@ pub extern "C" fn cuesim_store_level(
 ) -> cuesim_status {
     with_state("cuesim_store_level", engine, |state| {
         let store = checked(&state.timeline.scenario().stores, store)?;
-        write_out(out, || Ok(state.timeline.level(store).to_f64()))
+        write_out(out, || {
+            Ok(state.timeline.level(store, state.engine.now()).to_f64())
+        })
     })
 }
 
-/// A new handle, which the caller frees, to the engine's scenario with any tasks and outages added.
+/// A new handle, which the caller frees, to the engine's scenario with all that has been added or amended.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_scenario(
     engine: *const cuesim_engine,

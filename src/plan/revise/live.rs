@@ -2,13 +2,17 @@
 //!
 //! It is only a cache. One that is made afresh from the same standings answers just the same.
 
+use std::collections::BTreeSet;
+
 use super::rounding::RunSurvey;
-use super::run::{Run, distinct};
+use super::run::{Run, distinct, no_later_than};
 use super::standing::{Revision, Standing};
+use super::trajectory::Measurement;
 use crate::plan::constraint::Breach;
 use crate::plan::greedy::{self, Filler};
-use crate::plan::outcome::Outcome;
+use crate::plan::outcome::{Outcome, Placement};
 use crate::plan::reason::{History, Reasons};
+use crate::plan::schedule::Schedule;
 use crate::plan::time::{Span, Step};
 use crate::scenario::{Decimal, ResourceId, Scenario, StoreId, TaskId, Window};
 
@@ -16,14 +20,38 @@ use crate::scenario::{Decimal, ResourceId, Scenario, StoreId, TaskId, Window};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Overflow {
     pub store: StoreId,
+    /// When it is furthest out, and its level then.
     pub time: Decimal,
     pub level: Decimal,
+    /// When it leaves its range, and when it is back. For a store that only jumps, both are `time`.
+    pub from: Decimal,
+    pub until: Decimal,
+}
+
+impl Overflow {
+    pub fn at(store: StoreId, time: Decimal, level: Decimal) -> Self {
+        Self {
+            store,
+            time,
+            level,
+            from: time,
+            until: time,
+        }
+    }
+
+    /// Whether it has an instant in common with one of `others`, which are by store and then by time.
+    pub fn is_among(&self, others: &[Self]) -> bool {
+        let next = others.partition_point(|it| (it.store, it.until) < (self.store, self.from));
+        (others.get(next)).is_some_and(|it| it.store == self.store && it.from <= self.until)
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct LivePlan {
     /// By task.
     standings: Vec<Standing>,
+    /// The last of each store that has had one, by store.
+    measured: Vec<(StoreId, Measurement)>,
     survey: RunSurvey,
     /// `None` until it is needed, and whenever its grids no longer serve.
     run: Option<Run>,
@@ -36,6 +64,7 @@ impl LivePlan {
         Self {
             survey: RunSurvey::of(scenario, &standings),
             standings,
+            measured: Vec::new(),
             run: None,
             filler: Filler::default(),
         }
@@ -49,6 +78,32 @@ impl LivePlan {
     /// See [`RunSurvey::has_room_for`].
     pub fn has_room_for(&self, other: &Scenario, first: usize) -> bool {
         self.survey.has_room_for(other, first)
+    }
+
+    /// See [`RunSurvey::could_plan`].
+    pub fn could_plan(&self, other: &Scenario) -> bool {
+        self.survey.could_plan(other)
+    }
+
+    /// Takes note of the last measurement of each store that has had one.
+    pub fn measure(&mut self, measured: &[(StoreId, Measurement)], now: Decimal) {
+        let measured = no_later_than(now, measured);
+        if measured == self.measured {
+            return;
+        }
+        let old = std::mem::replace(&mut self.measured, measured);
+        self.survey.count_measurements(&old, -1);
+        self.survey.count_measurements(&self.measured, 1);
+        self.check_grid(now);
+        // A level has forgotten all that came before its last measurement.
+        let mut pairs = old.iter().zip(&self.measured);
+        if old.len() < self.measured.len() || pairs.any(|(old, new)| new.1.time < old.1.time) {
+            self.run = None;
+        }
+        if let Some(run) = &mut self.run {
+            run.remeasure(&old, &self.measured);
+            self.filler = Filler::default();
+        }
     }
 
     /// Takes note of where a task stands.
@@ -89,6 +144,7 @@ impl LivePlan {
                 scenario,
                 self.survey.surveys.grids_with(grid),
                 &self.standings,
+                &self.measured,
             )
         })
     }
@@ -116,7 +172,16 @@ impl LivePlan {
 
     /// Takes on the tasks that the scenario has gained, as unplaced.
     fn add_new_tasks(&mut self, scenario: &Scenario, now: Decimal) {
-        for id in (self.standings.len()..scenario.tasks.len()).map(|it| TaskId(it as u32)) {
+        let first = self.standings.len();
+        let new = (first..scenario.tasks.len()).map(|it| TaskId(it as u32));
+        // A link is compiled with the task that it leads to.
+        if (new.clone().flat_map(|it| scenario.outgoing(it))).any(|it| it.after.index() < first) {
+            let mut standings = std::mem::take(&mut self.standings);
+            standings.resize(scenario.tasks.len(), Standing::Waiting(None));
+            let old = std::mem::replace(self, Self::new(scenario, standings));
+            return self.measure(&old.measured, now);
+        }
+        for id in new {
             let surveys = &mut self.survey.surveys;
             surveys.add_task(scenario, id);
             (self.run).take_if(|run| !surveys.agree_on(&scenario.tasks[id], &run.compiled.grids));
@@ -132,8 +197,23 @@ impl LivePlan {
     /// that no longer fit. Any that the scenario has gained then take what room is left. Returns
     /// their outcomes, and the others that changed, in the order of their ids.
     pub fn repair(&mut self, scenario: &Scenario, now: Decimal) -> Revision {
-        let first_new = self.standings.len();
+        let new = (self.standings.len()..scenario.tasks.len()).map(|it| TaskId(it as u32));
+        self.repair_and_place(scenario, now, &Vec::from_iter(new), &[])
+    }
+
+    /// The same, where it is the `wanted` tasks that take what room is left if they have none, with the
+    /// successors that lose their places. `pins` are where some of them are to be from now on.
+    pub fn repair_and_place(
+        &mut self,
+        scenario: &Scenario,
+        now: Decimal,
+        wanted: &[TaskId],
+        pins: &[(TaskId, Placement)],
+    ) -> Revision {
         self.add_new_tasks(scenario, now);
+        for &(task, placement) in pins {
+            self.set(task, Standing::Waiting(Some(placement)), now);
+        }
         self.run(scenario, now);
         let [coarse, fine] = self.survey.time_grids(now);
         let (run, filler) = (
@@ -145,36 +225,43 @@ impl LivePlan {
         if !tasks.is_empty() {
             *filler = Filler::default();
         }
-        if first_new < standings.len() {
-            run.with_schedule(|compiled, schedule| {
-                for task in greedy::order(&compiled.problem, first_new) {
+        let wanted = distinct(wanted.iter().map(|it| it.index()).collect());
+        if !wanted.is_empty() {
+            let placed = run.with_schedule(|compiled, schedule| {
+                let had_place =
+                    |task: usize| standings[task].waits() && standings[task].placement().is_some();
+                let unplaced = unplaced_from(schedule, &wanted, had_place);
+                for task in greedy::order_of(&compiled.problem, unplaced.clone()) {
                     filler.place(schedule, task, Some(now));
                 }
+                unplaced
             });
-            let put_off = run.accept(first_new..standings.len(), now, step);
+            let put_off = run.accept(placed.iter().copied(), now, step);
             if !put_off.is_empty() {
                 *filler = Filler::default();
             }
-            tasks.extend(put_off.into_iter().chain(first_new..standings.len()));
+            tasks.extend(put_off.iter().chain(&placed).chain(&wanted));
         }
         let outcomes = run.with_schedule(|compiled, schedule| {
             let reasons = Reasons::new(scenario, compiled, schedule, now, History::Repair);
             let change = |task: usize| {
-                let old = standings[task].placement();
+                let (old, is_wanted) = (
+                    standings[task].placement(),
+                    wanted.binary_search(&task).is_ok(),
+                );
                 let outcome = match (schedule.slot(task), old) {
                     (Some(slot), _) => Outcome::Placed(compiled.placement(scenario, task, slot)),
-                    (None, Some(old)) => {
+                    (None, Some(old)) if !is_wanted => {
                         let (mode, start) =
                             (compiled.mode(task, old.option), fine.ceiling(old.start));
                         Outcome::Deferred(reasons.deferred(task, mode..mode + 1, start))
                     }
-                    (None, None) => {
+                    (None, _) => {
                         let modes = compiled.problem.modes_of(task);
                         Outcome::Deferred(reasons.deferred(task, modes, now))
                     }
                 };
-                (old.is_none() || outcome.placement() != old)
-                    .then_some((TaskId(task as u32), outcome))
+                (is_wanted || outcome.placement() != old).then_some((TaskId(task as u32), outcome))
             };
             Vec::from_iter(distinct(tasks).into_iter().filter_map(change))
         });
@@ -224,13 +311,29 @@ impl LivePlan {
                 let run = last.and_then(|shift| self.standings[shift.task].placement());
                 let mut edges = run.into_iter().flat_map(|run| [run.start, run.end]);
                 let exact = edges.find(|&edge| grids.time.ceiling(edge) == time);
-                overflows.push(Overflow {
-                    store: StoreId(store as u32),
-                    time: exact.unwrap_or(grids.time.decimal(time)),
-                    level: grids.stores[store].decimal(level),
-                });
+                overflows.push(Overflow::at(
+                    StoreId(store as u32),
+                    exact.unwrap_or(grids.time.decimal(time)),
+                    grids.stores[store].decimal(level),
+                ));
             }
         }
         overflows
     }
+}
+
+/// The unplaced ones of some tasks, and their unplaced successors that `count`, and so on; rising.
+fn unplaced_from(
+    schedule: &Schedule,
+    tasks: &[usize],
+    counts: impl Fn(usize) -> bool,
+) -> Vec<usize> {
+    let (mut found, mut open) = (BTreeSet::new(), tasks.to_vec());
+    while let Some(task) = open.pop() {
+        if schedule.slot(task).is_none() && found.insert(task) {
+            let successors = schedule.problem().successors(task).iter();
+            open.extend(successors.map(|it| it.task).filter(|&it| counts(it)));
+        }
+    }
+    found.into_iter().collect()
 }

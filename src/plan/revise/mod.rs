@@ -8,9 +8,11 @@ mod replan;
 mod rounding;
 mod run;
 mod standing;
+mod trajectory;
 mod usage;
 
 pub(crate) use live::{LivePlan, Overflow};
 pub(crate) use replan::replan;
 pub(crate) use standing::{Revision, Standing};
+pub(crate) use trajectory::{Corner, Dynamics, Measurement, Point, Quantity, trajectory};
 pub(crate) use usage::{Curve, Usage};

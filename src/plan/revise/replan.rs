@@ -3,8 +3,9 @@
 use std::time::Instant;
 
 use super::rounding::RunSurvey;
-use super::run::Run;
+use super::run::{Run, no_later_than};
 use super::standing::{Revision, Standing};
+use super::trajectory::Measurement;
 use crate::plan::bound::Bounds;
 use crate::plan::constraint::Zone;
 use crate::plan::planner::{PlanError, Planner};
@@ -14,7 +15,7 @@ use crate::plan::slot::Slot;
 use crate::plan::subproblem::Subproblem;
 use crate::plan::survey::FARTHEST;
 use crate::plan::time::{FOREVER, Span};
-use crate::scenario::{Decimal, Scenario, Task, TaskId};
+use crate::scenario::{Decimal, Scenario, StoreId, Task, TaskId};
 
 /// Searches over all that has not started, beginning with the repair, so never doing worse. The
 /// planner's starting plan is not used. What starts within its freeze time stays as repaired. Returns
@@ -24,11 +25,21 @@ pub(crate) fn replan(
     scenario: &Scenario,
     now: Decimal,
     standings: &[Standing],
+    measured: &[(StoreId, Measurement)],
 ) -> Result<Revision, PlanError> {
     let began = Instant::now();
-    let survey = RunSurvey::of(scenario, standings);
+    let (mut survey, measured) = (
+        RunSurvey::of(scenario, standings),
+        no_later_than(now, measured),
+    );
+    survey.count_measurements(&measured, 1);
     let [grid, _] = survey.time_grids(now);
-    let mut run = Run::new(scenario, survey.surveys.grids_with(grid), standings);
+    let mut run = Run::new(
+        scenario,
+        survey.surveys.grids_with(grid),
+        standings,
+        &measured,
+    );
     let (now, thaw) = (
         run.ticks(now),
         run.ticks(now.plus(planner.freeze)).min(FARTHEST),

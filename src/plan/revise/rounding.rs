@@ -8,9 +8,10 @@
 use std::collections::BTreeMap;
 
 use super::standing::Standing;
+use super::trajectory::Measurement;
 use crate::plan::grid::Grid;
 use crate::plan::survey::{Digits, Survey, Surveys};
-use crate::scenario::{Decimal, Scenario, Window};
+use crate::scenario::{Decimal, Scenario, StoreId, Window};
 
 const MICROSECONDS: i32 = 6;
 const NANOSECONDS: i32 = 9;
@@ -76,6 +77,14 @@ impl RunSurvey {
         }
     }
 
+    /// The same for measurements. A store that has had one stays a measured store.
+    pub fn count_measurements(&mut self, measured: &[(StoreId, Measurement)], sign: isize) {
+        for &(store, measurement) in measured {
+            self.surveys.measure(store);
+            self.count(Role::Executed, measurement.time, sign);
+        }
+    }
+
     fn counted(&self) -> impl Iterator<Item = (Role, Digits)> {
         let present = self.counts.iter().filter(|&(_, &count)| count > 0);
         present.map(|(&kind, _)| kind)
@@ -127,6 +136,14 @@ impl RunSurvey {
             start: grid.decimal(nearest - i64::from(grid.decimal(nearest) > from)),
             end: to.map(|to| grid.decimal(grid.ceiling(to))),
         })
+    }
+
+    /// Whether the times of another scenario could be planned as exactly as this one's.
+    pub fn could_plan(&self, other: &Scenario) -> bool {
+        is_as_fine(
+            Surveys::of(other).times.grid(),
+            self.scenario_times().grid(),
+        )
     }
 
     /// Whether the times could be planned as exactly as before, were the tasks of `other` from the

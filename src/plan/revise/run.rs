@@ -1,6 +1,7 @@
 //! A run in integers, on one set of grids: what has been executed, and what is planned for the rest.
 
 use super::standing::Standing;
+use super::trajectory::Measurement;
 use crate::plan::check::{self, Entry};
 use crate::plan::compile::Compiled;
 use crate::plan::grid::Grids;
@@ -9,7 +10,7 @@ use crate::plan::repair::{Correction, Repair, restock};
 use crate::plan::schedule::{Contents, Schedule};
 use crate::plan::slot::Slot;
 use crate::plan::time::{Span, Ticks};
-use crate::scenario::{Decimal, Scenario};
+use crate::scenario::{Decimal, Scenario, StoreId};
 
 #[derive(Debug)]
 pub(super) struct Run {
@@ -25,7 +26,12 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn new(scenario: &Scenario, grids: Grids, standings: &[Standing]) -> Self {
+    pub fn new(
+        scenario: &Scenario,
+        grids: Grids,
+        standings: &[Standing],
+        measured: &[(StoreId, Measurement)],
+    ) -> Self {
         let compiled = Compiled::new(scenario, grids);
         let mut schedule = Schedule::new(&compiled.problem);
         schedule.index();
@@ -35,14 +41,18 @@ impl Run {
             enter(&mut schedule, task, standing, slot);
             intended[task] = slot.filter(|_| standing.waits());
         }
-        Self {
+        let mut run = Self {
             contents: schedule.detach(),
             compiled,
             intended,
             suspects: (0..standings.len()).collect(),
             corrections: Vec::new(),
-        }
+        };
+        run.remeasure(&[], measured);
+        run
     }
+
+    pub fn remeasure(&mut self, _old: &[(StoreId, Measurement)], _new: &[(StoreId, Measurement)]) {}
 
     /// The present, rounded up to the grid.
     pub fn ticks(&self, now: Decimal) -> Ticks {
@@ -168,4 +178,16 @@ pub(super) fn distinct(mut tasks: Vec<usize>) -> Vec<usize> {
     tasks.sort_unstable();
     tasks.dedup();
     tasks
+}
+
+/// The clock may put a measurement a little after an edge that is still due.
+pub(super) fn no_later_than(
+    now: Decimal,
+    measured: &[(StoreId, Measurement)],
+) -> Vec<(StoreId, Measurement)> {
+    let mut measured = measured.to_vec();
+    measured
+        .iter_mut()
+        .for_each(|(_, it)| it.time = it.time.min(now));
+    measured
 }

@@ -57,6 +57,24 @@ impl Context {
         (self.state()).declare_outage(resource, [span.start, span.end], cause)
     }
 
+    /// Takes scenario text about the future, whole or not at all: new tasks and links, windows,
+    /// outages, capacities and flows, and a priority, due time, pin or position for a task that has not
+    /// started. Windows replace their owner's future ones, and a `store_flow` its store's.
+    pub fn amend(&self, text: &str, cause: &str) -> Result<(), DisturbanceError> {
+        self.state().amend(text, cause)
+    }
+
+    /// Takes a measured level as a fact, even if it is out of range. Where the plan no longer holds,
+    /// the least valuable tasks are put off, cut or dropped. It is cheap enough for every step.
+    pub fn set_store_level(
+        &self,
+        store: StoreId,
+        level: f64,
+        cause: &str,
+    ) -> Result<(), DisturbanceError> {
+        self.state().set_level(store, level, cause)
+    }
+
     /// Searches afresh over all that has not started. The result is never worse.
     pub fn replan(&self, planner: &Planner) -> Result<(), DisturbanceError> {
         self.state().replan(planner)
@@ -68,9 +86,10 @@ impl Context {
         state.timeline.load(resource, state.engine.now())
     }
 
-    /// A store's level, after the starts and ends delivered so far.
+    /// A store's level now: after the starts and ends delivered so far, and part of the way through flows.
     pub fn store_level(&self, store: StoreId) -> f64 {
-        self.state().timeline.level(store).to_f64()
+        let state = self.state();
+        state.timeline.level(store, state.engine.now()).to_f64()
     }
 
     /// Sends a component a [`Notice::Alarm`](super::Notice::Alarm) with this key at each time

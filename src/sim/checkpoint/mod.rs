@@ -77,6 +77,7 @@ impl State {
         );
         let history = stored.history.as_deref();
         let timeline = Timeline::restore(&stored.timeline, margins, &dropped, history, events);
+        let timeline = timeline.and_then(|it| it.with_gauges(&stored.gauges.unwrap_or_default()));
         let timeline = timeline.ok_or(unsound("timeline"))?;
         let tasks = timeline.scenario().tasks.len();
         let unhandled = Some(stored.unhandled).filter(|&count| count < MOST_COUNTED);
@@ -142,10 +143,11 @@ impl State {
         );
         let counts = (self.unhandled, self.trace.len(), self.processes.len());
         // A part that is not in use adds nothing, so a digest outlasts the arrival of new parts.
-        match self.timeline.margins_snapshot() {
+        let digest = match self.timeline.margins_snapshot() {
             None => hash(&(parts, counts)),
             Some(margins) => hash(&(parts, counts, margins)),
-        }
+        };
+        (self.timeline.gauges_snapshot()).map_or(digest, |gauges| hash(&(digest, gauges)))
     }
 
     /// A hash of the scenario, of where each task stands, and of the stores' levels.
@@ -160,7 +162,7 @@ impl State {
         let levels = scenario
             .stores
             .ids()
-            .map(|it| timeline.level(it).to_string());
+            .map(|it| timeline.last_level(it).to_string());
         hash(&(scenario.to_string(), tasks, Vec::from_iter(levels)))
     }
 
@@ -175,6 +177,7 @@ impl State {
             engine,
             timeline: self.timeline.snapshot(),
             margins: self.timeline.margins_snapshot(),
+            gauges: self.timeline.gauges_snapshot(),
             dropped: self.timeline.dropped_snapshot(),
             history: self.timeline.history().map(History::snapshot),
             alarms: self.alarms.snapshot(),

@@ -246,7 +246,7 @@ fn exercise(mut simulation: Simulation) -> bool {
     let (state, nowhere) = (simulation.state(), Path::new("nowhere"));
     let json = (state.trace).write_json(&mut io::sink(), nowhere, &state.layout());
     let html = report::write_page(&state, &mut io::sink(), nowhere);
-    let changes = tables::write(&state.timeline, Table::Changes, &mut io::sink(), nowhere);
+    let changes = tables::write(&state, Table::Changes, &mut io::sink(), nowhere);
     json.is_ok() && html.is_ok() && changes.is_ok()
 }
 

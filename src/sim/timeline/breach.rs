@@ -4,7 +4,7 @@ use super::{Phase, Timeline};
 use crate::{
     event::Time,
     plan::{Placement, revise::Overflow},
-    scenario::{Decimal, Requirement, ResourceId, TaskId, Window, Windows},
+    scenario::{Capacity, Decimal, Requirement, ResourceId, Store, TaskId, Window, Windows},
 };
 
 /// An excess this many digits below a capacity is the rounding of the scenario's numbers.
@@ -43,26 +43,79 @@ impl Timeline {
         let holds = self.holds(task).filter(|_| run.start == run.end);
         let resources: Vec<_> = holds.map(|hold| hold.resource).collect();
         let is_crowded = |&resource: &ResourceId| {
-            let span = [run.end, self.latest];
-            let (plan, scenario, present) = self.live(now);
-            let mut holders = plan.holders(scenario, present, resource, span);
-            holders.retain(|&other| other != task);
-            let mut load = Decimal::ZERO;
-            for other in holders.into_iter().chain([task]) {
-                let started = self.phase(other) != Phase::Waiting;
-                let Some(theirs) = self.placement(other).filter(|_| started) else {
-                    continue;
-                };
-                for hold in self.holds(other).filter(|hold| hold.resource == resource) {
-                    if other == task || theirs.end.plus(hold.teardown) > run.end {
-                        load = load.plus(hold.demand);
-                    }
-                }
-            }
-            let capacity = self.scenario.resources[resource].capacity;
+            let load = self.started_load(resource, run.end, Some(task), now);
+            let capacity = self.scenario.resources[resource].capacity_at(run.end);
             is_real(load.minus(capacity), capacity)
         };
         resources.into_iter().find(is_crowded)
+    }
+
+    /// What the tasks that have started hold of a resource at a time, if one of them is `still_running`.
+    fn started_load(
+        &mut self,
+        resource: ResourceId,
+        time: Decimal,
+        still_running: Option<TaskId>,
+        now: Time,
+    ) -> Decimal {
+        let span = [time, time.max(self.latest)];
+        let (plan, scenario, present) = self.live(now);
+        let mut holders = plan.holders(scenario, present, resource, span);
+        holders.retain(|&it| Some(it) != still_running && self.phase(it) != Phase::Waiting);
+        let mut load = Decimal::ZERO;
+        for task in holders.into_iter().chain(still_running) {
+            let end = self.placement(task).map_or(Decimal::ZERO, |it| it.end);
+            for hold in self.holds(task).filter(|hold| hold.resource == resource) {
+                if Some(task) == still_running || end.plus(hold.teardown) > time {
+                    load = load.plus(hold.demand);
+                }
+            }
+        }
+        load
+    }
+
+    /// One of a resource's `capacities`, none of which has begun, that the tasks that have started
+    /// would exceed. What those hold never grows, so only its first instant matters.
+    pub(super) fn exceeded(
+        &mut self,
+        resource: ResourceId,
+        capacities: &[Capacity],
+        still_running: Option<TaskId>,
+        now: Time,
+    ) -> Option<Capacity> {
+        capacities.iter().copied().find(|it| {
+            let load = self.started_load(resource, it.span.start, still_running, now);
+            is_real(load.minus(it.amount), it.amount)
+        })
+    }
+
+    /// A fall of a capacity that leaves no room for a running task, were its end put off from `old` to
+    /// `new`. Gives the resource and the time.
+    pub(super) fn shortage_ahead(
+        &mut self,
+        task: TaskId,
+        [old, new]: [Decimal; 2],
+        now: Time,
+    ) -> Option<(ResourceId, Decimal)> {
+        let holds = Vec::from_iter(self.holds(task).copied());
+        holds.into_iter().find_map(|hold| {
+            let resource = &self.scenario.resources[hold.resource];
+            // Where a span ends, the declared capacity may be the lower.
+            let edges = resource
+                .capacities
+                .iter()
+                .flat_map(|it| [Some(it.span.start), it.span.end]);
+            let ahead = edges
+                .flatten()
+                .filter(|&it| old <= it && it < new.plus(hold.teardown));
+            let from = |start| Capacity {
+                amount: resource.capacity_at(start),
+                span: Window { start, end: None },
+            };
+            let ahead = Vec::from_iter(ahead.map(from));
+            let capacity = self.exceeded(hold.resource, &ahead, Some(task), now)?;
+            Some((hold.resource, capacity.span.start))
+        })
     }
 
     /// The windows that a run lies outside, in words.
@@ -99,11 +152,10 @@ impl Timeline {
         let (plan, scenario, present) = self.live(now);
         let mut overflows = plan.overflows(scenario, present);
         overflows.retain(|&Overflow { store, level, .. }| {
-            let capacity = scenario.stores[store].capacity;
-            is_real(
-                level.minus(capacity).max(Decimal::ZERO.minus(level)),
-                capacity,
-            )
+            let Store {
+                floor, capacity, ..
+            } = scenario.stores[store];
+            is_real(level.minus(capacity).max(floor.minus(level)), capacity)
         });
         overflows
     }

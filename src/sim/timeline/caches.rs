@@ -45,6 +45,7 @@ impl Timeline {
 
     /// Changes a task in any way.
     pub(super) fn changing(&mut self, task: TaskId, now: Time, change: impl FnOnce(&mut Self)) {
+        self.rebase_gauges(task, now);
         self.count_task(task, now, -1);
         self.changing_events(task, change);
         self.count_task(task, now, 1);
@@ -89,6 +90,12 @@ impl Timeline {
         self.caches.agenda = None;
     }
 
+    /// For a change to the scenario's rules.
+    pub(super) fn forget_plan(&mut self) {
+        self.caches.plan = None;
+        self.caches.loads.take();
+    }
+
     /// The live plan, up to date, with its scenario and the present.
     pub(super) fn live(&mut self, now: Time) -> (&mut LivePlan, &Arc<Scenario>, Decimal) {
         let present = self.present_for_planning(now);
@@ -101,6 +108,7 @@ impl Timeline {
         for task in changed.drain(..) {
             plan.set(task, self.standing(task), present);
         }
+        plan.measure(&self.measurements(), present);
         let (plan, _) = self.caches.plan.insert((plan, changed));
         (plan, &self.scenario, present)
     }

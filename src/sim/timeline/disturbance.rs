@@ -5,7 +5,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Cause, ChangeKind, Cue, DisturbanceError, Phase, history::Disturbance};
+use super::{Cause, ChangeKind, DisturbanceError, Phase, history::Disturbance};
 use crate::{
     engine::EngineError,
     event::Time,
@@ -13,12 +13,12 @@ use crate::{
         Outcome, Placement, Planner,
         revise::{self, Overflow, Revision},
     },
-    scenario::{Decimal, Edge, ResourceId, TaskId, Window},
+    scenario::{Decimal, Edge, ResourceId, Store, TaskId, Window},
     sim::State,
     trace::{Change, Effect, Kind},
 };
 
-type Result<T = ()> = std::result::Result<T, DisturbanceError>;
+pub(super) type Result<T = ()> = std::result::Result<T, DisturbanceError>;
 
 /// In each call, `cause` is the host's own words for the trace, and may be empty.
 impl State {
@@ -104,20 +104,30 @@ impl State {
         let overflows = self.overflows();
         let timeline = &mut self.timeline;
         Arc::make_mut(&mut timeline.scenario).add(&addition);
-        let count = timeline.scenario.tasks.len();
-        timeline.cues.resize(count, Cue::UNPLACED);
-        (timeline.outcomes).resize(count, Outcome::Deferred(Box::default()));
+        timeline.make_cues();
+        timeline.fit_gauges(first, now);
         let (plan, scenario, present) = timeline.live(now);
         let revision = plan.repair(scenario, present);
-        let added = || (first..count).map(|index| TaskId(index as u32));
         self.begin_disturbance(Cause::Add(TaskId(first as u32)), "");
-        for task in added() {
+        let added = self.note_added(first);
+        self.adopt(revision, Vec::new(), "a task was added", &overflows)?;
+        self.warn_of_deferred(&added);
+        Ok(TaskId(first as u32))
+    }
+
+    /// Records the tasks from `first` on as added, and gives them.
+    pub(super) fn note_added(&mut self, first: usize) -> Vec<TaskId> {
+        let added = Vec::from_iter((first as u32..self.timeline.cues.len() as u32).map(TaskId));
+        for &task in &added {
             self.add_to_history(task, ChangeKind::Added);
             self.note(task, Kind::State, "added", "");
         }
-        self.adopt(revision, Vec::new(), "a task was added", &overflows)?;
-        for task in added() {
-            if let Outcome::Deferred(reason) = self.timeline.outcomes[task.index()].clone() {
+        added
+    }
+
+    pub(super) fn warn_of_deferred(&mut self, added: &[TaskId]) {
+        for &task in added {
+            if let Outcome::Deferred(reason) = self.timeline.outcome(task) {
                 let remark = Change::remark(self.timeline.scenario.is_mandatory(task));
                 self.note(
                     task,
@@ -127,7 +137,6 @@ impl State {
                 );
             }
         }
-        Ok(TaskId(first as u32))
     }
 
     /// Takes a resource out between two absolute times. What is running on it fails at the first.
@@ -164,20 +173,26 @@ impl State {
         let label = because(&format!("{why} from {begins} {until}"), cause);
         self.record(Kind::State, &label, (resource.index() + 1) as f64);
         self.begin_disturbance(Cause::Outage(resource), cause);
-        for &task in &hit {
-            let end = from.min(self.run_of(task).end);
-            (self.timeline).set_end(task, (end, begins), Phase::Failed, &mut self.engine);
-            self.add_to_history(task, ChangeKind::Failed);
-            self.note(task, Kind::State, &format!("fails at {begins}"), &why);
-        }
+        self.fail_at(&hit, (from, begins), &why);
         self.repair(hit, &why, &overflows)
+    }
+
+    /// Has running tasks fail at a time, which is given from the epoch and on the clock.
+    pub(super) fn fail_at(&mut self, tasks: &[TaskId], (time, clock): (Decimal, Time), why: &str) {
+        for &task in tasks {
+            let end = time.min(self.run_of(task).end);
+            (self.timeline).set_end(task, (end, clock), Phase::Failed, &mut self.engine);
+            self.add_to_history(task, ChangeKind::Failed);
+            self.note(task, Kind::State, &format!("fails at {clock}"), why);
+        }
     }
 
     /// Searches afresh over all that has not started.
     pub fn replan(&mut self, planner: &Planner) -> Result {
         let now = self.timeline.present_for_planning(self.engine.now());
-        let standings = self.timeline.standings();
-        let revision = revise::replan(planner, &self.timeline.scenario, now, &standings)?;
+        let (standings, measured) = (self.timeline.standings(), self.timeline.measurements());
+        let revision =
+            revise::replan(planner, &self.timeline.scenario, now, &standings, &measured)?;
         let differs =
             |(task, new): &&(_, Outcome)| self.timeline.placement(*task) != new.placement();
         let count = revision.outcomes.iter().filter(differs).count();
@@ -187,12 +202,12 @@ impl State {
         self.adopt(revision, Vec::new(), "replanned", &overflows)
     }
 
-    fn enclose(&mut self, from: Decimal, to: Option<Decimal>) -> Option<Window> {
+    pub(super) fn enclose(&mut self, from: Decimal, to: Option<Decimal>) -> Option<Window> {
         let (plan, ..) = self.timeline.live(self.engine.now());
         plan.enclose(from, to)
     }
 
-    fn overflows(&mut self) -> Vec<Overflow> {
+    pub(super) fn overflows(&mut self) -> Vec<Overflow> {
         self.timeline.overflows(self.engine.now())
     }
 
@@ -203,7 +218,7 @@ impl State {
         }
     }
 
-    fn run_of(&self, task: TaskId) -> Placement {
+    pub(super) fn run_of(&self, task: TaskId) -> Placement {
         let placement = self.timeline.placement(task);
         placement.expect("a running task is placed")
     }
@@ -215,6 +230,7 @@ impl State {
     /// Gives the new end on the clock.
     fn check_extension(&mut self, task: TaskId, old: Placement, end: Decimal) -> Result<Time> {
         let crowded = self.timeline.crowded_resource(task, old, self.engine.now());
+        let shortage = (self.timeline).shortage_ahead(task, [old.end, end], self.engine.now());
         let timeline = &self.timeline;
         let name = |resource| timeline.scenario.resource_name(resource).into();
         let cue = timeline.cues[task.index()];
@@ -229,6 +245,12 @@ impl State {
         }
         if let Some(resource) = crowded {
             return Err(DisturbanceError::Crowded(name(resource)));
+        }
+        if let Some((resource, start)) = shortage {
+            return Err(DisturbanceError::Capacity {
+                resource: name(resource),
+                start: timeline.scenario.epoch.sum_to_f64(start),
+            });
         }
         Ok(timeline.on_clock(end)?.max(cue.times[Edge::End as usize]))
     }
@@ -259,14 +281,14 @@ impl State {
         Ok(requeued.unwrap_or(Ok(()))?)
     }
 
-    fn repair(&mut self, changed: Vec<TaskId>, why: &str, known: &[Overflow]) -> Result {
+    pub(super) fn repair(&mut self, changed: Vec<TaskId>, why: &str, known: &[Overflow]) -> Result {
         let (plan, scenario, present) = self.timeline.live(self.engine.now());
         let revision = plan.repair(scenario, present);
         self.adopt(revision, changed, why, known)
     }
 
     /// Takes on new outcomes, queues their tasks with those `changed` before, and records it all.
-    fn adopt(
+    pub(super) fn adopt(
         &mut self,
         revision: Revision,
         mut changed: Vec<TaskId>,
@@ -316,24 +338,36 @@ impl State {
 
     fn warn_of_overflows(&mut self, known: &[Overflow], why: &str) {
         let mut overflows = self.overflows();
-        let place = |it: &Overflow| (it.store, it.time);
-        overflows.retain(|it| known.binary_search_by_key(&place(it), place).is_err());
-        for Overflow {
-            store: id,
-            time,
-            level,
-        } in overflows
-        {
-            let store = &self.timeline.scenario.stores[id];
-            let time = self.timeline.on_clock(time).unwrap_or(Time::MAX);
-            let (name, capacity) = (&store.name, store.capacity);
-            let label = format!("{name} goes to {level} at {time}, outside 0 to {capacity}: {why}");
+        overflows.retain(|it| !it.is_among(known));
+        for overflow in overflows {
+            let Overflow {
+                store: id, level, ..
+            } = overflow;
+            let Store {
+                name,
+                floor,
+                capacity,
+                ..
+            } = &self.timeline.scenario.stores[id];
+            let [from, time] = [overflow.from, overflow.time].map(|it| {
+                self.timeline
+                    .on_clock(it)
+                    .unwrap_or(Time::MAX)
+                    .max(self.engine.now())
+            });
+            let since = match from < time {
+                true => format!(" from {from}"),
+                false => String::new(),
+            };
+            let label = format!(
+                "{name} goes to {level} at {time}, outside {floor} to {capacity}{since}: {why}"
+            );
             self.record(Kind::Warning, &label, (id.index() + 1) as f64);
         }
     }
 
     /// Tells the history what leads to its next changes. `note` is the host's own words.
-    fn begin_disturbance(&mut self, cause: Cause, note: &str) {
+    pub(super) fn begin_disturbance(&mut self, cause: Cause, note: &str) {
         let (time, note) = (self.timeline.off_clock(self.engine.now()), note.into());
         if let Some(history) = &mut self.timeline.history {
             history.begin(Disturbance { time, cause, note });
@@ -341,7 +375,7 @@ impl State {
     }
 
     /// Records a change that the host itself has just made.
-    fn add_to_history(&mut self, task: TaskId, kind: ChangeKind) {
+    pub(super) fn add_to_history(&mut self, task: TaskId, kind: ChangeKind) {
         let outcome = self.timeline.outcome(task).clone();
         if let Some(history) = &mut self.timeline.history {
             history.record(task, kind, outcome);
@@ -353,7 +387,7 @@ impl State {
         format!("{} {what}", self.timeline.scenario.task_name(task))
     }
 
-    fn note(&mut self, task: TaskId, kind: Kind, what: &str, cause: &str) {
+    pub(super) fn note(&mut self, task: TaskId, kind: Kind, what: &str, cause: &str) {
         let label = because(&self.after(task, what), cause);
         self.record(kind, &label, (task.index() + 1) as f64);
     }
@@ -361,7 +395,7 @@ impl State {
 
 /// The least span around this one whose ends have no more digits than a double holds. Planning
 /// takes any further digit for noise, and would round it off, with those of the whole scenario.
-fn widened(span: Window) -> Window {
+pub(super) fn widened(span: Window) -> Window {
     let outward = |time: Decimal, way: Ordering| {
         let places = (f64::DIGITS as i32 - time.magnitude()).max(0);
         time.to_grid(places).map_or(time, |nearest| {
@@ -375,7 +409,7 @@ fn widened(span: Window) -> Window {
     }
 }
 
-fn because(what: &str, cause: &str) -> String {
+pub(super) fn because(what: &str, cause: &str) -> String {
     match cause {
         "" => what.into(),
         _ => format!("{what}: {cause}"),

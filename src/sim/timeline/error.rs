@@ -1,7 +1,11 @@
 //! The disturbances that a timeline refuses.
 
 use super::Phase;
-use crate::{engine::EngineError, plan::PlanError, scenario::ReadError};
+use crate::{
+    engine::EngineError,
+    plan::PlanError,
+    scenario::{ReadError, Refusal},
+};
 
 /// Why a disturbance was refused. The simulation is as it was.
 #[derive(Debug, thiserror::Error)]
@@ -16,6 +20,10 @@ pub enum DisturbanceError {
     Outage { resource: Box<str>, start: f64 },
     #[error("{0} has no room for the task beside those that have started")]
     Crowded(Box<str>),
+    #[error(
+        "the tasks that have started would hold more of {resource} than its capacity from {start}"
+    )]
+    Capacity { resource: Box<str>, start: f64 },
     #[error("the outage from {start} to {end} is empty: its end must be after its start")]
     EmptyOutage { start: f64, end: f64 },
     #[error(
@@ -24,10 +32,27 @@ pub enum DisturbanceError {
     TooFar,
     #[error("the text must define new tasks, and may change nothing else")]
     NotNewTasks,
+    #[error("{0}")]
+    NotAnAmendment(Box<str>),
+    /// An amendment is about the past, or about a task that has started.
+    #[error("{0}")]
+    TooLate(Box<str>),
+    #[error("the level {0:e} is not a number from -1e300 to 1e300")]
+    Level(f64),
     #[error(transparent)]
     Text(#[from] ReadError),
     #[error(transparent)]
     Engine(#[from] EngineError),
     #[error(transparent)]
     Plan(#[from] PlanError),
+}
+
+impl From<Refusal> for DisturbanceError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Text(error) => Self::Text(error),
+            Refusal::Scope(message) => Self::NotAnAmendment(message.into()),
+            Refusal::TooLate(message) => Self::TooLate(message.into()),
+        }
+    }
 }

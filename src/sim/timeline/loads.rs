@@ -73,7 +73,7 @@ impl Loads {
     fn of(timeline: &Timeline, now: Time) -> Self {
         let resources = timeline.scenario.resources.iter();
         let mut loads = Self(Vec::from_iter(resources.map(|resource| Load {
-            places: DIGITS - resource.capacity.magnitude(),
+            places: DIGITS - resource.greatest_capacity().magnitude(),
             ..Load::default()
         })));
         for task in timeline.scenario.task_ids() {

@@ -3,14 +3,18 @@
 //! A timeline begins as a copy of a plan, and is from then on its engine's own. Its times stay
 //! exact decimals, relative to the epoch; the queue gets each with the epoch added, rounded once.
 
+mod amendment;
 mod breach;
 mod caches;
 mod disturbance;
 mod error;
+mod gauge;
 mod history;
 mod loads;
 mod margins;
+mod measurement;
 mod order;
+mod outlook;
 mod revision;
 mod snapshot;
 #[cfg(test)]
@@ -22,10 +26,11 @@ use crate::{
     engine::{Engine, EngineError},
     event::{Event, EventId, Time},
     plan::{Outcome, Placement, Plan},
-    scenario::{Decimal, Edge, OptionId, Requirement, Scenario, StoreId, TaskId},
+    scenario::{Decimal, Edge, OptionId, Requirement, Scenario, TaskId},
 };
 use caches::Caches;
 pub use error::DisturbanceError;
+use gauge::Gauge;
 pub(crate) use history::{Cause, ChangeKind, History};
 use margins::MarginEvents;
 pub(crate) use margins::{SETUP_CANCELLED, SETUP_START, TEARDOWN_END};
@@ -91,7 +96,7 @@ impl Cue {
 #[derive(Clone, Debug)]
 pub(crate) struct Timeline {
     original: Plan,
-    /// The original's, with the tasks and outages that the host has added.
+    /// The original's, with the host's additions and amendments.
     scenario: Arc<Scenario>,
     /// By task, as are `cues`: what has been executed, and what is planned for the rest.
     outcomes: Vec<Outcome>,
@@ -104,8 +109,10 @@ pub(crate) struct Timeline {
     dropped: Vec<TaskId>,
     /// `None` if the run goes on from a checkpoint that had none.
     history: Option<History>,
-    /// By store.
+    /// By store, the sum of the changes so far. Where there is a gauge, that has the level.
     levels: Vec<Decimal>,
+    /// By store, or empty while none has one.
+    gauges: Vec<Option<Box<Gauge>>>,
     /// `None` unless the host has asked for them.
     margin_events: Option<MarginEvents>,
     caches: Caches,
@@ -125,6 +132,7 @@ impl Timeline {
             dropped: Vec::new(),
             history: Some(History::default()),
             levels: scenario.stores.iter().map(|store| store.initial).collect(),
+            gauges: Vec::new(),
             caches: Caches::default(),
             margin_events: None,
             original,
@@ -141,6 +149,7 @@ impl Timeline {
                 (cue.phase, cue.times) = (Phase::Waiting, times);
             }
         }
+        timeline.fit_gauges(0, engine.now());
         timeline.enqueue(timeline.pending_marks().collect(), &mut engine)?;
         Ok((timeline, engine))
     }
@@ -201,17 +210,15 @@ impl Timeline {
         self.history.as_ref()
     }
 
-    /// The level after the starts and ends delivered so far.
-    pub fn level(&self, store: StoreId) -> Decimal {
-        self.levels[store.index()]
-    }
-
     /// Takes note that one of a task's events is being delivered: an `edge`, or else a margin's.
     pub fn pass(&mut self, task: TaskId, id: EventId, edge: Option<Edge>, now: Time) {
         self.changing_events(task, |timeline| {
             timeline.pass_margin(task, id);
             edge.inspect(|&edge| timeline.pass_edge(task, edge));
         });
+        if let Some(edge) = edge.filter(|_| !self.gauges.is_empty()) {
+            self.pass_gauges(task, edge, now);
+        }
         if edge == Some(Edge::Start) {
             self.note_standing(task);
             if let Some(loads) = &mut *self.caches.loads.borrow_mut() {

@@ -1,6 +1,6 @@
 //! The order of a plan's events: by exact time, and within an instant the ends, then the ends of
-//! teardowns, the tasks of no length (predecessors first), the starts of setups, and the starts.
-//! Ties go by the order of definition.
+//! teardowns, the tasks of no length, the starts of setups, and the starts. Among the ends, the tasks
+//! of no length or the starts, predecessors go first. Other ties go by the order of definition.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -8,7 +8,7 @@ use super::margins::{MarginEvent, SETUP_START};
 use crate::{
     event::Time,
     plan::Placement,
-    scenario::{Decimal, Edge, Scenario, TaskId},
+    scenario::{Decimal, Edge, Link, Scenario, TaskId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,20 @@ enum Turn {
     Instantaneous,
     Setup,
     Start,
+}
+
+impl Turn {
+    /// Whether a link orders two tasks that have this turn of one instant.
+    fn heeds(self, link: &Link) -> bool {
+        let edges = (link.timing.from, link.timing.to);
+        link.is_required
+            && match self {
+                Self::End => edges == (Edge::End, Edge::End),
+                Self::Instantaneous => true,
+                Self::Start => edges == (Edge::Start, Edge::Start),
+                Self::Release | Self::Setup => false,
+            }
+    }
 }
 
 /// Which of a task's events a mark stands for.
@@ -88,19 +102,28 @@ impl Mark {
 pub(super) fn sort(marks: &mut [Mark], scenario: &Scenario) {
     marks.sort_unstable();
     for group in marks.chunk_by_mut(|a, b| (a.exact, a.turn) == (b.exact, b.turn)) {
-        if group[0].turn == Turn::Instantaneous && group.len() > 1 {
+        let leads = |mark: &Mark| scenario.outgoing(mark.task).any(|it| mark.turn.heeds(it));
+        if group.len() > 1 && group.iter().any(leads) {
             put_predecessors_first(group, scenario);
         }
     }
 }
 
-/// Reorders the sorted marks of one instant's tasks of no length.
+/// Whether a link's second task starts only once its first has ended.
+pub(super) fn is_sequential(link: &Link) -> bool {
+    let timing = link.timing;
+    link.is_required
+        && (timing.from, timing.to) == (Edge::End, Edge::Start)
+        && timing.lag.is_some_and(|lag| !lag.is_negative())
+}
+
+/// Reorders the sorted marks of one turn of an instant.
 fn put_predecessors_first(marks: &mut [Mark], scenario: &Scenario) {
     let tasks: Vec<&[Mark]> = marks.chunk_by(|a, b| a.task == b.task).collect();
     let successors = |place: usize| {
         let links = scenario
             .outgoing(tasks[place][0].task)
-            .filter(|it| it.is_required);
+            .filter(|it| marks[0].turn.heeds(it));
         links.filter_map(|link| {
             tasks
                 .binary_search_by_key(&link.after, |it| it[0].task)

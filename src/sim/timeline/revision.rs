@@ -7,14 +7,18 @@ use crate::{
     engine::{Engine, EngineError},
     event::Time,
     plan::Outcome,
-    scenario::{Decimal, Edge, TaskId},
+    scenario::{Decimal, Edge, Link, TaskId},
 };
 
+/// A time on the clock, from the epoch: the shortest decimal that gives it.
+pub(super) fn since(epoch: Decimal, time: Time) -> Decimal {
+    let absolute = Decimal::try_from(time.seconds()).expect("a time is a decimal");
+    absolute.minus(epoch).max(Decimal::ZERO)
+}
+
 impl Timeline {
-    /// A time on the clock, from the epoch: the shortest decimal that gives it.
     pub(super) fn off_clock(&self, time: Time) -> Decimal {
-        let absolute = Decimal::try_from(time.seconds()).expect("a time is a decimal");
-        absolute.minus(self.scenario.epoch).max(Decimal::ZERO)
+        since(self.scenario.epoch, time)
     }
 
     /// The present, from the epoch. At a start or an end it is that very time, which the clock may
@@ -42,6 +46,13 @@ impl Timeline {
         let near = self.agenda(after(now)).take_while(|mark| mark.time <= last);
         let mut edges = near.filter(|mark| mark.is_edge() && mark.time > now);
         edges.all(|mark| mark.exact > present).then_some(present)
+    }
+
+    /// Gives the tasks that the scenario has gained their cues, as unplaced.
+    pub(super) fn make_cues(&mut self) {
+        let count = self.scenario.tasks.len();
+        self.cues.resize(count, Cue::UNPLACED);
+        (self.outcomes).resize(count, Outcome::Deferred(Box::default()));
     }
 
     /// Moves the end of a running task. Its event is left for the caller to queue again.
@@ -126,9 +137,20 @@ impl Timeline {
 
     /// Whether other tasks' places may depend on how and when this one ends.
     pub(super) fn end_matters(&self, task: TaskId, ending: Phase) -> bool {
-        let is_cut_off = |max_lag: Option<_>| ending != Phase::EndedEarly || max_lag.is_some();
-        let mut links = self.scenario.outgoing(task);
-        !self.scenario.tasks[task].changes.is_empty()
-            || links.any(|it| is_cut_off(it.timing.max_lag))
+        let is_early = ending == Phase::EndedEarly;
+        // An earlier end can only be too soon for a successor, or too soon after a predecessor.
+        let holds_back = |it: &Link| it.timing.from == Edge::End && it.timing.max_lag.is_some();
+        let is_held = |it: &Link| it.timing.to == Edge::End && it.timing.lag.is_some();
+        let (own, mut outgoing) = (&self.scenario.tasks[task], self.scenario.outgoing(task));
+        let way = own.way(self.option(task));
+        let is_in_sequence = way.states().next().is_some()
+            || way
+                .requirements()
+                .any(|it| way.track(it.resource).is_some());
+        way.changes().next().is_some()
+            || way.flows().next().is_some()
+            || is_in_sequence
+            || outgoing.any(|it| !is_early || holds_back(it))
+            || self.scenario.incoming(task).any(is_held)
     }
 }

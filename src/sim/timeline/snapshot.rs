@@ -6,12 +6,17 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{
     Cue, History, Phase, SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START, TEARDOWN_END,
     Timeline,
+    gauge::{Gauge, Instant, Reading, needing_gauges},
     margins::{MarginEvent, MarginEvents, TaskMargins},
+    order,
 };
 use crate::{
     event::{EventId, Time},
-    plan::{Outcome, Placement, Plan},
-    scenario::{Decimal, Edge, OptionId, ResourceId, Scenario, Task, TaskId},
+    plan::{
+        Outcome, Placement, Plan,
+        revise::{Measurement, Point, Quantity},
+    },
+    scenario::{Decimal, Edge, OptionId, ResourceId, Scenario, StoreId, Task, TaskId},
     snapshot,
 };
 
@@ -69,6 +74,52 @@ fn restored_cue(stored: &snapshot::Task, outcome: &Outcome) -> Option<Cue> {
     })
 }
 
+fn texts<const N: usize>(numbers: [Decimal; N]) -> [String; N] {
+    numbers.map(|it| it.to_string())
+}
+
+/// The first is a time from the epoch.
+fn timed<const N: usize>(texts: &[String; N]) -> Option<[Decimal; N]> {
+    let numbers: Vec<Decimal> = texts
+        .iter()
+        .map(|it| it.parse().ok())
+        .collect::<Option<_>>()?;
+    (!numbers[0].is_negative()).then_some(numbers.try_into().ok()?)
+}
+
+fn restored_reading(stored: &snapshot::Gauge) -> Option<Reading> {
+    let measurement = |stored: &Option<_>| match stored {
+        Some(texts) => timed(texts).map(|[time, level, included]| {
+            Some(Measurement {
+                time,
+                level,
+                included,
+            })
+        }),
+        None => Some(None),
+    };
+    let instant = match &stored.instant {
+        Some((clock, texts)) => {
+            let [time, changes] = timed(texts)?;
+            let (clock, changes) = (Time::new(*clock).ok()?, Quantity(changes));
+            Some(Instant {
+                clock,
+                time,
+                changes,
+            })
+        }
+        None => None,
+    };
+    let [time, level, rate] = timed(&stored.point)?;
+    let (level, rate) = (Quantity(level), Quantity(rate));
+    Some(Reading {
+        point: Point { time, level, rate },
+        instant,
+        last: measurement(&stored.measurements[0])?,
+        basis: measurement(&stored.measurements[1])?,
+    })
+}
+
 fn original_plan(stored: &snapshot::Timeline) -> Option<Plan> {
     let scenario = Scenario::default().with(&stored.original).ok()?;
     (scenario.tasks.len() == stored.plan.len()).then_some(())?;
@@ -114,6 +165,42 @@ impl Timeline {
         Some(self.margin_events.as_ref()?.iter().map(stored).collect())
     }
 
+    pub fn gauges_snapshot(&self) -> Option<Vec<snapshot::Gauge>> {
+        let stored = |store: StoreId| {
+            let Reading {
+                point,
+                instant,
+                last,
+                basis,
+            } = self.existing_gauge(store)?.reading();
+            let measurement = |it: Measurement| texts([it.time, it.level, it.included]);
+            Some(snapshot::Gauge {
+                store: store.0,
+                point: texts([point.time, point.level.0, point.rate.0]),
+                instant: instant.map(|it| (it.clock.seconds(), texts([it.time, it.changes.0]))),
+                measurements: [last, basis].map(|it| it.map(measurement)),
+            })
+        };
+        (!self.gauges.is_empty()).then(|| self.scenario.store_ids().filter_map(stored).collect())
+    }
+
+    /// `None` if one is unsound, or a store lacks one that it needs.
+    pub fn with_gauges(mut self, stored: &[snapshot::Gauge]) -> Option<Self> {
+        for gauge in stored {
+            self.gauges.resize(self.levels.len(), None);
+            let place = self.gauges.get_mut(gauge.store as usize)?;
+            let gauge = Gauge::new(
+                &self.scenario,
+                StoreId(gauge.store),
+                restored_reading(gauge)?,
+            );
+            place.replace(gauge.into()).is_none().then_some(())?;
+        }
+        let is_whole =
+            needing_gauges(&self.scenario, 0).all(|it| self.existing_gauge(it).is_some());
+        is_whole.then_some(self)
+    }
+
     /// `None` if no timeline is like this, with these among the pending events.
     pub fn restore(
         stored: &snapshot::Timeline,
@@ -149,6 +236,7 @@ impl Timeline {
             running: scenario.task_ids().filter(runs).collect(),
             latest: (stored.latest.parse().ok()).filter(|it| *it >= Decimal::ZERO)?,
             levels: (stored.levels.iter().map(|it| it.parse().ok())).collect::<Option<_>>()?,
+            gauges: Vec::new(),
             caches: Default::default(),
             margin_events: None,
             dropped: dropped.iter().copied().map(TaskId).collect(),
@@ -249,7 +337,12 @@ impl Timeline {
         for (turn, event) in (PAST + 1..).zip(events) {
             turns[event.task as usize - 1][usize::from(event.kind == TASK_END)] = turn;
         }
-        self.scenario.links.iter().all(|link| {
+        let mut sequential = self
+            .scenario
+            .links
+            .iter()
+            .filter(|it| order::is_sequential(it));
+        sequential.all(|link| {
             let ([_, end], [start, _]) = (turns[link.before.index()], turns[link.after.index()]);
             end <= start
         })

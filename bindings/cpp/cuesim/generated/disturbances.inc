@@ -30,6 +30,14 @@
     check(cuesim_resource_outage(handle(this), resource, start, end, cause));
   }
 
+  /// Amends the scenario by `text` about the future, which is taken whole or refused whole.
+  void amend(Text text, Text cause = "") { check(cuesim_engine_amend(handle(this), text, cause)); }
+
+  /// Tells the engine a store's measured level, which is a fact even if it is out of range.
+  void set_store_level(std::int32_t store, double level, Text cause = "") {
+    check(cuesim_store_set_level(handle(this), store, level, cause));
+  }
+
   /// Searches afresh over all that has not started, unplaced tasks included, with finished and
   /// running work fixed.
   void replan() { check(cuesim_engine_replan(handle(this), nullptr)); }

@@ -60,12 +60,13 @@
     return find<std::int32_t>(cuesim_store_find, handle(this), name);
   }
 
-  /// A store's level, after the starts and ends delivered so far.
+  /// A store's level now: after the starts and ends delivered so far, and part of the way through
+  /// flows.
   double store_level(std::int32_t store) const {
     return ask<double>(cuesim_store_level, handle(this), store);
   }
 
-  /// The scenario, with any tasks and outages added.
+  /// The scenario, with all that has been added or amended.
   Scenario scenario() const {
     return {adopt, ask<cuesim_scenario*>(cuesim_engine_scenario, handle(this))};
   }

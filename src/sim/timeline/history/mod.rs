@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use crate::{
     plan::{Outcome, Placement, Plan},
-    scenario::{Decimal, ResourceId, TaskId},
+    scenario::{Decimal, ResourceId, StoreId, TaskId},
 };
 
 /// What the host did.
@@ -27,6 +27,8 @@ pub(crate) enum Cause {
     Add(TaskId),
     Outage(ResourceId),
     Replan,
+    Measure(StoreId),
+    Amend,
 }
 
 /// What became of a task. Checkpoints hold the numbers.
@@ -41,6 +43,8 @@ pub(crate) enum ChangeKind {
     Moved = 5,
     Placed = 6,
     Unplaced = 7,
+    /// The scenario says something new of it.
+    Amended = 8,
 }
 
 /// One call of the host's.

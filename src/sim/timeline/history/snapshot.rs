@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use super::{Cause, ChangeKind, Disturbance, Entry, History};
 use crate::{
-    scenario::{ResourceId, Scenario, TaskId},
+    scenario::{ResourceId, Scenario, StoreId, TaskId},
     sim::timeline::snapshot::{restored_outcome, stored_outcome},
     snapshot::HistoryEntry as Stored,
 };
 
-const KINDS: [ChangeKind; 8] = [
+const KINDS: [ChangeKind; 9] = [
     ChangeKind::EndedEarly,
     ChangeKind::Failed,
     ChangeKind::Extended,
@@ -21,6 +21,7 @@ const KINDS: [ChangeKind; 8] = [
     ChangeKind::Moved,
     ChangeKind::Placed,
     ChangeKind::Unplaced,
+    ChangeKind::Amended,
 ];
 
 impl History {
@@ -50,6 +51,8 @@ impl Entry {
                     Cause::Add(task) => (4, task.0),
                     Cause::Outage(resource) => (5, resource.0),
                     Cause::Replan => (6, 0),
+                    Cause::Measure(store) => (7, store.0),
+                    Cause::Amend => (8, 0),
                 };
                 Stored::Disturbance(it.time.to_string(), cause, subject, &it.note)
             }
@@ -75,6 +78,10 @@ impl Entry {
                     4 => Cause::Add(task(subject)?),
                     5 if is_resource => Cause::Outage(ResourceId(subject)),
                     6 => Cause::Replan,
+                    7 if (subject as usize) < scenario.stores.len() => {
+                        Cause::Measure(StoreId(subject))
+                    }
+                    8 => Cause::Amend,
                     _ => return None,
                 };
                 let (time, note) = (time.parse().ok()?, note.into());

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use crate::{
-    plan::{Plan, revise::Usage},
+    plan::{
+        Plan,
+        revise::{Corner, Usage},
+    },
     scenario::{ResourceId, StoreId, TaskId},
     sim::{Phase, Simulation, Timeline},
     testing::{Broken, SECOND, Toy, runs_of, toy::seconds},
@@ -76,11 +79,14 @@ pub(super) fn execution(simulation: &Simulation, toy: &Toy, outages: &[(Resource
     }
     starts_and_ends(timeline, trace);
     assert_eq!(
-        timeline.level(StoreId(0)),
+        timeline.level(StoreId(0), state.engine.now()),
         seconds(toy.level(0, &runs, i128::MAX))
     );
     let usage = Usage::of(timeline.scenario(), &timeline.standings());
-    for &(time, level) in &usage.levels[0].steps {
+    for &Corner {
+        time, after: level, ..
+    } in &usage.levels[0]
+    {
         let time = time.to_wide_grid(SECOND.ilog10() as i32).unwrap();
         assert_eq!(level, seconds(toy.level(0, &runs, time)));
     }
