@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn a_time_is_picked_out_from_among_other_numbers() {
         let scenario = Scenario::parse("epoch 100").unwrap();
-        let (.., wording) = WORDINGS.iter().find(|it| it.1 == Subject::Store).unwrap();
+        let (.., wording) = WORDINGS.iter().rfind(|it| it.1 == Subject::Store).unwrap();
         let text = " goes to -3 at 104, outside 0 to 5: a failed";
         let parts = parts(text, wording, &scenario).unwrap();
         assert_eq!(
