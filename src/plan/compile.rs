@@ -2,7 +2,7 @@
 
 use super::constraint::{Constraint, Constraints};
 use super::grid::Grids;
-use super::objective::Scale;
+use super::objective::{Preference, Scale, Worth};
 use super::outcome::Placement;
 use super::problem::{Mode, Problem, Task};
 use super::slot::Slot;
@@ -28,6 +28,7 @@ impl Compiled {
             tasks: Vec::new(),
             modes: Vec::new(),
             windows: Default::default(),
+            preferences: Vec::new(),
             constraints,
             initial,
             floor: 0,
@@ -65,8 +66,21 @@ impl Compiled {
             }
             let mut reward = self.scale.reward(task);
             // The time step may keep an elastic task from its full length.
-            reward.weight =
-                reward.worth(grids.time.nearest(task.duration) - problem.modes[first].longest);
+            let short_by = grids.time.nearest(task.duration) - problem.modes[first].longest;
+            reward.weight = reward.worth(short_by);
+            if reward.has_preferences {
+                problem.preferences.resize(first, Preference::default());
+                reward.weight = Worth::MIN;
+                for (way, mode) in task.ways().zip(&problem.modes[first..]) {
+                    let mut it = self.scale.preference(way);
+                    it.weight = it.worth(short_by, it.due);
+                    reward.weight = reward
+                        .weight
+                        .max(it.weight)
+                        .max(it.worth(mode.longest - mode.shortest, it.due));
+                    problem.preferences.push(it);
+                }
+            }
             problem.tasks.push(Task {
                 modes: first..problem.modes.len(),
                 reward,

@@ -4,7 +4,8 @@
 //! Of the tasks whose predecessors have had their turn, pinned ones go first, then mandatory ones,
 //! then the heavier,
 //! then the one whose last window closes earlier, then the first defined. Each gets the longest
-//! run that fits, then the earliest end, then the first option.
+//! run that fits, then the earliest end, then the first option. Where options have priorities, or
+//! there is a due time, what a run earns counts first. Driven stores are supplied before and after.
 
 use std::cmp::Reverse;
 
@@ -12,6 +13,7 @@ use super::nogoods::Nogoods;
 use super::objective::Worth;
 use super::problem::Problem;
 use super::schedule::Schedule;
+use super::supply;
 use super::time::Ticks;
 
 /// The order of the tasks from `first` on.
@@ -40,9 +42,12 @@ fn rank(problem: &Problem) -> impl Fn(usize) -> (bool, bool, Reverse<Worth>, Tic
 
 pub(super) fn plan(problem: &Problem) -> Schedule<'_> {
     let (mut schedule, mut filler) = (Schedule::new(problem), Filler::default());
+    supply::keep_in_range(&mut schedule);
     for task in order(problem, 0) {
         filler.place(&mut schedule, task, None);
     }
+    supply::keep_in_range(&mut schedule);
+    supply::drop_losses(&mut schedule);
     schedule
 }
 
@@ -63,10 +68,18 @@ impl Filler {
                 limits.starting_from(now + problem.setup(mode))
             });
             let limits = self.0.skip_full_times(schedule, mode, limits)?;
-            (schedule.room()).longest(task, mode, limits, problem.modes[mode].longest)
+            (schedule.room()).best(task, mode, limits)
         };
         let slots = problem.modes_of(task).filter_map(in_mode);
-        let best = slots.min_by_key(|slot| (Reverse(slot.run.length()), slot.run.to));
-        schedule.set(task, best);
+        let has_preferences = problem.tasks[task].reward.has_preferences;
+        let worth = |slot| has_preferences.then(|| problem.worth(task, slot));
+        let best =
+            slots.min_by_key(|&slot| (Reverse((worth(slot), slot.run.length())), slot.run.to));
+        // A cost is borne only for a successor, and is dropped again if none comes.
+        let may_be_needed = || problem.successors(task).iter().any(|it| it.is_required);
+        schedule.set(
+            task,
+            best.filter(|&slot| !problem.is_a_loss(task, slot) || may_be_needed()),
+        );
     }
 }

@@ -32,6 +32,11 @@ impl<T> Lists<T> {
         self.total += self.items.len() - first;
     }
 
+    /// How many lists there are.
+    pub fn len(&self) -> usize {
+        self.bounds.len()
+    }
+
     /// How many items the lists have in all.
     pub fn total(&self) -> usize {
         self.total

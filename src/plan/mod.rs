@@ -33,6 +33,7 @@ mod slot;
 mod source;
 mod subproblem;
 mod summary;
+mod supply;
 mod survey;
 #[cfg(test)]
 mod tests;

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::constraint::{Change, Constraint, Constraints, Link, Need, States};
 use super::lists::Lists;
-use super::objective::{Reward, Worth};
+use super::objective::{Preference, Reward, Worth};
 use super::slot::Slot;
-use super::time::{FOREVER, Level, Profile, Span, Ticks};
+use super::time::{Effect, FOREVER, Level, Profile, Span, Ticks};
 
 #[derive(Clone, Debug)]
 pub(super) struct Task {
@@ -38,6 +38,8 @@ pub(super) struct Problem {
     pub modes: Vec<Mode>,
     /// By mode. Each list is in time order.
     pub windows: Lists<Span>,
+    /// By mode, as far as the last task that has any.
+    pub preferences: Vec<Preference>,
     pub constraints: Constraints,
     /// Their state while none of the tasks is placed.
     pub initial: States,
@@ -137,8 +139,113 @@ impl Problem {
     }
 
     /// What a task earns in a slot.
+    #[inline]
     pub fn worth(&self, task: usize, slot: Slot) -> Worth {
-        self.tasks[task].reward.worth(self.shortfall(slot))
+        match &self.tasks[task].reward {
+            reward if reward.has_preferences => {
+                self.preferences[slot.mode].worth(self.shortfall(slot), slot.run.to)
+            }
+            // Most tasks earn the same in any slot.
+            reward if reward.rate == 0 => reward.weight,
+            reward => reward.worth(self.shortfall(slot)),
+        }
+    }
+
+    /// Whether any task has option priorities or a due time, or is a cost.
+    pub fn has_preferences(&self) -> bool {
+        !self.preferences.is_empty()
+    }
+
+    /// Whether placing a task in a slot, and nothing else, takes something off a plan's rank.
+    #[inline]
+    pub fn is_a_loss(&self, task: usize, slot: Slot) -> bool {
+        let Task {
+            reward, is_needed, ..
+        } = &self.tasks[task];
+        reward.has_preferences && !reward.mandatory && !is_needed && self.worth(task, slot) < 0
+    }
+
+    /// Whether a task changes any store, in any mode.
+    #[inline]
+    pub fn uses_stores(&self, task: usize) -> bool {
+        !self.changes(task).is_empty() || self.flow_effects(task).next().is_some()
+    }
+
+    /// What each of a task's modes does to each store that flows.
+    #[inline]
+    pub fn flow_effects(&self, task: usize) -> impl Iterator<Item = &(usize, Effect)> {
+        let flow = &self.constraints.flow;
+        let modes = if flow.may_be_violated() {
+            self.modes_of(task)
+        } else {
+            0..0
+        };
+        modes.flat_map(|mode| flow.effects(mode))
+    }
+
+    /// The last due time, or the last change to a store that flows while no task is placed.
+    pub fn last_event(&self) -> Ticks {
+        let flows = self
+            .constraints
+            .flow
+            .stores()
+            .iter()
+            .map(|&it| self.initial.flow.levels[it].last_change());
+        flows
+            .chain(self.preferences.iter().map(|it| it.due))
+            .fold(0, Ticks::max)
+    }
+
+    /// Whether some task changes some store.
+    pub fn has_stores(&self) -> bool {
+        self.constraints.reservoir.may_be_violated() || self.constraints.flow.may_be_violated()
+    }
+
+    /// Marks, by task, those that are `wanted` and those that could supply them: by filling a store
+    /// that a marked task drains, or the other way round. A driven store wants its own.
+    pub fn with_suppliers(&self, wanted: &[bool]) -> Vec<bool> {
+        let (
+            Constraints {
+                reservoir, flow, ..
+            },
+            stepped,
+        ) = (&self.constraints, self.stores().len());
+        // Stores that flow are numbered after the others.
+        let sides = |task| {
+            let steps = reservoir
+                .shifts(task, Span::ALWAYS)
+                .map(|it| (it.store, it.fills));
+            let flows = self.flow_effects(task).flat_map(|&(store, effect)| {
+                [false, true]
+                    .into_iter()
+                    .filter(move |&it| effect.moves(it))
+                    .map(move |it| (stepped + store, it))
+            });
+            steps
+                .chain(flows)
+                .map(|(store, fills)| (store, usize::from(fills)))
+        };
+        let mut tasks = vec![[Vec::new(), Vec::new()]; stepped + self.initial.flow.levels.len()];
+        for task in 0..wanted.len() {
+            sides(task).for_each(|(store, side)| tasks[store][side].push(task));
+        }
+        let mut marked = wanted.to_vec();
+        for store in flow.driven() {
+            let level = &self.initial.flow.levels[store];
+            for stray in level.strays(0) {
+                let suppliers =
+                    std::mem::take(&mut tasks[stepped + store][usize::from(!stray.overflows)]);
+                suppliers.into_iter().for_each(|it| marked[it] = true);
+            }
+        }
+        let mut open = Vec::from_iter((0..marked.len()).filter(|&it| marked[it]));
+        while let Some(task) = open.pop() {
+            for (store, side) in sides(task) {
+                let suppliers = std::mem::take(&mut tasks[store][1 - side]).into_iter();
+                open.extend(suppliers.filter(|&it| !std::mem::replace(&mut marked[it], true)));
+            }
+        }
+        marked
     }
 
     /// From the opening of a task's first window to the close of its last.

@@ -2,10 +2,13 @@
 //!
 //! Greedy placement, every search and repair all find room through [`Room::openings`].
 
+use std::cmp::Reverse;
+
 use super::constraint::{Constraint, States};
+use super::objective::Worth;
 use super::problem::Problem;
-use super::slot::{Limits, Slot};
-use super::time::{Span, Stretch, Ticks};
+use super::slot::{Limits, Slot, SoftRules};
+use super::time::{Span, Stretch, Ticks, first_true};
 
 /// A stretch of time in which a mode can run.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +46,46 @@ impl Opening {
         self.slot(length, |starts| time.min(starts.to).max(starts.from))
     }
 
+    /// The run that earns most, and of those the longest and then the earliest. The task has preferences.
+    pub fn best(&self, problem: &Problem, task: usize) -> Slot {
+        let Self {
+            span,
+            shortest,
+            longest,
+            step,
+            ..
+        } = *self;
+        let ends = Span::new(
+            self.first_end.max(span.from + shortest),
+            span.to.min(self.last_start + longest),
+        )
+        .on_step(step);
+        let due = problem.preferences[self.mode].due;
+        let due = due - due.rem_euclid(step);
+        // What it earns is linear between these ends, and between the least and the greatest length.
+        let corners = [
+            ends.from,
+            span.from + longest,
+            self.last_start + shortest,
+            due,
+            due + step,
+        ];
+        let slots = corners.into_iter().flat_map(|end| {
+            let end = end.min(ends.to).max(ends.from);
+            let lengths = [
+                shortest.max(end - self.last_start),
+                longest.min(end - span.from),
+            ];
+            lengths.map(|length| Slot {
+                mode: self.mode,
+                run: Span::new(end - length, end),
+            })
+        });
+        slots
+            .max_by_key(|&slot| merit(problem, task, slot))
+            .expect("there are corners")
+    }
+
     #[inline]
     fn slot(&self, length: Ticks, choose: impl FnOnce(Span) -> Ticks) -> Slot {
         let length = Span::new(0, length).on_step(self.step).to;
@@ -52,6 +95,15 @@ impl Opening {
             run: Span::new(start, start + length),
         }
     }
+}
+
+/// Of a task's slots, the one with the most is preferred.
+fn merit(problem: &Problem, task: usize, slot: Slot) -> (Worth, Ticks, Reverse<Ticks>) {
+    (
+        problem.worth(task, slot),
+        slot.run.length(),
+        Reverse(slot.run.to),
+    )
 }
 
 /// How much of each opening a caller needs to see.
@@ -94,6 +146,79 @@ impl<'a> Room<'a> {
     /// `false`.
     #[inline]
     pub fn openings(
+        self,
+        task: usize,
+        mode: usize,
+        limits: Limits,
+        extent: Extent,
+        mut visit: impl FnMut(Opening) -> bool,
+    ) {
+        match self.problem.constraints.flow.effects(mode).is_empty()
+            || limits.soft == SoftRules::Ignored
+        {
+            true => self.stretches(task, mode, limits, extent, visit),
+            false => self.openings_within_flows(task, mode, limits, extent, &mut visit),
+        }
+    }
+
+    /// Narrows each of the stretches to the greatest length that the flowing stores allow in it, and to
+    /// the starts at which they do.
+    #[inline(never)]
+    fn openings_within_flows(
+        self,
+        task: usize,
+        mode: usize,
+        limits: Limits,
+        extent: Extent,
+        visit: &mut dyn FnMut(Opening) -> bool,
+    ) {
+        let (flow, step, full) = (
+            &self.problem.constraints.flow,
+            self.step,
+            self.problem.modes[mode].longest,
+        );
+        self.stretches(task, mode, limits, Extent::Whole, |whole| {
+            let first_fit = |length: Ticks, mut from: Ticks| loop {
+                let starts = whole
+                    .starts(length)
+                    .and(Span::new(from, Ticks::MAX))
+                    .on_step(step);
+                let fit = flow.first_fit(&self.states.flow, mode, length, starts, limits.soft)?;
+                match fit.on_step(step) {
+                    on_step if on_step.length() >= 0 => return Some(on_step),
+                    _ => from = fit.to + 1,
+                }
+            };
+            let (mut length, mut fit) = (whole.longest, first_fit(whole.longest, 0));
+            if fit.is_none() && whole.shortest < length && first_fit(whole.shortest, 0).is_some() {
+                let steps = Span::new(whole.shortest / step + 1, length / step);
+                length = step * (first_true(steps, |it| first_fit(it * step, 0).is_none()) - 1);
+                fit = first_fit(length, 0);
+            }
+            while let Some(starts) = fit {
+                let opening = Opening {
+                    span: Span::new(starts.from, (starts.to + length).min(whole.span.to)),
+                    last_start: starts.to,
+                    shortest: if flow.may_end_early(mode) {
+                        whole.shortest.max(whole.first_end - starts.to)
+                    } else {
+                        length
+                    },
+                    longest: length,
+                    ..whole
+                };
+                if !visit(opening) || (extent == Extent::Enough && length == full) {
+                    return false;
+                }
+                fit = first_fit(length, starts.to + 1);
+            }
+            true
+        });
+    }
+
+    /// The openings that all rules but that of flowing stores leave.
+    #[inline]
+    fn stretches(
         self,
         task: usize,
         mode: usize,
@@ -168,6 +293,35 @@ impl<'a> Room<'a> {
                 best = Some(opening.earliest(fits));
             }
             fits < length
+        });
+        best
+    }
+
+    /// The run of a mode that earns most, and of those the longest and then the earliest.
+    #[inline]
+    pub fn best(self, task: usize, mode: usize, limits: Limits) -> Option<Slot> {
+        match self.problem.tasks[task].reward.has_preferences {
+            true => self.preferred(task, mode, limits),
+            false => self.longest(task, mode, limits, self.problem.modes[mode].longest),
+        }
+    }
+
+    fn preferred(self, task: usize, mode: usize, limits: Limits) -> Option<Slot> {
+        let (problem, mut best) = (self.problem, None::<Slot>);
+        let (preference, shape) = (&problem.preferences[mode], &problem.modes[mode]);
+        self.openings(task, mode, limits, Extent::Whole, |opening| {
+            let slots = [Some(opening.best(problem, task)), best]
+                .into_iter()
+                .flatten();
+            best = slots.max_by_key(|&slot| merit(problem, task, slot));
+            // The most that a later opening could give.
+            let end = preference.due.max(opening.span.from + shape.shortest);
+            let [most, short] =
+                [0, shape.longest - shape.shortest].map(|it| preference.worth(it, end));
+            best.is_some_and(|it| {
+                (problem.worth(task, it), it.run.length())
+                    < (most, shape.longest).max((short, shape.shortest))
+            })
         });
         best
     }

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use super::constraint::{Constraint, States};
-use super::objective::{Score, Tally};
+use super::objective::{Excursion, Score, Tally};
 use super::problem::Problem;
 use super::room::Room;
 use super::slot::{Limits, Slot, Slots, SoftRules};
@@ -28,11 +28,12 @@ pub(super) struct Schedule<'p> {
 
 impl<'p> Schedule<'p> {
     pub fn new(problem: &'p Problem) -> Self {
-        let own = Contents {
+        let mut own = Contents {
             slots: Vec::new(),
             states: problem.initial.clone(),
             tally: Tally::default(),
         };
+        own.states.sequence.is_actual = true;
         Self::attach(problem, own)
     }
 
@@ -89,8 +90,52 @@ impl<'p> Schedule<'p> {
         ends.fold(self.problem.floor, Ticks::max)
     }
 
+    /// How far its driven stores are out of range.
+    pub fn excursion(&self) -> Excursion {
+        Excursion::new(
+            (self.problem.constraints.flow).excursion(&self.own.states.flow, || self.finish()),
+        )
+    }
+
+    /// From now on, more of an excursion than there is counts as a violation.
+    pub fn cap_excursion(&mut self) {
+        (self.problem.constraints.flow).cap_excursion(&mut self.own.states.flow);
+    }
+
+    /// Whether it is feasible, and its excursion is no more than this.
+    pub fn is_within(&self, excursion: Excursion) -> bool {
+        self.is_feasible() && self.excursion() <= excursion
+    }
+
+    /// Gives a task a slot or none, unless that breaks a soft rule or adds to the excursion.
+    pub fn set_if_harmless(&mut self, task: usize, slot: Option<Slot>) -> bool {
+        let excursion = self.excursion();
+        let old = self.set(task, slot);
+        let is_harmless = self.is_within(excursion);
+        if !is_harmless {
+            self.set(task, old);
+        }
+        is_harmless
+    }
+
+    /// Puts a task that was lifted from `old` into a slot that the hard rules allow, or else back.
+    pub fn move_if_harmless(&mut self, task: usize, old: Slot, new: Slot) {
+        let is_in_sequence = !self
+            .problem
+            .constraints
+            .sequence
+            .visits(old.mode)
+            .is_empty();
+        let may_harm = new != old && (is_in_sequence || self.problem.uses_stores(task));
+        self.set(task, Some(if may_harm { old } else { new }));
+        if may_harm {
+            self.set_if_harmless(task, Some(new));
+        }
+    }
+
     pub fn score(&self) -> Score {
         Score {
+            excursion: Reverse(self.excursion()),
             tally: self.own.tally,
             finish: Reverse(self.finish()),
         }
@@ -104,11 +149,7 @@ impl<'p> Schedule<'p> {
             return old;
         }
         let reward = &problem.tasks[task].reward;
-        // Most tasks earn the same in any slot.
-        let worth = |slot| match reward.rate {
-            0 => reward.weight,
-            _ => reward.worth(problem.shortfall(slot)),
-        };
+        let worth = |slot| problem.worth(task, slot);
         if let Some(old) = old {
             own.tally.discount(reward, worth(old));
             problem.constraints.apply(&mut own.states, task, old, -1);
@@ -131,6 +172,7 @@ impl<'p> Schedule<'p> {
     pub fn clear(&mut self) {
         self.own.slots.fill(None);
         self.own.states.clone_from(&self.problem.initial);
+        self.own.states.sequence.is_actual = true;
         self.own.tally = Tally::default();
     }
 
@@ -145,6 +187,7 @@ impl<'p> Schedule<'p> {
         let (constraints, states) = (&self.problem.constraints, &mut self.own.states);
         constraints.apply(states, task, slot, sign);
         (constraints.reservoir).cancel_end(&mut states.reservoir, task, slot.run, sign);
+        constraints.flow.cancel_end(&mut states.flow, slot, sign);
     }
 
     /// Adds to a store's level for a span, as no task does.
@@ -156,7 +199,7 @@ impl<'p> Schedule<'p> {
         }
     }
 
-    /// Whether it keeps the soft rules too.
+    /// Whether it keeps the soft rules too. A driven store may still be out of range.
     pub fn is_feasible(&self) -> bool {
         self.problem.constraints.is_satisfied(&self.own.states)
     }

@@ -57,7 +57,20 @@ impl Subproblem {
         for (task, slot) in slots.iter().enumerate() {
             slot.inspect(|&slot| constraints.apply(&mut initial, task, slot, -1));
         }
+        let preference = |mode: &Mode| {
+            source
+                .preferences
+                .get(mode.origin)
+                .copied()
+                .unwrap_or_default()
+        };
+        let preferred = if source.has_preferences() {
+            &modes[..]
+        } else {
+            &[]
+        };
         let problem = Problem {
+            preferences: preferred.iter().map(preference).collect(),
             tasks,
             modes,
             windows,

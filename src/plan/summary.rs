@@ -151,7 +151,7 @@ impl Summary {
             value: compiled.scale.value(tally.worth),
             tasks_placed: tally.placed,
             tasks_total: tasks.len(),
-            tasks_infeasible: tasks.len() - bounds.complete.placed,
+            tasks_infeasible: bounds.prospects.iter().filter(|it| it.is_err()).count(),
             makespan: time.decimal(finish),
             value_bound: compiled.scale.value(bounds.worth),
             makespan_bound: complete.then(|| time.decimal(bounds.finish)),

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::flow::Supplies;
 use super::{Bounds, Load, Prospect, disjoint_sum};
 use crate::plan::network;
 use crate::plan::problem::Problem;
@@ -21,6 +22,11 @@ pub(super) fn certain_loss(problem: &Problem, bounds: &Bounds) -> usize {
         |task: usize| problem.tasks[task].reward.mandatory && bounds.prospects[task].is_ok();
     let mut wanted = Vec::from_iter((0..problem.tasks.len()).map(counts));
     let mut losses = shortages(problem, bounds, &wanted);
+    for (supply, mut demands) in Supplies::of(problem).demands(problem, bounds) {
+        demands.retain(|it| wanted[it.0]);
+        let late = fewest_late(demands.iter().map(|it| (it.1, supply)));
+        losses.push((late, demands.into_iter().map(|it| it.0).collect()));
+    }
     for (profile, mut loads) in problem.resources().iter().zip(bounds.loads(problem)) {
         loads.retain(|(load, _)| wanted[load.task]);
         losses.extend(overloads(profile, &loads));

@@ -2,6 +2,7 @@
 //!
 //! Every argument here relaxes the problem, so it holds for all plans.
 
+mod flow;
 mod mandatory;
 mod value;
 
@@ -9,8 +10,8 @@ use std::sync::OnceLock;
 
 use super::constraint::Link;
 use super::network::{Member, Network};
-use super::objective::{Score, Tally, Worth};
-use super::problem::Problem;
+use super::objective::{Excursion, Score, Tally, Worth};
+use super::problem::{Problem, Task};
 use super::room::Room;
 use super::slot::Limits;
 use super::time::{Amount, FOREVER, Span, Ticks};
@@ -39,11 +40,11 @@ pub(super) struct Prospect {
 
 pub(super) struct Bounds {
     pub prospects: Vec<Result<Prospect, Obstacle>>,
-    /// What a plan would score with every possible task at its best.
+    /// What a plan would score with every possible task at its best, but for those that only cost.
     pub complete: Tally,
     /// It takes longer to work out, and is seldom needed.
     most_mandatory: OnceLock<usize>,
-    /// No plan is worth more.
+    /// No plan is worth more, unless by leaving out a mandatory task that is a cost.
     pub worth: Worth,
     /// No complete plan finishes earlier.
     pub finish: Ticks,
@@ -81,20 +82,32 @@ impl Bounds {
             worth: 0,
             finish: 0,
         };
-        let swings = swings(problem);
+        let (swings, supplies) = (swings(problem), flow::Supplies::of(problem));
         for &task in &order {
-            let prospect = bounds.prospect(problem, &swings, task);
-            if let Ok(prospect) = prospect {
+            bounds.prospects[task] = match supplies.obstacle(problem, task) {
+                Some(obstacle) => Err(obstacle),
+                None => bounds.prospect(problem, &swings, task),
+            };
+            if let Some(prospect) = bounds.wanted(problem, task) {
                 bounds
                     .complete
                     .count(&problem.tasks[task].reward, prospect.worth);
             }
-            bounds.prospects[task] = prospect;
         }
         let loads = bounds.loads(problem);
         bounds.worth = bounds.complete.worth - value::certain_loss(problem, &bounds, &loads);
         bounds.finish = bounds.earliest_finish(problem, &order, &loads);
         bounds
+    }
+
+    /// The prospect of a task that a complete plan has: one that can fit, and is no mere cost.
+    pub fn wanted(&self, problem: &Problem, task: usize) -> Option<Prospect> {
+        let Task {
+            reward, is_needed, ..
+        } = &problem.tasks[task];
+        self.prospects[task]
+            .ok()
+            .filter(|it| it.worth >= 0 || reward.mandatory || *is_needed)
     }
 
     /// A number of mandatory tasks that no plan exceeds, given that one has `placed` so many.
@@ -108,7 +121,9 @@ impl Bounds {
 
     /// Whether no plan can rank above `score`.
     pub fn are_met_by(&self, score: Score) -> bool {
-        score.tally == self.complete && score.finish.0 <= self.finish
+        score.excursion.0 == Excursion::NONE
+            && score.tally == self.complete
+            && score.finish.0 <= self.finish
     }
 
     /// What the tasks that it needs allow a task in any plan.
@@ -160,9 +175,10 @@ impl Bounds {
         let of_mode = |mode: usize| {
             let shape = &problem.modes[mode];
             let first = empty.first_opening(task, mode, limits)?;
-            let best = match first.longest == shape.longest {
+            let has_preferences = problem.tasks[task].reward.has_preferences;
+            let best = match first.longest == shape.longest && !has_preferences {
                 true => first.earliest(first.longest),
-                false => empty.longest(task, mode, limits, shape.longest)?,
+                false => empty.best(task, mode, limits)?,
             };
             let closes = problem.windows[mode].last()?.to;
             let last_end = closes
@@ -174,6 +190,7 @@ impl Bounds {
                 worth: problem.worth(task, best),
                 length: match problem.tasks[task].reward.rate {
                     0 => shape.shortest,
+                    _ if has_preferences => shape.shortest,
                     _ => best.run.length(),
                 },
             })
@@ -195,8 +212,10 @@ impl Bounds {
     /// For each resource, the possible tasks that cannot do without it.
     fn loads(&self, problem: &Problem) -> Vec<Vec<(Load, Prospect)>> {
         let mut loads: Vec<Vec<_>> = problem.resources().iter().map(|_| Vec::new()).collect();
-        for (task, prospect) in self.prospects.iter().enumerate() {
-            let Ok(prospect) = *prospect else { continue };
+        for task in 0..problem.tasks.len() {
+            let Some(prospect) = self.wanted(problem, task) else {
+                continue;
+            };
             let modes = problem.modes_of(task);
             let mut seen = None;
             for need in problem.needs(modes.start).iter().filter(|n| n.amount > 0) {
@@ -262,7 +281,7 @@ impl Bounds {
             finish = finish.max(self.longest_path(problem));
         }
         for &task in order.iter().rev() {
-            let Ok(prospect) = self.prospects[task] else {
+            let Some(prospect) = self.wanted(problem, task) else {
                 continue;
             };
             let end = (prospect.ends.from).max(prospect.first_start + prospect.length);

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use super::flow::Supplies;
 use super::{Bounds, Load, Prospect, disjoint_sum};
 use crate::plan::objective::Worth;
 use crate::plan::problem::Problem;
@@ -28,6 +29,16 @@ pub(super) fn certain_loss(
         .filter_map(of_resource)
         .collect();
     let mut budgets = overspending(problem, bounds);
+    for (supply, demands) in Supplies::of(problem).demands(problem, bounds) {
+        let items = demands
+            .iter()
+            .map(|&(task, size)| (bounds.prospects[task].map_or(0, |it| it.worth), size));
+        budgets.push((
+            knapsack_loss(items, supply),
+            demands.iter().map(|it| it.0).collect(),
+        ));
+    }
+    budgets.retain(|it| it.0 > 0);
     resources.sort_by_key(|it| Reverse(it.0));
     budgets.sort_by_key(|it| Reverse(it.0));
     let sum = |first: &[_], second: &[_]| disjoint_sum(problem, first.iter().chain(second));
@@ -86,6 +97,10 @@ fn overload(problem: &Problem, resource: usize, loads: &[(Load, Prospect)]) -> W
         let weight = problem.tasks[load.task].reward.weight;
         let share = prospect.worth as f64 / weight.max(1) as f64;
         let area = match prospect.worth == weight {
+            // It may earn its best at any length.
+            _ if problem.tasks[load.task].reward.has_preferences => {
+                i128::from(load.amount) * i128::from(load.held)
+            }
             true => load.area,
             false => (load.area as f64 * share * SAFETY) as i128,
         };
@@ -98,7 +113,7 @@ fn overload(problem: &Problem, resource: usize, loads: &[(Load, Prospect)]) -> W
 fn knapsack_loss(items: impl Iterator<Item = (Worth, i128)>, available: i128) -> Worth {
     let sized = items.filter(|&(_, size)| size > 0);
     let mut items: Vec<(f64, i128)> = sized
-        .map(|(worth, size)| (worth as f64 / size as f64, size))
+        .map(|(worth, size)| (worth.max(0) as f64 / size as f64, size))
         .collect();
     let mut excess = (items.iter()).fold(-available, |sum, item| sum.saturating_add(item.1));
     if excess <= 0 {

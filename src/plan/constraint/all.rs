@@ -2,9 +2,11 @@
 //! scenario does not use costs a test of an empty list.
 
 use super::cumulative::Cumulative;
+use super::flow::Flow;
 use super::interface::{Attempt, Boundary, Constraint, Cut};
 use super::penalty::{Penalty, Scale};
 use super::reservoir::Reservoir;
+use super::sequence::Sequence;
 use super::temporal::Temporal;
 use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
@@ -206,4 +208,6 @@ constraints! {
     cumulative: Cumulative,
     reservoir: Reservoir,
     temporal: Temporal,
+    sequence: Sequence,
+    flow: Flow,
 }

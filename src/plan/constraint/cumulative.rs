@@ -1,7 +1,9 @@
 //! Resources: at no time do the holds on one exceed its capacity, which is none outside its windows
-//! and in its outages. A hard rule, kept by timetabling against a profile of what is free.
+//! and in its outages, and may vary. A hard rule, kept by timetabling against a profile of what is free.
 
 mod penalty;
+
+use std::collections::BTreeMap;
 
 use super::interface::{Attempt, Boundary, Constraint, Cut, distinct};
 use crate::plan::grid::Grid;
@@ -9,7 +11,7 @@ use crate::plan::lists::Lists;
 use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::{NAMED, Source, common};
 use crate::plan::time::{Amount, FOREVER, Intervals, Profile, Span, Step, Stretch, Ticks};
-use crate::scenario::{Requirement, Windows};
+use crate::scenario::{Capacity, Requirement, Resource, Windows};
 
 /// One hold of one mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -134,15 +136,20 @@ impl Cumulative {
     pub fn explain_excess(&self, source: Source, mode: usize, length: Ticks) -> Option<String> {
         self.needs[mode].iter().rev().find_map(|need| {
             let resource = source.resource(need.resource);
-            let (name, capacity) = (&resource.name, resource.capacity);
+            let (name, capacity) = (&resource.name, resource.greatest_capacity());
             let grid = source.grids.resources[need.resource];
             (need.level > grid.nearest(capacity) && need.held_for(length) > 0).then_some(())?;
             let demand = match need.level {
                 FOREVER.. => "more".into(),
                 level => grid.decimal(level).to_string(),
             };
+            let at_most = if resource.capacities.is_empty() {
+                ""
+            } else {
+                "at most "
+            };
             Some(format!(
-                "it needs {demand} of {name}, whose capacity is {capacity}"
+                "it needs {demand} of {name}, whose capacity is {at_most}{capacity}"
             ))
         })
     }
@@ -164,8 +171,12 @@ impl Cumulative {
             0 => "",
             _ => ", setup and teardown included,",
         };
+        let lacks = match source.resource(need.resource).capacities.is_empty() {
+            true => "is never available",
+            false => "never has the capacity",
+        };
         Some(format!(
-            "{name} is never available for {held}{margins} in any of its windows"
+            "{name} {lacks} for {held}{margins} in any of its windows"
         ))
     }
 
@@ -188,18 +199,25 @@ impl Constraint for Cumulative {
             .iter()
             .zip(&source.grids.resources);
         let profiles = resources.map(|(resource, grid)| {
-            let capacity = grid.nearest(resource.capacity);
+            let capacities = capacities(resource, *grid, source.grids.time);
             let mut steps: Vec<Step> = Vec::new();
             let between = between(&resource.outages, source.grids.time);
-            for open in common(source.spans(&resource.windows), between) {
-                if open.length() == 0 {
-                    continue;
+            for open in
+                common(source.spans(&resource.windows), between).filter(|it| it.length() > 0)
+            {
+                steps.pop_if(|close| close.time == open.from);
+                for step in capacities
+                    .steps_from(open.from)
+                    .take_while(|it| it.time < open.to)
+                {
+                    if steps.last().is_none_or(|last| last.value != step.value) {
+                        steps.push(step);
+                    }
                 }
-                let step = |time, value| Step { time, value };
-                if steps.pop_if(|close| close.time == open.from).is_none() {
-                    steps.push(step(open.from, capacity));
-                }
-                steps.extend((open.to < FOREVER).then(|| step(open.to, 0)));
+                steps.extend((open.to < FOREVER).then_some(Step {
+                    time: open.to,
+                    value: 0,
+                }));
             }
             Profile::new(steps.into_iter())
         });
@@ -388,6 +406,43 @@ impl Constraint for Cumulative {
             source.during(searched)
         ))
     }
+}
+
+/// A resource's capacity from 0 on, but for its windows and outages.
+fn capacities(resource: &Resource, amounts: Grid, time: Grid) -> Profile {
+    let edges = resource
+        .capacities
+        .iter()
+        .flat_map(|&Capacity { amount, span }| {
+            let amount = amounts.nearest(amount);
+            [
+                (time.nearest(span.start), amount, 1),
+                (time.limit(span.end), amount, -1),
+            ]
+        });
+    let mut edges = Vec::from_iter(edges.filter(|it| it.0 < FOREVER).chain([(0, 0, 0)]));
+    edges.sort_unstable();
+    // How many spans are in force, by their amounts.
+    let mut counts = BTreeMap::<Amount, i64>::new();
+    Profile::new(edges.chunk_by(|a, b| a.0 == b.0).map(|together| {
+        together
+            .iter()
+            .for_each(|&(_, amount, sign)| *counts.entry(amount).or_default() += sign);
+        for (_, amount, _) in together {
+            if counts.get(amount) == Some(&0) {
+                counts.remove(amount);
+            }
+        }
+        let value = counts
+            .keys()
+            .next()
+            .copied()
+            .unwrap_or(amounts.nearest(resource.capacity));
+        Step {
+            time: together[0].0,
+            value,
+        }
+    }))
 }
 
 /// The times from 0 on that `outages` leave.

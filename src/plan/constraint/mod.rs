@@ -5,14 +5,18 @@
 
 mod all;
 mod cumulative;
+mod flow;
 mod interface;
 mod penalty;
 mod reservoir;
+mod sequence;
+mod shifts;
 mod temporal;
 
 pub(super) use all::{AnyViolation, Constraints, States, Weights};
 pub(super) use cumulative::Need;
 pub(super) use interface::{Attempt, Boundary, Constraint, Cut, Zone};
 pub(super) use penalty::{Penalty, Scale};
-pub(super) use reservoir::{Breach, Change, Reservoir, Shift};
+pub(super) use reservoir::{Breach, Change, Reservoir};
+pub(super) use shifts::Shift;
 pub(super) use temporal::{Demand, Link, Temporal};

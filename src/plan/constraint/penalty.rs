@@ -121,6 +121,11 @@ impl TimeWeights {
         })
     }
 
+    /// Each time from `time` on at which the weight changes, the first of them exactly that.
+    pub fn steps_from(&self, time: Ticks) -> impl Iterator<Item = (Ticks, f64)> {
+        (self.0.steps_from(time)).map(|it| (it.time, 1.0 + it.value as f64 / Self::ONE as f64))
+    }
+
     pub fn raise(&mut self, span: Span, scale: Scale) {
         self.0
             .add(span, (Self::ONE as f64 * scale.rise(span.length())) as i64);

@@ -1,12 +1,11 @@
 //! Stores: tasks fill and drain them at their starts and ends, and each level stays from 0 to its
 //! capacity. A soft rule, since a task that fills a store is seldom worth moving without one that
-//! drains it.
+//! drains it. A store that needs more than steps from 0 is left to `flow`.
 
 mod penalty;
 
-use std::collections::BTreeSet;
-
 use super::interface::{Attempt, Boundary, Constraint, Cut, Zone, distinct};
+use super::shifts::{Shift, Shifts};
 use crate::plan::lists::Lists;
 use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
@@ -26,15 +25,6 @@ impl Change {
     pub fn edges(&self, run: Span) -> [(Ticks, Amount); 2] {
         [(run.from, self.at_start), (run.to, self.at_end)]
     }
-}
-
-/// One move of a level by a placed task. Shifts sort field by field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::plan) struct Shift {
-    pub store: usize,
-    pub fills: bool,
-    pub time: Ticks,
-    pub task: usize,
 }
 
 /// A step at which a store is out of range.
@@ -74,7 +64,7 @@ struct Traffic {
 pub(in crate::plan) struct Stores {
     pub levels: Vec<Level>,
     /// Kept once that has been asked for.
-    shifts: Option<BTreeSet<Shift>>,
+    shifts: Option<Shifts>,
 }
 
 impl Stores {
@@ -89,39 +79,12 @@ impl Stores {
 
     /// The shifts up to a breach that moved the level toward it, the latest first.
     pub fn shifts_toward(&self, breach: Breach) -> impl Iterator<Item = Shift> {
-        self.shifts(
-            breach.store,
-            breach.overflows(),
-            Span::new(DAWN, breach.time),
-        )
-        .rev()
+        self.shifts()
+            .up_to(breach.store, breach.overflows(), breach.time)
     }
 
-    /// The shifts after a breach that move the level back, the earliest first.
-    fn shifts_back(&self, breach: Breach) -> impl Iterator<Item = Shift> {
-        self.shifts(
-            breach.store,
-            !breach.overflows(),
-            Span::new(breach.time + 1, Ticks::MAX),
-        )
-    }
-
-    fn shifts(
-        &self,
-        store: usize,
-        fills: bool,
-        times: Span,
-    ) -> impl DoubleEndedIterator<Item = Shift> {
-        let bound = |time, task| Shift {
-            store,
-            fills,
-            time,
-            task,
-        };
-        let shifts = self.shifts.as_ref().expect("the state has been indexed");
-        shifts
-            .range(bound(times.from, 0)..=bound(times.to, usize::MAX))
-            .copied()
+    fn shifts(&self) -> &Shifts {
+        self.shifts.as_ref().expect("the state has been indexed")
     }
 }
 
@@ -155,36 +118,12 @@ impl Reservoir {
         (sizes / count.max(1) as f64).max(1.0)
     }
 
-    /// Marks, by task, those that are `wanted` and those that could supply them: by filling a store
-    /// that a marked task drains, or the other way round.
-    pub fn with_suppliers(&self, wanted: &[bool]) -> Vec<bool> {
-        let sides = |task| {
-            self.shifts(task, Span::ALWAYS)
-                .map(|it| (it.store, usize::from(it.fills)))
-        };
-        let mut tasks = vec![[Vec::new(), Vec::new()]; self.traffic.len()];
-        for task in 0..wanted.len() {
-            sides(task).for_each(|(store, side)| tasks[store][side].push(task));
-        }
-        let (mut marked, mut open) = (
-            wanted.to_vec(),
-            Vec::from_iter((0..wanted.len()).filter(|&it| wanted[it])),
-        );
-        while let Some(task) = open.pop() {
-            for (store, side) in sides(task) {
-                let suppliers = std::mem::take(&mut tasks[store][1 - side]).into_iter();
-                open.extend(suppliers.filter(|&it| !std::mem::replace(&mut marked[it], true)));
-            }
-        }
-        marked
-    }
-
     /// Whether a store is a budget: only ever drained, or only ever filled.
     pub fn is_budget(&self, store: usize) -> bool {
         self.traffic[store].directions != [true; 2]
     }
 
-    fn shifts(&self, task: usize, run: Span) -> impl Iterator<Item = Shift> {
+    pub fn shifts(&self, task: usize, run: Span) -> impl Iterator<Item = Shift> {
         self.changes[task].iter().flat_map(move |change| {
             let edges = change.edges(run).into_iter().filter(|edge| edge.1 != 0);
             edges.map(move |(time, amount)| Shift {
@@ -194,16 +133,6 @@ impl Reservoir {
                 task,
             })
         })
-    }
-
-    #[inline(never)]
-    fn update_shifts(&self, shifts: &mut BTreeSet<Shift>, task: usize, run: Span, sign: i64) {
-        for shift in self.shifts(task, run) {
-            match sign > 0 {
-                true => shifts.insert(shift),
-                false => shifts.remove(&shift),
-            };
-        }
     }
 
     /// For a task that has failed: takes back the changes at its end with `sign` 1, and makes them
@@ -235,13 +164,40 @@ impl Reservoir {
         })
     }
 
-    /// The words for a store above its capacity, or else below zero.
+    /// The words for a store above its capacity, or else below its floor.
     pub fn limit_passed(source: Source, store: usize, overflows: bool) -> String {
-        let scenario::Store { name, capacity, .. } = source.store(store);
+        let scenario::Store {
+            name,
+            capacity,
+            floor,
+            ..
+        } = source.store(store);
         match overflows {
             true => format!("{name} above {capacity}"),
-            false => format!("{name} below 0"),
+            false => format!("{name} below {floor}"),
         }
+    }
+
+    /// Puts into words the stores that a run would take out of range, if there are any.
+    pub(super) fn explain_breaches(
+        source: Source,
+        run: Span,
+        breaches: impl Iterator<Item = (usize, bool, Ticks)>,
+    ) -> Option<String> {
+        let words = |(store, overflows, time)| {
+            format!(
+                "{} at {}",
+                Self::limit_passed(source, store, overflows),
+                source.time(time)
+            )
+        };
+        let breaches = breaches
+            .map(words)
+            .reduce(|first, next| format!("{first} and {next}"))?;
+        Some(format!(
+            "started at {}, it would take {breaches}",
+            source.time(run.from)
+        ))
     }
 }
 
@@ -250,19 +206,21 @@ impl Constraint for Reservoir {
 
     fn new(source: Source) -> (Self, Stores) {
         let stores = source.scenario.stores.iter().zip(&source.grids.stores);
-        let levels = stores.map(|(store, grid)| {
-            let scenario::Store {
-                name: _,
-                capacity,
-                initial,
-                ..
-            } = *store;
-            Level::new(
-                grid.nearest(capacity),
-                grid.nearest(initial),
-                [].into_iter(),
-            )
-        });
+        let levels = stores
+            .zip(&source.grids.flows)
+            .map(|((store, grid), flow_grid)| {
+                // One that has any of the last three has a flow grid, and is not this rule's.
+                let scenario::Store {
+                    name: _,
+                    capacity,
+                    initial,
+                    floor: _,
+                    clamp: _,
+                    flows: _,
+                } = *store;
+                let initial = flow_grid.map_or(grid.nearest(initial), |_| 0);
+                Level::new(grid.nearest(capacity), initial, [].into_iter())
+            });
         Self::with_stores(levels.collect())
     }
 
@@ -279,7 +237,9 @@ impl Constraint for Reservoir {
                 at_end,
             }
         };
-        let mut changes: Vec<Change> = source.task(task).changes.iter().map(change).collect();
+        let is_own = |it: &&scenario::Change| source.grids.flows[it.store.index()].is_none();
+        let mut changes =
+            Vec::from_iter(source.task(task).changes.iter().filter(is_own).map(change));
         changes.sort_unstable_by_key(|change| change.store);
         changes.dedup_by(|next, sum| {
             let same = next.store == sum.store;
@@ -304,16 +264,15 @@ impl Constraint for Reservoir {
             }
         }
         if let Some(shifts) = &mut state.shifts {
-            self.update_shifts(shifts, task, slot.run, sign);
+            shifts.update(self.shifts(task, slot.run), sign);
         }
     }
 
     fn index(&self, state: &mut Stores, slots: &Slots) {
         let runs = (slots.iter().enumerate()).filter_map(|(task, it)| Some((task, (*it)?.run)));
-        state.shifts = Some(
-            runs.flat_map(|(task, run)| self.shifts(task, run))
-                .collect(),
-        );
+        state.shifts = Some(Shifts::new(
+            runs.flat_map(|(task, run)| self.shifts(task, run)),
+        ));
     }
 
     /// A task's net change lasts, so it has to come after the last time at which it would not fit.
@@ -441,21 +400,7 @@ impl Constraint for Reservoir {
         attempt: Option<&Attempt>,
     ) -> Option<String> {
         let run = attempt?.slot.run;
-        let words = |(store, overflows, time)| {
-            format!(
-                "{} at {}",
-                Self::limit_passed(source, store, overflows),
-                source.time(time)
-            )
-        };
-        let breaches = Vec::from_iter(self.breaches_by(state, task, run).map(words));
-        let start = source.time(run.from);
-        (!breaches.is_empty()).then(|| {
-            format!(
-                "started at {start}, it would take {}",
-                breaches.join(" and ")
-            )
-        })
+        Self::explain_breaches(source, run, self.breaches_by(state, task, run))
     }
 }
 

@@ -7,6 +7,7 @@ mod links;
 mod windows;
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -21,7 +22,7 @@ use super::room::{Opening, Room};
 use super::schedule::Schedule;
 use super::slot::{Limits, Slot, SoftRules};
 use super::source::{NAMED, Source};
-use super::time::{FOREVER, Span, Ticks};
+use super::time::{DAWN, FOREVER, Span, Ticks};
 use super::{greedy, network};
 use crate::scenario::Scenario;
 
@@ -39,7 +40,8 @@ impl History {
     /// Takes the turns of a greedy plan again.
     pub fn of_greedy(plan: &Schedule) -> Self {
         let (problem, mut blamed) = (plan.problem(), HashMap::default());
-        let is_unclear = |task: usize| plan.slot(task).is_none() && problem.changes(task).len() > 1;
+        let is_unclear =
+            |task: usize| plan.slot(task).is_none() && stores_of(problem, task).len() > 1;
         if (0..problem.tasks.len()).any(is_unclear) {
             let mut schedule = Schedule::new(problem);
             for task in greedy::order(problem, 0) {
@@ -56,7 +58,11 @@ impl History {
                         task,
                         slot.run,
                     );
-                    blamed.insert(task, stores.map(|it| it.0).collect());
+                    let flows = problem
+                        .constraints
+                        .flow
+                        .breaches_by(&schedule.states().flow, slot);
+                    blamed.insert(task, stores.chain(flows).map(|it| it.0).collect());
                 }
                 schedule.set(task, plan.slot(task));
             }
@@ -95,11 +101,11 @@ impl Options<'_> {
     /// A run that the hard rules allow: one that a single store is against, if there is any.
     fn refused_by_stores(&self, schedule: &Schedule) -> Option<Slot> {
         let first = self.first_run(schedule, SoftRules::Ignored)?;
-        let changes = schedule.problem().changes(self.task);
-        let mut waivers = changes
+        let stores = stores_of(schedule.problem(), self.task);
+        let mut waivers = stores
             .iter()
-            .filter(|_| changes.len() > 1)
-            .map(|it| SoftRules::KeptBut(it.store as u32));
+            .filter(|_| stores.len() > 1)
+            .map(|&it| SoftRules::KeptBut(it as u32));
         Some(
             waivers
                 .find_map(|soft| self.first_run(schedule, soft))
@@ -253,13 +259,23 @@ impl<'a> Reasons<'a> {
 
     /// For a task that has room in this slot.
     fn passed_over(&self, task: usize, slot: Slot) -> String {
-        let own = || {
-            self.problem
-                .changes(task)
-                .iter()
-                .map(|it| it.store)
-                .collect()
-        };
+        let runs = self.problem.modes_of(task).filter_map(|mode| {
+            let limits = self.schedule.limits(task)?.starting_from(self.now);
+            self.schedule.room().best(task, mode, limits)
+        });
+        if let Some(best) = runs
+            .max_by_key(|&it| self.problem.worth(task, it))
+            .filter(|&it| self.problem.is_a_loss(task, it))
+        {
+            let (cost, start) = (
+                self.compiled.scale.value(-self.problem.worth(task, best)),
+                self.source.time(best.run.from),
+            );
+            return format!(
+                "it would cost more than it earns: {cost} more at best, started at {start}"
+            );
+        }
+        let own = || stores_of(self.problem, task);
         let (stores, joint): (Vec<usize>, _) = match &self.history {
             History::Unknown => (Vec::new(), ""),
             History::Repair => (own(), " or "),
@@ -338,7 +354,19 @@ impl<'a> Reasons<'a> {
         if let Some(reason) = windows::explain(source, source.task(task), &problem.modes[mode]) {
             return Some(reason);
         }
+        let last_start = problem.windows[mode]
+            .last()
+            .map_or(0, |it| it.to - length)
+            .min(problem.modes[mode].last_start);
         let closed = self.closed_resource(mode, Span::ALWAYS);
+        let sequence = &problem.constraints.sequence;
+        let closed = closed.or_else(|| sequence.explain_alone(source, mode, last_start));
+        // Its resources may have room only before a first change of state is over.
+        let closed = closed.or_else(|| {
+            sequence
+                .explain_alone(source, mode, DAWN)
+                .map(|it| format!("{it}, and no later window has room"))
+        });
         Some(closed.unwrap_or_else(|| resources.explain_mismatch(source, mode, length)))
     }
 
@@ -401,6 +429,14 @@ impl<'a> Reasons<'a> {
         }
         text
     }
+}
+
+/// The stores that a task changes in any mode, rising.
+fn stores_of(problem: &Problem, task: usize) -> Vec<usize> {
+    let stepped = problem.changes(task).iter().map(|it| it.store);
+    Vec::from_iter(BTreeSet::from_iter(
+        stepped.chain(problem.flow_effects(task).map(|it| it.0)),
+    ))
 }
 
 fn shortest(opening: Opening) -> Slot {

@@ -10,7 +10,6 @@ use super::metropolis::{Parameters, Walk};
 use super::rng::Rng;
 use super::workers::{MOST_JOBS, Workers};
 use crate::plan::bound::Bounds;
-use crate::plan::constraint::Constraint;
 use crate::plan::objective::Tally;
 use crate::plan::schedule::Schedule;
 use crate::plan::slot::Slot;
@@ -71,7 +70,7 @@ pub(super) struct Annealing<'p> {
 impl<'p> Annealing<'p> {
     pub fn new(best: &Schedule<'p>, bounds: &'p Bounds, walk: Walker) -> Self {
         let prospects = bounds.prospects.iter().flatten();
-        let mut weights: Vec<f64> = prospects.map(|p| p.worth.max(1) as f64).collect();
+        let mut weights: Vec<f64> = prospects.map(|p| p.worth.abs().max(1) as f64).collect();
         weights.sort_unstable_by(f64::total_cmp);
         let count = weights.len();
         let mean_weight = (weights.iter().sum::<f64>() / count.max(1) as f64).max(1.0);
@@ -107,21 +106,33 @@ impl<'p> Annealing<'p> {
         }
         let first = self.pending.len().saturating_sub(MOST_JOBS);
         let jobs = self.pending.split_off(first).into_iter();
-        let jobs = jobs.map(|(chain, share)| (chain, share, rng.fork()));
-        let found = workers.map(jobs.collect(), |(chain, share, rng)| {
-            self.search(chain, share, self.parameters(chain, best), rng, workers)
-        });
-        let found: Vec<Patches> = found.into_iter().collect::<Option<_>>()?;
-        for patches in found.chunk_by(|a, b| a.chain == b.chain) {
-            let chain = &mut self.chains[patches[0].chain];
-            for &(task, slot) in patches.iter().flat_map(|patches| &patches.best) {
-                chain.set(task, slot);
-            }
-            if chain.tally() >= record.tally && chain.score() > record {
-                (record, better) = (chain.score(), Some(chain.clone()));
-            }
-            for &(task, slot) in patches.iter().flat_map(|patches| &patches.last) {
-                chain.set(task, slot);
+        let batches: Vec<Vec<_>> = match self.shares > 1
+            && decomposition::take_turns(best.problem())
+        {
+            true => jobs
+                .flat_map(|(chain, share)| share.into_iter().map(move |it| vec![(chain, vec![it])]))
+                .collect(),
+            false => vec![jobs.collect()],
+        };
+        for batch in batches {
+            let jobs = batch
+                .into_iter()
+                .map(|(chain, share)| (chain, share, rng.fork()));
+            let found = workers.map(jobs.collect(), |(chain, share, rng)| {
+                self.search(chain, share, self.parameters(chain, best), rng, workers)
+            });
+            let found: Vec<Patches> = found.into_iter().collect::<Option<_>>()?;
+            for patches in found.chunk_by(|a, b| a.chain == b.chain) {
+                let chain = &mut self.chains[patches[0].chain];
+                for &(task, slot) in patches.iter().flat_map(|patches| &patches.best) {
+                    chain.set(task, slot);
+                }
+                if record.may_be_beaten_by(chain.tally()) && chain.score() > record {
+                    (record, better) = (chain.score(), Some(chain.clone()));
+                }
+                for &(task, slot) in patches.iter().flat_map(|patches| &patches.last) {
+                    chain.set(task, slot);
+                }
             }
         }
         self.sweep += u64::from(self.pending.is_empty());
@@ -137,8 +148,9 @@ impl<'p> Annealing<'p> {
             self.cycle = (self.cycle as f64 * GROWTH) as u64 + 1;
             self.sweep = 0;
         }
-        if best.tally().mandatory > self.mandatory {
-            // Another method has found room for more, which the chains may never do.
+        if best.tally().mandatory > self.mandatory || best.excursion() < self.chains[0].excursion()
+        {
+            // Another method has found room for more, or kept stores nearer their range, which the chains may never do.
             self.mandatory = best.tally().mandatory;
             (self.chains.iter_mut()).for_each(|chain| chain.adopt(best.slots()));
         } else if self.sweep == 0 {
@@ -179,7 +191,7 @@ impl<'p> Annealing<'p> {
 
     fn parameters(&self, chain: usize, best: &Schedule) -> Parameters {
         let heat = 1.0 - (self.sweep + 1) as f64 / self.cycle as f64;
-        let (exploring, has_soft_rules) = (chain > 0, best.problem().constraints.may_be_violated());
+        let (exploring, has_soft_rules) = (chain > 0, best.problem().has_stores());
         let factor = |applies: bool, factor: f64| if applies { factor } else { 1.0 };
         let scale = factor(exploring, EXPLORING_FACTOR) * factor(has_soft_rules, SOFT_RULES_FACTOR);
         let (hot, cold) = (HOT * self.mean_weight, COLD * self.light_weight);

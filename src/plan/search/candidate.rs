@@ -59,15 +59,18 @@ impl<'p> Candidate<'p> {
 
     /// The most that a task can add to what it earns now.
     pub fn potential(&self, task: usize) -> f64 {
-        self.full_price(task) - self.price(task, self.schedule.slot(task))
+        self.full_price(task).max(0.0) - self.price(task, self.schedule.slot(task))
     }
 
     pub fn price(&self, task: usize, slot: Option<Slot>) -> f64 {
-        slot.map_or(0.0, |Slot { mode, run }| {
-            let Price { full, rate } = self.task_prices[task];
-            let short_by = self.schedule.problem().modes[mode].longest - run.length();
+        slot.map_or(0.0, |slot @ Slot { mode, run }| {
+            let (Price { full, rate }, problem) = (self.task_prices[task], self.schedule.problem());
+            let loss = match problem.has_preferences() {
+                true => (problem.tasks[task].reward.weight - problem.worth(task, slot)) as f64,
+                false => rate * (problem.modes[mode].longest - run.length()) as f64,
+            };
             let late_by = (run.to - self.prices.due).max(0);
-            full - self.rents[mode] - rate * short_by as f64 - self.prices.lateness * late_by as f64
+            full - self.rents[mode] - loss - self.prices.lateness * late_by as f64
         })
     }
 

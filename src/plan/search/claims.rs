@@ -27,13 +27,21 @@ pub(super) struct Claims {
     all: Vec<Intervals<Claim>>,
     /// By store, the tasks that change it.
     pub changes: Vec<Vec<(usize, Change)>>,
+    /// The same for the stores that flow.
+    pub flows: Vec<Vec<usize>>,
 }
 
 impl Claims {
     pub fn of(problem: &Problem) -> Self {
         let mut all = vec![Vec::new(); problem.resources().len()];
         let mut changes = vec![Vec::new(); problem.stores().len()];
+        let mut flows = vec![Vec::new(); problem.initial.flow.levels.len()];
         for task in 0..problem.tasks.len() {
+            for &(store, _) in problem.flow_effects(task) {
+                if flows[store].last() != Some(&task) {
+                    flows[store].push(task);
+                }
+            }
             for &change in problem.changes(task) {
                 changes[change.store].push((task, change));
             }
@@ -60,7 +68,11 @@ impl Claims {
             Intervals::fixed(claims)
         };
         let all = all.into_iter().map(index).collect();
-        Self { all, changes }
+        Self {
+            all,
+            changes,
+            flows,
+        }
     }
 
     /// The claims on a resource that overlap `span`.

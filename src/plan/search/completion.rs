@@ -10,6 +10,7 @@ use crate::plan::greedy;
 use crate::plan::nogoods::Nogoods;
 use crate::plan::problem::Problem;
 use crate::plan::schedule::Schedule;
+use crate::plan::supply;
 use crate::plan::time::FOREVER;
 
 /// After a task has changed a store, those that wait for that are tried until so many have failed.
@@ -32,6 +33,8 @@ impl Completion {
     /// `None` if time ran out.
     pub fn complete(&self, schedule: &mut Schedule, workers: &Workers) -> Option<()> {
         let problem = schedule.problem();
+        supply::keep_in_range(schedule);
+        supply::drop_losses(schedule);
         // Placed tasks grow first: the search left that room for them, and not for newcomers.
         if self.has_elastic {
             self.order.iter().for_each(|&task| grow(schedule, task));
@@ -48,6 +51,7 @@ impl Completion {
                 .limits(task)
                 .filter(|_| schedule.slot(task).is_none())?;
             let slot = best_slot(schedule, &mut nogoods, task, problem.modes_of(task), limits)?;
+            (!problem.is_a_loss(task, slot)).then_some(())?;
             schedule.set(task, Some(slot));
             Some(task)
         };
@@ -107,11 +111,13 @@ fn grow(schedule: &mut Schedule, task: usize) {
         return;
     };
     schedule.set(task, None);
-    let limits = schedule.beside_placed(task).touching(old.run);
-    let longer = schedule.room().longest(task, old.mode, limits, FOREVER);
-    let longer = longer.filter(|&it| problem.worth(task, it) > problem.worth(task, old));
-    schedule.set(task, longer.or(Some(old)));
-    if longer.is_some() && !problem.changes(task).is_empty() && !schedule.is_feasible() {
-        schedule.set(task, Some(old));
+    let mut limits = schedule.beside_placed(task).touching(old.run);
+    if problem.flow_effects(task).next().is_some() {
+        limits = schedule
+            .narrow(task, limits, Some(FOREVER))
+            .unwrap_or(limits);
     }
+    let longer = schedule.room().best(task, old.mode, limits);
+    let longer = longer.filter(|&it| problem.worth(task, it) > problem.worth(task, old));
+    schedule.move_if_harmless(task, old, longer.unwrap_or(old));
 }

@@ -5,6 +5,7 @@ use super::context::Context;
 use super::insertion::Inserter;
 use crate::plan::problem::Problem;
 use crate::plan::schedule::Schedule;
+use crate::plan::supply;
 
 #[derive(Clone, Copy)]
 enum Rule {
@@ -58,6 +59,9 @@ pub(super) fn construct<'p>(problem: &'p Problem, context: &Context) -> Option<V
                 .then(a.2.cmp(&b.2))
         });
         let (mut schedule, mut inserter) = (Schedule::new(problem), Inserter::new(problem));
+        if !matches!(rule, Rule::Sweep | Rule::Listed) {
+            supply::keep_in_range(&mut schedule);
+        }
         for batch in keys.chunks(256) {
             context.workers.in_time()?;
             batch
@@ -72,9 +76,11 @@ pub(super) fn construct<'p>(problem: &'p Problem, context: &Context) -> Option<V
     plans.into_iter().collect()
 }
 
-/// Whether a task earns nothing, and is there for its successors. It had best come in with them.
+/// Whether a task is a cost, or earns nothing and is there for its successors. It had best come in with
+/// what needs it.
 pub(super) fn waits_to_be_needed(problem: &Problem, task: usize) -> bool {
     let reward = &problem.tasks[task].reward;
     let is_needed = problem.successors(task).iter().any(|link| link.is_required);
-    reward.weight == 0 && !reward.mandatory && is_needed && problem.changes(task).is_empty()
+    !reward.mandatory
+        && (reward.weight < 0 || (reward.weight == 0 && is_needed && !problem.uses_stores(task)))
 }

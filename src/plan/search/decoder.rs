@@ -12,6 +12,7 @@ use crate::plan::problem::Problem;
 use crate::plan::room::Extent;
 use crate::plan::schedule::Schedule;
 use crate::plan::slot::Slot;
+use crate::plan::supply;
 use crate::plan::time::{FOREVER, Ticks};
 
 /// Pushing a task looks at all that it could pass, which is too slow for more than this.
@@ -73,6 +74,8 @@ impl Decoder for SerialDecoder<'_> {
                 break;
             }
         }
+        supply::keep_in_range(schedule);
+        supply::drop_losses(schedule);
         if list.len() <= MOST_PUSHED {
             let finish = schedule.finish();
             inserter.work += list.len() as u64 + 6 * schedule.tally().placed as u64;
@@ -145,7 +148,8 @@ fn push(schedule: &mut Schedule, task: usize, finish: Option<Ticks>) {
         None => (limits.ending_by(old.run.to), Extent::Enough),
     };
     // The first opening is of no use if a store does not allow it.
-    let has_changes = !schedule.problem().changes(task).is_empty();
+    let problem = schedule.problem();
+    let has_changes = problem.uses_stores(task);
     let within_stores = has_changes.then(|| schedule.narrow(task, limits, Some(FOREVER)));
     let limits = within_stores.flatten().unwrap_or(limits);
     schedule
@@ -157,10 +161,8 @@ fn push(schedule: &mut Schedule, task: usize, finish: Option<Ticks>) {
             }
             finish.is_some() || !fits
         });
-    schedule.set(task, Some(new));
-    if new != old && has_changes && !schedule.is_feasible() {
-        schedule.set(task, Some(old));
-    }
+    let loses = problem.has_preferences() && problem.worth(task, new) < problem.worth(task, old);
+    schedule.move_if_harmless(task, old, if loses { old } else { new });
 }
 
 #[test]

@@ -6,7 +6,8 @@
 
 use super::rng::Rng;
 use crate::plan::bound::Bounds;
-use crate::plan::constraint::{Constraints, Zone};
+use crate::plan::constraint::{Constraint, Constraints, Zone};
+use crate::plan::problem::Problem;
 use crate::plan::schedule::Schedule;
 use crate::plan::time::{FOREVER, Span, Ticks};
 
@@ -79,12 +80,21 @@ pub(super) fn shares(
     vec![vec![whole]]
 }
 
+/// Whether pieces have to be searched one after another. A change of state or a slew may cross any cut,
+/// and a level that flows is seldom left exactly as it was found.
+pub(super) fn take_turns(problem: &Problem) -> bool {
+    problem.constraints.sequence.may_be_violated() || problem.constraints.flow.may_be_violated()
+}
+
 /// The time that a task takes up with all its holds, or an instant at which it might be placed.
 fn extent(schedule: &Schedule, task: usize, finish: Ticks, rng: &mut Rng) -> Span {
     let problem = schedule.problem();
     if let Some(slot) = schedule.slot(task) {
         let holds = problem.needs(slot.mode).iter().map(|n| n.hold(slot.run));
-        return holds.fold(slot.run, Span::hull);
+        let visits = problem.constraints.sequence.visits(slot.mode).iter();
+        return holds
+            .chain(visits.map(|it| it.hold(slot.run)))
+            .fold(slot.run, Span::hull);
     }
     let modes = problem.modes_of(task);
     let windows = &problem.windows[modes.start + rng.below(modes.len())];
@@ -103,13 +113,15 @@ fn pieces(schedule: &Schedule, extents: &[(usize, Span)], cuts: &[Ticks]) -> Vec
         cumulative: _, // Each extent holds its task's setups and teardowns.
         reservoir: _,  // Each zone balances the stores.
         temporal,
+        sequence: _, // With either of these, pieces take turns.
+        flow: _,
     } = &problem.constraints;
     let ends = cuts.iter().map(|cut| cut - 1).chain([FOREVER]);
     let piece = |(&from, to): (&Ticks, Ticks)| Piece {
         zone: Zone {
             span: Span::new(from, to),
             holds_setups: true,
-            balances_stores: true,
+            balances_stores: !take_turns(problem),
         },
         tasks: Vec::new(),
         budgets: Vec::new(),

@@ -10,7 +10,7 @@ use super::min_conflicts::{MinConflicts, Terms, scale_of};
 use super::rng::Rng;
 use super::workers::Workers;
 use crate::plan::bound::Bounds;
-use crate::plan::objective::{Price, Tally};
+use crate::plan::objective::{Price, Tally, Worth};
 use crate::plan::schedule::Schedule;
 use crate::plan::slot::Limits;
 use crate::plan::subproblem::Subproblem;
@@ -38,7 +38,8 @@ pub(super) fn walk(
     workers: &Workers,
 ) -> Option<Walk> {
     let Subproblem { problem, slots, .. } = subproblem;
-    let (bounds, schedule) = (Bounds::of(problem), Schedule::with(problem, slots));
+    let (bounds, mut schedule) = (Bounds::of(problem), Schedule::with(problem, slots));
+    schedule.cap_excursion();
     let (completion, mut record) = (Completion::new(problem, &bounds), schedule.score());
     let mut found = Walk {
         best: slots.clone(),
@@ -82,7 +83,7 @@ struct Walker<'p> {
     search: MinConflicts<'p>,
     /// By task.
     prices: Vec<Price>,
-    /// What a mandatory task counts for, and the mean worth of a task.
+    /// What a mandatory task counts for, and the mean size of a task's worth.
     mandatory: f64,
     mean: f64,
 }
@@ -94,13 +95,14 @@ impl<'p> Walker<'p> {
         let free = Terms {
             limits: Limits::NONE,
             absence: 0.0,
-            shortness: 0.0,
+            dearness: 0.0,
         };
+        let sizes = bounds.prospects.iter().flatten().map(|it| it.worth.abs());
         Self {
             search: MinConflicts::new(schedule, vec![free; problem.tasks.len()], scale, rng),
             prices: Vec::from_iter(problem.tasks.iter().map(|it| it.reward.price(mandatory))),
             mandatory,
-            mean: bounds.complete.worth.max(1) as f64 / bounds.complete.placed.max(1) as f64,
+            mean: sizes.clone().sum::<Worth>().max(1) as f64 / sizes.count().max(1) as f64,
         }
     }
 
@@ -128,7 +130,7 @@ impl<'p> Walker<'p> {
                 true => f64::INFINITY,
                 false => dearness * self.prices[task].full,
             };
-            terms.shortness = dearness * self.prices[task].rate;
+            terms.dearness = dearness;
         }
         self.search.reset_weights();
     }

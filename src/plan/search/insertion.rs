@@ -30,7 +30,7 @@ pub(super) fn best_slot(
     let problem = schedule.problem();
     let in_mode = |mode: usize| {
         let limits = nogoods.skip_full_times(schedule, mode, limits)?;
-        (schedule.room()).longest(task, mode, limits, problem.modes[mode].longest)
+        (schedule.room()).best(task, mode, limits)
     };
     (modes.filter_map(in_mode))
         .min_by_key(|&slot| (Reverse(problem.worth(task, slot)), slot.run.to))

@@ -46,7 +46,8 @@ pub(super) fn walk(
 ) -> Option<Walk> {
     let Subproblem { problem, slots, .. } = subproblem;
     let claims = Claims::of(problem);
-    let candidate = Candidate::new(problem, slots, parameters.prices);
+    let mut candidate = Candidate::new(problem, slots, parameters.prices);
+    candidate.schedule.cap_excursion();
     let mut moves = Neighbourhood::new(candidate, &claims, rng);
     let (mut record, mut penalty) = (moves.candidate.schedule.score(), parameters.penalty);
     let (mut best, mut last) = (slots.clone(), slots.clone());
@@ -66,7 +67,7 @@ pub(super) fn walk(
         if kept && may_violate {
             last.copy_from_slice(schedule.slots());
         }
-        if kept && schedule.tally() >= record.tally && schedule.score() > record {
+        if kept && record.may_be_beaten_by(schedule.tally()) && schedule.score() > record {
             record = schedule.score();
             best.copy_from_slice(schedule.slots());
         }

@@ -37,8 +37,8 @@ pub(super) struct Terms {
     /// What its being out costs, in typical runs at a weight of 1. It is infinite if it has to be
     /// placed, and `NEVER` if it is not to come in.
     pub absence: f64,
-    /// What each tick short of its full length costs.
-    pub shortness: f64,
+    /// What each unit of worth costs that it earns less than it could, in the same terms.
+    pub dearness: f64,
 }
 
 impl Terms {
@@ -90,6 +90,8 @@ impl<'p> MinConflicts<'p> {
         let links = problem.constraints.temporal.predecessors.total();
         let survey_work = 10 + terms.len().max(links) as u64 / 4 + scan_work(problem);
         schedule.index();
+        let mut curve = Curve::default();
+        curve.set_horizon(scale.horizon + scale.length);
         Self {
             problem,
             weights: problem
@@ -106,7 +108,7 @@ impl<'p> MinConflicts<'p> {
             violations: Vec::new(),
             group: Vec::new(),
             culprits: Vec::new(),
-            curve: Curve::default(),
+            curve,
             allowed: Vec::new(),
             spare: Vec::new(),
         }
@@ -117,6 +119,12 @@ impl<'p> MinConflicts<'p> {
         self.until = time.min(self.scale.horizon) + self.scale.length;
     }
 
+    /// Has it pay no heed to the levels that flow after this time, since their tasks have yet to come.
+    pub fn judge_flows_until(&mut self, time: Ticks) {
+        self.curve
+            .set_horizon(time.min(self.scale.horizon + self.scale.length));
+    }
+
     pub fn reset_weights(&mut self) {
         self.problem.constraints.decay(&mut self.weights, 0.0);
     }
@@ -125,7 +133,12 @@ impl<'p> MinConflicts<'p> {
     pub fn survey(&mut self) -> usize {
         let (schedule, violations) = (&self.schedule, &mut self.violations);
         violations.clear();
-        let mut list = |violation, time| violations.push((violation, time));
+        let horizon = self.curve.horizon();
+        let mut list = |violation, time| {
+            if time < horizon || !matches!(violation, AnyViolation::Flow(_)) {
+                violations.push((violation, time));
+            }
+        };
         (self.problem.constraints).violations(schedule.states(), schedule.slots(), &mut list);
         self.work += self.survey_work;
         self.violations.len()
@@ -294,11 +307,10 @@ impl<'p> MinConflicts<'p> {
         };
         self.curve.reset(from.hull(*to), choice.until);
         for &(task, slot) in &self.group {
-            self.curve.add(
-                self.terms[task].shortness
-                    * self.problem.shortfall(slot) as f64
-                    * self.scale.length as f64,
-            );
+            let price = self.terms[task].dearness * self.scale.length as f64;
+            if price > 0.0 {
+                add_loss(self.problem, task, slot, price, &mut self.curve);
+            }
         }
         let (states, slots) = (self.schedule.states(), self.schedule.slots());
         (self.problem.constraints).add_cost(
@@ -355,11 +367,28 @@ impl<'p> MinConflicts<'p> {
     }
 }
 
+/// Adds at a price what a task earns in a slot, shifted, less than it could.
+fn add_loss(problem: &Problem, task: usize, slot: Slot, price: f64, curve: &mut Curve) {
+    let reward = &problem.tasks[task].reward;
+    if !reward.has_preferences {
+        return curve.add(price * (reward.weight - problem.worth(task, slot)) as f64);
+    }
+    let preference = &problem.preferences[slot.mode];
+    let on_time = preference.due - slot.run.to;
+    curve.add(
+        price * (reward.weight - preference.worth(problem.shortfall(slot), preference.due)) as f64,
+    );
+    curve.add_ramp(on_time, price * preference.late as f64);
+    curve.add_distance(Span::new(on_time, FOREVER), price * preference.early as f64);
+}
+
 /// The horizon leaves room for every task after the `finish` of a plan, and after every window.
 pub(super) fn scale_of(problem: &Problem, finish: Ticks) -> Scale {
     let length = problem.typical_length();
     let edges = problem.windows.all().flat_map(|it| [it.from, it.to]);
-    let last = edges.filter(|&it| it < FOREVER).fold(finish, Ticks::max);
+    let last = edges
+        .filter(|&it| it < FOREVER)
+        .fold(finish.max(problem.last_event()), Ticks::max);
     let open = (0..problem.tasks.len()).filter(|&task| problem.window_hull(task).to >= FOREVER);
     let horizon = last.saturating_add(length.saturating_mul(2 * open.count() as Ticks));
     Scale {

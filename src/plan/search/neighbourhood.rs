@@ -5,6 +5,7 @@
 use super::candidate::Candidate;
 use super::claims::Claims;
 use super::rng::Rng;
+use crate::plan::objective::Excursion;
 use crate::plan::problem::Problem;
 use crate::plan::slot::Slot;
 use crate::plan::time::{FOREVER, Span, Ticks};
@@ -12,6 +13,8 @@ use crate::plan::time::{FOREVER, Span, Ticks};
 /// The share of moves that are exact, and of those that leave a broken soft rule unmended.
 const EXACT_MOVES: f64 = 0.03;
 const INFEASIBLE_MOVES: f64 = 0.6;
+/// While a driven store is out of range, the share of moves that are finished whatever they lose.
+const RESTORING_MOVES: f64 = 0.5;
 /// How often one move tries to mend the stores.
 const MOST_MENDINGS: usize = 3;
 
@@ -48,6 +51,8 @@ pub(super) struct Neighbourhood<'p> {
     pub exact: bool,
     /// How far the soft rules are from being kept.
     violation: f64,
+    /// Whether the cap on the excursion is above zero.
+    is_out_of_range: bool,
     /// By task, the last move in which it got a turn.
     pub last_turn: Vec<u64>,
     pub turns: Vec<Turn>,
@@ -65,6 +70,7 @@ impl<'p> Neighbourhood<'p> {
         let problem = candidate.schedule.problem();
         let closes = problem.windows.all().map(|window| window.to);
         let horizon = closes.filter(|&to| to < FOREVER).max().unwrap_or(0);
+        let horizon = horizon.max(problem.last_event());
         Self {
             problem,
             claims,
@@ -79,6 +85,7 @@ impl<'p> Neighbourhood<'p> {
             begins_short: false,
             exact: false,
             violation: 0.0,
+            is_out_of_range: candidate.schedule.excursion() > Excursion::NONE,
             last_turn: vec![0; problem.tasks.len()],
             turns: Vec::new(),
             freed: Vec::new(),
@@ -97,11 +104,14 @@ impl<'p> Neighbourhood<'p> {
         self.begins_short = self.rng.chance(0.5);
         self.exact = self.rng.chance(EXACT_MOVES);
         let least = least - penalty * self.violation;
+        let may_pay_anything = self.is_out_of_range && self.rng.chance(RESTORING_MOVES);
         let violation = self
-            .attempt(least)
+            .attempt(if may_pay_anything { f64::MIN } else { least })
             .map(|()| self.candidate.schedule.violation());
-        let violation =
-            violation.filter(|violation| self.candidate.gain - penalty * violation >= least);
+        let violation = violation.filter(|&violation| {
+            (self.is_out_of_range && violation == 0.0 && self.lower_cap())
+                || self.candidate.gain - penalty * violation >= least
+        });
         let kept = violation.is_some();
         self.violation = violation.unwrap_or(self.violation);
         self.work += self.candidate.journal.len() as u64;
@@ -113,6 +123,21 @@ impl<'p> Neighbourhood<'p> {
         self.freed.clear();
         self.growers.clear();
         kept
+    }
+
+    /// If the excursion has fallen, which outweighs all else, makes that the most that it may be.
+    fn lower_cap(&mut self) -> bool {
+        let schedule = &mut self.candidate.schedule;
+        let has_fallen = self
+            .problem
+            .constraints
+            .flow
+            .is_below_cap(&schedule.states().flow);
+        if has_fallen {
+            schedule.cap_excursion();
+            self.is_out_of_range = schedule.excursion() > Excursion::NONE;
+        }
+        has_fallen
     }
 
     fn attempt(&mut self, least: f64) -> Option<()> {
@@ -144,8 +169,15 @@ impl<'p> Neighbourhood<'p> {
     /// Takes a task out, if it is placed, and gives it a turn to come back.
     pub fn lift(&mut self, task: usize) -> Option<Slot> {
         let slot = self.candidate.set(task, None)?;
+        // The changes to it and from it are freed too.
+        let change = self
+            .problem
+            .constraints
+            .sequence
+            .longest_change(slot.mode)
+            .min(4 * self.typical_length.min(FOREVER / 16));
         for need in self.problem.needs(slot.mode) {
-            let hold = need.hold(slot.run);
+            let hold = need.hold(Span::new(slot.run.from - change, slot.run.to + change));
             let around = Span::new(hold.from - hold.length(), hold.to + hold.length());
             let near = |(resource, span): &&mut (usize, Span)| {
                 *resource == need.resource && span.overlaps(around)
@@ -167,7 +199,7 @@ impl<'p> Neighbourhood<'p> {
             return;
         }
         let price = self.candidate.full_price(task);
-        let urgency = price * self.rng.unit();
+        let urgency = price.max(0.25) * self.rng.unit();
         self.turns.push(Turn {
             task,
             scope,

@@ -15,6 +15,10 @@ const MOST_NEWCOMERS: usize = 48;
 const TIGHTNESS: f64 = 0.03;
 /// The noise on that room, in typical lengths.
 const FIT_NOISE: f64 = 0.3;
+/// The chance that a cost is borne that nothing calls for yet, and is saved though something does.
+const HOPEFUL: f64 = 0.2;
+/// The share of a task's placements that are at its best, if it has preferences.
+const PREFERRED: f64 = 0.7;
 
 impl Neighbourhood<'_> {
     /// `None` as soon as the move cannot gain `least`.
@@ -45,8 +49,7 @@ impl Neighbourhood<'_> {
     }
 
     fn may_wait(&self, task: usize) -> bool {
-        !self.problem.changes(task).is_empty()
-            || self.problem.needed_predecessors(task).next().is_some()
+        self.problem.uses_stores(task) || self.problem.needed_predecessors(task).next().is_some()
     }
 
     /// Gives a turn to each unplaced task that fits in the freed room, and notes who could grow.
@@ -95,9 +98,23 @@ impl Neighbourhood<'_> {
             None => self.best_fit(task, self.problem.modes_of(task), limits),
         };
         let Some(slot) = slot else { return false };
+        if self.problem.is_a_loss(task, slot) && !self.may_pay_for_itself(task) {
+            return false;
+        }
         self.candidate.set(task, Some(slot));
         self.growers.push(task);
         true
+    }
+
+    /// Whether to place a task that costs something, in the hope that a store or a successor needs it.
+    fn may_pay_for_itself(&mut self, task: usize) -> bool {
+        let is_wanted = self.problem.uses_stores(task) && !self.candidate.schedule.is_feasible();
+        let may_help = self.problem.uses_stores(task) || !self.problem.successors(task).is_empty();
+        self.rng.chance(if is_wanted {
+            1.0 - HOPEFUL
+        } else {
+            HOPEFUL * f64::from(may_help)
+        })
     }
 
     fn limits(&self, task: usize) -> Option<Limits> {
@@ -114,7 +131,11 @@ impl Neighbourhood<'_> {
         let (candidate, rng) = (&self.candidate, &mut self.rng);
         let mut best: Option<(f64, Opening)> = None;
         let typical = self.typical_length as f64;
-        let rate = TIGHTNESS * candidate.full_price(task) / typical;
+        let rate = TIGHTNESS * candidate.full_price(task).abs() / typical;
+        let (problem, has_preferences) = (
+            self.problem,
+            self.problem.tasks[task].reward.has_preferences,
+        );
         for mode in modes {
             let mut left = MOST_OPENINGS;
             self.work += self.problem.windows[mode].len().min(MOST_OPENINGS) as u64;
@@ -123,7 +144,12 @@ impl Neighbourhood<'_> {
                 .room()
                 .openings(task, mode, limits, Extent::Whole, |opening| {
                     let unused = ((opening.span.length() - opening.longest) as f64).min(typical);
-                    let price = candidate.price(task, Some(opening.earliest(opening.longest)));
+                    let slot = if has_preferences {
+                        opening.best(problem, task)
+                    } else {
+                        opening.earliest(opening.longest)
+                    };
+                    let price = candidate.price(task, Some(slot));
                     let merit = price - rate * (unused + FIT_NOISE * typical * rng.unit());
                     if best.is_none_or(|(most, _)| merit > most) {
                         best = Some((merit, opening));
@@ -133,6 +159,9 @@ impl Neighbourhood<'_> {
                 });
         }
         let (_, opening) = best?;
+        if has_preferences && self.rng.chance(PREFERRED) {
+            return Some(opening.best(problem, task));
+        }
         let length = match self.begins_short {
             true => opening.shortest,
             false => opening.longest,

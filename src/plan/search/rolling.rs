@@ -190,6 +190,11 @@ impl<'p> Rolling<'p> {
         } else {
             latest.max(search.schedule.finish())
         });
+        search.judge_flows_until(if left == 0 {
+            FOREVER
+        } else {
+            latest - search.schedule.problem().typical_length()
+        });
         self.next_batch = search.work + WORK_PER_BATCH;
     }
 }
@@ -199,7 +204,8 @@ fn terms(problem: &Problem, bounds: &Bounds, goal: Goal, deadline: Ticks) -> Vec
     let count = problem.tasks.len();
     let is_possible = |task: usize| bounds.prospects[task].is_ok();
     let is_wanted = |task: usize| {
-        is_possible(task) && (goal != Goal::Mandatory || problem.tasks[task].reward.mandatory)
+        bounds.wanted(problem, task).is_some()
+            && (goal != Goal::Mandatory || problem.tasks[task].reward.mandatory)
     };
     let mut wanted = Vec::from_iter((0..count).map(is_wanted));
     problem.add_ancestors(&mut wanted);
@@ -207,7 +213,7 @@ fn terms(problem: &Problem, bounds: &Bounds, goal: Goal, deadline: Ticks) -> Vec
         limits,
         contradictions,
     } = Propagation::of(problem, &wanted, deadline);
-    let mut useful = problem.constraints.reservoir.with_suppliers(&wanted);
+    let mut useful = problem.with_suppliers(&wanted);
     (0..count).for_each(|task| useful[task] &= is_possible(task));
     problem.add_ancestors(&mut useful);
     let terms = (0..count).map(|task| Terms {
@@ -217,7 +223,7 @@ fn terms(problem: &Problem, bounds: &Bounds, goal: Goal, deadline: Ticks) -> Vec
             (_, true) => SUPPLIER,
             _ => Terms::NEVER,
         },
-        shortness: 0.0,
+        dearness: 0.0,
     });
     let mut terms: Vec<Terms> = terms.collect();
     // The weights will tell which of them has to go.

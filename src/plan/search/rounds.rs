@@ -17,7 +17,7 @@ use super::workers::Workers;
 use super::{construction, decoder, ejection, metropolis};
 use crate::plan::bound::Bounds;
 use crate::plan::constraint::Constraint;
-use crate::plan::objective::Score;
+use crate::plan::objective::{Excursion, Score};
 use crate::plan::schedule::Schedule;
 
 /// From this many tasks on, a round cannot give each of them much attention.
@@ -142,8 +142,8 @@ impl<'p> Methods<'p> {
         let (problem, tally, patience) = (best.problem(), best.tally(), portfolio.patience(method));
         // Once every task is placed at its best, only an earlier finish is left to gain.
         let (is_complete, has_all) = (
-            tally == bounds.complete,
-            tally.placed == bounds.complete.placed,
+            tally == bounds.complete && best.excursion() == Excursion::NONE,
+            bounds.prospects.iter().flatten().count() == tally.placed,
         );
         let is_shop = is_complete && self.tabu.as_ref().is_some_and(Tabu::is_exact);
         let links =
@@ -163,7 +163,10 @@ impl<'p> Methods<'p> {
             // Nothing else counts while a mandatory task may still be gained.
             Method::RepairMandatory => {
                 let most = bounds.most_mandatory(problem, tally.mandatory);
-                when(tally.mandatory < most, 8.0 * patience * coverage)
+                when(
+                    tally.mandatory < most || best.excursion() > Excursion::NONE,
+                    8.0 * patience * coverage,
+                )
             }
             // With a tenth of the tasks out it has under half of its share, and with a quarter a tenth.
             Method::RepairEverything => {

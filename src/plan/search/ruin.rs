@@ -76,6 +76,9 @@ impl Neighbourhood<'_> {
         let schedule = &self.candidate.schedule;
         let (temporal, slots) = (&problem.constraints.temporal, schedule.slots());
         temporal.conflicts(&(), slots, task, Some(aim), &mut |it| in_the_way.push(it));
+        let lanes = &schedule.states().sequence;
+        (problem.constraints.sequence)
+            .conflicts(lanes, slots, task, Some(aim), &mut |it| in_the_way.push(it));
         in_the_way.drain(..).for_each(|it| _ = self.lift(it));
         self.in_the_way = in_the_way;
         // Mostly it slides until it touches something, which leaves the room in one piece.
@@ -204,23 +207,34 @@ impl Neighbourhood<'_> {
 
     /// Lifts one of the last tasks that pushed a store toward its first breach, if there is any.
     pub(super) fn relieve_store(&mut self) -> Option<()> {
-        let breach = self
-            .candidate
-            .schedule
-            .states()
-            .reservoir
-            .first_breach(DAWN)?;
-        let mut culprit = (FOREVER, None);
-        for &(task, change) in &self.claims.changes[breach.store] {
-            let Some(slot) = self.slot(task) else {
-                continue;
-            };
-            for (time, amount) in change.edges(slot.run) {
-                if time <= breach.time && amount != 0 && (amount > 0) == breach.overflows() {
-                    let age = breach.time - time + self.typical_length;
-                    let age = (age as f64 * self.rng.unit()) as Ticks;
-                    culprit = culprit.min((age, Some(task)));
-                }
+        let (states, flow) = (
+            self.candidate.schedule.states(),
+            &self.problem.constraints.flow,
+        );
+        let (mut culprit, typical, rng) = ((FOREVER, None), self.typical_length, &mut self.rng);
+        let mut weigh = |task: usize, age: Ticks| {
+            if age >= 0 {
+                culprit = culprit.min((((age + typical) as f64 * rng.unit()) as Ticks, Some(task)));
+            }
+        };
+        let placed = |task: usize| self.candidate.schedule.slot(task);
+        if let Some(breach) = states.reservoir.first_breach(DAWN) {
+            for &(task, change) in &self.claims.changes[breach.store] {
+                let edges = placed(task)
+                    .into_iter()
+                    .flat_map(|slot| change.edges(slot.run));
+                let toward =
+                    edges.filter(|&(_, amount)| amount != 0 && (amount > 0) == breach.overflows());
+                toward.for_each(|(time, _)| weigh(task, breach.time - time));
+            }
+        } else {
+            let (store, stray) = flow.first_stray(&states.flow, DAWN)?;
+            for &task in &self.claims.flows[store] {
+                let shifts = placed(task)
+                    .into_iter()
+                    .flat_map(|slot| flow.shifts(task, slot));
+                let toward = shifts.filter(|it| (it.store, it.fills) == (store, stray.overflows));
+                toward.for_each(|it| weigh(task, stray.worst_time - it.time));
             }
         }
         self.work += 1;

@@ -68,6 +68,8 @@ impl<'p> PlainProject<'p> {
             cumulative,
             reservoir,
             temporal,
+            sequence,
+            flow,
         } = &problem.constraints;
         let links = temporal.predecessors.all();
         let fixed = |task: usize| {
@@ -86,6 +88,9 @@ impl<'p> PlainProject<'p> {
             && problem.resources().len() <= GROUP * MOST_GROUPS
             && (0..count).all(|task| problem.modes_of(task) == (task..task + 1) && fixed(task))
             && reservoir.changes.total() == 0
+            && sequence.lanes().is_empty()
+            && flow.stores().is_empty()
+            && !problem.has_preferences()
             && (links.clone()).all(|link| link.is_precedence() && link.max_lag == FOREVER)
             && (cumulative.needs.all()).all(|n| n.setup + n.teardown == 0 && n.amount > 0);
         plain.then_some(())?;
@@ -303,6 +308,7 @@ impl Decoder for SimdDecoder<'_> {
         self.sort(list, |end| end);
         let finish = (self.finish as Ticks * self.plain.unit).max(self.plain.problem.floor);
         Some(Score {
+            excursion: Default::default(),
             tally: self.plain.tally,
             finish: std::cmp::Reverse(finish),
         })

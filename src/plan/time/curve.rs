@@ -9,6 +9,8 @@ pub(in crate::plan) struct Curve {
     shifts: Span,
     /// Costs after this time are the same for all of them, and need not be counted.
     until: Ticks,
+    /// Costs after this time are not to be counted, even where they differ.
+    horizon: Ticks,
     /// At the first of them.
     value: f64,
     slope: f64,
@@ -23,6 +25,7 @@ impl Default for Curve {
         Self {
             shifts: Span::new(0, 0),
             until: 0,
+            horizon: super::FOREVER,
             value: 0.0,
             slope: 0.0,
             breakpoints: Vec::new(),
@@ -45,6 +48,36 @@ impl Curve {
 
     pub fn until(&self) -> Ticks {
         self.until
+    }
+
+    pub fn horizon(&self) -> Ticks {
+        self.horizon
+    }
+
+    /// It outlasts a reset.
+    pub fn set_horizon(&mut self, horizon: Ticks) {
+        self.horizon = horizon;
+    }
+
+    pub fn add_work(&mut self, steps: u64) {
+        self.steps += steps;
+    }
+
+    /// Adds a cost that is known at the first shift, at the last and at each multiple of `spacing`, as
+    /// if it were linear between those.
+    pub fn add_samples(&mut self, spacing: Ticks, mut cost: impl FnMut(Ticks) -> f64) {
+        let (mut shift, mut slope) = (self.shifts.from, 0.0);
+        let mut value = cost(shift);
+        self.add(value);
+        while shift < self.shifts.to {
+            let next = (shift - shift.rem_euclid(spacing) + spacing).min(self.shifts.to);
+            let next_value = cost(next);
+            let next_slope = (next_value - value) / (next - shift) as f64;
+            if next_slope != slope {
+                self.add_ramp(shift, next_slope - slope);
+            }
+            (shift, value, slope) = (next, next_value, next_slope);
+        }
     }
 
     /// About how many steps it has taken to build, and will take to search.

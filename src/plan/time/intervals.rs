@@ -8,18 +8,18 @@ use super::span::{DAWN, Span, Ticks};
 
 const CHUNK_LIMIT: usize = 64;
 
-#[derive(Clone, Debug)]
-struct Entry<T> {
-    span: Span,
-    item: T,
-    /// The latest end in its chunk, up to this entry.
-    latest: Ticks,
+#[derive(Clone, Copy, Debug)]
+pub(in crate::plan) struct Interval<T> {
+    pub span: Span,
+    pub item: T,
+    /// The latest end up to this one: in its chunk while it is kept, and of all when it is given out.
+    pub latest: Ticks,
 }
 
 #[derive(Clone, Debug)]
 struct Chunk<T> {
     /// Never empty.
-    entries: Vec<Entry<T>>,
+    entries: Vec<Interval<T>>,
     /// Its first beginning and its latest end, kept here so that passing over it is quick.
     hull: Span,
     /// The latest end in this chunk and all before it.
@@ -27,7 +27,7 @@ struct Chunk<T> {
 }
 
 impl<T> Chunk<T> {
-    fn new(entries: Vec<Entry<T>>) -> Self {
+    fn new(entries: Vec<Interval<T>>) -> Self {
         let (hull, latest) = (Span::ALWAYS, DAWN);
         let mut chunk = Self {
             entries,
@@ -49,7 +49,7 @@ impl<T> Chunk<T> {
     }
 
     /// The entries from the first that ends after `time`.
-    fn ending_after(&self, time: Ticks) -> &[Entry<T>] {
+    fn ending_after(&self, time: Ticks) -> &[Interval<T>] {
         &self.entries[self.entries.partition_point(|entry| entry.latest <= time)..]
     }
 }
@@ -58,6 +58,8 @@ impl<T> Chunk<T> {
 pub(in crate::plan) struct Intervals<T>(Vec<Chunk<T>>);
 
 impl<T> Intervals<T> {
+    pub const EMPTY: Self = Self(Vec::new());
+
     /// An index that will not change, of items in the order of their beginnings.
     pub fn fixed(items: Vec<(Span, T)>) -> Self {
         Self::in_chunks(items, usize::MAX)
@@ -65,7 +67,7 @@ impl<T> Intervals<T> {
 
     fn in_chunks(items: Vec<(Span, T)>, size: usize) -> Self {
         let latest = DAWN;
-        let mut entries = (items.into_iter()).map(|(span, item)| Entry { span, item, latest });
+        let mut entries = (items.into_iter()).map(|(span, item)| Interval { span, item, latest });
         let mut index = Self(Vec::new());
         while entries.len() > 0 {
             index
@@ -95,7 +97,7 @@ impl<T> Intervals<T> {
         let mut entries = [].iter();
         std::iter::from_fn(move || {
             loop {
-                let Some(entry): Option<&Entry<T>> = entries.next() else {
+                let Some(entry): Option<&Interval<T>> = entries.next() else {
                     let is_next =
                         |it: &&Chunk<T>| it.hull.to > span.from || it.hull.from >= span.to;
                     let chunk = chunks.find(is_next).filter(|it| it.hull.from < span.to)?;
@@ -123,10 +125,45 @@ impl<T: Copy + Ord> Intervals<T> {
     /// The chunk and the place of the first entry that does not come before this one, or else the
     /// end of the last chunk. There must be one.
     fn locate(&self, span: Span, item: T) -> (usize, usize) {
-        let is_before = |entry: &Entry<T>| (entry.span, entry.item) < (span, item);
+        let is_before = |entry: &Interval<T>| (entry.span, entry.item) < (span, item);
         let but_last = &self.0[..self.0.len() - 1];
         let chunk = but_last.partition_point(|it| is_before(&it.entries[it.entries.len() - 1]));
         (chunk, self.0[chunk].entries.partition_point(is_before))
+    }
+
+    /// The last that comes before this entry, and all that do not. It need not be among them.
+    #[inline]
+    pub fn around(
+        &self,
+        span: Span,
+        item: T,
+    ) -> (Option<Interval<T>>, impl Iterator<Item = Interval<T>>) {
+        let (mut chunk, mut place) = if self.0.is_empty() {
+            (0, 0)
+        } else {
+            self.locate(span, item)
+        };
+        let get = |chunk: usize, place: usize| {
+            let entry = *self.0.get(chunk)?.entries.get(place)?;
+            let earlier = chunk.checked_sub(1).map_or(DAWN, |it| self.0[it].latest);
+            Some(Interval {
+                latest: entry.latest.max(earlier),
+                ..entry
+            })
+        };
+        let before = match (chunk, place) {
+            (0, 0) => None,
+            (_, 0) => get(chunk - 1, self.0[chunk - 1].entries.len() - 1),
+            _ => get(chunk, place - 1),
+        };
+        let rest = std::iter::from_fn(move || {
+            if place == self.0.get(chunk)?.entries.len() {
+                (chunk, place) = (chunk + 1, 0);
+            }
+            place += 1;
+            get(chunk, place - 1)
+        });
+        (before, rest)
     }
 
     pub fn insert(&mut self, span: Span, item: T) {
@@ -136,7 +173,7 @@ impl<T: Copy + Ord> Intervals<T> {
         }
         let (index, place) = self.locate(span, item);
         let (chunk, latest) = (&mut self.0[index], DAWN);
-        chunk.entries.insert(place, Entry { span, item, latest });
+        chunk.entries.insert(place, Interval { span, item, latest });
         chunk.update_from(place);
         if chunk.entries.len() > CHUNK_LIMIT {
             let tail = Chunk::new(chunk.entries.split_off(CHUNK_LIMIT / 2));

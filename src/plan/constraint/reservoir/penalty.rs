@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Breach, Reservoir, Stores};
 use crate::plan::constraint::penalty::{Penalty, Scale, TimeWeights, Violation};
+use crate::plan::constraint::shifts::{Shift, Suppliers};
 use crate::plan::slot::{Slot, Slots};
 use crate::plan::time::{Amount, Curve, DAWN, FOREVER, Level, Span, Ticks};
 
@@ -11,15 +12,13 @@ use crate::plan::time::{Amount, Curve, DAWN, FOREVER, Level, Span, Ticks};
 const DEARNESS: f64 = 0.5;
 /// A change lasts for ever, but its cost is counted for only about so many steps.
 const STEPS_AHEAD: usize = 4096;
-/// So many tasks are culprits on each side of a breach, and so many more are tried as suppliers.
+/// So many tasks are culprits on each side of a breach, and so many suppliers are.
 const NEAREST: usize = 3;
-const SUPPLIERS_TRIED: usize = 64;
 
 pub(in crate::plan) struct Weights {
     /// By store.
     stores: Vec<TimeWeights>,
-    /// By store, the tasks that drain it and those that fill it, each by when its window opens.
-    suppliers: Vec<[Vec<(Ticks, usize)>; 2]>,
+    suppliers: Suppliers,
     scale: Scale,
 }
 
@@ -28,16 +27,13 @@ impl Penalty for Reservoir {
     type Violation = Violation;
 
     fn weights(&self, state: &Stores, windows: &[Span], scale: Scale) -> Weights {
-        let mut suppliers = vec![[Vec::new(), Vec::new()]; state.levels.len()];
-        for (task, window) in windows.iter().enumerate() {
-            for shift in self.shifts(task, *window) {
-                suppliers[shift.store][usize::from(shift.fills)].push((window.from, task));
-            }
-        }
-        suppliers
-            .iter_mut()
-            .flatten()
-            .for_each(|it| it.sort_unstable());
+        let shifts = windows.iter().enumerate().flat_map(|(task, &window)| {
+            self.shifts(task, window).map(move |it| Shift {
+                time: window.from,
+                ..it
+            })
+        });
+        let suppliers = Suppliers::new(state.levels.len(), shifts);
         Weights {
             stores: vec![TimeWeights::new(); state.levels.len()],
             suppliers,
@@ -79,13 +75,20 @@ impl Penalty for Reservoir {
         let before = state.shifts_toward(breach).take(NEAREST);
         culprits.extend(
             before
-                .chain(state.shifts_back(breach).take(NEAREST))
+                .chain(
+                    state
+                        .shifts()
+                        .after(store, !breach.overflows(), time)
+                        .take(NEAREST),
+                )
                 .map(|it| it.task),
         );
-        let suppliers = &weights.suppliers[store][usize::from(!breach.overflows())];
-        let open = &suppliers[..suppliers.partition_point(|it| it.0 <= time)];
-        let open = open.iter().rev().take(SUPPLIERS_TRIED).map(|it| it.1);
-        culprits.extend(open.filter(|&task| slots[task].is_none()).take(NEAREST));
+        culprits.extend(
+            weights
+                .suppliers
+                .unplaced(store, !breach.overflows(), time, slots)
+                .take(NEAREST),
+        );
     }
 
     fn add_cost(

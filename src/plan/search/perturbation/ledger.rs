@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Baseline, Purpose};
 use crate::plan::constraint::Constraint;
-use crate::plan::objective::{ChangeCost, RevisedScore, Score, Tally};
+use crate::plan::objective::{ChangeCost, Excursion, RevisedScore, Score, Tally};
 use crate::plan::problem::Problem;
 use crate::plan::schedule::Schedule;
 use crate::plan::slot::{Slot, Slots};
@@ -17,6 +17,7 @@ const TASKS_PER_WORK: u64 = 64;
 pub(super) struct Merit {
     missing: Reverse<usize>,
     violation: Reverse<f64>,
+    excursion: Reverse<Excursion>,
     rank: Rank,
 }
 
@@ -98,6 +99,7 @@ impl<'p> Ledger<'p> {
         Merit {
             missing: Reverse(self.missing),
             violation: Reverse(schedule.violation()),
+            excursion: Reverse(schedule.excursion()),
             rank: match self.baseline.purpose {
                 Purpose::Validity => {
                     Rank::Revised(ChangeCost::PROHIBITIVE.score(tally, self.changes))

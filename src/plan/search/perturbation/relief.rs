@@ -5,6 +5,7 @@ use super::ledger::Merit;
 use super::places::{admits, limits};
 use super::walk::Walk;
 use crate::plan::constraint::Penalty;
+use crate::plan::objective::Excursion;
 use crate::plan::slot::{Limits, Slot};
 use crate::plan::time::{FOREVER, Span, Ticks};
 
@@ -15,10 +16,13 @@ impl Walk<'_> {
     /// Makes up to so many changes, for the earliest violations first.
     pub(super) fn relieve(&mut self, mut turns: usize) {
         let constraints = &self.problem.constraints;
-        while turns > 0 && !self.ledger.schedule.is_feasible() {
+        while turns > 0 && !self.ledger.schedule.is_within(Excursion::NONE) {
             let (schedule, mut violations) = (&self.ledger.schedule, Vec::new());
             let mut list = |violation, time| violations.push((violation, time));
             constraints.violations(schedule.states(), schedule.slots(), &mut list);
+            if violations.is_empty() {
+                return;
+            }
             self.ledger.work += self.problem.tasks.len() as u64 / TASKS_PER_WORK;
             violations.sort_by_key(|it| it.1);
             if self.rng.chance(self.style.noise) {

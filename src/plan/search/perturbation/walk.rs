@@ -8,7 +8,7 @@ use super::ledger::{Ledger, Merit};
 use super::places::admits;
 use super::{Baseline, Purpose};
 use crate::plan::constraint::{Constraint, Penalty, Scale, Weights};
-use crate::plan::objective::Worth;
+use crate::plan::objective::{Excursion, Worth};
 use crate::plan::problem::Problem;
 use crate::plan::repair;
 use crate::plan::schedule::Schedule;
@@ -173,7 +173,7 @@ impl<'p> Walk<'p> {
     /// What a task could add to what it earns.
     fn potential(&self, task: usize) -> Worth {
         let earned = self.slot(task).map_or(0, |it| self.problem.worth(task, it));
-        self.problem.tasks[task].reward.weight - earned
+        self.problem.tasks[task].reward.weight.max(0) - earned
     }
 
     /// Whether a task is unplaced or short, and it may be worth changing that.
@@ -211,13 +211,13 @@ impl<'p> Walk<'p> {
     }
 
     pub fn is_optimal(&self) -> bool {
-        self.targets.is_empty() && self.ledger.schedule.is_feasible()
+        self.targets.is_empty() && self.ledger.schedule.is_within(Excursion::NONE)
     }
 
-    /// Whether a wanted task is out, for which the pins leave room.
+    /// Whether a wanted task is out, for which the pins leave room, or a driven store is out of range.
     pub fn lacks_wanted(&self) -> bool {
         let is_lacking = |&task: &usize| self.baseline.is_wanted[task] && self.slot(task).is_none();
-        self.targets.iter().any(is_lacking)
+        self.targets.iter().any(is_lacking) || self.ledger.schedule.excursion() > Excursion::NONE
     }
 
     pub fn round(&mut self) {
@@ -335,7 +335,9 @@ impl<'p> Walk<'p> {
             None => schedule.conflicts(task, None).is_empty(),
         };
         let mut choices = Vec::from_iter(can_go_home.then_some(home));
-        if is_tidying || old.is_none_or(|it| self.problem.shortfall(it) > 0) {
+        if is_tidying
+            || old.is_none_or(|it| self.problem.shortfall(it) > 0 || self.problem.has_preferences())
+        {
             choices.extend(self.usual_fit(task, false).map(Some));
             if self.problem.constraints.may_be_violated() {
                 choices.extend(self.usual_fit(task, true).map(Some));

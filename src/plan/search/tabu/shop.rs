@@ -53,6 +53,8 @@ impl Shop {
             cumulative,
             reservoir,
             temporal,
+            sequence,
+            flow,
         } = &problem.constraints;
         let mut least = vec![FOREVER; problem.resources().len()];
         for need in cumulative.needs.all().filter(|need| need.amount > 0) {
@@ -76,6 +78,9 @@ impl Shop {
             predecessors: Lists::default(),
             successors: Lists::default(),
             is_exact: reservoir.changes.total() == 0
+                && sequence.lanes().is_empty()
+                && flow.stores().is_empty()
+                && !problem.has_preferences()
                 && problem.packs_on_step()
                 && temporal.predecessors.all().all(is_plain)
                 && is_machine.iter().all(|&it| it)
