@@ -313,5 +313,7 @@ int main(void) {
   RUN(added_task_takes_free_room_or_waits_for_a_replan);
   RUN(forever_is_as_good_as_infinity);
   RUN(refused_disturbance_changes_nothing);
+  RUN(measured_level_sheds_only_what_it_cannot_afford);
+  RUN(amendment_is_taken_whole_or_refused_whole);
   return 0;
 }

@@ -43,6 +43,15 @@ static void the_engine_lists_what_a_disturbance_dropped() {
   CHECK(engine.dropped() == std::vector<std::int32_t>{2});
 }
 
+static void an_amendment_and_a_measurement_are_repaired_for() {
+  Engine engine{cuesim::Plan(cuesim::Scenario::parse(
+      "store tank capacity 9 initial 9\ntask a duration 4\ntask_window a 2 50\nflow a tank -1"))};
+  engine.amend("store_flow tank 0.5 10 18\nstore_flow tank -1 0 4", "forecast");
+  CHECK_THROWS(engine.amend("time_step 1"), CUESIM_ERROR_ARGUMENT, "time_step");
+  engine.set_store_level(1, 4);
+  CHECK_DOUBLE(engine.task_standing(1).start, 14);
+}
+
 static void an_alarm_rings_until_it_is_removed() {
   Engine engine;
   std::int32_t alarm = 0;
@@ -58,5 +67,6 @@ int main() {
   RUN(a_task_is_extended_ended_failed_or_dropped);
   RUN(replanning_uses_the_room_that_a_failure_leaves);
   RUN(the_engine_lists_what_a_disturbance_dropped);
+  RUN(an_amendment_and_a_measurement_are_repaired_for);
   RUN(an_alarm_rings_until_it_is_removed);
 }

@@ -11,12 +11,13 @@ program disturbance_tests
   integer(int32) :: id, stat
 
   call scenario%parse(lines("resource r capacity 1;task a duration 6;require a r 1;&
-                            &task b duration 5;require b r 1"))
+                            &task b duration 5;require b r 1;store s capacity 9 initial 9"))
   call plan%create(scenario)
   call a_task_is_extended_ended_failed_or_dropped()
   call replanning_uses_the_room_that_a_failure_leaves()
   call the_engine_lists_what_a_disturbance_dropped()
   call the_schedules_digest_ignores_records()
+  call an_amendment_and_a_measurement_are_repaired_for()
   call an_alarm_rings_until_it_is_removed()
   call engine%free()
   call plan%free()
@@ -81,6 +82,15 @@ contains
     call engine%drop_task(2_int32)
     call expect(engine%schedule_digest() /= before, "the digest after a disturbance")
   end subroutine the_schedules_digest_ignores_records
+
+  subroutine an_amendment_and_a_measurement_are_repaired_for()
+    call begin()
+    call engine%amend(lines("flow b s -1;store_flow s 1 20 22"), cause="forecast")
+    call engine%set_store_level(1_int32, 3.0_dp)
+    call expect_equal(start_of_b(), 17.0_dp, "the start that 3 affords")
+    call engine%amend("task_priority a 2", stat=stat)
+    call expect_equal(stat, CUESIM_ERROR_STATE, "amending what has started")
+  end subroutine an_amendment_and_a_measurement_are_repaired_for
 
   subroutine an_alarm_rings_until_it_is_removed()
     integer(int32) :: output

@@ -9,7 +9,7 @@ use super::objective::{Excursion, Score, Tally};
 use super::problem::Problem;
 use super::room::Room;
 use super::slot::{Limits, Slot, Slots, SoftRules};
-use super::time::{Amount, FOREVER, Span, Ticks};
+use super::time::{Amount, FOREVER, FlowLevel, Span, Ticks};
 use crate::scenario::Edge;
 
 /// A schedule apart from its problem, for an owner that keeps both.
@@ -270,6 +270,15 @@ impl Contents {
             capacity.add(piece, -amount);
             self.states.cumulative.free[resource].add(piece, -amount);
         }
+    }
+
+    /// The level of a store that flows, here and in the problem that these are the contents of.
+    pub fn flow_levels<'a>(
+        &'a mut self,
+        problem: &'a mut Problem,
+        store: usize,
+    ) -> [&'a mut FlowLevel; 2] {
+        [&mut self.states, &mut problem.initial].map(|it| &mut it.flow.levels[store])
     }
 
     pub fn states(&self) -> &States {

@@ -114,6 +114,16 @@ impl Flow {
         })
     }
 
+    /// The time up to which stores are judged, in a plan that has this finish.
+    pub fn judged_until(&self, finish: Ticks) -> Ticks {
+        self.horizon.unwrap_or(self.last_flow).max(finish)
+    }
+
+    /// A store that no plan of a run can keep in range is planned as a driven one.
+    pub fn set_driven(&mut self, store: usize, is_driven: bool) {
+        self.tanks[store].is_driven = is_driven;
+    }
+
     /// From now on, more of an excursion than there is counts as a violation.
     pub fn cap_excursion(&self, state: &mut Flows) {
         state.tolerance = Some(self.excursion(state, || 0));

@@ -62,6 +62,7 @@ impl<'a, 'p> Repair<'a, 'p> {
             self.schedule.set(turn.task, slot);
             self.visited.push(turn.task);
             self.end_turn(turn, intended);
+            self.lift_too_close(turn);
         }
         self.end_turns();
     }
@@ -107,11 +108,11 @@ impl<'a, 'p> Repair<'a, 'p> {
 
     fn limits(&self, task: usize, slot: Slot, bounds: Limits) -> Option<Limits> {
         let mut limits = self.link_limits(task)?;
-        limits.ends = limits.ends.and(bounds.ends);
+        (limits.ends, limits.soft) = (limits.ends.and(bounds.ends), bounds.soft);
         Some(limits.starting_from(bounds.starts.from.max(slot.run.from).max(self.now)))
     }
 
-    /// The first room for an unplaced task from `slot` on, by the hard rules. Links to tasks that can
+    /// The first room for an unplaced task from `slot` on, by the hard rules and any that `bounds` keep. Links to tasks that can
     /// make way are left for those to mend.
     pub(super) fn later(&self, task: usize, slot: Slot, bounds: Limits) -> Option<Slot> {
         let (room, mut limits) = (self.schedule.room(), self.limits(task, slot, bounds)?);

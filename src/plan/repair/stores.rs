@@ -1,4 +1,4 @@
-//! Brings the stores back into range, once the hard rules are kept.
+//! Brings the stores that only jump back into range, once the hard rules are kept.
 
 use std::collections::BTreeSet;
 
@@ -10,8 +10,27 @@ use crate::plan::schedule::Schedule;
 use crate::plan::slot::{Limits, Slot};
 use crate::plan::time::{Amount, FOREVER, Span, Stretch, Ticks};
 
-/// A task that has been put off this often for the sake of stores is dropped.
+/// A task that has been put off this often for the sake of soft rules is dropped.
 const MOST_POSTPONEMENTS: u8 = 8;
+
+/// How often each task has been put off.
+#[derive(Default)]
+pub(super) struct Postponements(HashMap<usize, u8>);
+
+impl Postponements {
+    pub fn would_allow(&self, task: usize) -> bool {
+        self.0
+            .get(&task)
+            .is_none_or(|&count| count < MOST_POSTPONEMENTS)
+    }
+
+    /// Counts one more, if a task may have it.
+    pub fn allow(&mut self, task: usize) -> bool {
+        let is_allowed = self.would_allow(task);
+        *self.0.entry(task).or_default() += u8::from(is_allowed);
+        is_allowed
+    }
+}
 
 /// What was added to a level to hide a breach for which nothing movable is to blame.
 #[derive(Debug)]
@@ -43,8 +62,8 @@ impl Correction {
 /// Mends breaches from the earliest on, each by putting off the last task that pushed the level
 /// that way, to at least `step` after it. With the corrections, every level is then in range from
 /// just before the present on.
-pub(in crate::plan) fn restock(repair: &mut Repair, step: Ticks) -> Vec<Correction> {
-    let (mut postponements, mut corrections) = (HashMap::<usize, u8>::default(), Vec::new());
+pub(super) fn restock(repair: &mut Repair, step: Ticks) -> Vec<Correction> {
+    let (mut postponements, mut corrections) = (Postponements::default(), Vec::new());
     while let Some(breach) = (repair.schedule.states().reservoir).first_breach(repair.now - 1) {
         let shifts = repair.schedule.states().reservoir.shifts_toward(breach);
         let culprit = (shifts.take_while(|shift| shift.time >= repair.now))
@@ -53,26 +72,30 @@ pub(in crate::plan) fn restock(repair: &mut Repair, step: Ticks) -> Vec<Correcti
             corrections.push(Correction::make(repair.schedule, breach));
             continue;
         };
-        let count = postponements.entry(culprit.task).or_default();
-        *count += 1;
-        let earliest = (*count <= MOST_POSTPONEMENTS).then_some(breach.time + step);
-        postpone(repair, culprit, earliest);
+        let may_stay = postponements.allow(culprit.task);
+        displace(repair, culprit.task, |repair, old| {
+            let bounds = room_for(repair.schedule, culprit, old, breach.time + step);
+            repair.later(culprit.task, old, bounds.filter(|_| may_stay)?)
+        });
     }
     corrections
 }
 
-/// Puts a shift off to `earliest` or later, or with none drops its task. Successors follow.
-fn postpone(repair: &mut Repair, shift: Shift, earliest: Option<Ticks>) {
-    let mut queue = BTreeSet::from_iter(repair.turns.of(shift.task));
+/// Lifts a task, and gives it what `choose` makes of its old slot. Successors follow.
+pub(super) fn displace(
+    repair: &mut Repair,
+    first: usize,
+    choose: impl Fn(&Repair, Slot) -> Option<Slot>,
+) {
+    let (mut queue, mut choose) = (BTreeSet::from_iter(repair.turns.of(first)), Some(choose));
     while let Some(task) = queue.pop_first().map(|turn| turn.task) {
         let Some(old) = repair.schedule.set(task, None) else {
             continue;
         };
-        let bounds = match task == shift.task {
-            true => earliest.and_then(|time| room_for(repair.schedule, shift, old, time)),
-            false => Some(Limits::NONE),
+        let new = match choose.take() {
+            Some(choose) => choose(repair, old),
+            None => repair.later(task, old, Limits::NONE),
         };
-        let new = bounds.and_then(|bounds| repair.later(task, old, bounds));
         repair.schedule.set(task, new);
         if new != Some(old) {
             repair.visited.push(task);

@@ -5,15 +5,17 @@
 use std::collections::BTreeSet;
 
 use super::rounding::RunSurvey;
-use super::run::{Run, distinct, no_later_than};
+use super::run::{Run, no_later_than};
 use super::standing::{Revision, Standing};
 use super::trajectory::Measurement;
 use crate::plan::constraint::Breach;
 use crate::plan::greedy::{self, Filler};
+use crate::plan::grid::trusted;
 use crate::plan::outcome::{Outcome, Placement};
 use crate::plan::reason::{History, Reasons};
+use crate::plan::repair::{Precision, distinct};
 use crate::plan::schedule::Schedule;
-use crate::plan::time::{Span, Step};
+use crate::plan::time::{Span, Step, Stray};
 use crate::scenario::{Decimal, ResourceId, Scenario, StoreId, TaskId, Window};
 
 /// A store goes further out of its range.
@@ -86,7 +88,12 @@ impl LivePlan {
     }
 
     /// Takes note of the last measurement of each store that has had one.
-    pub fn measure(&mut self, measured: &[(StoreId, Measurement)], now: Decimal) {
+    pub fn measure(
+        &mut self,
+        scenario: &Scenario,
+        measured: &[(StoreId, Measurement)],
+        now: Decimal,
+    ) {
         let measured = no_later_than(now, measured);
         if measured == self.measured {
             return;
@@ -101,7 +108,7 @@ impl LivePlan {
             self.run = None;
         }
         if let Some(run) = &mut self.run {
-            run.remeasure(&old, &self.measured);
+            run.remeasure(scenario, &old, &self.measured);
             self.filler = Filler::default();
         }
     }
@@ -179,7 +186,7 @@ impl LivePlan {
             let mut standings = std::mem::take(&mut self.standings);
             standings.resize(scenario.tasks.len(), Standing::Waiting(None));
             let old = std::mem::replace(self, Self::new(scenario, standings));
-            return self.measure(&old.measured, now);
+            return self.measure(scenario, &old.measured, now);
         }
         for id in new {
             let surveys = &mut self.survey.surveys;
@@ -318,6 +325,23 @@ impl LivePlan {
                 ));
             }
         }
+        let (noise, present) = (&run.noise, run.ticks(now));
+        for &store in run.compiled.problem.constraints.flow.stores() {
+            let level = &run.contents.states().flow.levels[store];
+            let grid = grids.flows[store].expect("a store that flows has a flow grid");
+            let strays = Precision { step: 1, noise }.strays(level, store, present);
+            // A level that is only on its way back is no news.
+            let goes_further =
+                |it: &Stray| (it.worst_time, it.worst) != (present, level.level_before(present));
+            overflows.extend(strays.filter(goes_further).map(|it| Overflow {
+                store: StoreId(store as u32),
+                time: grids.time.decimal(it.worst_time),
+                level: trusted(grid.decimal(it.worst)),
+                from: grids.time.decimal(it.span.from),
+                until: grids.time.decimal(it.span.to),
+            }));
+        }
+        overflows.sort_by_key(|it| it.store);
         overflows
     }
 }

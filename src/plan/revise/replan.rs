@@ -45,6 +45,15 @@ pub(crate) fn replan(
         run.ticks(now.plus(planner.freeze)).min(FARTHEST),
     );
     run.repair(now, 1);
+    run.remove_noise(now);
+    let past_mending = run.stores_past_mending(now);
+    let set_driven = |run: &mut Run, is_driven| {
+        let flow = &mut run.compiled.problem.constraints.flow;
+        past_mending
+            .iter()
+            .for_each(|&it| flow.set_driven(it, is_driven));
+    };
+    set_driven(&mut run, true);
     let waiting = Vec::from_iter((0..standings.len()).filter(|&it| standings[it].waits()));
     let (repaired, score) = run.with_schedule(|compiled, schedule| {
         let is_frozen = |task: usize| schedule.slot(task).is_some_and(|it| it.run.from < thaw);
@@ -68,8 +77,12 @@ pub(crate) fn replan(
         }
         Ok::<_, PlanError>(repaired)
     })?;
+    set_driven(&mut run, false);
     run.accept(waiting.iter().copied(), now, 1);
-    if run.with_schedule(|_, schedule| schedule.score()) < score {
+    set_driven(&mut run, true);
+    let is_worse = run.with_schedule(|_, schedule| schedule.score()) < score;
+    set_driven(&mut run, false);
+    if is_worse {
         run.with_schedule(|_, schedule| schedule.adopt(&repaired));
         run.accept(waiting.iter().copied(), now, 1);
     }

@@ -6,10 +6,10 @@ use crate::plan::check::{self, Entry};
 use crate::plan::compile::Compiled;
 use crate::plan::grid::Grids;
 use crate::plan::outcome::Placement;
-use crate::plan::repair::{Correction, Repair, restock};
+use crate::plan::repair::{Correction, Precision, Repair, distinct, overshoot, settle};
 use crate::plan::schedule::{Contents, Schedule};
 use crate::plan::slot::Slot;
-use crate::plan::time::{Span, Ticks};
+use crate::plan::time::{Effect, Span, Ticks, Volume};
 use crate::scenario::{Decimal, Scenario, StoreId};
 
 #[derive(Debug)]
@@ -23,6 +23,8 @@ pub(super) struct Run {
     suspects: Vec<usize>,
     /// Those of the last repair, until they are undone.
     corrections: Vec<Correction>,
+    /// See [`Precision`].
+    pub noise: Vec<(usize, Volume)>,
 }
 
 impl Run {
@@ -47,12 +49,80 @@ impl Run {
             intended,
             suspects: (0..standings.len()).collect(),
             corrections: Vec::new(),
+            noise: Vec::new(),
         };
-        run.remeasure(&[], measured);
+        run.remeasure(scenario, &[], measured);
         run
     }
 
-    pub fn remeasure(&mut self, _old: &[(StoreId, Measurement)], _new: &[(StoreId, Measurement)]) {}
+    /// Starts levels afresh from `new` measurements, which are no earlier than the `old`.
+    pub fn remeasure(
+        &mut self,
+        scenario: &Scenario,
+        old: &[(StoreId, Measurement)],
+        new: &[(StoreId, Measurement)],
+    ) {
+        self.noise.clear();
+        for &(id, measurement) in new {
+            let (store, old) = (id.index(), old.iter().find(|it| it.0 == id).map(|it| it.1));
+            let grid = self.compiled.grids.flows[store].expect("a measured store has a flow grid");
+            self.noise
+                .push((store, grid.level(measurement.noise(&scenario.stores[id]))));
+            if old == Some(measurement) {
+                continue;
+            }
+            // The changes that were in the level count no more.
+            old.inspect(|it| self.add_to_level(store, grid.level(it.included)));
+            let time = self.ticks(measurement.time);
+            for level in self.contents.flow_levels(&mut self.compiled.problem, store) {
+                level.restart(time, grid.level(measurement.level));
+            }
+            self.add_to_level(store, -grid.level(measurement.included));
+        }
+    }
+
+    /// Adds to the changes at the time of a store's last measurement.
+    fn add_to_level(&mut self, store: usize, at_start: Volume) {
+        for level in self.contents.flow_levels(&mut self.compiled.problem, store) {
+            let origin = level.origin();
+            level.add(
+                Span::new(origin, origin),
+                Effect {
+                    at_start,
+                    ..Effect::default()
+                },
+            );
+        }
+    }
+
+    /// Moves each measured level into range where only rounding has it outside. A search would give up
+    /// any value to mend that.
+    pub fn remove_noise(&mut self, now: Ticks) {
+        for (store, noise) in self.noise.clone() {
+            let level = &self.contents.states().flow.levels[store];
+            let errors = level.strays(now).map(|it| overshoot(level, &it));
+            let error = errors
+                .filter(|it| it.abs() <= noise)
+                .max_by_key(|it| it.abs());
+            self.add_to_level(store, -error.unwrap_or(0));
+        }
+    }
+
+    /// The stores that flow and are not driven, but are out of range from `now` on all the same.
+    pub fn stores_past_mending(&self, now: Ticks) -> Vec<usize> {
+        let (flow, levels) = (
+            &self.compiled.problem.constraints.flow,
+            &self.contents.states().flow.levels,
+        );
+        let strict = flow
+            .stores()
+            .iter()
+            .copied()
+            .filter(|&it| !flow.is_driven(it));
+        strict
+            .filter(|&it| levels[it].first_stray(now).is_some())
+            .collect()
+    }
 
     /// The present, rounded up to the grid.
     pub fn ticks(&self, now: Decimal) -> Ticks {
@@ -110,8 +180,10 @@ impl Run {
         let mut schedule =
             Schedule::attach(&self.compiled.problem, std::mem::take(&mut self.contents));
         let mut repair = Repair::new(&mut schedule, &self.intended, now);
-        repair.shift(distinct(std::mem::take(&mut self.suspects)));
-        self.corrections = restock(&mut repair, step);
+        let suspects = repair.narrow_down(distinct(std::mem::take(&mut self.suspects)));
+        repair.shift(distinct(suspects));
+        let noise = &self.noise;
+        self.corrections = settle(&mut repair, Precision { step, noise });
         let visited = distinct(repair.visited);
         self.contents = schedule.detach();
         for &task in &visited {
@@ -172,12 +244,6 @@ fn slot_of(compiled: &Compiled, task: usize, standing: Standing) -> Option<Slot>
         mode: compiled.mode(task, option),
         run: Span::new(time.ceiling(start), time.ceiling(end)),
     })
-}
-
-pub(super) fn distinct(mut tasks: Vec<usize>) -> Vec<usize> {
-    tasks.sort_unstable();
-    tasks.dedup();
-    tasks
 }
 
 /// The clock may put a measurement a little after an edge that is still due.

@@ -6,6 +6,7 @@
 use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 
 use super::standing::Standing;
+use crate::plan::grid::trusted;
 use crate::scenario::{Clamp, Decimal, Edge, Rate, Scenario, Store, StoreId, Way};
 
 /// An amount of a store, or an amount each second, kept at 27 hundredths of its size. The seconds of
@@ -215,7 +216,7 @@ impl Dynamics {
         let way =
             Some(limit.minus(from.after)).filter(|it| !it.is_zero() && !from.rate.is_zero())?;
         let seconds = Decimal::try_from(way.to_f64() / from.rate.to_f64()).ok()?;
-        let time = crate::plan::grid::trusted(from.time.plus(seconds));
+        let time = trusted(from.time.plus(seconds));
         (from.time < time && time < to.time).then_some(Corner {
             time,
             before: limit,

@@ -108,7 +108,7 @@ impl Timeline {
         for task in changed.drain(..) {
             plan.set(task, self.standing(task), present);
         }
-        plan.measure(&self.measurements(), present);
+        plan.measure(&self.scenario, &self.measurements(), present);
         let (plan, _) = self.caches.plan.insert((plan, changed));
         (plan, &self.scenario, present)
     }

@@ -356,7 +356,7 @@ impl State {
                     .max(self.engine.now())
             });
             let since = match from < time {
-                true => format!(" from {from}"),
+                true => format!(" from {from} on"),
                 false => String::new(),
             };
             let label = format!(

@@ -1,22 +1,96 @@
 //! Judges a run: its rules by the oracle, and its trace, loads and levels against what it executed.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
+use super::{super::order::is_sequential, news::present};
 use crate::{
-    plan::{
-        Plan,
-        revise::{Corner, Usage},
+    plan::{Plan, revise::Standing},
+    scenario::{Decimal, ResourceId, TaskId},
+    sim::{Simulation, Timeline},
+    testing::{
+        Broken, Run, SECOND, Toy, UNIT, runs_of,
+        toy::{Level, PLACES, store_name},
     },
-    scenario::{ResourceId, StoreId, TaskId},
-    sim::{Phase, Simulation, Timeline},
-    testing::{Broken, SECOND, Toy, runs_of, toy::seconds},
     trace::{Kind, Trace},
 };
+
+/// What the clock's rounding may make of a level, far from the epoch.
+const LEVEL_ERROR: Level = UNIT / 100_000;
+
+/// What a host has done that the oracle's scenario does not say.
+pub(super) struct Deeds {
+    /// On the clock.
+    pub outages: Vec<(ResourceId, Range<f64>)>,
+    /// A task whose end it moved, and one that had started by then.
+    past_mending: BTreeSet<[usize; 2]>,
+    /// By store, whether the first plan kept it in range.
+    began_in_range: Vec<bool>,
+}
+
+impl Deeds {
+    pub fn new(toy: &Toy, simulation: &Simulation) -> Self {
+        let runs = runs(simulation);
+        Self {
+            outages: Vec::new(),
+            past_mending: BTreeSet::new(),
+            began_in_range: (0..toy.stores.len())
+                .map(|it| toy.is_in_range(it, &runs))
+                .collect(),
+        }
+    }
+
+    pub fn moved_end(&mut self, task: TaskId, simulation: &Simulation) {
+        let standings = simulation.state().timeline.standings();
+        let started = (0..standings.len())
+            .filter(|&it| matches!(standings[it], Standing::Fixed(_) | Standing::Failed(_)));
+        self.past_mending
+            .extend(started.map(|other| [task.index(), other]));
+    }
+}
+
+/// What has been executed, and what is planned.
+pub(super) fn runs(simulation: &Simulation) -> Vec<Option<Run>> {
+    let mut runs = runs_of(&simulation.plan());
+    for (run, standing) in runs.iter_mut().zip(simulation.state().timeline.standings()) {
+        run.iter_mut()
+            .for_each(|it| it.has_failed = matches!(standing, Standing::Failed(_)));
+    }
+    runs
+}
+
+/// The levels of a store that only jumps are exact.
+fn assert_level(found: Decimal, wanted: Level, toy: &Toy) {
+    let error = (found.to_wide_grid(PLACES).unwrap() - wanted).abs();
+    assert!(
+        error <= LEVEL_ERROR * Level::from(!toy.rules.is_empty()),
+        "{found} is not {wanted}"
+    );
+}
+
+/// All the events of this instant have been delivered.
+pub(super) fn levels(simulation: &Simulation, toy: &Toy) {
+    let (runs, state) = (runs(simulation), simulation.state());
+    let (timeline, now) = (&state.timeline, state.engine.now());
+    let (levels, latest) = (
+        Vec::from_iter(
+            timeline
+                .scenario()
+                .store_ids()
+                .map(|it| timeline.level(it, now)),
+        ),
+        timeline.latest,
+    );
+    drop(state);
+    let time = present(simulation).max(latest.to_wide_grid(PLACES).unwrap());
+    for (store, level) in levels.into_iter().enumerate() {
+        assert_level(level, toy.level(store, &runs, time), toy);
+    }
+}
 
 pub(super) fn loads(simulation: &Simulation) {
     let scenario = simulation.scenario();
     for resource in scenario.resource_ids() {
-        let capacity = scenario.resources[resource].capacity.to_f64();
+        let capacity = scenario.resources[resource].greatest_capacity().to_f64();
         assert!(simulation.resource_load(resource) <= capacity);
     }
 }
@@ -51,44 +125,67 @@ pub(super) fn needs_no_repair(simulation: &mut Simulation) {
     }
 }
 
-/// `outages` are the host's, on the clock.
-pub(super) fn execution(simulation: &Simulation, toy: &Toy, outages: &[(ResourceId, Range<f64>)]) {
-    let mut runs = runs_of(&simulation.plan());
+pub(super) fn execution(simulation: &Simulation, toy: &Toy, deeds: &Deeds) {
+    let runs = runs(simulation);
+    levels(simulation, toy);
     let state = simulation.state();
     let (timeline, trace) = (&state.timeline, &state.trace);
-    for (task, run) in timeline.scenario().task_ids().zip(&mut runs) {
-        if let Some(run) = run {
-            run.has_failed = timeline.phase(task) == Phase::Failed;
-            declared_outages(timeline, task, outages);
-        }
+    for task in timeline
+        .scenario()
+        .task_ids()
+        .filter(|it| runs[it.index()].is_some())
+    {
+        declared_outages(timeline, task, &deeds.outages);
     }
+    let stays_in_range = |index: usize| {
+        let store = &toy.stores[index];
+        let range = Level::from(store.floor) * UNIT - LEVEL_ERROR
+            ..Level::from(store.capacity) * UNIT + LEVEL_ERROR;
+        let is_told = |it: &Level| range.contains(it);
+        let is_excused =
+            !deeds.began_in_range[index] || !store.measurements.iter().all(|it| is_told(&it.level));
+        is_excused || (!toy.rules.is_empty() && toy.extremes(index, &runs).iter().all(is_told))
+    };
+    // It may start before the one that it needs has run, and so before that is lost.
+    let runs_ahead = |task: usize| {
+        let mut links = timeline.scenario().incoming(TaskId(task as u32));
+        links.any(|it| {
+            it.is_required
+                && !is_sequential(it)
+                && runs[it.before.index()].is_none_or(|it| it.has_failed)
+        })
+    };
     for broken in toy.broken(&runs) {
         let is_excused = match broken {
             // The host may end a task when it likes.
             Broken::Length(_) | Broken::Step(_, false) => true,
             Broken::Horizon(task) => warns(trace, &format!("t{task} overruns")),
             Broken::Window(task) => warns(trace, &format!("t{task} overruns")),
-            Broken::Store(_) => warns(trace, "s goes to"),
+            Broken::Store(store) => {
+                stays_in_range(store) || warns(trace, &format!("{} goes to", store_name(store)))
+            }
             // An end between two points of the grid counts as the later.
             Broken::MaximumLag(_, late) => late < SECOND / 1_000_000_000,
-            Broken::Timing(..) | Broken::State(_) | Broken::Motion(_) => false,
+            Broken::Timing(first, second, missed) => {
+                missed < SECOND / 1_000_000_000
+                    || runs[second].is_some_and(|it| it.has_failed)
+                    || [[first, second], [second, first]]
+                        .iter()
+                        .any(|it| deeds.past_mending.contains(it))
+            }
+            Broken::Precedence(task) => runs_ahead(task),
+            Broken::State(_) | Broken::Motion(_) => false,
             Broken::Step(_, true) | Broken::Pin(_) => false,
-            Broken::Outage(_) | Broken::Capacity(_) | Broken::Precedence(_) => false,
+            Broken::Outage(_) | Broken::Capacity(_) => false,
         };
         assert!(is_excused, "{broken:?}");
     }
     starts_and_ends(timeline, trace);
-    assert_eq!(
-        timeline.level(StoreId(0), state.engine.now()),
-        seconds(toy.level(0, &runs, i128::MAX))
-    );
-    let usage = Usage::of(timeline.scenario(), &timeline.standings());
-    for &Corner {
-        time, after: level, ..
-    } in &usage.levels[0]
-    {
-        let time = time.to_wide_grid(SECOND.ilog10() as i32).unwrap();
-        assert_eq!(level, seconds(toy.level(0, &runs, time)));
+    for (store, corners) in timeline.usage(trace).levels.iter().enumerate() {
+        for corner in corners {
+            let time = corner.time.to_wide_grid(PLACES).unwrap();
+            assert_level(corner.after, toy.level(store, &runs, time), toy);
+        }
     }
 }
 
@@ -113,6 +210,7 @@ fn starts_and_ends(timeline: &Timeline, trace: &Trace) {
         assert!(
             scenario
                 .incoming(task)
+                .filter(|it| is_sequential(it))
                 .all(|it| seen[it.before.index()].len() == 2)
         );
         let lasts = timeline.placement(task).is_some_and(|it| it.start < it.end);
@@ -120,7 +218,10 @@ fn starts_and_ends(timeline: &Timeline, trace: &Trace) {
             let load = &mut loads[hold.resource.index()];
             *load += sign * hold.demand.to_f64();
             assert!(
-                *load <= scenario.resources[hold.resource].capacity.to_f64(),
+                *load
+                    <= scenario.resources[hold.resource]
+                        .greatest_capacity()
+                        .to_f64(),
                 "{record}"
             );
         }

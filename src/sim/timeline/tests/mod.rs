@@ -1,16 +1,19 @@
-//! Random disturbances, replans, checkpoints and clones, thrown at random scenarios.
+//! Random disturbances, measurements, amendments, replans, checkpoints and clones, thrown at random scenarios.
 
+mod amendments;
 mod audit;
+mod levels;
 mod loads;
+mod news;
 mod tables;
 
 use std::{collections::BTreeSet, ops::Range};
 
 use crate::{
     plan::Planner,
-    scenario::{ResourceId, Scenario, TaskId},
+    scenario::{ResourceId, Scenario, StoreId, TaskId},
     sim::{DisturbanceError, Message, Simulation},
-    testing::{Generator, Task, Toy, seeds},
+    testing::{Broken, Generator, Task, Toy, seeds},
 };
 
 const RUNS: u64 = 150;
@@ -23,6 +26,8 @@ struct Host {
     toy: Toy,
     /// The last task that it has thought of adding.
     proposal: Task,
+    /// Its scenario, were the last measurement or amendment that it has thought of taken.
+    next: Toy,
     /// Whether its times are whole, and so often tie, or have all the digits of a double.
     has_whole_times: bool,
 }
@@ -40,8 +45,18 @@ impl Host {
             toy,
             random,
             proposal: Task::default(),
+            next: Toy::default(),
             has_whole_times: seed.is_multiple_of(2),
         }
+    }
+
+    /// One whose scenario has further rules, and which also measures and amends.
+    fn with_rules(seed: u64) -> Self {
+        let mut host = Self::new(seed);
+        host.toy.tasks.truncate(14);
+        let rules = host.random.rules();
+        host.random.add_rules(&mut host.toy, &rules);
+        host
     }
 
     fn below(&mut self, bound: usize) -> usize {
@@ -63,6 +78,7 @@ impl Host {
         if self.toy.is_dated {
             (self.random).add_task_timing(&mut self.proposal, self.toy.time_step);
         }
+        (self.random).add_task_rules(&self.toy, &mut self.proposal, number);
         self.proposal.text(number)
     }
 }
@@ -80,6 +96,8 @@ enum Action {
     Outage(ResourceId, Range<f64>),
     Replan(u64),
     Emit(f64),
+    Measure(StoreId, f64),
+    Amend(String),
 }
 
 impl Action {
@@ -89,7 +107,7 @@ impl Action {
         let task = *running
             .get(host.below(running.len().max(1)))
             .unwrap_or(&any);
-        match host.below(16) {
+        match host.below(if host.toy.rules.is_empty() { 16 } else { 21 }) {
             0..5 => Self::Step,
             5 => Self::Advance(host.span(4)),
             6 => Self::HostStep(0.1 + host.span(3)),
@@ -105,7 +123,9 @@ impl Action {
                 Self::Outage(resource, start..start + length)
             }
             14 => Self::Replan(host.below(8) as u64 / 7),
-            _ => Self::Emit(host.span(6)),
+            15 => Self::Emit(host.span(6)),
+            16..19 => host.propose_level(simulation),
+            _ => host.propose_amendment(simulation),
         }
     }
 
@@ -140,6 +160,8 @@ impl Action {
                 simulation.declare_outage(*resource, span.clone(), "")?
             }
             Self::Replan(effort) => simulation.replan(Planner::default().effort(*effort))?,
+            Self::Measure(store, level) => simulation.set_store_level(*store, *level, "")?,
+            Self::Amend(text) => simulation.amend(text, "")?,
             Self::Emit(delay) => {
                 let message = Message::to(simulation.find_component("sink").unwrap());
                 let id = simulation.emit(message, *delay).unwrap();
@@ -157,6 +179,19 @@ fn begin(text: &str) -> Simulation {
     let simulation = Simulation::with_plan(&plan.unwrap(), 1).unwrap();
     simulation.add_component("sink").unwrap();
     simulation
+}
+
+/// The placed tasks, each with its start.
+fn starts(simulation: &Simulation) -> String {
+    let (plan, scenario) = (simulation.plan(), simulation.scenario());
+    let start = |task| {
+        Some(format!(
+            "{} {}",
+            scenario.task_name(task),
+            plan.placement(task)?.start
+        ))
+    };
+    Vec::from_iter(scenario.task_ids().filter_map(start)).join(", ")
 }
 
 /// Mandatory tasks placed, and value.
@@ -177,16 +212,15 @@ impl Drop for Story {
 }
 
 /// Plays one seed twice: unbroken, and from a fresh copy after every few actions. Gives the labels.
-fn play(seed: u64) -> Vec<String> {
-    let mut host = Host::new(seed);
+fn play(seed: u64, mut host: Host) -> Vec<String> {
     let mut story = Story(host.toy.to_string());
     let (mut unbroken, mut restored) = (begin(&story.0), begin(&story.0));
-    let mut outages = Vec::new();
+    let mut deeds = audit::Deeds::new(&host.toy, &unbroken);
     for _ in 0..ACTIONS {
         let action = Action::pick(&mut host, &unbroken);
         story.0 += &format!("seed {seed} at {}: {action:?}\n", unbroken.now());
         let before = matches!(action, Action::Replan(_)).then(|| rank(&unbroken));
-        let plan = unbroken.plan();
+        let (plan, runs) = (unbroken.plan(), audit::runs(&unbroken));
         // A copy has no caches, so it repairs by lifting every task, and sums each load afresh.
         let mut afresh = unbroken.try_clone().unwrap();
         // Only the unbroken run sees a refused action, so the digests prove that it did nothing.
@@ -197,7 +231,16 @@ fn play(seed: u64) -> Vec<String> {
                 audit::dropped(&plan, &unbroken, action.dropped_by_name());
             }
             match action {
-                Action::Outage(resource, span) => outages.push((resource, span)),
+                Action::Outage(resource, ref span) => deeds.outages.push((resource, span.clone())),
+                Action::End(task) | Action::Extend(task, _) => deeds.moved_end(task, &unbroken),
+                Action::Measure(store, _) => {
+                    host.toy = host.next.clone();
+                    if host.toy.is_in_range(store.index(), &runs) {
+                        assert_eq!(audit::runs(&unbroken), runs, "the plan held");
+                    }
+                }
+                Action::Amend(_) => host.toy = host.next.clone(),
+                Action::Advance(_) => audit::levels(&unbroken, &host.toy),
                 Action::Add(_) => host.toy.tasks.push(host.proposal.clone()),
                 _ => {}
             }
@@ -210,7 +253,19 @@ fn play(seed: u64) -> Vec<String> {
                 afresh.resource_load(resource)
             );
         }
+        for store in unbroken.scenario().store_ids() {
+            assert_eq!(unbroken.store_level(store), restored.store_level(store));
+        }
         match before {
+            // Keeping a store in range comes first.
+            Some(_)
+                if host
+                    .toy
+                    .broken(&runs)
+                    .iter()
+                    .any(|it| matches!(it, Broken::Store(_)))
+                    && !host.toy.rules.is_empty() => {}
+            None if matches!(action, Action::Amend(_)) => {}
             Some((mandatory, value)) => assert!(
                 rank(&unbroken) >= (mandatory, value - 1e-6),
                 "a replan lost"
@@ -233,13 +288,13 @@ fn play(seed: u64) -> Vec<String> {
     story.0.extend(trace.records().map(|it| format!("{it}\n")));
     assert!(trace.records().eq(restored.trace().records()));
     assert_eq!(unbroken.digest(), restored.digest());
-    audit::execution(&unbroken, &host.toy, &outages);
+    audit::execution(&unbroken, &host.toy, &deeds);
     trace.labels().map(str::to_owned).collect()
 }
 
 #[test]
 fn disturbed_run_keeps_the_rules_and_restores_exactly() {
-    let labels: BTreeSet<String> = seeds(RUNS).flat_map(play).collect();
+    let labels: BTreeSet<String> = seeds(RUNS).flat_map(|it| play(it, Host::new(it))).collect();
     let changes = [
         "ended early",
         "failed",
@@ -252,6 +307,21 @@ fn disturbed_run_keeps_the_rules_and_restores_exactly() {
     for words in changes.iter().chain(&warnings) {
         let occurs = labels.iter().any(|label| label.contains(words));
         assert!(occurs, "no run had {words:?}");
+    }
+}
+
+#[test]
+fn measured_and_amended_run_keeps_every_rule_and_restores_exactly() {
+    let labels: BTreeSet<String> = seeds(RUNS / 3)
+        .flat_map(|it| play(it, Host::with_rules(it)))
+        .collect();
+    let shed = |it: &String| it.contains(" dropped: s") && it.contains(" was measured at ");
+    assert!(labels.iter().any(shed));
+    for words in [" on: s", ": the scenario was amended", "no time to "] {
+        assert!(
+            labels.iter().any(|label| label.contains(words)),
+            "no run had {words:?}"
+        );
     }
 }
 

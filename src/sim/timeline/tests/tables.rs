@@ -55,6 +55,7 @@ fn replay(tasks: &[Row], changes: &[Row]) {
             assert_eq!(run(change, "old_"), now, "{change:?}");
             now = run(change, "new_");
             outcome = match &*change["kind"] {
+                "amended" => outcome,
                 "extended" | "added" | "moved" | "placed" | "unplaced" => "finished",
                 last => last,
             };
