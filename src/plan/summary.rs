@@ -127,7 +127,7 @@ impl Summary {
         let (tally, finish) = (score.tally, score.finish.0);
         let complete = tally == bounds.complete;
         let (low, high) = match complete {
-            true => (bounds.finish.into(), finish.into()),
+            true => (bounds.finish().into(), finish.into()),
             false => (tally.worth, bounds.worth),
         };
         let out_of_range = match scenario.has_store_flows() {
@@ -154,7 +154,7 @@ impl Summary {
             tasks_infeasible: bounds.prospects.iter().filter(|it| it.is_err()).count(),
             makespan: time.decimal(finish),
             value_bound: compiled.scale.value(bounds.worth),
-            makespan_bound: complete.then(|| time.decimal(bounds.finish)),
+            makespan_bound: complete.then(|| time.decimal(bounds.finish())),
             gap: (high - low).max(0) as f64 / high.abs().max(low.abs()).max(1) as f64,
             optimal: bounds.are_met_by(score),
             resources: resource_use(compiled.source(scenario), schedule),

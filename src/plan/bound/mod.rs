@@ -46,8 +46,10 @@ pub(super) struct Bounds {
     most_mandatory: OnceLock<usize>,
     /// No plan is worth more, unless by leaving out a mandatory task that is a cost.
     pub worth: Worth,
-    /// No complete plan finishes earlier.
-    pub finish: Ticks,
+    /// No complete plan finishes earlier than either: one is worked out at once, and a search may prove
+    /// the other.
+    finish: Ticks,
+    proved_finish: OnceLock<Ticks>,
 }
 
 /// A task's least use of a resource that it needs in every mode.
@@ -81,6 +83,7 @@ impl Bounds {
             most_mandatory: OnceLock::new(),
             worth: 0,
             finish: 0,
+            proved_finish: OnceLock::new(),
         };
         let (swings, supplies) = (swings(problem), flow::Supplies::of(problem));
         for &task in &order {
@@ -119,11 +122,21 @@ impl Bounds {
         }
     }
 
+    /// No complete plan finishes earlier.
+    pub fn finish(&self) -> Ticks {
+        (self.proved_finish.get()).map_or(self.finish, |&it| it.max(self.finish))
+    }
+
+    /// Takes note of the earliest finish of all complete plans.
+    pub fn prove_finish(&self, finish: Ticks) {
+        self.proved_finish.get_or_init(|| finish);
+    }
+
     /// Whether no plan can rank above `score`.
     pub fn are_met_by(&self, score: Score) -> bool {
         score.excursion.0 == Excursion::NONE
             && score.tally == self.complete
-            && score.finish.0 <= self.finish
+            && score.finish.0 <= self.finish()
     }
 
     /// What the tasks that it needs allow a task in any plan.
@@ -259,7 +272,7 @@ impl Bounds {
     /// other there is no such plan, and any time will do.
     fn longest_path(&self, problem: &Problem) -> Ticks {
         let member = |task: usize| {
-            let prospect = self.prospects[task].ok()?;
+            let prospect = self.wanted(problem, task)?;
             Some(Member {
                 lengths: Span::new(prospect.length, problem.lengths(task).to),
                 earliest: Span::new(prospect.first_start, prospect.ends.from),

@@ -53,7 +53,7 @@ impl<'p> IterativeRepair<'p> {
         // Both walks fail before it asks for less, and after the least it begins again.
         let gain = [problem.small_gain(), problem.small_gain() / 8, 1][self.failures / 2 % 3];
         let deadline = match goal {
-            Goal::EarlierFinish => (best.finish() - gain.max(1)).max(context.bounds.finish),
+            Goal::EarlierFinish => (best.finish() - gain.max(1)).max(context.bounds.finish()),
             Goal::Mandatory | Goal::Everything => FOREVER,
         };
         let jobs = self

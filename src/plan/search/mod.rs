@@ -6,7 +6,8 @@
 //! - `iterative_repair`, by min-conflicts, looks for a plan that has all of some tasks;
 //! - `annealing` looks for more value, by ruin and recreate (`metropolis`) or by `ejection`;
 //! - `tabu` search on sequences and a `genetic` algorithm on activity lists look for an earlier
-//!   finish.
+//!   finish;
+//! - `lazy_clause` generation looks for both all tasks and an earlier finish, under time lags.
 //!
 //! `perturbation` searches for a plan that stays near a given one.
 
@@ -23,6 +24,7 @@ mod ejection;
 mod genetic;
 mod insertion;
 mod iterative_repair;
+mod lazy_clause;
 mod metropolis;
 mod min_conflicts;
 mod neighbourhood;

@@ -22,9 +22,10 @@ pub(super) enum Method {
     Genetic,
     RepairFinish,
     Ejection,
+    LazyClause,
 }
 
-const METHODS: [Method; 7] = [
+const METHODS: [Method; 8] = [
     Method::RepairMandatory,
     Method::RepairEverything,
     Method::Tabu,
@@ -32,6 +33,7 @@ const METHODS: [Method; 7] = [
     Method::Genetic,
     Method::RepairFinish,
     Method::Ejection,
+    Method::LazyClause,
 ];
 
 /// How one method has fared.

@@ -9,6 +9,7 @@ use super::completion::Completion;
 use super::context::{BREAKPOINTS_PER_TASK, Context, round_size};
 use super::genetic::Genetic;
 use super::iterative_repair::IterativeRepair;
+use super::lazy_clause::LazyClause;
 use super::portfolio::{Method, Portfolio};
 use super::rng::Rng;
 use super::rolling::Goal;
@@ -44,6 +45,7 @@ struct Methods<'p> {
     annealing: Option<Annealing<'p>>,
     ejection: Option<Annealing<'p>>,
     genetic: Genetic<'p>,
+    lazy_clause: Option<LazyClause>,
 }
 
 impl<'p> Search<'p> {
@@ -104,6 +106,7 @@ impl<'p> Search<'p> {
             annealing: None,
             ejection: None,
             genetic: Genetic::new(&self.best),
+            lazy_clause: LazyClause::new(problem),
         });
         Some(())
     }
@@ -155,6 +158,16 @@ impl<'p> Methods<'p> {
         // Shares are against annealing's 1. A method that may be trying the impossible has its share
         // only for as long as its patience lasts.
         match method {
+            // Where it has every choice to make, it is far ahead of the rest.
+            Method::LazyClause => match self
+                .lazy_clause
+                .as_ref()
+                .and_then(|it| it.prospect(best, bounds))
+            {
+                Some(true) => 100.0 * either(is_complete, 1.0, patience),
+                Some(false) => patience,
+                None => 0.0,
+            },
             // A pure shop and a plain project each have a method that is far ahead of the rest.
             Method::Tabu if is_shop => 1.0,
             Method::Genetic if is_shop => 0.02,
@@ -226,6 +239,12 @@ impl<'p> Methods<'p> {
                     .get_or_insert_with(|| Annealing::new(best, bounds, ejection::walk));
                 (annealing.round(best, workers, rng)?, false)
             }
+            Method::LazyClause => (
+                self.lazy_clause
+                    .as_mut()?
+                    .round(best, bounds, workers, rng)?,
+                false,
+            ),
             Method::Genetic => (self.genetic.round(best, workers, rng)?, false),
         };
         let better = best_of(plans).filter(|plan| plan.score() > best.score());

@@ -6,6 +6,7 @@ mod control;
 mod edit_properties;
 mod edits;
 mod files;
+mod links;
 mod properties;
 mod reasons;
 mod shapes;
