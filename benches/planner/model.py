@@ -45,6 +45,7 @@ class Resource(Protocol):
 class Store(Protocol):
     capacity: Fraction
     initial: Fraction
+    flows: list[tuple[Fraction, Time, Time]]
 
 
 class Link(Protocol):

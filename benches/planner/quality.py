@@ -19,13 +19,18 @@ Results = dict[Path, Score]
 
 
 def compare(
-    rig: Rig, name: str, paths: list[Path], seconds: float, figure: Callable[[Results], str]
+    rig: Rig,
+    name: str,
+    paths: list[Path],
+    seconds: float,
+    figure: Callable[[Results], str],
+    peer_sample: int = PEER_SAMPLE,
 ) -> Row:
     greedy = {path: rig.ours(path, "--effort", 0) for path in paths}
     ours = {path: rig.ours(path, "--seconds", seconds) for path in paths}
     if not rig.with_peer:
         return (name, f"{seconds} s", figure(greedy), figure(ours), NOT_RUN)
-    sample = paths[:: -(-len(paths) // PEER_SAMPLE)]
+    sample = paths[:: -(-len(paths) // peer_sample)]
     peer = figure({path: rig.peer(path, seconds) for path in sample})
     if sample != paths:
         peer += f" on {len(sample)} ({figure({path: ours[path] for path in sample})})"
@@ -77,6 +82,49 @@ def job_shop(rig: Rig) -> Iterator[Row]:
 
 def flexible_shop(rig: Rig) -> Iterator[Row]:
     yield above_best_known(rig, "makespan/flexible_shop", 1)
+
+
+def time_lags(rig: Rig, folder: str) -> Row:
+    """Here it is hard to place every task at all, so only complete plans count for the makespan."""
+
+    def figure(results: Results) -> str:
+        complete = {p: score for p, score in results.items() if score.placed == rig.task_count(p)}
+        excess = f"; {fmean(excesses(rig, complete)):.2f}%" if complete else ""
+        return f"{len(complete)}{excess}"
+
+    paths = rig.instances(f"makespan/{folder}")
+    label = f"{folder}, {len(paths)} files: complete plans; above best known"
+    return compare(rig, label, paths, 1, figure, peer_sample=len(paths))
+
+
+def lags30(rig: Rig) -> Iterator[Row]:
+    yield time_lags(rig, "lags30")
+
+
+def lags100(rig: Rig) -> Iterator[Row]:
+    yield time_lags(rig, "lags100")
+
+
+def with_physics(rig: Rig, name: str, path: Path, *caps: float) -> Iterator[Row]:
+    """A row for each cap on time. CP-SAT has no model of flows or motion."""
+    total = rig.mandatory_count(path)
+
+    def figure(score: Score) -> str:
+        return f"{score.mandatory}; " * (total > 0) + f"{float(score.value):,.0f}"
+
+    label = f"{name}: " + f"of {total} mandatory tasks; " * (total > 0) + "value"
+    greedy = figure(rig.ours(path, "--effort", 0))
+    for seconds in caps:
+        yield (label, f"{seconds} s", greedy, figure(rig.ours(path, "--seconds", seconds)), NOT_RUN)
+
+
+def imaging(rig: Rig) -> Iterator[Row]:
+    for folder in rig.instances("imaging"):
+        yield from with_physics(rig, f"Imaging, {folder.name}", folder / "imaging.scn", 1, 2)
+
+
+def week(rig: Rig) -> Iterator[Row]:
+    yield from with_physics(rig, "A satellite's week", rig.data / "week/week.scn", 5)
 
 
 def dsn(rig: Rig) -> Iterator[Row]:

@@ -39,6 +39,9 @@ class Score(NamedTuple):
         return (self.mandatory, self.value, self.placed, -self.makespan)
 
 
+NOTHING = Score(0, Fraction(0), 0, Fraction(0))
+
+
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
@@ -99,11 +102,19 @@ class Rig:
         return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
     def score(self, scenario: Path, plan: Path) -> Score:
-        """Ends the benchmark if the plan breaks a rule."""
+        """Ends the benchmark if the plan breaks a rule.
+
+        A store with flows of its own may be out of range in a flagged plan, which scores nothing.
+        """
         checker, model = tool(self.tools, "check_plan"), load(self.tools, scenario)
         placements = checker.read_plan(plan)
-        for fault in checker.faults(model, placements):
-            sys.exit(f"invalid plan of {scenario}: {fault}")
+        faults = list(checker.faults(model, placements))
+        excuses = tuple(f"{name} stands at " for name, it in model.stores.items() if it.flows)
+        for fault in faults:
+            if not fault.startswith(excuses):
+                sys.exit(f"invalid plan of {scenario}: {fault}")
+        if faults:
+            return NOTHING
         return Score(*checker.score(model, placements))
 
     def task_count(self, scenario: Path) -> int:
@@ -129,6 +140,8 @@ class Rig:
         """Why CP-SAT is not to be run on this scenario, if anything."""
         if not self.with_peer:
             return NOT_RUN
+        if tool(self.tools, "cpsat_plan").unmodelled(load(self.tools, scenario)):
+            return f"{NOT_RUN}: rules that its model lacks"
         tasks = load(self.tools, scenario).tasks.values()
         spans = [span for task in tasks for span in [(task.shortest, task.duration), *task.windows]]
         if any(time % 1 for span in spans for time in span if time != math.inf):

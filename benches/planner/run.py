@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """Measure the planner beside CP-SAT, and print the results as Markdown tables.
 
-DATA holds dsn/, hard/, makespan/ and psplib/. TOOLS holds check_plan.py, cpsat_plan.py,
-make_planted.py, make_scenario.py and scenario_model.py; run this with a Python that has their
-requirements. The sections `greedy` (check the greedy plan of every instance) and `optima` (prove
-and keep the optima that `mixed50` needs, even under --no-peer) run only when named. Only `threads`
-uses two cores.
+DATA holds dsn/, hard/, imaging/, makespan/, psplib/ and week/. TOOLS holds check_plan.py,
+cpsat_plan.py, make_planted.py, make_scenario.py and scenario_model.py; run this with a Python that
+has their requirements. The sections `greedy` (check the greedy plan of every instance) and `optima`
+(prove and keep the optima that `mixed50` needs, even under --no-peer) run only when named. Only
+`threads` uses two cores.
 """
 
 from __future__ import annotations
@@ -48,11 +48,16 @@ QUALITY: list[Section] = [
     quality.rg300,
     quality.job_shop,
     quality.flexible_shop,
+    quality.lags30,
+    quality.lags100,
     quality.dsn,
+    quality.imaging,
+    quality.week,
     quality.mixed50,
     quality.mixed200,
     shapes.hard,
     shapes.planted,
+    shapes.planted_physics,
 ]
 FIELDS: list[Section] = [shapes.fields]
 EDITS: list[Section] = [edits.mend, edits.mend_shapes]

@@ -21,6 +21,7 @@ FIELDS_HEADER = (
 
 PEER_SECONDS = 10
 PLANTED_RULES = ("lags", "stores", "budgets", "lags,stores,budgets")
+PHYSICAL_RULES = ("flows", "states", "spacings", "lags,flows,states", "spacings,stores,states")
 REMARKS = {"OPTIMAL": " (optimal)", "UNKNOWN": " (found none; greedy)"}
 
 
@@ -49,9 +50,17 @@ def hard(rig: Rig) -> Iterator[Row]:
 
 
 def planted(rig: Rig) -> Iterator[Row]:
-    for rules in PLANTED_RULES:
+    yield from planted_rows(rig, PLANTED_RULES)
+
+
+def planted_physics(rig: Rig) -> Iterator[Row]:
+    yield from planted_rows(rig, PHYSICAL_RULES)
+
+
+def planted_rows(rig: Rig, families: tuple[str, ...]) -> Iterator[Row]:
+    for rules in families:
         yield planted_row(rig, 200, rules, seeds=20, peer_sample=4, by_seed=True)
-    for rules in PLANTED_RULES:
+    for rules in families:
         yield planted_row(rig, 2000, rules, seeds=3, peer_sample=1, by_seed=False)
 
 
