@@ -24,6 +24,8 @@ const MOST_PUSHES: u8 = 32;
 
 #[derive(Default)]
 pub(super) struct Pushes {
+    /// Whether a plain precedence that is new to the plan runs against the order of turns.
+    has_reversal: bool,
     /// The lifted tasks, each with the slot from which it goes on. One with none is given up.
     waiting: HashMap<usize, Option<Slot>>,
     cascade: Option<Cascade>,
@@ -44,17 +46,31 @@ struct Cascade {
 
 impl Repair<'_, '_> {
     /// Without such links, turns follow the links, and no task has a second turn.
-    fn has_general_links(&self) -> bool {
-        self.schedule
-            .problem()
-            .constraints
-            .temporal
-            .has_general_links
+    fn may_push(&self) -> bool {
+        let temporal = &self.schedule.problem().constraints.temporal;
+        temporal.has_general_links || self.pushes.has_reversal
+    }
+
+    /// Takes note of any suspect that the schedule has before a task that it needs, or the other way
+    /// round. None may have been lifted yet.
+    pub(super) fn look_for_reversals(&mut self, suspects: &[usize]) {
+        let start = |task: usize| {
+            self.intended[task]
+                .and(self.schedule.slot(task))
+                .map(|it| it.run.from)
+        };
+        let is_reversed =
+            |first, second| start(first).zip(start(second)).is_some_and(|(a, b)| a > b);
+        let problem = self.schedule.problem();
+        self.pushes.has_reversal |= suspects.iter().any(|&task| {
+            (problem.predecessors(task).iter()).any(|it| is_reversed(it.task, task))
+                || (problem.successors(task).iter()).any(|it| is_reversed(task, it.task))
+        });
     }
 
     /// Takes note of a task that is being lifted from `slot`.
     pub(super) fn note_lifted(&mut self, turn: Turn, slot: Option<Slot>) {
-        if self.has_general_links() {
+        if self.may_push() {
             let slot = slot.or(self.intended[turn.task]);
             self.pushes.waiting.insert(turn.task, slot);
             if let Some(cascade) = self.pushes.cascade.as_mut().filter(|it| turn <= it.turn) {
@@ -76,7 +92,7 @@ impl Repair<'_, '_> {
     /// What the links leave an unplaced task, where it cannot have others make way. `None` if it
     /// lacks a task that it needs.
     pub(super) fn link_limits(&self, task: usize) -> Option<Limits> {
-        if !self.has_general_links() {
+        if !self.may_push() {
             return self.schedule.after_predecessors(task);
         }
         let (problem, turn) = (self.schedule.problem(), self.turns.of(task));
@@ -86,12 +102,12 @@ impl Repair<'_, '_> {
             .then_some(())?;
         let floor = (self.pushes.cascade.as_ref()).and_then(|it| it.floors.get(&task));
         let mut limits = floor.map_or(Limits::NONE, |it| it.0);
-        let may_push = !self.pushes.rivals.contains_key(&task);
+        let is_free_to_push = !self.pushes.rivals.contains_key(&task);
         for demand in (problem.constraints.temporal).demands(task, self.schedule.edges()) {
             let is_plain = demand.is_second && demand.link.is_precedence();
             limits = match self.turns.of(demand.link.task) {
                 theirs if theirs > turn => limits,
-                Some(_) if may_push && !is_plain => limits.and(lower(demand.limits)),
+                Some(_) if is_free_to_push && !is_plain => limits.and(lower(demand.limits)),
                 _ => limits.and(demand.limits),
             };
         }
@@ -113,7 +129,7 @@ impl Repair<'_, '_> {
 
     /// Lifts the tasks whose links do not allow what a task has got in place of its `wish`.
     pub(super) fn end_turn(&mut self, turn: Turn, wish: Option<Slot>) {
-        if !self.has_general_links() {
+        if !self.may_push() {
             return;
         }
         let (task, slot) = (turn.task, self.schedule.slot(turn.task));

@@ -44,6 +44,8 @@ impl<'a, 'p> Repair<'a, 'p> {
     /// Repairs the `suspects`, which are distinct, and all that they push. Every other movable task
     /// must be in its intended slot, and valid there while the suspects are out.
     pub fn shift(&mut self, suspects: impl IntoIterator<Item = usize>) {
+        let suspects = Vec::from_iter(suspects);
+        self.look_for_reversals(&suspects);
         for task in suspects {
             if let Some(turn) = self.turns.of(task) {
                 self.lift(turn);

@@ -164,6 +164,23 @@ fn a_repair_pushes_an_earlier_task_or_gives_up_the_less_important() {
 }
 
 #[test]
+fn a_precedence_that_is_new_to_a_plan_puts_its_second_off() {
+    let problem =
+        Compiled::from_text("task a duration 2\n task b duration 2\n precedence b a").problem;
+    let slot = |mode, from, to| {
+        Some(Slot {
+            mode,
+            run: Span::new(from, to),
+        })
+    };
+    let intended = [slot(0, 0, 2), slot(1, 5, 7)];
+    let mut schedule = Schedule::with(&problem, &intended);
+    schedule.index();
+    Repair::new(&mut schedule, &intended, 0).shift(0..2);
+    assert_eq!(schedule.slots(), [slot(0, 7, 9), intended[1]]);
+}
+
+#[test]
 fn a_reason_names_the_link_in_the_way_in_either_direction() {
     let cases = [
         (

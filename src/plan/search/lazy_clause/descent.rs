@@ -55,10 +55,13 @@ impl Descent {
     pub fn run(&mut self, project: &Project, work: u64, workers: &Workers) -> Option<()> {
         let most_work = self.solver.work + work;
         for step in 0_u64.. {
+            if self.state == State::Stuck && self.solver.trail.level() > 0 {
+                self.restart(project, self.gain / 2);
+            }
             if self.state != State::Settled || self.solver.work >= most_work {
                 break;
             }
-            if step.is_multiple_of(64) {
+            if step.is_multiple_of(16) {
                 workers.in_time()?;
             }
             if self.solver.conflicts >= self.next_restart {

@@ -60,7 +60,7 @@ pub(super) struct LazyClause {
 impl LazyClause {
     /// `None` if the problem has a rule that it does not know, or suits other methods better.
     pub fn new(problem: &Problem) -> Option<Self> {
-        let suits = problem.constraints.temporal.has_general_links || std::env::var("ALL").is_ok();
+        let suits = problem.constraints.temporal.has_general_links;
         (suits && project::can_model(problem)).then(Self::default)
     }
 

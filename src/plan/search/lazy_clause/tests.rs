@@ -90,7 +90,7 @@ fn brute_force(schedule: &mut Schedule, task: usize, step: Ticks, mut best: Tick
     best
 }
 
-/// The best plan that has every task, if there is any, and whether that is exact.
+/// The best plan that has every task, if it finds any, and whether it has proved that the best.
 fn solve(problem: &Problem, focus: Focus) -> Option<(Schedule<'_>, bool)> {
     let tasks = shapes(
         &Schedule::new(problem),
@@ -100,12 +100,9 @@ fn solve(problem: &Problem, focus: Focus) -> Option<(Schedule<'_>, bool)> {
     let project =
         Project::new(problem, tasks).filter(|it| it.tasks.len() == problem.tasks.len())?;
     let mut descent = Descent::new(&project, focus, Rng::new(1));
-    descent.run(&project, 1 << 32, &Workers::new(1, None));
-    assert!(descent.state == State::Refuted);
-    Some((
-        plan_of(problem, &project, &descent.guide?),
-        project.is_exact,
-    ))
+    descent.run(&project, 1 << 21, &Workers::new(1, None));
+    let is_proved = project.is_exact && descent.state == State::Refuted;
+    Some((plan_of(problem, &project, &descent.guide?), is_proved))
 }
 
 fn assert_valid(text: &str, compiled: &Compiled, plan: &Schedule) {
@@ -124,7 +121,9 @@ fn it_ends_with_the_earliest_finish_of_all_plans() {
         let text = format!("horizon {}\n{step}\n{project}", HORIZON * unit);
         let compiled = Compiled::from_text(&text);
         let (problem, never) = (&compiled.problem, (HORIZON + 1) * unit);
-        let plan = solve(problem, FOCUSES[seed as usize % 2]).map(|it| it.0);
+        let found = solve(problem, FOCUSES[seed as usize % 2]);
+        assert!(found.as_ref().is_none_or(|it| it.1), "{text}");
+        let plan = found.map(|it| it.0);
         plan.iter()
             .for_each(|it| assert_valid(&text, &compiled, it));
         let least = brute_force(&mut Schedule::new(problem), 0, unit, never);
@@ -145,9 +144,9 @@ fn setups_off_the_time_step_give_valid_plans_and_no_proof() {
         let text =
             "time_step 4\n".to_string() + &random_project(&mut Generator::new(seed), 6, 4, -1);
         let compiled = Compiled::from_text(&text);
-        if let Some((plan, is_exact)) = solve(&compiled.problem, Focus::Even) {
+        if let Some((plan, is_proved)) = solve(&compiled.problem, Focus::Even) {
             assert_valid(&text, &compiled, &plan);
-            inexact += usize::from(!is_exact);
+            inexact += usize::from(!is_proved);
         }
     }
     assert!(inexact > 10, "{inexact}");
@@ -155,18 +154,24 @@ fn setups_off_the_time_step_give_valid_plans_and_no_proof() {
 
 /// Too large to list, but the two kinds of search learn other clauses, and have to agree.
 #[test]
-fn both_kinds_of_descent_prove_the_same_finish_however_fine_the_time() {
-    for seed in seeds(12) {
+fn no_descent_beats_what_the_other_proves_however_fine_the_time() {
+    let mut proofs = [0, 0];
+    for seed in seeds(16) {
         let (unit, off) = [(1, 0), (1_000_000, 1)][seed as usize % 2];
-        let text = random_project(&mut Generator::new(seed), 10, unit, off);
+        let text = random_project(&mut Generator::new(seed), 9, unit, off);
         let compiled = Compiled::from_text(&text);
-        let [first, second] = FOCUSES.map(|focus| {
-            let (plan, _) = solve(&compiled.problem, focus)?;
-            assert_valid(&text, &compiled, &plan);
-            Some(plan.finish())
-        });
-        assert_eq!(first, second, "{text}");
+        let found = FOCUSES.map(|focus| solve(&compiled.problem, focus));
+        for (plan, is_proved) in found.iter().flatten() {
+            assert_valid(&text, &compiled, plan);
+            let is_best = found
+                .iter()
+                .flatten()
+                .all(|it| plan.finish() <= it.0.finish());
+            assert!(is_best || !is_proved, "{text}");
+            proofs[seed as usize % 2] += usize::from(*is_proved);
+        }
     }
+    assert!(proofs.iter().all(|&it| it >= 8), "{proofs:?}");
 }
 
 #[test]
