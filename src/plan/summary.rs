@@ -7,6 +7,7 @@ use super::bound::Bounds;
 use super::check;
 use super::compile::Compiled;
 use super::grid::scaled;
+use super::objective::Worth;
 use super::schedule::Schedule;
 use super::source::Source;
 use super::time::Span;
@@ -28,7 +29,8 @@ pub struct Summary {
     pub mandatory_placed: usize,
     /// How many the scenario has.
     pub mandatory_total: usize,
-    /// No plan places more. Where it is `mandatory_placed`, it is proved that the rest cannot join.
+    /// No plan places more, unless by leaving a store out of range. Where it is `mandatory_placed`, it
+    /// is proved that the rest cannot join.
     pub mandatory_bound: usize,
     /// What the placed tasks earn.
     pub value: f64,
@@ -40,7 +42,7 @@ pub struct Summary {
     pub tasks_infeasible: usize,
     /// When the last task ends, relative to the epoch.
     pub makespan: Decimal,
-    /// No plan has a greater value.
+    /// No plan has a greater value, unless by leaving out a mandatory task or a store out of range.
     pub value_bound: f64,
     /// No plan that ranks as high in all else has a shorter makespan. It is known only when every
     /// task that can fit is placed at its best.
@@ -126,9 +128,14 @@ impl Summary {
         );
         let (tally, finish) = (score.tally, score.finish.0);
         let complete = tally == bounds.complete;
+        // A plan that leaves out a mandatory task may be spared its cost.
+        let costs = (0..tasks.len())
+            .filter(|_| tally.mandatory < bounds.complete.mandatory)
+            .filter_map(|task| Some(bounds.wanted(&compiled.problem, task)?.worth.min(0)));
+        let most_worth = (bounds.worth - costs.sum::<Worth>()).max(tally.worth);
         let (low, high) = match complete {
             true => (bounds.finish().into(), finish.into()),
-            false => (tally.worth, bounds.worth),
+            false => (tally.worth, most_worth),
         };
         let out_of_range = match scenario.has_store_flows() {
             true => {
@@ -147,13 +154,14 @@ impl Summary {
                 .map(|_| compiled.source(scenario).time(schedule.finish())),
             mandatory_placed: tally.mandatory,
             mandatory_total: tasks.iter().filter(|task| task.reward.mandatory).count(),
-            mandatory_bound: bounds.most_mandatory(&compiled.problem, tally.mandatory),
+            mandatory_bound: (bounds.most_mandatory(&compiled.problem, tally.mandatory))
+                .max(tally.mandatory),
             value: compiled.scale.value(tally.worth),
             tasks_placed: tally.placed,
             tasks_total: tasks.len(),
             tasks_infeasible: bounds.prospects.iter().filter(|it| it.is_err()).count(),
             makespan: time.decimal(finish),
-            value_bound: compiled.scale.value(bounds.worth),
+            value_bound: compiled.scale.value(most_worth),
             makespan_bound: complete.then(|| time.decimal(bounds.finish())),
             gap: (high - low).max(0) as f64 / high.abs().max(low.abs()).max(1) as f64,
             optimal: bounds.are_met_by(score),

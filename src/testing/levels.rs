@@ -100,12 +100,26 @@ impl Toy {
         Level::from(store.floor) * UNIT <= least && most <= Level::from(store.capacity) * UNIT
     }
 
-    /// How much the driven stores are out of range: distance as a share of the capacity, times
-    /// seconds, up to the horizon or else the last flow or task.
-    pub fn excess(&self, runs: &Runs) -> f64 {
+    /// Up to when stores are judged: the horizon, or else the end of the last flow or task.
+    fn end(&self, runs: &Runs) -> Time {
         let flows = self.stores.iter().flat_map(|it| &it.flows);
         let ends = (flows.map(|it| it.1.end)).chain(placed(runs).map(|it| it.1.end));
-        let (end, mut total) = (self.deadline.or(ends.max()).unwrap_or(0), 0.0);
+        self.deadline.or(ends.max()).unwrap_or(0)
+    }
+
+    /// Whether a store jumps further out of range at that very time, which adds nothing to the excess.
+    pub fn strays_at_the_last(&self, runs: &Runs) -> bool {
+        self.stores.iter().enumerate().any(|(index, store)| {
+            let Piece { before, after, .. } =
+                self.pieces(index, runs, self.end(runs)).pop().unwrap();
+            let [floor, capacity] = [store.floor, store.capacity].map(|it| Level::from(it) * UNIT);
+            after < floor.min(before) || after > capacity.max(before)
+        })
+    }
+
+    /// How much the driven stores are out of range: distance as a share of the capacity, times seconds.
+    pub fn excess(&self, runs: &Runs) -> f64 {
+        let (end, mut total) = (self.end(runs), 0.0);
         for (index, store) in self.stores.iter().enumerate().filter(|it| it.1.is_driven()) {
             for piece in self.pieces(index, runs, end) {
                 let seconds = (piece.span.end - piece.span.start) as f64 / SECOND as f64;

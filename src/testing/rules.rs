@@ -240,6 +240,14 @@ impl Toy {
         toy.and(seed, &Generator::new(seed ^ (1 << 40)).rules())
     }
 
+    /// With room to spare in its resources and its first store, so that the other rules decide.
+    pub fn roomy(mut self) -> Self {
+        self.resources.iter_mut().for_each(|it| it.capacity += 2);
+        self.stores[0].initial += 20;
+        self.stores[0].capacity += 40;
+        self
+    }
+
     fn and(mut self, seed: u64, rules: &[Rule]) -> Self {
         Generator::new(seed ^ (1 << 41)).add_rules(&mut self, rules);
         if rules.contains(&Rule::Motion) {

@@ -111,8 +111,9 @@ fn fault(sheet: &Sheet, resource: &str, clash: &Clash) -> Option<Fault> {
     }
     let mut fault = sheet.fault(hold.task, message);
     fault.task = Some(waiting);
-    // The way through a third state may be quicker.
-    Some(match hold.from >= free {
+    // The way through a third state may be quicker, but there is none within one task.
+    let is_alone = earlier.is_some_and(|[last, _]| last.task == hold.task);
+    Some(match hold.from >= free && !is_alone {
         true => fault.for_lack_of_others(),
         false => fault,
     })

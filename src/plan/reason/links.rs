@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 
+use crate::plan::constraint::Temporal;
 use crate::plan::network::{Cycle, Member, Network};
 use crate::plan::schedule::Schedule;
 use crate::plan::slot::Limits;
@@ -45,7 +46,19 @@ pub(super) fn contradiction(
     })?;
     let own = cycle.tasks.iter().position(|&it| it == task)?;
     cycle.tasks.rotate_left(own);
-    Some(describe(source, &cycle))
+    let described = describe(source, &cycle);
+    if cycle.tasks[1..]
+        .iter()
+        .all(|&it| schedule.slot(it).is_some())
+    {
+        return Some(described);
+    }
+    // Only the tasks that are placed are in its way.
+    let demands = Vec::from_iter((problem.constraints.temporal).demands(task, schedule.edges()));
+    Some(format!(
+        "{}; and {described}",
+        Temporal::explain_demands(source, &demands)?
+    ))
 }
 
 fn describe(source: Source, Cycle { tasks, excess }: &Cycle) -> String {

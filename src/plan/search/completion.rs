@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::insertion::best_slot;
+use super::retiming;
 use super::workers::Workers;
 use crate::plan::bound::Bounds;
 use crate::plan::constraint::Constraint;
@@ -34,6 +35,7 @@ impl Completion {
     pub fn complete(&self, schedule: &mut Schedule, workers: &Workers) -> Option<()> {
         let problem = schedule.problem();
         supply::keep_in_range(schedule);
+        retiming::lessen_excursion(schedule);
         supply::drop_losses(schedule);
         // Placed tasks grow first: the search left that room for them, and not for newcomers.
         if self.has_elastic {

@@ -31,6 +31,7 @@ mod neighbourhood;
 mod perturbation;
 mod portfolio;
 mod recreate;
+mod retiming;
 mod rng;
 mod rolling;
 mod rounds;

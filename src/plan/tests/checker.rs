@@ -188,14 +188,11 @@ fn a_driven_store_is_at_no_fault_but_its_excursions_are_found() {
 fn the_checker_and_the_oracle_agree_on_every_rule() {
     let (mut accepted, mut alone) = (0, [0; 5]);
     for seed in seeds(112) {
-        let mut toy = match seed % 2 {
+        let toy = match seed % 2 {
             0 => Toy::with_rules(seed, 5, &[Rule::ALL[seed as usize / 2 % Rule::ALL.len()]]),
             _ => Toy::physical(seed, 5),
         };
-        // With room to spare, it is the other rules that decide.
-        toy.resources.iter_mut().for_each(|it| it.capacity += 3);
-        toy.stores[0].initial += 20;
-        toy.stores[0].capacity += 40;
+        let toy = toy.roomy();
         let (mut random, scenario) = (Generator::new(seed), scenario(&toy.to_string()));
         let choices = Vec::from_iter((0..toy.tasks.len()).map(|task| toy.runs(task)));
         // A random walk among the valid plans, which tries their neighbours.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 
 use super::edits::draft;
+use super::rule_properties::{for_toys, with_simple_instants};
 use super::{csv, load, with_effort};
 use crate::plan::{Draft, Plan, PlanError, Planner};
 use crate::sim::Simulation;
@@ -119,6 +120,12 @@ impl std::fmt::Display for Edit {
     }
 }
 
+/// A pinned row that keeps out a task which the scenario pins is refused.
+fn without_pins(mut toy: Toy) -> Toy {
+    toy.tasks.iter_mut().for_each(|task| task.pin = None);
+    toy
+}
+
 fn at_cost(cost: i64, effort: u64) -> Planner {
     let mut planner = Planner::default();
     planner.effort(effort).change_cost(cost as f64).unwrap();
@@ -230,4 +237,39 @@ fn a_replan_keeps_what_is_frozen_or_pinned_and_pays_for_its_changes() {
         let rank = |runs: &Runs| cost.map(|cost| edit.rank_at_cost(runs, cost));
         assert!(rank(&runs) >= rank(&edit.runs), "{edit}");
     }
+}
+
+#[test]
+fn tiny_plans_under_every_rule_are_mended_with_the_fewest_changes() {
+    for_toys(32, 4, |toy, seed| {
+        let edit = Edit::new(without_pins(with_simple_instants(toy)), seed, 2);
+        let mended = edit.checked(Planner::default().effort(4).mend(&edit.draft()));
+        let excess = |runs: &Runs| Reverse((edit.toy.excess(runs) * 1e5).round() as i64);
+        let rank = |runs: &Runs| (excess(runs), edit.rank_as_mended(runs));
+        assert_eq!(
+            mended.as_deref().map(rank),
+            edit.best(rank),
+            "{}",
+            edit.file()
+        );
+    });
+}
+
+#[test]
+fn under_every_rule_a_plan_without_pins_can_be_mended_and_a_valid_one_stays() {
+    for_toys(16, 16, |toy, seed| {
+        let toy = without_pins(toy);
+        let valid = Edit::new(toy.clone(), seed, 0);
+        let mended = valid.checked(Planner::default().effort(1).mend(&valid.draft()));
+        let is_flagged = toy.excess(&valid.runs) > 0.0;
+        assert!(
+            mended.unwrap() == valid.runs || is_flagged,
+            "{}",
+            valid.file()
+        );
+        let mut edit = Edit::new(toy, seed, 12);
+        edit.pins.fill(false);
+        let mended = Planner::default().effort(seed / 16 % 2).mend(&edit.draft());
+        assert!(edit.checked(mended).is_some(), "{}", edit.file());
+    });
 }

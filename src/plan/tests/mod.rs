@@ -7,8 +7,10 @@ mod edit_properties;
 mod edits;
 mod files;
 mod links;
+mod physics;
 mod properties;
 mod reasons;
+mod rule_properties;
 mod shapes;
 
 use super::{LoadError, Plan, Planner, check};
