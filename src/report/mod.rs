@@ -3,7 +3,9 @@
 //! This side gathers the facts as JSON. The scripts in `page/` work out the rest, and draw it.
 //! Users' text reaches them only as JSON strings, and equal runs give equal bytes.
 
+mod levels;
 mod notices;
+mod physics;
 mod series;
 mod view_model;
 
@@ -23,11 +25,12 @@ use view_model::ViewModel;
 
 const STYLE: &str = include_str!("page/report.css");
 /// They share one scope, and each may use those before it.
-const SCRIPTS: [&str; 14] = [
+const SCRIPTS: [&str; 15] = [
     include_str!("page/format.js"),
     include_str!("page/derive.js"),
     include_str!("page/svg.js"),
     include_str!("page/paint.js"),
+    include_str!("page/levels.js"),
     include_str!("page/axis.js"),
     include_str!("page/details.js"),
     include_str!("page/rows.js"),
@@ -92,16 +95,18 @@ pub(crate) fn write_page(
     let warnings = trace
         .records_by_time()
         .filter(|it| it.kind() == Kind::Warning);
+    let warnings = Notices::of(warnings, scenario);
     let date = scenario.date.map(Date::unix_seconds);
     let data = Data {
         epoch: scenario.epoch.to_f64(),
         date: (date.and_then(Decimal::whole_and_fraction))
             .map(|(seconds, fraction)| (seconds, fraction.to_f64())),
         now: since_epoch(scenario, now),
-        view_model: ViewModel::of(&state.timeline, &current),
-        series: series::of(others.map(|it| it.1), scenario, now),
-        warnings: Notices::of(warnings, scenario),
-        changes: Notices::of(changes.map(|it| it.1), scenario),
+        view_model: ViewModel::of(&state.timeline, &current, &trace),
+        series: series::of(others.map(|it| it.1), &state.timeline, now),
+        changes: Notices::of(changes.map(|it| it.1), scenario)
+            .with_measurements(&warnings, scenario),
+        warnings,
     };
     let title = Some(scenario.name()).filter(|name| !name.is_empty());
     let page = Page {

@@ -93,9 +93,42 @@ impl<'a> Notices<'a> {
         let count = first.len() + records.count();
         Self { first, count }
     }
+
+    /// Adds each measurement that led to one of these changes or to a warning, before what it led to.
+    /// The trace has it only as an observation, like the many under which the plan held.
+    pub fn with_measurements(mut self, warnings: &Self, scenario: &Scenario) -> Self {
+        let effects = self.first.iter().chain(&warnings.first);
+        let mut measurements = Vec::from_iter(effects.filter_map(|it| it.measurement(scenario)));
+        measurements.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.subject.cmp(b.subject)));
+        measurements
+            .dedup_by(|a, b| (a.time, a.subject, &a.parts) == (b.time, b.subject, &b.parts));
+        self.count += measurements.len();
+        self.first.splice(..0, measurements);
+        self.first.sort_by(|a, b| a.time.total_cmp(&b.time));
+        self
+    }
 }
 
 impl<'a> Notice<'a> {
+    /// The measured level that the engine gives as its cause, if it does.
+    fn measurement(&self, scenario: &Scenario) -> Option<Self> {
+        let Some(&Part::Text(cause)) = self.parts.last().filter(|_| !self.subject.is_empty())
+        else {
+            return None;
+        };
+        let cause = cause.strip_prefix(": ")?;
+        let (store, rest) = cause.split_at(cause.find(" was measured at ")?);
+        scenario.find_store(store)?;
+        Some(Self {
+            time: self.time,
+            subject: store,
+            // A dropped task's own reason follows a semicolon.
+            parts: vec![Part::Text(rest.split("; ").next()?)],
+            task: None,
+            value: None,
+        })
+    }
+
     /// `None` if the record is the host's.
     pub fn from_engine(record: Record<'a>, scenario: &Scenario) -> Option<Self> {
         let (label, value) = (record.label(), record.value());

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::since_epoch;
 use crate::{
-    scenario::Scenario,
+    scenario::StoreId,
+    sim::Timeline,
     trace::{Kind, Record, Summary},
 };
 
@@ -18,7 +19,7 @@ const BUDGET: usize = 200_000;
 const LEAST_SHARE: usize = 100;
 
 /// A time and a value.
-type Point = (f64, f64);
+pub(super) type Point = (f64, f64);
 
 /// A stretch that lost values: the places of its first and last among those kept, and how many it had.
 type Band = (usize, usize, usize);
@@ -27,6 +28,8 @@ type Band = (usize, usize, usize);
 pub(super) struct Series<'a> {
     name: &'a str,
     is_state: bool,
+    /// The store whose measured levels these are, if any.
+    store: Option<usize>,
     #[serde(flatten)]
     summary: Summary,
     /// From the epoch.
@@ -38,9 +41,12 @@ pub(super) struct Series<'a> {
 /// The series among some records, in the order they begin.
 pub(super) fn of<'a>(
     records: impl Iterator<Item = Record<'a>>,
-    scenario: &Scenario,
+    timeline: &Timeline,
     now: f64,
 ) -> Vec<Series<'a>> {
+    let scenario = timeline.scenario();
+    let measured = |store: StoreId| Some((timeline.measurement_label(store)?, store.index()));
+    let stores: IndexMap<_, _> = scenario.store_ids().filter_map(measured).collect();
     let mut all: IndexMap<_, Vec<Point>> = IndexMap::new();
     for record in records {
         if matches!(record.kind(), Kind::Observation | Kind::State) {
@@ -61,6 +67,10 @@ pub(super) fn of<'a>(
         Series {
             name,
             is_state: kind == Kind::State,
+            store: stores
+                .get(name)
+                .copied()
+                .filter(|_| kind == Kind::Observation),
             summary,
             times,
             values,
@@ -72,7 +82,7 @@ pub(super) fn of<'a>(
 
 /// The most values that one series may keep, by max-min fairness: short series leave what they do
 /// not need to the long ones.
-fn fair_share(mut lengths: Vec<usize>) -> usize {
+pub(super) fn fair_share(mut lengths: Vec<usize>) -> usize {
     lengths.sort_unstable();
     let mut left = BUDGET;
     for (served, &length) in lengths.iter().enumerate() {
@@ -89,7 +99,7 @@ fn fair_share(mut lengths: Vec<usize>) -> usize {
 ///
 /// A stretch ends when it is either too long or too full, so that neither a burst of values nor a
 /// long quiet time loses its shape.
-fn thin(points: &[Point], limit: usize) -> (Vec<Point>, Vec<Band>) {
+pub(super) fn thin(points: &[Point], limit: usize) -> (Vec<Point>, Vec<Band>) {
     if points.len() <= limit {
         return (points.to_vec(), Vec::new());
     }

@@ -4,13 +4,19 @@
 
 use serde::Serialize;
 
+use super::levels::{Excursions, Usage};
+use super::physics::{Changeover, Due, Flow, Position, Spacing};
 use crate::{
     plan::{
         Outcome, Placement, Plan,
         revise::{self, Standing},
     },
-    scenario::{self, Decimal, Edge, OptionId, Requirement, TaskId, Value, Windows},
+    scenario::{
+        self, BoxedPhysics, Clamp, Decimal, Edge, Metric, OptionId, Requirement, TaskId, Value,
+        Windows,
+    },
     sim::{Phase, Timeline},
+    trace::Trace,
 };
 
 /// A start, and an end if there is one.
@@ -25,24 +31,14 @@ pub(super) struct ViewModel<'a> {
     resources: Vec<Resource<'a>>,
     stores: Vec<Store<'a>>,
     tasks: Vec<Task<'a>>,
+    spacings: Vec<Spacing>,
+    /// Between the tasks as they were executed, or are now to be.
+    changeovers: Vec<Changeover>,
     /// As it was executed, or is now to be.
     usage: Usage,
     /// In the plan that the run began with, if that differs.
     planned_usage: Option<Usage>,
-}
-
-/// Each resource's load and each store's level.
-#[derive(Serialize)]
-struct Usage {
-    loads: Vec<Curve>,
-    levels: Vec<Curve>,
-}
-
-/// There is one more value than there are times: the first, which holds until the first time.
-#[derive(Serialize)]
-struct Curve {
-    times: Vec<f64>,
-    values: Vec<f64>,
+    excursions: Excursions,
 }
 
 #[derive(Serialize)]
@@ -51,6 +47,10 @@ struct Resource<'a> {
     capacity: f64,
     windows: Allowed,
     outages: Vec<Span>,
+    /// Whether its positions are directions.
+    turns: bool,
+    /// After each slew.
+    settle: f64,
 }
 
 #[derive(Serialize)]
@@ -58,6 +58,8 @@ struct Store<'a> {
     name: &'a str,
     capacity: f64,
     initial: f64,
+    floor: f64,
+    clamp: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -68,10 +70,10 @@ struct Task<'a> {
     needs_option: bool,
     duration: f64,
     min_duration: Option<f64>,
-    priority: f64,
+    due: Option<Due>,
     mandatory: bool,
     pin: Option<Pin>,
-    changes: Vec<Change>,
+    positions: Vec<Position>,
     attributes: Vec<(&'a str, String)>,
     /// In the plan that the run began with.
     planned: Option<Run>,
@@ -86,15 +88,20 @@ struct Task<'a> {
 struct Needs<'a> {
     name: &'a str,
     windows: Allowed,
-    holds: Vec<Hold>,
+    /// An option's multiplies its task's.
+    priority: f64,
+    holds: Vec<Hold<'a>>,
+    changes: Vec<Change>,
+    flows: Vec<Flow>,
 }
 
 #[derive(Serialize)]
-struct Hold {
+struct Hold<'a> {
     resource: usize,
     demand: f64,
     setup: f64,
     teardown: f64,
+    state: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -135,18 +142,25 @@ enum Fate {
 }
 
 impl<'a> ViewModel<'a> {
-    pub fn of(timeline: &Timeline, current: &'a Plan) -> Self {
+    /// `trace` has all its records in memory.
+    pub fn of(timeline: &Timeline, current: &'a Plan, trace: &Trace) -> Self {
         let scenario = current.scenario();
         let resource = |resource: &'a scenario::Resource| Resource {
             name: &resource.name,
             capacity: resource.capacity.to_f64(),
             windows: allowed(&resource.windows),
             outages: spans(&resource.outages),
+            turns: resource.motion.is_some_and(|it| it.metric == Metric::Angle),
+            settle: resource.motion.map_or(0.0, |it| it.settle.to_f64()),
         };
         let store = |store: &'a scenario::Store| Store {
             name: &store.name,
             capacity: store.capacity.to_f64(),
             initial: store.initial.to_f64(),
+            floor: store.floor.to_f64(),
+            clamp: store
+                .clamp
+                .map(|it| if it == Clamp::Top { "top" } else { "bottom" }),
         };
         let tasks = scenario
             .task_ids()
@@ -157,14 +171,19 @@ impl<'a> ViewModel<'a> {
             .iter()
             .map(|it| Standing::Waiting(it.placement()));
         let planned = revise::Usage::of(original.scenario(), &Vec::from_iter(as_planned));
-        let usage = revise::Usage::of(scenario, &timeline.standings());
+        let usage = timeline.usage(trace);
         Self {
             horizon: scenario.horizon.map(Decimal::to_f64),
             planned_usage: (planned != usage).then(|| Usage::from(&planned)),
             usage: Usage::from(&usage),
+            excursions: Excursions::of(scenario, &usage),
             resources: scenario.resources.iter().map(resource).collect(),
             stores: scenario.stores.iter().map(store).collect(),
             tasks: tasks.collect(),
+            spacings: (scenario.links.iter().filter(|it| !it.is_required))
+                .map(Spacing::from)
+                .collect(),
+            changeovers: usage.changeovers.iter().map(Changeover::from).collect(),
         }
     }
 }
@@ -189,31 +208,41 @@ impl<'a> Task<'a> {
             Phase::Unplaced if matches!(outcome, Outcome::Infeasible(_)) => Fate::Infeasible,
             Phase::Unplaced => Fate::Deferred,
         };
-        let changes = task.changes.iter().map(|change| Change {
-            store: change.store.index(),
-            amount: change.amount.to_f64(),
-            at_end: change.at == Edge::End,
-        });
         let attributes = task.attributes.iter().map(|it| match &it.value {
             Value::Number(number) => (&*it.name, number.to_string()),
             Value::Text(text) => (&*it.name, text.to_string()),
         });
-        let options = task.options.iter();
+        let option = |it: &'a scenario::TaskOption| {
+            Needs::new(
+                &it.name,
+                &it.windows,
+                it.priority,
+                &it.requirements,
+                &it.changes,
+                &it.physics,
+            )
+        };
         Self {
-            needs: Needs::new(&task.name, &task.windows, &task.requirements),
-            options: (options.map(|it| Needs::new(&it.name, &it.windows, &it.requirements)))
-                .collect(),
+            needs: Needs::new(
+                &task.name,
+                &task.windows,
+                task.priority,
+                &task.requirements,
+                &task.changes,
+                &task.physics,
+            ),
+            options: task.options.iter().map(option).collect(),
             needs_option: task.needs_option,
             duration: task.duration.to_f64(),
             min_duration: task.min_duration.map(Decimal::to_f64),
-            priority: task.priority.to_f64(),
+            due: task.due.as_deref().map(Due::from),
             mandatory: current.scenario().is_mandatory(id),
             pin: task.pin.as_deref().map(|pin| Pin {
                 start: pin.start.to_f64(),
                 end: pin.end.map(Decimal::to_f64),
                 option: pin.option.map(OptionId::index),
             }),
-            changes: changes.collect(),
+            positions: Position::all_of(current.scenario(), id, actual.or(planned)),
             attributes: attributes.collect(),
             planned: planned.map(Run::from),
             actual: actual.map(Run::from),
@@ -224,44 +253,36 @@ impl<'a> Task<'a> {
 }
 
 impl<'a> Needs<'a> {
-    fn new(name: &'a str, windows: &Windows, requirements: &[Requirement]) -> Self {
-        let holds = requirements.iter().map(|requirement| Hold {
-            resource: requirement.resource.index(),
-            demand: requirement.demand.to_f64(),
-            setup: requirement.setup.to_f64(),
-            teardown: requirement.teardown.to_f64(),
+    fn new(
+        name: &'a str,
+        windows: &Windows,
+        priority: Decimal,
+        requirements: &[Requirement],
+        changes: &[scenario::Change],
+        physics: &'a BoxedPhysics,
+    ) -> Self {
+        let holds = requirements
+            .iter()
+            .enumerate()
+            .map(|(place, requirement)| Hold {
+                resource: requirement.resource.index(),
+                demand: requirement.demand.to_f64(),
+                setup: requirement.setup.to_f64(),
+                teardown: requirement.teardown.to_f64(),
+                state: physics.state(place).map(|it| &**it),
+            });
+        let changes = changes.iter().map(|change| Change {
+            store: change.store.index(),
+            amount: change.amount.to_f64(),
+            at_end: change.at == Edge::End,
         });
         Self {
             name,
             windows: allowed(windows),
+            priority: priority.to_f64(),
             holds: holds.collect(),
-        }
-    }
-}
-
-impl From<&revise::Usage> for Usage {
-    fn from(usage: &revise::Usage) -> Self {
-        let curve = |curve: &revise::Curve| {
-            let values = [curve.initial]
-                .into_iter()
-                .chain(curve.steps.iter().map(|it| it.1));
-            Curve {
-                times: curve.steps.iter().map(|it| it.0.to_f64()).collect(),
-                values: values.map(Decimal::to_f64).collect(),
-            }
-        };
-        Self {
-            loads: usage.loads.iter().map(curve).collect(),
-            levels: (usage.levels.iter())
-                .map(|corners| Curve {
-                    times: corners.iter().map(|it| it.time.to_f64()).collect(),
-                    values: ([corners[0].before]
-                        .into_iter()
-                        .chain(corners.iter().map(|it| it.after)))
-                    .map(Decimal::to_f64)
-                    .collect(),
-                })
-                .collect(),
+            changes: changes.collect(),
+            flows: physics.flows.iter().map(Flow::from).collect(),
         }
     }
 }

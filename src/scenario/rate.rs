@@ -32,6 +32,11 @@ impl Per {
     pub(crate) fn seconds(self) -> i64 {
         [1, 60, 3600, 86_400][self as usize]
     }
+
+    /// As scenario text has it.
+    pub(crate) fn symbol(self) -> &'static str {
+        UNITS[self as usize].0
+    }
 }
 
 /// An amount for each unit of time. `Display` gives it as scenario text does, as in `-420/h`.
@@ -67,7 +72,7 @@ impl fmt::Display for Rate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.per {
             Per::Second => write!(f, "{}", self.amount),
-            per => write!(f, "{}/{}", self.amount, UNITS[per as usize].0),
+            per => write!(f, "{}/{}", self.amount, per.symbol()),
         }
     }
 }

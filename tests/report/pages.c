@@ -171,6 +171,34 @@ static void long_names(void) {
   finish(engine, "long.html");
 }
 
+/* Every task has one place. The battery is measured low at 1000 s, too low for `last`, and then
+ * below its floor. An amendment recharges it. */
+static void physics(void) {
+  cuesim_engine *engine = engine_of(
+      "epoch 500\n horizon 3000\n objective tasks\n"
+      "resource arm capacity 1 initial <i>cold\n transition arm * * 100\n"
+      "motion arm speed 0.1 settle 20\n"
+      "resource crew capacity 4\n resource_capacity crew 2 1000 2000\n"
+      "store battery capacity 100 initial 90 floor 40 clamp top\n store_flow battery -36/h 0 inf\n"
+      "task first duration 400\n task_window first 200 600\n require first arm 1 in hot\n"
+      "position first arm 0 0 at 200\n position first arm 3 4 at 600\n"
+      "flow first battery -1.5/min\n"
+      "task_due first 500 late 0.1/h\n task_priority first 9\n"
+      "task second duration 200\n task_window second 1200 1400\n option second far priority 0.5\n"
+      "option_require second far arm 1 in warm\n option_position second far arm 15 20\n"
+      "option_change second far battery -1 at end\n require second crew 1\n"
+      "task_priority second 8\n spacing first second lag 60 max_lag 900\n"
+      "spacing second first from start to start lag -inf max_lag -30\n"
+      "task last duration 100\n task_window last 1500 1600\n flow last battery -0.08\n");
+  CHECK_OK(cuesim_engine_advance_to(engine, 500 + 1000, NULL));
+  CHECK_OK(cuesim_store_set_level(engine, 1, 65, "gauge"));
+  CHECK_OK(cuesim_engine_advance_to(engine, 500 + 2000, NULL));
+  CHECK_OK(cuesim_store_set_level(engine, 1, 30, NULL));
+  CHECK_OK(cuesim_engine_amend(engine, "store_flow battery 0.05 2000 3000", "charger"));
+  CHECK_OK(cuesim_engine_advance_to(engine, 500 + 3000, NULL));
+  finish(engine, "physics.html");
+}
+
 static void empty(void) {
   cuesim_engine *engine;
   CHECK_OK(cuesim_engine_create(NULL, 1, &engine));
@@ -185,6 +213,7 @@ int main(void) {
   RUN(exact);
   RUN(replanned);
   RUN(long_names);
+  RUN(physics);
   RUN(empty);
   return 0;
 }

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import devices
 import facts
+import physics
 from browser import CONTROL, Browser, chromium
 from page import (
     BLUE,
@@ -182,6 +183,7 @@ CHECKS = [
     ("large", large_run_keeps_every_task_and_both_peaks),
     ("empty", empty_run_still_has_a_page),
     *facts.CHECKS,
+    *physics.CHECKS,
     *devices.CHECKS,
 ]
 

@@ -3,6 +3,7 @@
 //! All times are relative to the epoch. Nothing is moved to start before `now`, and no setup either
 //! unless it is under way already. Times that are finer than any usable grid are rounded up.
 
+mod changeover;
 mod live;
 mod replan;
 mod rounding;
@@ -11,6 +12,7 @@ mod standing;
 mod trajectory;
 mod usage;
 
+pub(crate) use changeover::{Changeover, Ends};
 pub(crate) use live::{LivePlan, Overflow};
 pub(crate) use replan::replan;
 pub(crate) use standing::{Revision, Standing};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::changeover::Changeover;
 use super::rounding::RunSurvey;
 use super::run::Run;
 use super::standing::Standing;
@@ -26,6 +27,8 @@ pub(crate) struct Usage {
     pub capacities: Vec<Curve>,
     /// By store. The first corner is at the epoch, and the level stays as the last leaves it.
     pub levels: Vec<Vec<Corner>>,
+    /// The slews and transitions between the holds.
+    pub changeovers: Vec<Changeover>,
 }
 
 impl Usage {
@@ -70,6 +73,7 @@ impl Usage {
                 .collect(),
             capacities: scenario.resources.iter().map(capacity).collect(),
             levels: scenario.store_ids().map(level).collect(),
+            changeovers: run.changeovers(scenario),
         }
     }
 }

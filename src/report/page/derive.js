@@ -32,8 +32,8 @@ const optionsOf = (task) => (task.options.length ? [...task.options.keys()] : [n
 /** When a task may run, and under which `option`, in the order of time. */
 function windowsOf(task) {
   if (task.needs_option && !task.options.length) return [];
-  const under = (option) => intersect(openings(task.windows), openings(task.options[option]?.windows)).map((it) => ({ ...it, option }));
-  return optionsOf(task).flatMap(under).sort((a, b) => a.start - b.start);
+  const allowed = (option) => intersect(openings(task.windows), openings(task.options[option]?.windows)).map((it) => ({ ...it, option }));
+  return optionsOf(task).flatMap(allowed).sort((a, b) => a.start - b.start);
 }
 
 /** The same by resource. Tasks that hold none are under `data.resources.length`. */
@@ -106,23 +106,6 @@ function deal(bars, first) {
   return first + ends.length;
 }
 
-/** Each resource's load and each store's level, as series that begin where the chart does. */
-function profiles({ loads, levels }) {
-  const series = ({ times, values }) =>
-    times[0] <= whole.start ? { times, values: values.slice(1) } : { times: [whole.start, ...times], values };
-  return { loads: loads.map(series), levels: levels.map(series) };
-}
-
-/** A resource's executed load, as a share of what it had available. */
-function useOf(index) {
-  const { capacity, windows, outages } = data.resources[index];
-  const { times, values } = executed.loads[index];
-  const until = (time) => Math.min(time ?? Infinity, executedUntil);
-  const held = values.reduce((sum, load, step) => sum + (load / capacity) * (until(times[step + 1]) - until(times[step])), 0);
-  const available = intersect(openings(windows), complement(spans(outages)));
-  return held && held / available.reduce((sum, { start, end }) => sum + until(end) - until(start), 0);
-}
-
 // An overrun follows from a change, and does not say why the task left its plan.
 for (const notice of notices) {
   if (notice.task !== null && notice.parts[0] !== " overruns ") data.tasks[notice.task].lastNotice = notice;
@@ -135,6 +118,15 @@ for (const owner of [...data.resources, ...data.tasks, ...data.tasks.flatMap(({ 
   for (const [start, end] of [...(owner.windows ?? []), ...(owner.outages ?? [])]) cover(reachable, end ?? start + (owner.duration ?? 0));
   if (owner.pin) cover(reachable, owner.pin.end ?? owner.pin.start + owner.duration);
 }
+for (const { times } of data.usage.levels) cover(reachable, times.at(-1));
 
-const planned = profiles(data.planned_usage ?? data.usage);
-const executed = profiles(data.usage);
+// Each task gets the spacings that name it, and the slews and transitions that lead up to it.
+for (const task of data.tasks) Object.assign(task, { spacings: [], changeovers: [] });
+for (const spacing of data.spacings) for (const index of [spacing.before, spacing.after]) data.tasks[index].spacings.push(spacing);
+for (const changeover of data.changeovers) data.tasks[changeover.task].changeovers.push(changeover);
+
+/** By resource, how many coordinates its positions need. */
+const dimensions = data.resources.map(() => 1);
+for (const { resource, start, end } of data.tasks.flatMap(({ positions }) => positions)) {
+  for (const position of [start, end]) dimensions[resource] = Math.max(dimensions[resource], 1 + position.findLastIndex(Boolean));
+}

@@ -36,7 +36,7 @@ function linked(reason) {
   const plain = (text) => text.replaceAll("; option ", ";\noption ").replace(/(?<= \d{4}-\d\d-\d\d)T([\d:.]+)Z/g, " $1");
   const rich = [];
   let rest = reason;
-  for (let lead; (lead = /(held by|follow|predecessor|lag after) /.exec(rest)); ) {
+  for (let lead; (lead = /(held by|the state for|between it and|precedence with|spacing with|the cycle|follow|predecessor|lag after) /.exec(rest)); ) {
     let gap = rest.slice(0, lead.index + lead[0].length);
     rich.push(plain(gap));
     rest = rest.slice(gap.length);
@@ -70,10 +70,69 @@ const optionOf = (task, { option }) => task.options[option]?.name ?? "";
 const asksFor = (task) => (task.min_duration === null ? "" : `${duration(task.min_duration)} to `) + duration(task.duration);
 const withOption = (task, run, text) => text + (run.option === null ? "" : `, option ${optionOf(task, run)}`);
 
-function holdText({ resource, demand, setup, teardown }) {
+function holdText({ resource, demand, setup, teardown, state }) {
   const { name, capacity } = data.resources[resource];
   const margins = Object.entries({ setup, teardown }).filter(([, length]) => length).map(([what, length]) => `${what} ${duration(length)}`);
-  return name + (demand === 1 && capacity === 1 ? "" : ` × ${number(demand)}`) + (margins.length ? ` (${margins.join(", ")})` : "");
+  const amount = demand === 1 && capacity === 1 ? "" : ` × ${number(demand)}`;
+  return name + amount + (state === null ? "" : ` in ${state}`) + (margins.length ? ` (${margins.join(", ")})` : "");
+}
+
+const signed = (amount) => (amount > 0 ? "+" : "") + number(amount);
+const lines = (texts) => texts.flatMap((rich) => ["\n", rich].flat()).slice(1);
+
+function positionText(resource, position) {
+  const coordinates = position.slice(0, data.resources[resource].turns ? 3 : dimensions[resource]).map((it) => rounded(it, 6));
+  return coordinates.length > 1 ? `(${coordinates.join(", ")})` : coordinates[0];
+}
+
+function trackText({ resource, start, end }) {
+  const [from, to] = [start, end].map((position) => positionText(resource, position));
+  return `${data.resources[resource].name} ${from === to ? `at ${from}` : `from ${from} to ${to}`}`;
+}
+
+function dueText({ time, late, early }) {
+  const losses = Object.entries({ late, early }).filter(([, { amount }]) => amount);
+  return [moment(time), ...losses.map(([side, { amount, per }]) => `loses ${number(amount)}/${per} if ${side}`)].join("\n");
+}
+
+/** How long after an instant something comes, from `least` to `most`. Either may be null, for no bound. */
+function lagText(least, most) {
+  if (most !== null && most <= 0 && least !== 0) return lagText(-most, least === null ? null : -least).replace(/after$/, "before");
+  if (least === null) return most === null ? "at any time before or after" : `at most ${duration(most)} after`;
+  if (least < 0) return most === null ? `at most ${duration(-least)} before` : `from ${duration(-least)} before to ${duration(most)} after`;
+  if (least === most) return least ? `exactly ${duration(least)} after` : "just as";
+  if (most === null) return least ? `at least ${duration(least)} after` : "after";
+  return `${duration(least)} to ${duration(most)} after`;
+}
+
+/** A task's spacings, as sentences in which it is "this". */
+function spacingList(task, inFull) {
+  const LISTED = 6;
+  const name = (index) => (data.tasks[index] === task ? "this" : taskLink(data.tasks[index]));
+  const texts = task.spacings.slice(0, inFull ? Infinity : LISTED).map(({ before, after, from, to, lag, max_lag }) =>
+    [name(after), ` ${to}s ${lagText(lag, max_lag)} `, name(before), ` ${from}s`]);
+  if (texts.length < task.spacings.length) texts.push(`and ${count(task.spacings.length - texts.length)} more`);
+  return texts.length > 0 && lines(texts);
+}
+
+/** What a slew or a transition goes from, and to. */
+const endsOf = ({ resource, kind, from, to }) => [from, to].map((it) => (kind === "slew" ? positionText(resource, it) : it));
+
+function changeoverText(changeover) {
+  const [from, to] = endsOf(changeover);
+  return `${duration(changeover.length)} for ${data.resources[changeover.resource].name}, from ${from} to ${to}`;
+}
+
+function changeoverCard(changeover) {
+  const { resource, kind, task, previous, length, end } = changeover;
+  const [from, to] = endsOf(changeover);
+  const facts = [
+    ["From", previous === null ? `${from}, its initial state` : `${from}, after ${data.tasks[previous].name}`],
+    ["To", `${to}, for ${data.tasks[task].name}`],
+    ["Takes", duration(length) + (kind === "slew" && data.resources[resource].settle ? `, with ${duration(data.resources[resource].settle)} to settle` : "")],
+    ["Done by", moment(end)],
+  ];
+  return { title: `${LOOK[kind].name} of ${data.resources[resource].name}`, facts };
 }
 
 function pinOf(task) {
@@ -86,18 +145,21 @@ function windowList(task) {
   const windows = windowsOf(task);
   if (!windows.length) return "none, so it can never run";
   if (windows.every(({ start, end }) => start === 0 && end === Infinity)) return "any time";
-  return windows.flatMap((window) => [
-    "\n",
+  const factor = ({ priority }) => (priority === 1 ? "" : ` (priority × ${number(priority)})`);
+  return lines(windows.map((window) => [
     { text: span(window), go: () => reveal(rowFor(task, window.option), window) },
-    window.option === null ? "" : `, option ${optionOf(task, window)}`,
-  ]).slice(1);
+    window.option === null ? "" : `, option ${optionOf(task, window)}${factor(task.options[window.option])}`,
+  ]));
 }
 
 /** A card has a `title` and `facts`, each a name and its text. Only a chosen task's is `inFull`. */
 function taskCard(task, inFull = false) {
   const describe = (run) => withOption(task, run, `${span(run)}\n${duration(lengthOf(run))}`);
-  const change = ({ store, amount }) => `${data.stores[store].name} ${amount > 0 ? "+" : ""}${number(amount)}`;
-  const holds = holdsOf(task, (task.actual ?? task.planned)?.option);
+  const option = (task.actual ?? task.planned)?.option;
+  const change = ({ store, amount }) => `${data.stores[store].name} ${signed(amount)}`;
+  const flow = ({ store, amount, per }) => `${change({ store, amount })}/${per}`;
+  const factor = task.options[option]?.priority ?? 1;
+  const leadUp = (kind) => [LOOK[kind].name, task.changeovers.filter((it) => it.kind === kind).map(changeoverText).join("\n")];
   const facts = [
     ["Status", statusOf(task)],
     ["Planned", task.planned && describe(task.planned)],
@@ -105,9 +167,15 @@ function taskCard(task, inFull = false) {
     ["Pinned", task.pin && pinOf(task)],
     ["Reason", reasonOf(task)],
     ["Asks for", asksFor(task)],
-    ["Priority", number(task.priority) + (task.mandatory ? ", mandatory" : "")],
-    ["Holds", holds.map(holdText).join("\n")],
-    ["Changes", task.changes.map(change).join("\n")],
+    ["Priority", number(task.priority) + (factor === 1 ? "" : ` × ${number(factor)} for its option`) + (task.mandatory ? ", mandatory" : "")],
+    ["Due", task.due && dueText(task.due)],
+    ["Holds", holdsOf(task, option).map(holdText).join("\n")],
+    ["Position", task.positions.map(trackText).join("\n")],
+    leadUp("slew"),
+    leadUp("transition"),
+    ["Changes", under(task, option, "changes").map(change).join("\n")],
+    ["Flows", under(task, option, "flows").map(flow).join("\n")],
+    ["Spacings", spacingList(task, inFull)],
     ...task.attributes,
     ["Windows", inFull && windowList(task)],
   ];

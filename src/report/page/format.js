@@ -23,9 +23,9 @@ function cover(span, time) {
   if (Number.isFinite(time)) Object.assign(span, { start: Math.min(span.start, time), end: Math.max(span.end, time) });
 }
 
-function holdsOf(task, option) {
-  return [...task.holds, ...(task.options[option]?.holds ?? [])];
-}
+/** A task's own holds, changes or flows, and then those of an option. */
+const under = (task, option, key) => [...task[key], ...(task.options[option]?.[key] ?? [])];
+const holdsOf = (task, option) => under(task, option, "holds");
 
 /** The stretch of time in which anything happened or is planned, setup and teardown included. */
 const active = { start: 0, end: data.now };
@@ -40,6 +40,7 @@ for (const { time } of notices) cover(active, time);
 /** What the chart opens on. It takes in the horizon, unless that would dwarf the run. */
 const whole = { ...active };
 if (data.horizon <= 2 * active.end || active.end === 0) cover(whole, data.horizon);
+for (const { start, end } of data.excursions.first) cover(whole, end ?? start + (start - whole.start) / 20);
 if (whole.end === whole.start) whole.end += 1;
 
 /** The calendar is left at the end of the year 9999. */

@@ -14,7 +14,7 @@ function hatching(colour, ground, spacing) {
 
 /** The style sheet's colours, by name. */
 const COLOUR = {};
-/** How each kind of mark looks, in the legend's order. `sign` goes before a task's name. */
+/** How each kind of mark looks, in the legend's order. `sign` goes before a task's name, and `draw` replaces a box. */
 const LOOK = {};
 
 /** Fills both of those for the theme in force. */
@@ -33,18 +33,25 @@ function readTheme() {
     running: { name: "Running", fill: "#8fd0f5", edge: blue, text: black, sign: "▸ " },
     waiting: { name: "Yet to run", fill: paper, edge: blue, text: blue },
     left: { name: "Was planned", fill: paper, edge: muted, dash: [3, 2], text: muted },
-    margin: { name: "Setup, teardown", fill: COLOUR.sky },
+    margin: { name: "Setup, teardown", fill: COLOUR.sky, thickness: 6 },
+    slew: { name: "Slew", draw: drawArrow, thickness: 8 },
+    transition: { name: "Transition", fill: hatching(paper, COLOUR.purple, 4), thickness: 8 },
     pin: { name: "Pinned" },
     closed: { name: "Outside windows", fill: shade },
     outage: { name: "Outage", fill: hatching(muted, shade, 4) },
     beyond: { name: "Past the horizon", fill: hatching(COLOUR.edge, paper, 8), edge: muted },
     window: { name: "Its windows", fill: `${green}26`, edge: green },
+    capacity: { name: "Capacity", fill: COLOUR.ink, thickness: 1 },
+    floor: { name: "Floor", fill: COLOUR.vermilion, thickness: 1 },
+    measured: { name: "Measured", draw: (pen, left, top, width, height) => drawMeasurement(pen, left + width - 5, top + height / 2) },
+    excursion: { name: "Out of range", fill: hatching(`${COLOUR.vermilion}99`, `${COLOUR.vermilion}1f`, 6) },
     band: { name: "Range of thinned values", fill: COLOUR.mint },
   });
 }
 readTheme();
 
 function box(pen, look, left, top, width, height) {
+  if (look.draw) return look.draw(pen, left, top, width, height);
   pen.fillStyle = look.edge && width < 3 ? look.edge : look.fill;
   pen.fillRect(left, top, width, height);
   if (!look.edge || width < 3) return;
@@ -61,12 +68,26 @@ function drawPin(pen, colour, x, top, height) {
   pen.fill();
 }
 
+function drawArrow(pen, left, top, width, height) {
+  const [right, middle, head] = [left + width, top + height / 2, Math.min(0.6 * width, 6)];
+  rule(pen, COLOUR.green, left, middle - 1, width - head, 2);
+  polygon(pen, COLOUR.green, [[right - head, top], [right, middle], [right - head, top + height]]);
+}
+
+function drawMeasurement(pen, x, y) {
+  pen.beginPath();
+  pen.arc(x, y, 2.4, 0, 2 * Math.PI);
+  Object.assign(pen, { fillStyle: COLOUR.paper, strokeStyle: COLOUR.ink, lineWidth: 1 });
+  pen.fill();
+  pen.stroke();
+}
+
 /** A sample of a look, and its name. */
 function keyTo(look) {
   const pen = new SvgPen(18, 12);
-  const inset = look === LOOK.margin ? 3 : 0;
+  const { thickness = 12 } = look;
   if (look === LOOK.pin) drawPin(pen, COLOUR.ink, 12, 2, 10);
-  else box(pen, look, 0, inset, 18, 12 - 2 * inset);
+  else box(pen, look, 0, (12 - thickness) >> 1, 18, thickness);
   return element("div", { className: "key" }, pen.svg, look.name);
 }
 

@@ -1,7 +1,7 @@
 // The rows of the chart that have an axis of values: loads, levels, observations and states.
 
 /** Planned loads and levels are drawn only if they can differ from the executed ones. */
-const showsPlan = isUnfinished || data.tasks.some(hasDeparted);
+const showsPlan = isUnfinished || data.tasks.some(hasDeparted) || data.planned_usage !== null;
 
 /** Arithmetic is on halves, so that no range overflows. */
 class ValueRow extends Row {
@@ -50,39 +50,39 @@ class ValueRow extends Row {
 }
 
 /** A load or a store's level: filled as executed, a bare line as now planned, and dashed as first planned. */
-class LevelRow extends ValueRow {
-  constructor({ name, capacity }, asPlanned, asExecuted) {
-    const low = asExecuted.values.reduce((a, b) => Math.min(a, b), 0);
-    const high = asExecuted.values.reduce((a, b) => Math.max(a, b), capacity);
-    super(name, `capacity ${number(capacity)}`, 72, low, high);
-    Object.assign(this, { capacity, asPlanned, asExecuted });
+class UsageRow extends ValueRow {
+  /** The filling stands on `base`. `capacity` is a curve too, and the scale takes in any `measured` series. */
+  constructor(name, note, base, capacity, asPlanned, asExecuted, measured) {
+    const all = [base, ...[capacity, asPlanned, asExecuted, measured].filter(Boolean).flatMap(rangeOf)];
+    super(name, note + (asExecuted.is_thinned ? ", thinned" : ""), measured ? 168 : asExecuted.is_sloped ? 104 : 72, Math.min(...all), Math.max(...all));
+    Object.assign(this, { base, capacity, asPlanned, asExecuted });
   }
 
   drawValues(pen, y) {
     const stroke = (curve, until, strokeStyle, lineWidth, dash = []) => {
       pen.beginPath();
-      plot(pen, curve, y, { stepped: true, until });
+      trace(pen, curve, y, until);
       Object.assign(pen, { strokeStyle, lineWidth }).setLineDash(dash);
       pen.stroke();
     };
-    rule(pen, COLOUR.edge, view.left, y(this.capacity), view.right - view.left, 1);
-    if (showsPlan) stroke(this.asPlanned, whole.end, COLOUR.muted, 1, [3, 2]);
-    if (isUnfinished) stroke(this.asExecuted, whole.end, COLOUR.blue, 1);
-    const until = isUnfinished ? data.now : whole.end;
+    const varies = this.capacity.values.length > 1;
+    if (varies) stroke(this.capacity, Infinity, LOOK.capacity.fill, 1);
+    else rule(pen, COLOUR.edge, view.left, y(this.capacity.values[0]), view.right - view.left, 1);
+    const end = this.asExecuted.is_sloped ? Math.max(whole.end, this.asExecuted.times.at(-1)) : whole.end;
+    if (showsPlan) stroke(this.asPlanned, end, COLOUR.muted, 1, [3, 2]);
+    if (isUnfinished) stroke(this.asExecuted, end, COLOUR.blue, 1);
+    const until = isUnfinished ? data.now : end;
     stroke(this.asExecuted, until, COLOUR.blue, 1.5);
     const [left, width] = view.extent(whole.start, until);
-    pen.lineTo(left + width, y(0));
-    pen.lineTo(left, y(0));
+    pen.lineTo(left + width, y(this.base));
+    pen.lineTo(left, y(this.base));
     pen.fillStyle = `${COLOUR.blue}29`;
     pen.fill();
   }
 
-  card() {
-    return { title: this.name, facts: [["Capacity", number(this.capacity)]] };
-  }
-
   cardAt(time) {
-    const level = ({ times, values }) => `${number(values[Math.max(0, rank(times, time) - 1)])} of ${number(this.capacity)}`;
+    const amount = (curve) => (curve.is_sloped ? rounded(valueAt(curve, time), 9) : number(valueAt(curve, time)));
+    const level = (curve) => `${amount(curve)} of ${amount(this.capacity)}`;
     const actual = isUnfinished && time > data.now ? "Now planned" : "Executed";
     return { title: this.name, facts: [["Time", moment(time)], ["Planned", level(this.asPlanned)], [actual, level(this.asExecuted)]] };
   }
@@ -92,8 +92,82 @@ class LevelRow extends ValueRow {
   }
 
   stops() {
-    const times = [...new Set([...this.asPlanned.times, ...this.asExecuted.times])].sort((a, b) => a - b);
+    const times = timesOf(this.capacity, this.asPlanned, this.asExecuted);
     return { times, cardOf: (index) => this.cardAt(times[index]) };
+  }
+}
+
+class LoadRow extends UsageRow {
+  constructor({ name }, index) {
+    super(name, `capacity ${capacityText(index)}`, 0, executed.capacities[index], planned.loads[index], executed.loads[index]);
+    this.index = index;
+  }
+
+  card() {
+    return { title: this.name, facts: [["Capacity", capacityText(this.index)]] };
+  }
+}
+
+/** A store's level over its floor, with what the host measured and the stretches out of range. */
+class StoreRow extends UsageRow {
+  /** Measurements that are closer than this many pixels would hide the line, so only some are drawn. */
+  static SPACING = 9;
+
+  constructor(store, index) {
+    const { name, floor, capacity } = store;
+    const note = (floor ? `floor ${number(floor)}, ` : "") + `capacity ${number(capacity)}`;
+    const series = data.series.find((it) => it.store === index);
+    super(name, note, floor, { times: [whole.start], values: [capacity] }, planned.levels[index], executed.levels[index], series);
+    Object.assign(this, { store, series, measured: series ?? { times: [], values: [] } });
+    this.excursions = excursions.filter((it) => it.store === store);
+  }
+
+  draw(pen, top) {
+    for (const { start, end } of this.excursions.filter(({ start, end }) => view.shows(start, end))) {
+      const [left, width] = view.extent(start, end);
+      box(pen, LOOK.excursion, left, top, width, this.height - 1);
+      rule(pen, COLOUR.vermilion, left, top + this.height - 4, Math.max(2, width), 3);
+    }
+    super.draw(pen, top);
+  }
+
+  drawValues(pen, y) {
+    const { floor } = this.store;
+    if (floor) rule(pen, LOOK.floor.fill, view.left, y(floor), view.right - view.left, 1);
+    super.drawValues(pen, y);
+    const { times, values } = this.measured;
+    for (let index = rank(times, view.time(view.left - 3)); times[index] <= view.end; ) {
+      const x = view.x(times[index]);
+      drawMeasurement(pen, x, y(values[index]));
+      index = Math.max(index + 1, rank(times, view.time(x + StoreRow.SPACING)));
+    }
+  }
+
+  card() {
+    const { capacity, floor, clamp } = this.store;
+    const stops = clamp && (clamp === "top" ? "at its capacity: any more is lost" : "at its floor: it drains no further");
+    const facts = [["Capacity", number(capacity)], ["Floor", floor && number(floor)], ["Stops", stops], ["Measured", this.measured.count && plural(this.measured.count, "time")]];
+    return { title: this.name, facts: facts.filter(([, text]) => text) };
+  }
+
+  cardAt(time) {
+    const card = super.cardAt(time);
+    const last = rank(this.measured.times, time) - 1;
+    if (last >= 0) card.facts.push(["Measured", `${number(this.measured.values[last])} at ${moment(this.measured.times[last])}`]);
+    if (this.asExecuted.is_thinned || this.measured.bands?.length) card.facts.push(["Thinned", "only peaks and some other values are kept"]);
+    const excursion = this.excursions.find(({ start, end }) => start <= time && time < end);
+    if (excursion) card.facts.push([LOOK.excursion.name, `${span(excursion)}\n${excursionText(excursion)}`]);
+    return card;
+  }
+
+  /** A measurement within a few pixels draws the pointer to it. */
+  at(x) {
+    const { times, values } = this.measured;
+    const distance = (index) => (index in times ? Math.abs(view.x(times[index]) - x) : Infinity);
+    const after = rank(times, view.time(x));
+    const nearest = distance(after - 1) <= distance(after) ? after - 1 : after;
+    if (distance(nearest) > 4) return super.at(x);
+    return { ...this.cardAt(times[nearest]), point: [view.x(times[nearest]), this.y(0)(values[nearest])] };
   }
 }
 
@@ -181,12 +255,11 @@ class SeriesRow extends ValueRow {
 
 function makeHeadings() {
   // Where every task takes all of a resource, its load says no more than its bars do.
-  const isShared = ({ capacity }, index) =>
+  const isShared = ({ capacity }, index) => executed.capacities[index].values.length > 1 ||
     [planned, executed].some(({ loads }) => loads[index].values.some((load) => load !== 0 && load !== capacity));
-  const loads = data.resources.flatMap((resource, index) =>
-    isShared(resource, index) ? [new LevelRow(resource, planned.loads[index], executed.loads[index])] : []);
-  const stores = data.stores.map((store, index) => new LevelRow(store, planned.levels[index], executed.levels[index]));
-  const series = (states) => data.series.filter(({ is_state }) => is_state === states).map((each) => new SeriesRow(each));
+  const loads = data.resources.flatMap((resource, index) => (isShared(resource, index) ? [new LoadRow(resource, index)] : []));
+  const stores = data.stores.map((store, index) => new StoreRow(store, index));
+  const series = (states) => data.series.filter(({ is_state, store }) => is_state === states && store === null).map((each) => new SeriesRow(each));
   const key = showsPlan ? " (dashed: as planned)" : "";
   return [
     new Heading("Tasks by resource, and its use", resourceRows),

@@ -21,7 +21,9 @@ class Row {
   drawLabel(pen, top) {
     const room = view.left - INDENT - 6 - this.drawScale(pen, top);
     write(pen, this.name, INDENT, top + 13, { room });
-    write(pen, this.note, INDENT, top + 29, { colour: COLOUR.muted, size: 11, room });
+    const style = { colour: COLOUR.muted, size: 11, room };
+    const notes = widthOf(pen, this.note, style) <= room ? [this.note] : this.note.split(", ");
+    for (const [line, note] of notes.entries()) write(pen, note, INDENT, top + 29 + 14 * line, style);
   }
 
   card() {
@@ -72,6 +74,27 @@ class ResourceRow extends Row {
     const outageEnds = this.outages.map(({ end }) => end);
     for (const bar of bars) bar.next = Math.min(bar.next ?? Infinity, this.outages[rank(outageEnds, bar.to)]?.start ?? Infinity);
     this.use = resource ? useOf(index) : null;
+    this.addChangeovers();
+  }
+
+  /** Each slew and transition lies on the lane of the task that it leads up to, and names keep clear of it. */
+  addChangeovers() {
+    this.changeovers = this.bars.filter(({ look }) => look !== "left").flatMap(({ task, lane }) => {
+      const own = task.changeovers.filter(({ resource }) => resource === this.index);
+      // Where a task needs both, they share the lane's height.
+      return own.map((it, place) => ({ ...it, start: it.end - it.length, lane, depth: (place + 0.5) / own.length }));
+    }).sort((a, b) => a.end - b.end);
+    const ends = this.changeovers.map(({ end }) => end);
+    for (const bar of this.bars) {
+      for (const { start, lane } of this.changeovers.slice(rank(ends, bar.to), rank(ends, bar.to) + 2)) {
+        if (lane === bar.lane) bar.next = Math.min(bar.next, start);
+      }
+    }
+  }
+
+  /** Those that are in view, and wide enough to be told from their tasks. */
+  shownChangeovers() {
+    return this.changeovers.filter(({ start, end }) => view.shows(start, end) && view.x(end) - view.x(start) >= 5);
   }
 
   drawScale(pen, top) {
@@ -93,6 +116,11 @@ class ResourceRow extends Row {
     const height = Math.max(1, this.pitch - (this.pitch > 8 ? 2 : 1));
     const topOf = (bar) => top + 3 + bar.lane * this.pitch;
     for (const bar of shown) this.drawBar(pen, bar, topOf(bar), height);
+    for (const it of this.shownChangeovers()) {
+      const [[left, width], thickness] = [view.extent(it.start, it.end), Math.min(LOOK[it.kind].thickness, height)];
+      // An arrow that ends out of view shows no head.
+      box(pen, LOOK[it.kind], left, Math.round(topOf(it) + it.depth * height - thickness / 2), width + (it.end > view.end ? 8 : 0), thickness);
+    }
     for (const bar of shown) this.markBar(pen, bar, topOf(bar), height);
   }
 
@@ -130,7 +158,7 @@ class ResourceRow extends Row {
   card() {
     const use = ["Use", `about ${rounded(100 * this.use, 3)}% of what was available by ${moment(executedUntil)}`];
     const never = this.resource?.windows?.length === 0 ? [["Windows", "none, so it is never available"]] : [];
-    return { title: this.name, facts: this.resource ? [["Capacity", number(this.resource.capacity)], use, ...never] : [] };
+    return { title: this.name, facts: this.resource ? [["Capacity", capacityText(this.index)], use, ...never] : [] };
   }
 
   /** The spans in which it is not available, with their cards. Outages come first. */
@@ -143,6 +171,10 @@ class ResourceRow extends Row {
     const [time, lane] = [view.time(x), Math.floor(clamp(y - 3, 0, this.height - 7) / this.pitch)];
     const distance = (bar) => Math.max(view.x(bar.from) - x, x - view.x(bar.to));
     const near = this.bars.filter((bar) => bar.lane === lane && distance(bar) <= tolerance);
+    const offset = ({ depth }) => Math.abs(3 + (lane + depth) * this.pitch - y);
+    const [changeover] = this.shownChangeovers().filter((it) => it.lane === lane && it.start <= time && time < it.end).sort((a, b) => offset(a) - offset(b));
+    // A task that needs neither a state nor a position may run during one.
+    if (changeover && (offset(changeover) <= 4 || !near.some((bar) => distance(bar) <= 0))) return changeoverCard(changeover);
     if (near.length) return taskCard(near.reduce((a, b) => (distance(b) < distance(a) ? b : a)).task);
     return this.gaps().find(({ start, end }) => start <= time && time < end)?.card();
   }
@@ -151,7 +183,8 @@ class ResourceRow extends Row {
     // One stop serves a task that has both a bar and a dashed one.
     const present = new Set(this.bars.filter(({ look }) => look !== "left").map(({ task }) => task));
     const bars = this.bars.filter(({ task, look }) => look !== "left" || !present.has(task)).map(({ task, run }) => ({ start: run.start, task, card: () => taskCard(task) }));
-    const all = [...bars, ...this.gaps()].sort((a, b) => a.start - b.start);
+    const changeovers = this.changeovers.map((it) => ({ start: it.start, card: () => changeoverCard(it) }));
+    const all = [...bars, ...changeovers, ...this.gaps()].sort((a, b) => a.start - b.start);
     return { times: all.map(({ start }) => start), tasks: all.map(({ task }) => task), cardOf: (index) => all[index].card() };
   }
 }

@@ -15,7 +15,8 @@ function showFigures() {
     ["Left the plan", count(departed.length), "departures", departed.length],
   ];
   const warnings = ["Warnings", count(data.warnings.count), "warnings", data.warnings.count];
-  for (const [name, text, table, alert] of [...(data.tasks.length ? ofTasks : []), warnings].filter(Boolean)) {
+  const outOfRange = excursions.length && ["Out of range", plural(new Set(excursions.map(({ store }) => store)).size, "store"), "excursions", true];
+  for (const [name, text, table, alert] of [...(data.tasks.length ? ofTasks : []), outOfRange, warnings].filter(Boolean)) {
     const value = element("dd", {}, byId(table) ? element("a", { href: `#${table}` }, text) : text);
     byId("figures").append(element("div", { className: alert ? "alert" : "" }, element("dt", {}, name), value));
   }
@@ -42,7 +43,12 @@ function showLegend() {
   }
   if (data.horizon !== null) used.add("beyond");
   if (data.tasks.some(({ pin }) => pin)) used.add("pin");
-  if (data.series.some(({ bands }) => bands.length)) used.add("band");
+  for (const { kind } of data.changeovers) used.add(kind);
+  if (executed.capacities.some(({ values }) => values.length > 1)) used.add("capacity");
+  if (data.stores.some(({ floor }) => floor)) used.add("floor");
+  if (excursions.length) used.add("excursion");
+  if (data.series.some(({ store }) => store !== null)) used.add("measured");
+  if (data.series.some(({ bands, store }) => bands.length && store === null)) used.add("band");
   byId("legend").replaceChildren(...Object.keys(LOOK).filter((key) => used.has(key)).map((key) => keyTo(LOOK[key])));
 }
 

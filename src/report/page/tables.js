@@ -99,6 +99,15 @@ function noticeTable(id, title, noun) {
   ], { total: data[id].count });
 }
 
+function excursionTable() {
+  const rowOf = ({ store }) => namedRows.find((row) => row.store === store);
+  return new Table("excursions", "Stores out of range", "span", excursions, [
+    ["Store", "name", ({ store }) => store.name],
+    [isDated ? "When (UTC)" : "When", "brief", (it) => [{ text: span(it), go: () => reveal(rowOf(it), it, 1) }]],
+    ["Level", "", excursionText],
+  ], { isShown: (it) => !rowOf(it).isHidden, total: data.excursions.count, remark: isUnfinished ? ", as executed or now planned" : ", as executed" });
+}
+
 function seriesTable() {
   const exact = (name, key) => [name, "number", ({ series }) => number(series[key])];
   // A mean has six digits beyond those that all the values share.
@@ -107,7 +116,7 @@ function seriesTable() {
     return rounded(series[key], Math.min(15, 6 + Math.max(0, Math.floor(shared) || 0)));
   }];
   return new Table("series", "Observations and states", "label", namedRows.filter((row) => row.series), [
-    ["Label", "name", ({ name }) => name],
+    ["Label", "name", ({ series }) => series.name],
     ["Count", "number", ({ series }) => count(series.count)],
     exact("Minimum", "minimum"),
     exact("Maximum", "maximum"),
@@ -118,6 +127,6 @@ function seriesTable() {
   ], { isShown: (row) => !row.isHidden, remark: ", over every recorded value; means and deviations are rounded" });
 }
 
-const tables = [...taskTables(), noticeTable("warnings", "Warnings", "warning"), noticeTable("changes", "Changes", "change"), seriesTable()];
+const tables = [excursionTable(), ...taskTables(), noticeTable("warnings", "Warnings", "warning"), noticeTable("changes", "Changes", "change"), seriesTable()];
 // What needs attention comes first, and the long list last.
 if (byId("schedule")) byId("tables").append(byId("schedule"));

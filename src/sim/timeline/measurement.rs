@@ -82,6 +82,11 @@ impl Timeline {
         Usage::measured(&self.scenario, &self.standings(), &measured)
     }
 
+    /// The label under which a store's measurements are observations, if it may have any.
+    pub fn measurement_label(&self, store: StoreId) -> Option<&str> {
+        Some(&self.existing_gauge(store)?.label)
+    }
+
     pub fn is_measured(&self) -> bool {
         !self.measurements().is_empty()
     }
