@@ -49,7 +49,7 @@ demo:
 	@$(MAKE) install PREFIX="$(CURDIR)/$(DEMO)"
 	gfortran -I$(DEMO)/lib/cuesim/fortran -J$(DEMO) examples/satellite/satellite.f90 \
 		-o $(DEMO)/satellite -L$(DEMO)/lib -lcuesim_fortran -lcuesim -Wl,-rpath,"$(CURDIR)/$(DEMO)/lib"
-	cp examples/satellite/satellite.scn $(DEMO)
+	cp examples/satellite/satellite.scn examples/satellite/images.csv $(DEMO)
 	cd $(DEMO) && ./satellite
 	@echo
 	@echo "The report, which any browser opens, is $(DEMO)/satellite.html"

@@ -98,7 +98,8 @@ static void setups_and_teardowns_reach_their_handlers() {
 }
 
 static void a_plan_says_where_its_stores_are_out_of_range() {
-  const auto tank = cuesim::Scenario::parse("store tank capacity 9 initial 3\n store_flow tank -1 0 5");
+  const auto tank =
+      cuesim::Scenario::parse("store tank capacity 9 initial 3\n store_flow tank -1 0 5");
   const std::vector<cuesim::Excursion> spans = cuesim::Plan(tank).out_of_range();
   CHECK(spans.size() == 1 && spans[0].store == 1 && spans[0].start == 3 && spans[0].worst == -2);
 }

@@ -1,37 +1,37 @@
-! A satellite's thermal network and battery, in a fixed-step loop of their own. Tasks switch loads
-! through their attributes. When the camera overheats, the observation fails and the rest is planned
-! again. The mission is then flown once more, stopped half way and restarted, to the same trace.
+! A satellite whose battery is worse than its scenario believes. Flown blind, the plan drains it
+! below the safe level. Flown again with the charge reported at each step, the plan sheds its least
+! valuable images in time. A third flight is stopped half way, restarted, and ends as the second.
 
 ! The physics, which knows nothing of cuesim.
 module spacecraft
   use, intrinsic :: iso_fortran_env, only: dp => real64
   implicit none
   public
-  integer, parameter :: bus = 1, camera = 2
-  character(*), parameter :: nodes(3) = [character(6) :: "bus", "camera", "radio"]
-  real(dp), parameter :: orbit = 5400, t_final = 4*orbit
-  real(dp) :: kelvin(3), watts(3), watt_hours
+  real(dp), parameter :: orbit = 5400, t_final = 3*orbit
+  ! The scenario's floor is a little higher, to cover what is lost once nothing is left to shed.
+  real(dp), parameter :: safe_watt_hours = 28
+  real(dp) :: watt_hours, lowest_watt_hours
 contains
   subroutine launch()
-    kelvin = 285
-    watts = 0
-    watt_hours = 60
+    watt_hours = 40
+    lowest_watt_hours = watt_hours
   end subroutine launch
 
-  subroutine integrate(t, t_next)
-    real(dp), intent(in) :: t, t_next
-    real(dp), parameter :: joules_per_kelvin(3) = [9000, 1200, 1500]
-    real(dp), parameter :: watts_per_kelvin_to_bus(3) = [0.0_dp, 0.7_dp, 1.2_dp]
-    real(dp), parameter :: radiance(3) = [7e-9_dp, 5e-10_dp, 5e-10_dp], idle_watts = 15
-    real(dp) :: sun, to_bus(3), net(3), surplus
-    sun = merge(1, 0, modulo(t, orbit) < 3500)
-    to_bus = watts_per_kelvin_to_bus*(kelvin - kelvin(bus))
-    net = watts - to_bus - radiance*kelvin**4
-    net(bus) = net(bus) + sum(to_bus) + idle_watts + 40*sun
-    kelvin = kelvin + net/joules_per_kelvin*(t_next - t)
-    surplus = 45*sun - idle_watts - sum(watts)
-    watt_hours = min(80.0_dp, watt_hours + surplus*(t_next - t)/3600)
+  subroutine integrate(t, t_next, payload_watts)
+    real(dp), intent(in) :: t, t_next, payload_watts
+    real(dp), parameter :: array_watts = 100, bus_watts = 20, sunlit = 3300, full = 60
+    real(dp) :: watts
+    watts = merge(array_watts, 0.0_dp, modulo(t, orbit) < sunlit) - bus_watts - payload_watts
+    ! The cells have aged: each watt that they give costs them a fifth more.
+    if (watts < 0) watts = 1.2_dp*watts
+    watt_hours = min(full, watt_hours + watts*(t_next - t)/3600)
+    lowest_watt_hours = min(lowest_watt_hours, watt_hours)
   end subroutine integrate
+
+  ! The charge as it is read on board, to a hundredth of a watt-hour.
+  real(dp) function gauge()
+    gauge = anint(100*watt_hours)/100
+  end function gauge
 end module spacecraft
 
 module mission
@@ -39,86 +39,63 @@ module mission
   use spacecraft
   implicit none
   public
-  real(dp), parameter :: dt = 5, too_hot = 325, cooling_time = 2400
-  logical :: narrating = .true.
-  type(cuesim_planner) :: planner
+  real(dp), parameter :: dt = 20
+  type(cuesim_scenario) :: scenario
 contains
-  subroutine begin(engine, plan)
-    type(cuesim_engine), intent(inout) :: engine
-    type(cuesim_plan), intent(in) :: plan
-    integer :: telemetry
-    call launch()
-    call engine%create(plan)
-    call engine%add_component("telemetry", telemetry)
-    call engine%add_alarm(telemetry, anchor=0.0_dp, period=30.0_dp)
-    call connect(engine)
-  end subroutine begin
-
-  ! A checkpoint holds no handlers, so a restart does this too.
-  subroutine connect(engine)
-    type(cuesim_engine), intent(inout) :: engine
-    call engine%on_task_start(switch_load)
-    call engine%on_task_end(switch_load)
-    call engine%set_handler(engine%find_component("telemetry"), sample)
-  end subroutine connect
-
   ! A flight that is to be restarted stops after a whole step. Given to `next_step`, `t_stop` would
   ! cut a step in two, and the rest of the flight would differ from an unbroken one.
-  subroutine fly(engine, t_stop)
+  subroutine fly(engine, t_stop, reporting)
     type(cuesim_engine), intent(inout) :: engine
     real(dp), intent(in) :: t_stop
+    logical, intent(in) :: reporting
     real(dp) :: t, t_next
+    integer :: battery
+    battery = engine%find_store("battery")
     do while (engine%next_step(dt, t_final, t, t_next))
-      call integrate(t, t_next)
+      call integrate(t, t_next, watts_of(engine%running(), battery))
       call engine%advance_to(t_next)
-      if (kelvin(camera) > too_hot .and. watts(camera) > 0) call protect_camera(engine)
+      if (reporting) call engine%set_store_level(battery, gauge(), "telemetry")
       if (t_next >= t_stop) exit
     end do
   end subroutine fly
 
-  subroutine protect_camera(engine)
-    type(cuesim_engine), intent(inout) :: engine
+  real(dp) function watts_of(tasks, battery)
+    integer, intent(in) :: tasks(:), battery
     integer :: i
-    associate (running => engine%running(), now => engine%now())
-      do i = 1, size(running)
-        if (engine%attribute_text(running(i), "node") == "camera") then
-          call engine%fail_task(running(i), "the camera is too hot")
-        end if
-      end do
-      call engine%add_outage(engine%find_resource("camera"), now, now + cooling_time, "cooling")
-    end associate
-    call engine%replan(planner)
-  end subroutine protect_camera
+    watts_of = -sum([(scenario%task_flow(tasks(i), battery, CUESIM_PER_HOUR), i=1, size(tasks))])
+  end function watts_of
 
-  subroutine switch_load(engine, event)
-    type(cuesim_engine), intent(inout) :: engine
-    type(cuesim_event), intent(in) :: event
-    real(dp) :: load
-    character(:), allocatable :: verb
-    load = engine%attribute(event%task, "watts")
-    verb = "starts"
-    if (event%type == CUESIM_TASK_END) then
-      load = -load
-      verb = trim(merge("FAILS", "ends ", event%key == CUESIM_PHASE_FAILED))
-    end if
-    where (nodes == engine%attribute_text(event%task, "node")) watts = watts + load
-    if (narrating) print "(i7, i9, i9, 3x, a)", nint(event%time), nint(kelvin(camera)), &
-      nint(watt_hours), engine%task_name(event%task)//" "//verb
-  end subroutine switch_load
-
-  subroutine sample(engine, event)
-    type(cuesim_engine), intent(inout) :: engine
-    type(cuesim_event), intent(in) :: event
-    integer :: node
-    do node = 1, size(nodes)
-      call engine%observe(trim(nodes(node))//"_kelvin", kelvin(node))
+  ! Says how a flight went, and fails if it gave up a task but kept an image that was worth less.
+  subroutine debrief(engine, title)
+    type(cuesim_engine), intent(in) :: engine
+    character(*), intent(in) :: title
+    real(dp), allocatable :: worth(:)
+    logical, allocatable :: is_image(:), is_done(:)
+    type(cuesim_standing) :: standing
+    integer :: task, tasks
+    tasks = scenario%task_count()
+    allocate (worth(tasks), is_image(tasks), is_done(tasks))
+    print "(/, a)", title
+    do task = 1, tasks
+      standing = engine%task_standing(task)
+      worth(task) = scenario%task_priority(task)
+      is_image(task) = .not. scenario%task_mandatory(task)
+      is_done(task) = standing%phase == CUESIM_PHASE_FINISHED
+      if (is_done(task)) cycle
+      print "(3a, i0)", "  sheds ", scenario%task_name(task), ", worth ", nint(worth(task))
     end do
-    call engine%observe("battery_watt_hours", watt_hours)
-  end subroutine sample
+    print "(a, i0, a, i0)", "  earns ", nint(sum(worth, is_done)), " of ", nint(sum(worth))
+    print "(a, f4.1, 2a)", "  the battery falls to ", lowest_watt_hours, " Wh, ", &
+      trim(merge("which is safe  ", "which is UNSAFE", lowest_watt_hours >= safe_watt_hours))
+    if (.not. all(is_done .or. is_image)) error stop "a downlink was shed"
+    if (maxval(worth, .not. is_done) > minval(worth, is_done .and. is_image)) then
+      error stop "a lesser image was kept"
+    end if
+  end subroutine debrief
 
   subroutine shut_down(engine)
     type(cuesim_engine), intent(inout) :: engine
-    call engine%set_checkpoint_data([kelvin, watts, watt_hours])
+    call engine%set_checkpoint_data([watt_hours, lowest_watt_hours])
     call engine%save_checkpoint("satellite.cue")
     call engine%free()
   end subroutine shut_down
@@ -128,76 +105,52 @@ contains
     real(dp), allocatable :: saved(:)
     call engine%load_checkpoint("satellite.cue")
     call engine%get_checkpoint_data(saved)
-    kelvin = saved(1:3)
-    watts = saved(4:6)
-    watt_hours = saved(7)
-    call connect(engine)
+    watt_hours = saved(1)
+    lowest_watt_hours = saved(2)
   end subroutine restart
-
-  ! What the engine changed, and why: all records but starts, ends and observations.
-  subroutine print_changes(engine)
-    type(cuesim_engine), intent(in) :: engine
-    real(dp), allocatable :: times(:), values(:)
-    integer, allocatable :: kinds(:), labels(:)
-    integer :: i
-    call engine%read_trace(times, kinds, labels, values)
-    do i = 1, size(times)
-      if (kinds(i) == CUESIM_RECORD_STATE .or. kinds(i) == CUESIM_RECORD_WARNING) then
-        print "(i7, 3x, a)", nint(times(i)), engine%record_label(labels(i))
-      end if
-    end do
-  end subroutine print_changes
-
-  function contents(path) result(bytes)
-    character(*), intent(in) :: path
-    character(:), allocatable :: bytes
-    integer :: unit, length
-    open (newunit=unit, file=path, access="stream", action="read")
-    inquire (unit, size=length)
-    allocate (character(length) :: bytes)
-    read (unit) bytes
-    close (unit)
-  end function contents
 end module mission
 
 program satellite
-  use, intrinsic :: iso_fortran_env, only: int64
   use mission
   implicit none
-  type(cuesim_scenario) :: scenario
   type(cuesim_plan) :: plan
-  type(cuesim_engine) :: engine
+  type(cuesim_engine) :: engine, restarted
 
-  ! The greedy plan is the same in every version of cuesim. More effort searches for a better one.
-  call planner%create()
-  call planner%set_effort(0_int64)
   call scenario%load("satellite.scn")
-  call plan%create(scenario, planner)
+  call plan%create(scenario)
+  print "(a, i0, a, i0, a)", "The plan keeps the battery above ", &
+    nint(scenario%store_floor(scenario%find_store("battery"))), " Wh. It is safe down to ", &
+    nint(safe_watt_hours), " Wh."
 
-  print "(a)", "seconds camera K  batt Wh"
-  call begin(engine, plan)
-  call fly(engine, t_final)
-  print "(/, a)", "Changes to the plan:"
-  call print_changes(engine)
+  call launch()
+  call engine%create(plan)
+  call fly(engine, t_final, reporting=.false.)
+  call debrief(engine, "Flown blind:")
+  if (lowest_watt_hours >= safe_watt_hours) error stop "the worn battery did no harm"
+  call engine%free()
+
+  call launch()
+  call engine%create(plan)
+  call fly(engine, t_final, reporting=.true.)
+  call debrief(engine, "Reporting the charge at each step:")
+  if (lowest_watt_hours < safe_watt_hours) error stop "the battery was not kept safe"
   call engine%export_trace("satellite.csv")
   call engine%export_trace("satellite.json")
   call engine%write_report("satellite.html")
-  call engine%free()
 
-  narrating = .false.
-  call begin(engine, plan)
-  call fly(engine, 12203.7_dp)
-  call shut_down(engine)
+  call launch()
+  call restarted%create(plan)
+  call fly(restarted, 9200.0_dp, reporting=.true.)
+  call shut_down(restarted)
   ! Nothing is now left of that flight but its file.
   call launch()
-  call restart(engine)
-  call fly(engine, t_final)
-  call engine%export_trace("restarted.csv")
-  if (contents("restarted.csv") /= contents("satellite.csv")) error stop "the traces differ"
-  print "(/, a)", "Stopped in mid-task and restarted from its checkpoint, it gives the same trace."
+  call restart(restarted)
+  call fly(restarted, t_final, reporting=.true.)
+  if (restarted%digest() /= engine%digest()) error stop "the restarted flight differs"
+  print "(/, a)", "Stopped in mid-image and restarted from its checkpoint, it flies the same."
 
+  call restarted%free()
   call engine%free()
   call plan%free()
   call scenario%free()
-  call planner%free()
 end program satellite
