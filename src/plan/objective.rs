@@ -345,7 +345,7 @@ impl Scale {
             scaled(worth / self.shares, self.places()),
             share * scaled(1, self.places()),
         );
-        if part == 0.0 { whole } else { whole + part }
+        if share == 0.0 { whole } else { whole + part }
     }
 }
 

@@ -99,3 +99,36 @@ fn a_flagged_plan_can_be_started_from_and_mended() {
         csv(&pinned)
     );
 }
+
+#[test]
+fn beside_a_store_flow_any_store_may_be_flagged_and_is_then_mended() {
+    let text =
+        format!("{TANK}store bin capacity 1\n task tip duration 1\n change tip bin 2 at end");
+    let file = "task,status,start,end\npump,placed,4,10\ntip,placed,0,1";
+    let flagged = load(&text, file).unwrap();
+    let line = "bin is above its capacity of 1 from 1 to 100, up to 2";
+    assert!(flagged.summary().to_string().contains(line));
+    let run = crate::sim::Simulation::with_plan(&flagged, 0)
+        .unwrap()
+        .run();
+    assert_eq!(run.unwrap().executed, 4);
+    let mut planner = Planner::default();
+    let mended = planner.effort(1).mend(&draft(&text, file).unwrap().0);
+    planner.start(flagged.clone());
+    let searched = planner.plan(flagged.scenario().clone());
+    let priced = (planner.change_cost(1e6).unwrap()).plan(flagged.scenario().clone());
+    for plan in [mended, searched, priced] {
+        assert_eq!(plan.unwrap().summary().out_of_range, []);
+    }
+    // A pinned row sends a search another way.
+    let pinned = load(
+        &text,
+        file.replace("end\n", "end,pin\n").replace("10", "10,yes"),
+    )
+    .unwrap();
+    let plan = Planner::default()
+        .effort(1)
+        .start(pinned.clone())
+        .plan(pinned.scenario().clone());
+    assert_eq!(plan.unwrap().summary().out_of_range, []);
+}

@@ -277,7 +277,8 @@ fn extreme_numbers_neither_overflow_nor_break_a_rule() {
     let odd = "1e-300 1e-9 0.3333333333333333 0.30000000000000004 1234567.890123456789 1e9 1e15 1e19 1e99 1e300";
     let odd = Vec::from_iter(odd.split(' '));
     let (mut planned, mut failed) = (0, Vec::new());
-    for seed in seeds(150) {
+    // The last two have a value and a travel time beyond every double.
+    for seed in seeds(150).chain([677, 1750]) {
         let (mut random, mut parts) = (Generator::new(seed), EXTREMES.split('?'));
         let (mut text, chance) = (
             parts.next().unwrap().to_owned(),

@@ -57,7 +57,7 @@ impl Travel {
             acceleration: acceleration.map(|it| it.to_f64().max(f64::MIN_POSITIVE)),
             settle: settle.to_f64(),
             metric,
-            ticks_per_second: scaled(1, -grids.time.places),
+            ticks_per_second: scaled(1, -grids.time.places).max(f64::MIN_POSITIVE),
             step: grids.travel_step,
             tracks: Vec::new(),
             corners: [[f64::MAX; 3], [f64::MIN; 3]],
