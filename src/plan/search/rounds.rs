@@ -164,7 +164,7 @@ impl<'p> Methods<'p> {
                 .as_ref()
                 .and_then(|it| it.prospect(best, bounds))
             {
-                Some(true) => 100.0 * either(is_complete, 1.0, patience),
+                Some(true) => either(is_complete, 100.0, 30.0 * patience),
                 Some(false) => patience,
                 None => 0.0,
             },

@@ -14,7 +14,7 @@ use crate::plan::survey::FARTHEST;
 use crate::plan::time::{Amount, DAWN, FOREVER, Span, Ticks};
 
 /// Beyond so many tasks, or windows and steps, a single descent would outlast a round.
-const MOST_TASKS: usize = 1000;
+const MOST_TASKS: usize = 2500;
 const MOST_BREAKPOINTS: usize = 20_000;
 /// Bounds count as one for their activity if they differ by less than about this share of a run.
 const GRAIN: Ticks = 8;
