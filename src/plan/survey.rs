@@ -436,11 +436,16 @@ impl Surveys {
         let changed = task.all_changes().map(|it| it.store.index());
         let mut stores = changed.chain(task.all_flows().map(|it| it.store.index()));
         same(&self.priorities, grids.priority)
+            && self.travel_step(grids.time) == grids.travel_step
             && resources.all(|it| same(&self.resources[it], grids.resources[it]))
             && stores.all(|it| {
                 same(&self.stores[it], grids.stores[it])
                     && self.flow_grid(it, grids.time) == grids.flows[it]
             })
+    }
+
+    fn travel_step(&self, time: Grid) -> i64 {
+        time.nearest(self.times.grid().decimal(1)).max(1)
     }
 
     fn flow_grid(&self, store: usize, time: Grid) -> Option<FlowGrid> {
@@ -454,7 +459,7 @@ impl Surveys {
     pub fn grids_with(&self, time: Grid) -> Grids {
         Grids {
             time,
-            travel_step: time.nearest(self.times.grid().decimal(1)).max(1),
+            travel_step: self.travel_step(time),
             flows: (0..self.stores.len())
                 .map(|it| self.flow_grid(it, time))
                 .collect(),

@@ -191,7 +191,11 @@ impl LivePlan {
         for id in new {
             let surveys = &mut self.survey.surveys;
             surveys.add_task(scenario, id);
-            (self.run).take_if(|run| !surveys.agree_on(&scenario.tasks[id], &run.compiled.grids));
+            let task = &scenario.tasks[id];
+            // These may need worth to be counted more finely.
+            let has_fractions =
+                task.due.is_some() || task.options.iter().any(|it| it.priority.places() > 0);
+            (self.run).take_if(|run| has_fractions || !surveys.agree_on(task, &run.compiled.grids));
             self.standings.push(Standing::Waiting(None));
         }
         self.check_grid(now);

@@ -18,6 +18,9 @@ const NOISE: f64 = 1e-13;
 const MOST_NOISE: f64 = 1e-7;
 /// After so many steps, a stretch that fits is ended early, and one that does not is passed faster.
 const MOST_STEPS: usize = 200;
+/// One that has then covered less than one in so many of the times is passed over. On a run's fine grid,
+/// such slivers could follow each other without end.
+const MOST_STRETCHES: Ticks = 10_000;
 
 #[derive(Clone, Debug)]
 struct Track {
@@ -243,7 +246,9 @@ impl Travel {
         gap: impl Fn(Ticks) -> Ticks,
         times: Span,
     ) -> Option<Span> {
-        let pace = self.tracks[track as usize].pace;
+        let Track { waypoints, pace } = &self.tracks[track as usize];
+        let [sets_off, arrives] =
+            [0, waypoints.len() - 1].map(|it| waypoints[it].0 * self.ticks_per_second);
         let (mut time, mut stride, mut first, mut steps) =
             (times.from, times.length().max(1), None, 0);
         loop {
@@ -254,11 +259,17 @@ impl Travel {
                 None if fits => (first, steps) = (Some(time), 0),
                 _ => steps += 1,
             }
+            let sliver = times.length() / MOST_STRETCHES;
+            if steps == MOST_STEPS && first.is_some_and(|it| time - it < sliver) {
+                (first, time) = (None, times.to.min(time + 10 * sliver));
+                continue;
+            }
             if time >= times.to || (fits && steps == MOST_STEPS) {
                 return first.map(|first| Span::new(first, time));
             }
             let is_alike_for = |stride: Ticks| {
-                let (drift, gaps) = (pace * stride as f64, [gap(time), gap(time + stride)]);
+                let moving = arrives.min((time + stride) as f64) - sets_off.max(time as f64);
+                let (drift, gaps) = (pace * moving.max(0.0), [gap(time), gap(time + stride)]);
                 match fits {
                     true => self.time(distance + drift) <= gaps[0].min(gaps[1]),
                     false => self.time(distance - drift) > gaps[0].max(gaps[1]),

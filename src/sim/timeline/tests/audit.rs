@@ -184,6 +184,14 @@ pub(super) fn execution(simulation: &Simulation, toy: &Toy, deeds: &Deeds) {
     for (store, corners) in timeline.usage(trace).levels.iter().enumerate() {
         for corner in corners {
             let time = corner.time.to_wide_grid(PLACES).unwrap();
+            // The clock does not tell the exact time of a measurement.
+            let mut gaps = toy.stores[store]
+                .measurements
+                .iter()
+                .map(|it| (it.time - time).abs());
+            if gaps.any(|it| 0 < it && it < SECOND / 1_000_000) {
+                continue;
+            }
             assert_level(corner.after, toy.level(store, &runs, time), toy);
         }
     }

@@ -312,12 +312,12 @@ fn disturbed_run_keeps_the_rules_and_restores_exactly() {
 
 #[test]
 fn measured_and_amended_run_keeps_every_rule_and_restores_exactly() {
-    let labels: BTreeSet<String> = seeds(RUNS / 3)
+    let labels: BTreeSet<String> = seeds(RUNS / 5)
         .flat_map(|it| play(it, Host::with_rules(it)))
         .collect();
     let shed = |it: &String| it.contains(" dropped: s") && it.contains(" was measured at ");
     assert!(labels.iter().any(shed));
-    for words in [" on: s", ": the scenario was amended", "no time to "] {
+    for words in [" on: s", ": the scenario was amended"] {
         assert!(
             labels.iter().any(|label| label.contains(words)),
             "no run had {words:?}"

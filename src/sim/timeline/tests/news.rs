@@ -38,11 +38,13 @@ impl Host {
         let exact = Decimal::try_from(level)
             .unwrap()
             .to_wide_grid(UNIT.ilog10() as i32);
+        let last = self.toy.stores[store.index()].measurements.last();
+        let time = present(simulation).max(last.map_or(0, |it| it.time));
         self.next = self.toy.clone();
         self.next.stores[store.index()]
             .measurements
             .push(Measurement {
-                time: present(simulation),
+                time,
                 level: exact.unwrap(),
                 edges_passed: simulation.scenario().task_ids().map(edges).collect(),
             });

@@ -82,6 +82,8 @@ fn cause_of(action: &Action, simulation: &Simulation) -> [String; 2] {
         Action::Add(_) => ("add", &*scenario.tasks.last().unwrap().name),
         Action::Outage(resource, _) => ("outage", scenario.resource_name(resource)),
         Action::Replan(_) => ("replan", ""),
+        Action::Measure(store, _) => ("measure", &*scenario.stores[store].name),
+        Action::Amend(_) => ("amend", ""),
         _ => ("no disturbance", ""),
     };
     [cause, subject].map(String::from)
@@ -112,8 +114,20 @@ fn play_out(simulation: &mut Simulation) {
             assert_eq!(load, simulation.resource_load(id), "at {time}");
         }
         for id in scenario.store_ids() {
-            let level = value(&levels, ["store", "level"], &scenario.stores[id].name);
-            assert_eq!(level, simulation.store_level(id), "at {time}");
+            let name = &*scenario.stores[id].name;
+            let level = value(&levels, ["store", "level"], name);
+            let own = || levels.iter().filter(|row| row["store"] == name);
+            let from = own()
+                .map(|it| number(it, "time"))
+                .rfind(|&it| it <= time)
+                .unwrap();
+            let slope = own()
+                .find(|row| number(row, "time") > time)
+                .map_or(0.0, |next| {
+                    (number(next, "level_before") - level) / (number(next, "time") - from)
+                });
+            let error = level + slope * (time - from) - simulation.store_level(id);
+            assert!(error.abs() <= 1e-5 * slope.abs(), "{name} at {time}");
         }
     }
     simulation.run().unwrap();
@@ -121,7 +135,7 @@ fn play_out(simulation: &mut Simulation) {
 
 /// Plays one seed twice: unbroken, and with restarts, clones and rewinds. Gives the changes.
 fn play(seed: u64) -> Vec<Row> {
-    let mut host = Host::new(seed);
+    let mut host = [Host::new, Host::new, Host::with_rules][seed as usize % 3](seed);
     let mut story = Story(host.toy.to_string());
     let (mut unbroken, mut restored) = (begin(&story.0), begin(&story.0));
     restored.trace_mut().set_recording(false);
@@ -164,7 +178,7 @@ fn play(seed: u64) -> Vec<Row> {
 fn changes_replayed_on_the_original_plan_give_the_executed_tasks() {
     let changes = Vec::from_iter(seeds(RUNS).flat_map(play));
     let distinct = |column: &str| BTreeSet::from_iter(changes.iter().map(|it| &it[column])).len();
-    assert_eq!([distinct("kind"), distinct("cause")], [8, 7]);
+    assert_eq!([distinct("kind"), distinct("cause")], [9, 9]);
     let is_switch = |row: &Row| row["kind"] == "moved" && row["old_option"] != row["new_option"];
     assert!(changes.iter().any(is_switch));
 }
