@@ -5,7 +5,7 @@
 //! then the heavier,
 //! then the one whose last window closes earlier, then the first defined. Each gets the longest
 //! run that fits, then the earliest end, then the first option. Where options have priorities, or
-//! there is a due time, what a run earns counts first. Driven stores are supplied before and after.
+//! there is a due time, what a run earns counts first. A store that flows gets its suppliers as it needs them.
 
 use std::cmp::Reverse;
 
@@ -13,8 +13,12 @@ use super::nogoods::Nogoods;
 use super::objective::Worth;
 use super::problem::Problem;
 use super::schedule::Schedule;
-use super::supply;
-use super::time::Ticks;
+use super::slot::Limits;
+use super::supply::{self, Suppliers};
+use super::time::{FOREVER, Ticks};
+
+/// For so many typical runs, at most, a task waits for its suppliers.
+const RUNS_TO_WAIT: Ticks = 2;
 
 /// The order of the tasks from `first` on.
 pub(super) fn order(problem: &Problem, first: usize) -> Vec<usize> {
@@ -43,12 +47,44 @@ fn rank(problem: &Problem) -> impl Fn(usize) -> (bool, bool, Reverse<Worth>, Tic
 pub(super) fn plan(problem: &Problem) -> Schedule<'_> {
     let (mut schedule, mut filler) = (Schedule::new(problem), Filler::default());
     supply::keep_in_range(&mut schedule);
+    let mut suppliers = Suppliers::of(&schedule);
     for task in order(problem, 0) {
         filler.place(&mut schedule, task, None);
+        if schedule.slot(task).is_none() && problem.flow_effects(task).next().is_some() {
+            place_with_suppliers(&mut schedule, &mut suppliers, task);
+        }
     }
     supply::keep_in_range(&mut schedule);
     supply::drop_losses(&mut schedule);
     schedule
+}
+
+/// For a task that a store that flows may have kept out. It waits a little in its first opening,
+/// which leaves time to supply it.
+fn place_with_suppliers(schedule: &mut Schedule, suppliers: &mut Suppliers, task: usize) {
+    let (problem, reward) = (schedule.problem(), &schedule.problem().tasks[task].reward);
+    for mode in problem
+        .modes_of(task)
+        .filter(|_| reward.mandatory || reward.weight > 0)
+    {
+        let Some(limits) = schedule
+            .slot(task)
+            .map_or_else(|| schedule.narrow(task, Limits::NONE, None), |_| None)
+        else {
+            return;
+        };
+        if let Some(opening) = schedule.room().first_opening(task, mode, limits) {
+            let wait = problem
+                .typical_length()
+                .saturating_mul(RUNS_TO_WAIT)
+                .min(FOREVER / 4);
+            suppliers.place_with(
+                schedule,
+                task,
+                opening.nearest(opening.longest, opening.span.from + wait),
+            );
+        }
+    }
 }
 
 /// Places tasks in a schedule from which none is taken.

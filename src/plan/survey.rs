@@ -104,10 +104,8 @@ impl Survey {
     /// The longest that a task may wait for its resources to change their states, or to move.
     fn changeovers(&mut self, scenario: &Scenario, task: &Task) {
         for way in task.ways() {
-            for (hold, _) in way.states() {
-                let transitions = scenario.resources[hold.resource].transitions.iter();
-                self.length(transitions.map(|it| it.2).max().unwrap_or_default());
-            }
+            // The longest transition has been noted with its resource.
+            self.lengths += way.states().count() as u64;
             for hold in way.requirements() {
                 let Some((motion, track)) = scenario.resources[hold.resource]
                     .motion
@@ -356,7 +354,7 @@ impl Surveys {
             }
             transitions
                 .iter()
-                .for_each(|(.., time)| surveys.times.limit(time));
+                .for_each(|(.., time)| surveys.times.length(time));
             if motion.is_some() && scenario.time_step.is_none() {
                 surveys.times.limit(Decimal::from_grid(1, TRAVEL_PLACES));
             }

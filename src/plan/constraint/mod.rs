@@ -18,6 +18,6 @@ pub(super) use cumulative::Need;
 pub(super) use interface::{Attempt, Boundary, Constraint, Cut, Zone};
 pub(super) use penalty::{Penalty, Scale};
 pub(super) use reservoir::{Breach, Change, Reservoir};
-pub(super) use sequence::Kind as LaneKind;
+pub(super) use sequence::{Kind as LaneKind, Lane, Occupant, Position, Travel};
 pub(super) use shifts::Shift;
 pub(super) use temporal::{Demand, Link, Temporal};

@@ -23,7 +23,7 @@ use crate::plan::source::Source;
 use crate::plan::time::{FOREVER, Intervals, Span, Stretch, Ticks};
 use crate::scenario::{Requirement, Way};
 pub(in crate::plan) use lane::{Kind, Lane, Occupant};
-use motion::Travel;
+pub(in crate::plan) use motion::{Position, Travel};
 use state::Changeovers;
 
 /// All of a mode's holds in one lane, as one.

@@ -3,6 +3,7 @@
 use super::completion::Completion;
 use super::workers::Workers;
 use crate::plan::bound::Bounds;
+use crate::plan::constraint::Constraint;
 use crate::plan::problem::Problem;
 
 /// Up to this many windows and steps for each task are cheap to copy and to walk through.
@@ -23,4 +24,10 @@ pub(super) fn round_size(tasks: usize) -> u64 {
 pub(super) fn scan_work(problem: &Problem) -> u64 {
     let cheap = BREAKPOINTS_PER_TASK * problem.tasks.len();
     problem.breakpoints().saturating_sub(cheap) as u64 / 4
+}
+
+/// How many times as much work it is to place a task, for its flows and changeovers.
+pub(super) fn physics_work(problem: &Problem) -> u64 {
+    let rules = &problem.constraints;
+    1 + 2 * u64::from(rules.flow.may_be_violated()) + u64::from(rules.sequence.may_be_violated())
 }

@@ -2,6 +2,7 @@
 
 use super::candidate::{Candidate, Prices};
 use super::claims::Claims;
+use super::context::physics_work;
 use super::neighbourhood::Neighbourhood;
 use super::rng::Rng;
 use super::workers::Workers;
@@ -80,6 +81,6 @@ pub(super) fn walk(
 
 fn budget(problem: &Problem) -> u64 {
     let count = problem.tasks.len() as u64;
-    let slowness = 1 + problem.breakpoints() as u64 / STEPS_PER_WORK;
+    let slowness = (1 + problem.breakpoints() as u64 / STEPS_PER_WORK) * physics_work(problem);
     (WORK_PER_TASK * count * count.min(SMALL) / SMALL).div_ceil(slowness)
 }

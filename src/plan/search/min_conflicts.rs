@@ -4,7 +4,7 @@
 //! A sweep visits each violation, and moves a culprit to where the weighted violation is least:
 //! alone, or with tasks that are linked to it. Then the weights of what is still broken rise.
 
-use super::context::scan_work;
+use super::context::{physics_work, scan_work};
 use super::rng::Rng;
 use crate::plan::constraint::{AnyViolation, Penalty, Scale, Weights};
 use crate::plan::problem::Problem;
@@ -267,7 +267,7 @@ impl<'p> MinConflicts<'p> {
                 self.schedule.set(other, Some(theirs.shifted(shift)));
             }
         }
-        self.work += 30 * self.group.len() as u64;
+        self.work += 30 * physics_work(problem) * self.group.len() as u64;
     }
 
     /// Adds to the group's one task some of the placed tasks that links connect it to: none, those

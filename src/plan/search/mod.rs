@@ -5,6 +5,7 @@
 //!
 //! - `iterative_repair`, by min-conflicts, looks for a plan that has all of some tasks;
 //! - `annealing` looks for more value, by ruin and recreate (`metropolis`) or by `ejection`;
+//! - `routing` does so where resources slew or change over;
 //! - `tabu` search on sequences and a `genetic` algorithm on activity lists look for an earlier
 //!   finish;
 //! - `lazy_clause` generation looks for both all tasks and an earlier finish, under time lags.
@@ -35,6 +36,7 @@ mod retiming;
 mod rng;
 mod rolling;
 mod rounds;
+mod routing;
 mod ruin;
 mod simd_decoder;
 mod tabu;

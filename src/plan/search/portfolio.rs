@@ -23,9 +23,10 @@ pub(super) enum Method {
     RepairFinish,
     Ejection,
     LazyClause,
+    Routing,
 }
 
-const METHODS: [Method; 8] = [
+const METHODS: [Method; 9] = [
     Method::RepairMandatory,
     Method::RepairEverything,
     Method::Tabu,
@@ -34,6 +35,7 @@ const METHODS: [Method; 8] = [
     Method::RepairFinish,
     Method::Ejection,
     Method::LazyClause,
+    Method::Routing,
 ];
 
 /// How one method has fared.

@@ -13,6 +13,7 @@ use super::lazy_clause::LazyClause;
 use super::portfolio::{Method, Portfolio};
 use super::rng::Rng;
 use super::rolling::Goal;
+use super::routing::Routing;
 use super::tabu::Tabu;
 use super::workers::Workers;
 use super::{construction, decoder, ejection, metropolis};
@@ -44,6 +45,7 @@ struct Methods<'p> {
     tabu: Option<Tabu<'p>>,
     annealing: Option<Annealing<'p>>,
     ejection: Option<Annealing<'p>>,
+    routing: Option<Routing<'p>>,
     genetic: Genetic<'p>,
     lazy_clause: Option<LazyClause>,
 }
@@ -105,6 +107,7 @@ impl<'p> Search<'p> {
             tabu: Tabu::new(problem, bounds),
             annealing: None,
             ejection: None,
+            routing: Routing::new(problem, bounds),
             genetic: Genetic::new(&self.best),
             lazy_clause: LazyClause::new(problem),
         });
@@ -181,6 +184,11 @@ impl<'p> Methods<'p> {
                     8.0 * patience * coverage,
                 )
             }
+            // Where every task is on a route, the others' slow rounds are seldom worth their time.
+            Method::Routing => {
+                let share = self.routing.as_ref().map_or(0.0, |it| it.share);
+                when(!is_complete, either(share == 1.0, 100.0, share * share))
+            }
             // With a tenth of the tasks out it has under half of its share, and with a quarter a tenth.
             Method::RepairEverything => {
                 let may_all_fit = bounds.worth == bounds.complete.worth
@@ -245,6 +253,7 @@ impl<'p> Methods<'p> {
                     .round(best, bounds, workers, rng)?,
                 false,
             ),
+            Method::Routing => (self.routing.as_mut()?.round(best, workers, rng)?, false),
             Method::Genetic => (self.genetic.round(best, workers, rng)?, false),
         };
         let better = best_of(plans).filter(|plan| plan.score() > best.score());

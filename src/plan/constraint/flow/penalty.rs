@@ -167,7 +167,7 @@ impl Penalty for Flow {
             curve.add_samples(spacing, |shift| {
                 price * sketch.cost(edges, shift, &mut work)
             });
-            curve.add_work(work / 2);
+            curve.add_work(work);
         }
     }
 

@@ -5,7 +5,7 @@
 //! speed proves safe.
 
 use crate::plan::grid::{Grids, scaled};
-use crate::plan::time::{FOREVER, Span, Ticks};
+use crate::plan::time::{FOREVER, Span, Ticks, first_true};
 use crate::scenario::{self, Metric, Motion};
 
 pub(in crate::plan) type Position = [f64; 3];
@@ -176,6 +176,30 @@ impl Travel {
     #[inline]
     pub fn time_between(&self, here: Position, there: Position) -> Ticks {
         self.time(self.distance(here, there))
+    }
+
+    /// A position as a point in space, where a direction lies on the unit sphere.
+    pub fn point(&self, track: u32, time: Ticks) -> Position {
+        match self.metric {
+            Metric::Distance => self.position(track, time),
+            Metric::Angle => unit(self.position(track, time)),
+        }
+    }
+
+    /// Two such points are within reach in `time` if the square of their distance is at most this.
+    pub fn squared_reach(&self, time: Ticks) -> f64 {
+        if time >= self.longest {
+            return f64::MAX;
+        }
+        // Positive doubles sort as their bits do.
+        let bits = Span::new(0, f64::MAX.sqrt().to_bits() as i64);
+        let too_far = first_true(bits, |it| self.time(f64::from_bits(it as u64)) > time);
+        let reach = f64::from_bits(too_far as u64 - 1) * (1.0 - NOISE / 4.0);
+        let chord = match self.metric {
+            Metric::Distance => reach,
+            Metric::Angle => 2.0 * libm::sin(reach.to_radians() / 2.0),
+        };
+        chord * chord
     }
 
     /// The first stretch of `starts` at which a track can be reached from the end of another's hold.
