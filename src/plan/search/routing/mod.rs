@@ -23,7 +23,7 @@ const MOST_TASKS: usize = 4000;
 const FIRST_CYCLE: f64 = 3.0;
 const GROWTH: f64 = 2.0;
 /// A cycle's first temperature and its last, in mean weights.
-const HOT: f64 = 0.2;
+const HOT: f64 = 0.3;
 const COLD: f64 = 0.02;
 
 pub(super) struct Routing<'p> {
