@@ -5,7 +5,7 @@
 //!
 //! - `iterative_repair`, by min-conflicts, looks for a plan that has all of some tasks;
 //! - `annealing` looks for more value, by ruin and recreate (`metropolis`) or by `ejection`;
-//! - `routing` does so where resources slew or change over;
+//! - `routing` orders the tasks of resources that slew or change over, and tasks that have due times;
 //! - `tabu` search on sequences and a `genetic` algorithm on activity lists look for an earlier
 //!   finish;
 //! - `lazy_clause` generation looks for both all tasks and an earlier finish, under time lags.

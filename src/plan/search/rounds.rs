@@ -187,7 +187,7 @@ impl<'p> Methods<'p> {
             // Where every task is on a route, the others' slow rounds are seldom worth their time.
             Method::Routing => {
                 let share = self.routing.as_ref().map_or(0.0, |it| it.share);
-                when(!is_complete, either(share == 1.0, 100.0, share * share))
+                either(share == 1.0, 30.0, share * share)
             }
             // With a tenth of the tasks out it has under half of its share, and with a quarter a tenth.
             Method::RepairEverything => {
@@ -209,7 +209,8 @@ impl<'p> Methods<'p> {
             // A generation grows with the problem, unlike the others' rounds.
             Method::Genetic => {
                 let size = 1 + problem.tasks.len() / SIZEABLE;
-                either(is_complete, 1.0, 0.1 * links.min(1.0)) / size as f64
+                let may_be_late = has_all && problem.has_preferences();
+                either(is_complete || may_be_late, 1.0, 0.1 * links.min(1.0)) / size as f64
             }
         }
     }
@@ -253,7 +254,11 @@ impl<'p> Methods<'p> {
                     .round(best, bounds, workers, rng)?,
                 false,
             ),
-            Method::Routing => (self.routing.as_mut()?.round(best, workers, rng)?, false),
+            Method::Routing => {
+                let (routing, is_complete) =
+                    (self.routing.as_mut()?, best.tally() == bounds.complete);
+                (routing.round(best, is_complete, workers, rng)?, false)
+            }
             Method::Genetic => (self.genetic.round(best, workers, rng)?, false),
         };
         let better = best_of(plans).filter(|plan| plan.score() > best.score());

@@ -10,6 +10,7 @@ mod links;
 mod physics;
 mod properties;
 mod reasons;
+mod routes;
 mod rule_properties;
 mod shapes;
 

@@ -1,11 +1,14 @@
-//! Ruin and recreate on routes: the search for more value where resources slew or change over.
+//! Annealing on routes: the search for tasks that each hold one resource, where that slews or changes
+//! over, or where they have due times.
 //!
-//! It is a team orienteering problem with time windows. Each resource has a *route*, its tasks in
-//! order, each as early as it can be. A move takes out a few neighbours, as in the string removal of
-//! Christiaens and Vanden Berghe (2020), and inserts what fits by pushing later tasks along. Tasks that
-//! have no place on a route stay where they are, and the schedule has the last word on stores.
+//! Each resource has a *route*, its tasks in order, each as early as it can be. For more value it is a
+//! team orienteering problem with time windows, and a move is like the string removal of Christiaens and
+//! Vanden Berghe (2020). For less lateness or an earlier finish, moves reorder. Tasks that have no place
+//! on a route stay where they are, and the schedule has the last word on stores.
 
 mod network;
+mod recreation;
+mod reorder;
 mod routes;
 mod walk;
 
@@ -19,10 +22,12 @@ use walk::Walk;
 /// The work of a round for each task on a route, up to so many.
 const WORK_PER_TASK: u64 = 250;
 const MOST_TASKS: usize = 4000;
+/// All but the smallest problems get the work of so many.
+const MANY_TASKS: usize = 2000;
 /// The rounds of the first cycle of heating and cooling, and how many times as many each later one has.
 const FIRST_CYCLE: f64 = 3.0;
 const GROWTH: f64 = 2.0;
-/// A cycle's first temperature and its last, in mean weights.
+/// A cycle's first temperature and its last, in the units of the walk.
 const HOT: f64 = 0.3;
 const COLD: f64 = 0.02;
 
@@ -41,7 +46,8 @@ pub(super) struct Routing<'p> {
 impl<'p> Routing<'p> {
     /// `None` if no task has a place on a route.
     pub fn new(problem: &'p Problem, bounds: &Bounds) -> Option<Self> {
-        problem.constraints.sequence.lanes().first()?;
+        let has_due_times = problem.preferences.iter().any(|it| it.late > 0);
+        (has_due_times || !problem.constraints.sequence.lanes().is_empty()).then_some(())?;
         let is_routed = network::routed(problem, bounds);
         let count = is_routed.iter().filter(|&&it| it).count();
         let share = count as f64 / bounds.prospects.iter().flatten().count().max(1) as f64;
@@ -60,6 +66,7 @@ impl<'p> Routing<'p> {
     pub fn round(
         &mut self,
         best: &Schedule<'p>,
+        is_complete: bool,
         workers: &Workers,
         rng: &mut Rng,
     ) -> Option<Vec<Schedule<'p>>> {
@@ -74,10 +81,16 @@ impl<'p> Routing<'p> {
             .get_or_insert_with(|| Walk::new(best, &self.is_routed, rng.fork()));
         let temperature =
             |round: u64| HOT * libm::pow(COLD / HOT, round as f64 / self.cycle as f64);
-        let work = WORK_PER_TASK * self.count.min(MOST_TASKS) as u64;
+        let work = WORK_PER_TASK
+            * self
+                .count
+                .min(MOST_TASKS)
+                .max((self.count * self.count).min(MANY_TASKS)) as u64;
+        let finish = is_complete.then(|| best.finish().max(1));
         walk.run(
             work,
             [temperature(self.round), temperature(self.round + 1)],
+            finish,
             workers,
         )?;
         self.round += 1;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::plan::bound::Bounds;
-use crate::plan::constraint::{Constraints, Kind, Lane, Occupant, Position, Travel, Visit};
+use crate::plan::constraint::{Constraints, Lane, LaneKind, Occupant, Position, Travel};
 use crate::plan::problem::Problem;
 use crate::plan::room::Extent;
 use crate::plan::schedule::Schedule;
@@ -23,7 +23,11 @@ const UNSAMPLED: u32 = u32::MAX;
 pub(super) struct Stop {
     pub starts: Span,
     pub length: Ticks,
+    /// What it earns, less `late` for each tick by which it starts after `due`.
     pub price: f64,
+    late: f64,
+    due: Ticks,
+    setup: Ticks,
     pub task: u32,
     pub route: u32,
     mode: u32,
@@ -32,6 +36,13 @@ pub(super) struct Stop {
     /// Its holds in its resource's lanes of states and of positions.
     state: Option<Occupant>,
     track: Option<Occupant>,
+}
+
+impl Stop {
+    #[inline]
+    pub fn price_at(&self, start: Ticks) -> f64 {
+        self.price - self.late * (start - self.due).max(0) as f64
+    }
 }
 
 /// What the stops of one resource have in common.
@@ -52,13 +63,14 @@ pub(super) struct Network<'p> {
     pub windows: Vec<Intervals<u32>>,
     ways: Vec<Way<'p>>,
     samples: Vec<Position>,
-    /// The mean price of a stop, but for what being mandatory adds.
+    /// The mean price of a task, but for what being mandatory adds; and the mean loss for ending a typical
+    /// run later.
     pub mean_price: f64,
+    pub mean_delay: f64,
 }
 
-/// By task, whether each of its modes is a fixed time on one resource that changes over, which it has to
-/// itself, and whether it earns the same whenever it runs.
-pub(super) fn routed(problem: &Problem, bounds: &Bounds) -> Vec<bool> {
+/// Each of a mode's holds, as its resource, setup and teardown.
+fn holds(problem: &Problem, mode: usize) -> impl Iterator<Item = (usize, Ticks, Ticks)> {
     // Every rule is named here, so that a new one cannot be passed over.
     let Constraints {
         cumulative,
@@ -67,6 +79,21 @@ pub(super) fn routed(problem: &Problem, bounds: &Bounds) -> Vec<bool> {
         temporal: _, // A task that has links stays where it is.
         sequence,
     } = &problem.constraints;
+    let visits = sequence
+        .visits(mode)
+        .iter()
+        .map(|it| (sequence.lanes()[it.lane].resource, it.setup, it.teardown));
+    visits.chain(
+        cumulative.needs[mode]
+            .iter()
+            .map(|it| (it.resource, it.setup, it.teardown)),
+    )
+}
+
+/// By task, whether each of its modes is a fixed time on one resource, which it has to itself, and
+/// whether it loses nothing by being early.
+pub(super) fn routed(problem: &Problem, bounds: &Bounds) -> Vec<bool> {
+    let sequence = &problem.constraints.sequence;
     let capacities = Vec::from_iter(
         problem
             .resources()
@@ -74,42 +101,25 @@ pub(super) fn routed(problem: &Problem, bounds: &Bounds) -> Vec<bool> {
             .map(|it| it.steps_from(0).map(|it| it.value).max()),
     );
     let is_plain = |mode: usize| {
-        let (visits, needs, shape) = (
-            sequence.visits(mode),
-            &cumulative.needs[mode],
-            problem.modes[mode],
-        );
-        let place = |it: &Visit| (sequence.lanes()[it.lane].resource, it.setup, it.teardown);
-        let Some(own) = visits.first().map(place) else {
-            return false;
-        };
-        let moves = visits
+        let (shape, own) = (problem.modes[mode], holds(problem, mode).next());
+        let moves = sequence
+            .visits(mode)
             .iter()
-            .any(|it| matches!(sequence.lanes()[it.lane].kind, Kind::Motion(_)));
+            .any(|it| matches!(sequence.lanes()[it.lane].kind, LaneKind::Motion(_)));
         shape.shortest == shape.longest
-            && visits
-                .iter()
-                .map(place)
-                .chain(needs.iter().map(|it| (it.resource, it.setup, it.teardown)))
-                .all(|it| it == own)
+            && holds(problem, mode).all(|it| Some(it) == own)
             && (moves
-                || needs
+                || problem
+                    .needs(mode)
                     .iter()
-                    .any(|it| Some(2 * it.level) > capacities[it.resource]))
-    };
-    let is_timeless = |mode: usize| {
-        problem
-            .preferences
-            .get(mode)
-            .is_none_or(|it| (it.late, it.early) == (0, 0) && it.weight >= 0)
+                    .any(|it| Some(it.level.saturating_mul(2)) > capacities[it.resource]))
+            && problem.preferences.get(mode).is_none_or(|it| it.early == 0)
     };
     let is_routed = |task: usize| {
-        bounds.prospects[task].is_ok()
+        bounds.wanted(problem, task).is_some()
             && !problem.tasks[task].is_needed
             && problem.links(task).next().is_none()
-            && problem
-                .modes_of(task)
-                .all(|mode| is_plain(mode) && is_timeless(mode))
+            && problem.modes_of(task).all(is_plain)
     };
     (0..problem.tasks.len()).map(is_routed).collect()
 }
@@ -119,9 +129,16 @@ impl<'p> Network<'p> {
     pub fn new(rest: &Schedule<'p>, is_routed: &[bool]) -> Self {
         let problem = rest.problem();
         let routed = || (0..is_routed.len()).filter(|&it| is_routed[it]);
+        let (count, length) = (routed().count() as f64, problem.typical_length() as f64);
         let total: f64 = routed()
-            .map(|it| problem.tasks[it].reward.price(0.0).full)
+            .map(|it| problem.tasks[it].reward.price(0.0).full.abs())
             .sum();
+        let preference = |task: usize| problem.preferences.get(problem.modes_of(task).start);
+        let delay = length
+            * routed()
+                .filter_map(preference)
+                .map(|it| it.late as f64)
+                .sum::<f64>();
         let mut network = Self {
             problem,
             stops: Vec::new(),
@@ -129,13 +146,14 @@ impl<'p> Network<'p> {
             windows: Vec::new(),
             ways: problem.resources().iter().map(|_| Way::default()).collect(),
             samples: Vec::new(),
-            mean_price: total / routed().count() as f64,
+            mean_price: total / count,
+            mean_delay: delay / count,
         };
         for task in routed() {
             let first = network.stops.len() as u32;
-            problem
-                .modes_of(task)
-                .for_each(|mode| network.add_stops(rest, task, mode, 2.0 * total));
+            problem.modes_of(task).for_each(|mode| {
+                network.add_stops(rest, task, mode, 2.0 * (total + delay * 4.0 * count))
+            });
             network.stops_of[task] = first..network.stops.len() as u32;
         }
         let mut windows = vec![Vec::new(); network.ways.len()];
@@ -158,16 +176,25 @@ impl<'p> Network<'p> {
             problem.modes[mode].longest,
             problem.step,
         );
-        let (route, reward) = (
-            sequence.lanes()[visits[0].lane].resource,
+        let (route, setup, teardown) = holds(problem, mode)
+            .next()
+            .expect("a mode on a route has a hold");
+        let (reward, preference) = (
             &problem.tasks[task].reward,
+            problem.preferences.get(mode).copied().unwrap_or_default(),
         );
-        let run = Span::new(0, length);
+        let on_time = Slot {
+            mode,
+            run: Span::new(preference.due - length, preference.due),
+        };
         let mut stop = Stop {
             starts: Span::ALWAYS,
-            length: visits[0].hold(run).length(),
+            length: setup + length + teardown,
             price: reward.price(mandatory).full
-                - (reward.weight - problem.worth(task, Slot { mode, run })) as f64,
+                - (reward.weight - problem.worth(task, on_time)) as f64,
+            late: preference.late as f64,
+            due: on_time.run.from - setup,
+            setup,
             task: task as u32,
             route: route as u32,
             mode: mode as u32,
@@ -179,13 +206,13 @@ impl<'p> Network<'p> {
         for visit in visits {
             match &sequence.lanes()[visit.lane] {
                 Lane {
-                    kind: Kind::Motion(travel),
+                    kind: LaneKind::Motion(travel),
                     ..
                 } => (way.travel, stop.track) = (Some(travel), Some(visit.occupant)),
                 lane => (way.states, stop.state) = (Some(lane), Some(visit.occupant)),
             }
         }
-        let is_on_step = step > 1 && visits[0].setup % step == 0 && visits[0].teardown % step == 0;
+        let is_on_step = step > 1 && setup % step == 0 && teardown % step == 0;
         let sampled = way
             .travel
             .zip(stop.track)
@@ -199,10 +226,7 @@ impl<'p> Network<'p> {
         rest.room()
             .openings(task, mode, Limits::NONE, Extent::Whole, |opening| {
                 let starts = opening.starts(length);
-                stop.starts = Span::new(
-                    starts.from - visits[0].setup,
-                    starts.to.min(FOREVER / 2) - visits[0].setup,
-                );
+                stop.starts = Span::new(starts.from - setup, starts.to.min(FOREVER / 2) - setup);
                 let steps = (stop.starts.length() + stop.length) / step;
                 stop.samples = UNSAMPLED;
                 if let Some((travel, track)) =
@@ -219,14 +243,10 @@ impl<'p> Network<'p> {
             });
     }
 
-    fn setup(&self, stop: &Stop) -> Ticks {
-        self.problem.constraints.sequence.visits(stop.mode as usize)[0].setup
-    }
-
     /// The slot of a stop whose hold begins at `start`.
     pub fn slot(&self, stop: u32, start: Ticks) -> Slot {
         let stop = &self.stops[stop as usize];
-        let (mode, start) = (stop.mode as usize, start + self.setup(stop));
+        let (mode, start) = (stop.mode as usize, start + stop.setup);
         Slot {
             mode,
             run: Span::new(start, start + self.problem.modes[mode].longest),
@@ -237,7 +257,7 @@ impl<'p> Network<'p> {
     pub fn stop_at(&self, task: usize, slot: Slot) -> Option<(u32, Ticks)> {
         self.stops_of[task].clone().find_map(|index| {
             let stop = &self.stops[index as usize];
-            let start = slot.run.from - self.setup(stop);
+            let start = slot.run.from - stop.setup;
             (stop.mode as usize == slot.mode
                 && (stop.starts.from..=stop.starts.to).contains(&start))
             .then_some((index, start))

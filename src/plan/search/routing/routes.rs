@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::network::{Network, Stop};
-use crate::plan::time::Ticks;
+use crate::plan::search::rng::Rng;
+use crate::plan::time::{Span, Ticks};
 
 /// An insertion tries no more places than this, and pushes no more stops.
 const MOST_PLACES: usize = 12;
@@ -31,6 +32,8 @@ pub(super) struct Routes<'p> {
     pub calls: Vec<Vec<Call>>,
     /// By task.
     pub call_of: Vec<Option<Call>>,
+    /// What the changes have gained, since its user last set it to zero.
+    pub gain: f64,
     journal: Vec<Change>,
     /// A count of the times between stops that were worked out, which stands in for time.
     pub work: u64,
@@ -42,6 +45,7 @@ impl<'p> Routes<'p> {
             calls: vec![Vec::new(); network.windows.len()],
             call_of: vec![None; network.stops_of.len()],
             network,
+            gain: 0.0,
             journal: Vec::new(),
             work: 0,
         }
@@ -99,6 +103,8 @@ impl<'p> Routes<'p> {
 
     #[inline]
     fn change(&mut self, place: usize, stop: u32, old_start: Option<Ticks>, start: Option<Ticks>) {
+        let price = |start: Option<Ticks>| start.map_or(0.0, |it| self.stop(stop).price_at(it));
+        self.gain += price(start) - price(old_start);
         self.write(place, stop, old_start.is_some(), start);
         self.journal.push(Change {
             place,
@@ -136,10 +142,64 @@ impl<'p> Routes<'p> {
     /// longer be reached in time.
     pub fn remove(&mut self, route: usize, places: Range<usize>) -> Option<()> {
         for place in places.clone().rev() {
-            let Call { stop, start } = self.calls[route][place];
-            self.change(place, stop, Some(start), None);
+            self.take(route, place);
         }
         self.retime(route, places.start, |stop, _| stop.starts.from)
+    }
+
+    /// Takes a call out, and gives its stop. The route is wrong until it is packed.
+    pub fn take(&mut self, route: usize, place: usize) -> u32 {
+        let Call { stop, start } = self.calls[route][place];
+        self.change(place, stop, Some(start), None);
+        stop
+    }
+
+    /// Puts a stop in. The route is wrong until it is packed.
+    pub fn put(&mut self, stop: u32, place: usize) {
+        self.change(place, stop, None, Some(self.stop(stop).starts.from));
+    }
+
+    /// Has the calls at these places, and all that they move, start as early as they can. `None` if one
+    /// cannot start in its window.
+    pub fn pack(&mut self, route: usize, places: Range<usize>) -> Option<()> {
+        for place in places.start..self.calls[route].len() {
+            self.work += 1;
+            let (call, last) = (
+                self.calls[route][place],
+                place.checked_sub(1).map(|it| self.calls[route][it]),
+            );
+            let stop = self.stop(call.stop);
+            match self.next_start(last, stop, stop.starts.from)? {
+                start if start != call.start => {
+                    self.change(place, call.stop, Some(call.start), Some(start))
+                }
+                _ if place >= places.end => break,
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    /// Any stop, and a time in its window that is not far beyond its route's end.
+    pub fn draw(&mut self, rng: &mut Rng) -> (u32, Ticks) {
+        self.work += 4;
+        let index = rng.below(self.network.stops.len()) as u32;
+        let Stop {
+            starts,
+            length,
+            route,
+            ..
+        } = *self.stop(index);
+        let last_start = starts.to.min(self.finish(route as usize).max(starts.from));
+        (
+            index,
+            rng.within(Span::new(starts.from, last_start + length)),
+        )
+    }
+
+    /// When a route's last hold ends.
+    pub fn finish(&self, route: usize) -> Ticks {
+        self.calls[route].last().map_or(0, |&it| self.end(it))
     }
 
     /// Gives the calls from `first` on their first starts from `earliest`, until one stays as it is.
@@ -172,7 +232,7 @@ impl<'p> Routes<'p> {
     }
 
     /// Inserts a stop where it pushes the others least, at about `time` if its window is long.
-    pub fn insert(&mut self, index: u32, time: Ticks) -> bool {
+    pub fn insert(&mut self, index: u32, time: Ticks) {
         let (stop, mut work) = (self.stop(index), 1);
         let calls = &self.calls[stop.route as usize];
         // Those that cannot start after it have to come before it.
@@ -224,12 +284,11 @@ impl<'p> Routes<'p> {
         let route = stop.route as usize;
         self.work += work;
         let Some((_, place, start)) = best else {
-            return false;
+            return;
         };
         self.change(place, index, None, Some(start));
         self.retime(route, place + 1, |_, start| start)
             .expect("the push was tried");
-        true
     }
 
     /// `total`, and by how much in all a call would push the `later` ones, if that is less than `most`.

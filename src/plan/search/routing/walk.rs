@@ -1,25 +1,27 @@
-//! The moves on routes, and the schedule that is kept in step with them.
+//! A walk on routes, and the schedule that is kept in step with them.
 //!
 //! Moves know nothing of stores. The schedule takes them on in batches, and a batch that breaks one of
 //! its rules is taken back. Batches grow while none does, so stores that seldom bind cost next to nothing.
 
 use super::network::Network;
+use super::recreation::Recreation;
+use super::reorder;
 use super::routes::{Call, Routes};
 use crate::plan::schedule::Schedule;
 use crate::plan::search::rng::Rng;
 use crate::plan::search::workers::Workers;
 use crate::plan::slot::Slot;
-use crate::plan::time::{FOREVER, Span, Ticks};
+use crate::plan::time::Ticks;
 
-/// A move takes out up to so many neighbours, and tries up to so many newcomers.
-const MOST_REMOVED: usize = 3;
-const MOST_NEWCOMERS: usize = 24;
-/// Stops are tried by their price for their time, times a factor from 1 less this to 1.
-const NOISE: f64 = 0.7;
-/// The chance that one is passed over, which lets a task leave to spare a store for another.
-const BLINK: f64 = 0.05;
-/// The most moves in a batch, and the work of a change to the schedule.
+/// Where lateness counts, the share of moves by ruin and recreate. The others reorder.
+const RECREATING: f64 = 0.1;
+/// In the search for an earlier finish, a route costs this power of its own finish.
+const POWER: i32 = 8;
+/// Where time counts, the unit of temperature is so many typical runs.
+const RUNS: f64 = 2.0;
+/// The most moves and the most changes in a batch, and the work of a change to the schedule.
 const LARGEST_BATCH: usize = 4096;
+const LONGEST_JOURNAL: usize = 100_000;
 const WORK_PER_CHANGE: u64 = 25;
 
 pub(super) struct Walk<'p> {
@@ -28,12 +30,9 @@ pub(super) struct Walk<'p> {
     routes: Routes<'p>,
     is_routed: Vec<bool>,
     rng: Rng,
-    /// Of a run. It stands for the change before each, too.
-    typical_length: f64,
+    recreation: Recreation,
     /// How many moves are kept before the schedule is asked.
     batch: usize,
-    /// The stops that a move tries, each with its urgency. Only kept to save allocations.
-    queue: Vec<(f64, u32)>,
 }
 
 impl<'p> Walk<'p> {
@@ -50,9 +49,8 @@ impl<'p> Walk<'p> {
             routes,
             is_routed: is_routed.to_vec(),
             rng,
-            typical_length: best.problem().typical_length() as f64,
+            recreation: Recreation::new(best.problem()),
             batch: 1,
-            queue: Vec::new(),
         };
         walk.adopt(best);
         walk
@@ -78,21 +76,36 @@ impl<'p> Walk<'p> {
         }
     }
 
-    /// Makes moves for so much work, at a temperature that goes from one to the other, in mean weights.
-    /// `None` if time ran out.
-    pub fn run(&mut self, work: u64, [first, last]: [f64; 2], workers: &Workers) -> Option<()> {
+    /// Makes moves for so much work, at a temperature that goes from one to the other. Given the `finish`
+    /// of a plan that has all that it can, it looks for an earlier one. `None` if time ran out.
+    pub fn run(
+        &mut self,
+        work: u64,
+        [first, last]: [f64; 2],
+        finish: Option<Ticks>,
+        workers: &Workers,
+    ) -> Option<()> {
+        let Network {
+            mean_price,
+            mean_delay,
+            ..
+        } = self.routes.network;
+        let unit = match finish {
+            Some(_) => RUNS * self.schedule.problem().typical_length() as f64,
+            None => mean_price.max(RUNS * mean_delay),
+        };
         let (begun, mut kept) = (self.routes.work, 0);
         while self.routes.work < begun + work && !self.routes.network.stops.is_empty() {
             workers.in_time()?;
             let progress = (self.routes.work - begun) as f64 / work as f64;
-            let temperature = self.routes.network.mean_price * (first + (last - first) * progress);
+            let temperature = unit * (first + (last - first) * progress);
             for _ in 0..64 {
                 let (mark, least) = (self.routes.mark(), temperature * libm::log(self.rng.unit()));
-                match self.attempt(least) {
+                match self.attempt(least, finish) {
                     Some(()) => kept += 1,
                     None => self.routes.undo(mark),
                 }
-                if kept >= self.batch {
+                if kept >= self.batch || self.routes.mark() > LONGEST_JOURNAL {
                     self.settle();
                     kept = 0;
                 }
@@ -125,83 +138,26 @@ impl<'p> Walk<'p> {
     }
 
     /// `None` if the move does not gain `least`, which is negative.
-    fn attempt(&mut self, least: f64) -> Option<()> {
-        let (mut gain, time) = self.ruin()?;
-        self.queue.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        for &(_, index) in &self.queue {
-            let stop = self.routes.stop(index);
-            let (price, task) = (stop.price, stop.task as usize);
-            if self.routes.call_of[task].is_none()
-                && !self.rng.chance(BLINK)
-                && self.routes.insert(index, time)
-            {
-                gain += price;
-            }
+    fn attempt(&mut self, least: f64, finish: Option<Ticks>) -> Option<()> {
+        self.routes.gain = 0.0;
+        let is_timed = finish.is_some() || self.routes.network.mean_delay > 0.0;
+        if !is_timed || (finish.is_none() && self.rng.chance(RECREATING)) {
+            self.recreation.attempt(&mut self.routes, &mut self.rng)?;
+            return (self.routes.gain >= least).then_some(());
         }
-        (gain >= least).then_some(())
-    }
-
-    /// Takes out some neighbours near a random stop, and queues what could take their place or theirs
-    /// elsewhere. Gives what that gains, and about when it is.
-    fn ruin(&mut self) -> Option<(f64, Ticks)> {
-        let (routes, rng) = (&mut self.routes, &mut self.rng);
-        routes.work += 4;
-        let stop = *routes.stop(rng.below(routes.network.stops.len()) as u32);
-        let (route, calls) = (stop.route as usize, &routes.calls[stop.route as usize]);
-        let last_start = stop.starts.to.min(
-            calls
-                .last()
-                .map_or(0, |&it| routes.end(it))
-                .max(stop.starts.from),
-        );
-        let time = rng.within(Span::new(stop.starts.from, last_start + stop.length));
-        let count = 1 + rng.below(MOST_REMOVED);
-        let first = calls
-            .partition_point(|it| it.start <= time)
-            .saturating_sub(rng.below(count + 1));
-        let places = first..calls.len().min(first + count);
-        let before = first.checked_sub(1).map_or(0, |it| routes.end(calls[it]));
-        let after = calls
-            .get(places.end)
-            .map_or(FOREVER, |it| routes.stop(it.stop).starts.to + 1);
-        let mut gain = 0.0;
-        self.queue.clear();
-        for call in &calls[places.clone()] {
-            let stop = routes.stop(call.stop);
-            gain -= stop.price;
-            self.queue.extend(
-                routes.network.stops_of[stop.task as usize]
-                    .clone()
-                    .map(|it| (0.0, it)),
-            );
-        }
-        let (own, mut seen) = (self.queue.len(), 0);
-        for (_, &index) in routes.network.windows[route].overlapping(Span::new(before, after)) {
-            let stop = routes.stop(index);
-            if routes.call_of[stop.task as usize].is_none()
-                && stop.starts.to >= before
-                && stop.starts.from + stop.length < after
-            {
-                // Each has the same chance of being among those that are tried.
-                seen += 1;
-                match self.queue.len() - own < MOST_NEWCOMERS {
-                    true => self.queue.push((0.0, index)),
-                    false => self
-                        .queue
-                        .get_mut(own + rng.below(seen))
-                        .into_iter()
-                        .for_each(|it| it.1 = index),
-                }
-            }
-        }
-        routes.work += seen as u64;
-        let typical = self.typical_length;
-        for (urgency, index) in &mut self.queue {
-            let stop = routes.stop(*index);
-            *urgency = stop.price / (stop.length as f64 + typical) * (1.0 - NOISE * rng.unit());
-        }
-        routes.remove(route, places)?;
-        Some((gain, time))
+        let finishes = reorder::attempt(&mut self.routes, &mut self.rng)?;
+        let Some(finish) = finish else {
+            return (self.routes.gain >= least).then_some(());
+        };
+        // A high power has the longest route count most, and yet lets the others make room for its tasks.
+        let cost = |end: Ticks| {
+            (end as f64 / finish as f64).powi(POWER) * finish as f64 / f64::from(POWER)
+        };
+        let saved: f64 = finishes
+            .iter()
+            .map(|&[old, new]| cost(old) - cost(new))
+            .sum();
+        (self.routes.gain > -0.1 && saved >= least).then_some(())
     }
 }
 
