@@ -94,15 +94,7 @@ static cuesim_plan *plan_of(run it) {
   fputs("resource r capacity 100000\nresource r2 capacity 1\nstore s capacity 1 initial 0\n", out);
   for (int task = 0; task < it.tasks; ++task) it.workload->define(out, task);
   fclose(out);
-  cuesim_scenario *scenario;
-  cuesim_planner *planner;
-  cuesim_plan *plan;
-  must(cuesim_scenario_parse(text, &scenario));
-  must(cuesim_planner_create(&planner));
-  must(cuesim_planner_set_effort(planner, 0));
-  must(cuesim_plan_create(scenario, planner, &plan));
-  must(cuesim_planner_free(planner));
-  must(cuesim_scenario_free(scenario));
+  cuesim_plan *plan = greedy_plan(text);
   free(text);
   return plan;
 }

@@ -18,15 +18,7 @@ static cuesim_plan *plan_of(int days) {
     fprintf(out, "task t%d duration 40 min 5\ntask_window t%d %d %d\nflow t%d battery -1\n", time,
             time, time, time + SPACING, time);
   fclose(out);
-  cuesim_scenario *scenario;
-  cuesim_planner *planner;
-  cuesim_plan *plan;
-  must(cuesim_scenario_parse(text, &scenario));
-  must(cuesim_planner_create(&planner));
-  must(cuesim_planner_set_effort(planner, 0));
-  must(cuesim_plan_create(scenario, planner, &plan));
-  must(cuesim_planner_free(planner));
-  must(cuesim_scenario_free(scenario));
+  cuesim_plan *plan = greedy_plan(text);
   free(text);
   return plan;
 }

@@ -11,7 +11,7 @@ use crate::{
         Broken, Run, SECOND, Toy, UNIT, runs_of,
         toy::{Level, PLACES, store_name},
     },
-    trace::{Kind, Trace},
+    trace::{Kind, Record, Trace},
 };
 
 /// What the clock's rounding may make of a level, far from the epoch.
@@ -207,6 +207,11 @@ fn starts_and_ends(timeline: &Timeline, trace: &Trace) {
     let scenario = timeline.scenario();
     let mut seen = vec![Vec::new(); scenario.tasks.len()];
     let mut loads = vec![0.0; scenario.resources.len()];
+    // A task of no length holds nothing as it starts, though it is then extended.
+    let has_grown = |start: Record| {
+        let extension = format!("{} extended", start.label());
+        (trace.records()).any(|it| it.time() == start.time() && it.label().starts_with(&extension))
+    };
     for record in trace.records() {
         let sign = match record.kind() {
             Kind::Start => 1.0,
@@ -225,13 +230,8 @@ fn starts_and_ends(timeline: &Timeline, trace: &Trace) {
         for hold in timeline.requirements(task).filter(|_| lasts) {
             let load = &mut loads[hold.resource.index()];
             *load += sign * hold.demand.to_f64();
-            assert!(
-                *load
-                    <= scenario.resources[hold.resource]
-                        .greatest_capacity()
-                        .to_f64(),
-                "{record}"
-            );
+            let capacity = scenario.resources[hold.resource].greatest_capacity();
+            assert!(*load <= capacity.to_f64() || has_grown(record), "{record}");
         }
     }
     for task in scenario.task_ids() {

@@ -272,7 +272,13 @@ fn play(seed: u64, mut host: Host) -> Vec<String> {
             ),
             None => audit::repair(&plan, &unbroken.plan()),
         }
-        audit::needs_no_repair(&mut unbroken);
+        // A measured level that stays out of range has some leeway, before it is looked at again.
+        let (toy, runs) = (&host.toy, audit::runs(&unbroken));
+        let has_leeway =
+            |it: usize| !toy.stores[it].measurements.is_empty() && !toy.is_in_range(it, &runs);
+        if !(0..toy.stores.len()).any(has_leeway) {
+            audit::needs_no_repair(&mut unbroken);
+        }
         audit::loads(&unbroken);
         match host.below(8) {
             0 => restored = restored.try_clone().unwrap(),
