@@ -50,7 +50,7 @@ pub(super) fn plan(problem: &Problem) -> Schedule<'_> {
     let mut suppliers = Suppliers::of(&schedule);
     for task in order(problem, 0) {
         filler.place(&mut schedule, task, None);
-        if schedule.slot(task).is_none() && problem.flow_effects(task).next().is_some() {
+        if schedule.slot(task).is_none() && problem.has_flows(task) {
             place_with_suppliers(&mut schedule, &mut suppliers, task);
         }
     }

@@ -285,8 +285,8 @@ impl Scale {
 
     /// What each tick short of its declared duration takes off a task's `weight`.
     fn rate(&self, task: &scenario::Task, weight: Worth) -> Worth {
-        let duration = Worth::from(self.time.nearest(task.duration));
-        task.min_duration.map_or(0, |_| weight / duration.max(1))
+        let duration = task.min_duration.map(|_| self.time.nearest(task.duration));
+        duration.map_or(0, |it| weight / Worth::from(it.max(1)))
     }
 
     pub fn reward(&self, task: &scenario::Task) -> Reward {

@@ -139,16 +139,25 @@ impl Problem {
     }
 
     /// What a task earns in a slot.
-    #[inline]
+    #[inline(always)]
     pub fn worth(&self, task: usize, slot: Slot) -> Worth {
         match &self.tasks[task].reward {
-            reward if reward.has_preferences => {
-                self.preferences[slot.mode].worth(self.shortfall(slot), slot.run.to)
-            }
+            reward if reward.has_preferences => self.preferred_worth(slot),
             // Most tasks earn the same in any slot.
             reward if reward.rate == 0 => reward.weight,
             reward => reward.worth(self.shortfall(slot)),
         }
+    }
+
+    #[inline(never)]
+    fn preferred_worth(&self, slot: Slot) -> Worth {
+        self.preferences[slot.mode].worth(self.shortfall(slot), slot.run.to)
+    }
+
+    /// How much less a task earns in a slot than at its best, for a search that prices moves.
+    #[inline(never)]
+    pub fn loss(&self, task: usize, slot: Slot) -> f64 {
+        (self.tasks[task].reward.weight - self.worth(task, slot)) as f64
     }
 
     /// Whether any task has option priorities or a due time, or is a cost.
@@ -168,7 +177,13 @@ impl Problem {
     /// Whether a task changes any store, in any mode.
     #[inline]
     pub fn uses_stores(&self, task: usize) -> bool {
-        !self.changes(task).is_empty() || self.flow_effects(task).next().is_some()
+        !self.changes(task).is_empty() || self.has_flows(task)
+    }
+
+    /// Whether it changes one that flows.
+    #[inline(always)]
+    pub fn has_flows(&self, task: usize) -> bool {
+        self.constraints.flow.may_be_violated() && self.flow_effects(task).next().is_some()
     }
 
     /// What each of a task's modes does to each store that flows.

@@ -47,6 +47,7 @@ impl Opening {
     }
 
     /// The run that earns most, and of those the longest and then the earliest. The task has preferences.
+    #[inline(never)]
     pub fn best(&self, problem: &Problem, task: usize) -> Slot {
         let Self {
             span,
@@ -298,7 +299,7 @@ impl<'a> Room<'a> {
     }
 
     /// The run of a mode that earns most, and of those the longest and then the earliest.
-    #[inline]
+    #[inline(always)]
     pub fn best(self, task: usize, mode: usize, limits: Limits) -> Option<Slot> {
         match self.problem.tasks[task].reward.has_preferences {
             true => self.preferred(task, mode, limits),
@@ -306,6 +307,7 @@ impl<'a> Room<'a> {
         }
     }
 
+    #[inline(never)]
     fn preferred(self, task: usize, mode: usize, limits: Limits) -> Option<Slot> {
         let (problem, mut best) = (self.problem, None::<Slot>);
         let (preference, shape) = (&problem.preferences[mode], &problem.modes[mode]);

@@ -127,9 +127,14 @@ impl<'p> Schedule<'p> {
             .visits(old.mode)
             .is_empty();
         let may_harm = new != old && (is_in_sequence || self.problem.uses_stores(task));
-        self.set(task, Some(if may_harm { old } else { new }));
-        if may_harm {
-            self.set_if_harmless(task, Some(new));
+        let mut excursion = Excursion::NONE;
+        if may_harm && self.problem.constraints.flow.driven().next().is_some() {
+            self.set(task, Some(old));
+            excursion = self.excursion();
+        }
+        self.set(task, Some(new));
+        if may_harm && !self.is_within(excursion) {
+            self.set(task, Some(old));
         }
     }
 

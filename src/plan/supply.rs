@@ -22,7 +22,9 @@ impl Suppliers {
     pub fn of(schedule: &Schedule) -> Self {
         let problem = schedule.problem();
         let mut all = vec![[BTreeSet::new(), BTreeSet::new()]; problem.initial.flow.levels.len()];
-        for task in (0..problem.tasks.len()).filter(|&it| schedule.slot(it).is_none()) {
+        for task in (0..problem.tasks.len())
+            .filter(|&it| problem.has_flows(it) && schedule.slot(it).is_none())
+        {
             for &(store, effect) in problem.flow_effects(task) {
                 for fills in [false, true].into_iter().filter(|&it| effect.moves(it)) {
                     all[store][usize::from(fills)].insert((problem.window_hull(task).from, task));

@@ -173,7 +173,7 @@ impl Survey {
             self.origin(time);
         }
         self.windows(windows);
-        let mut has_changeovers = !(physics.states.is_empty() && physics.tracks.is_empty());
+        let mut has_changeovers = !physics.is_none();
         for option in options {
             let TaskOption {
                 name: _,
@@ -184,7 +184,7 @@ impl Survey {
                 physics,
                 priority: _,
             } = option;
-            has_changeovers |= !(physics.states.is_empty() && physics.tracks.is_empty());
+            has_changeovers |= !physics.is_none();
             self.length(duration.unwrap_or_default());
             self.windows(windows);
         }
@@ -314,6 +314,8 @@ pub(super) struct Surveys {
     pub times: Survey,
     priorities: Survey,
     resources: Vec<Survey>,
+    /// By resource, the greatest.
+    capacities: Vec<Decimal>,
     stores: Vec<Survey>,
     flows: Vec<FlowSurvey>,
 }
@@ -334,6 +336,11 @@ impl Surveys {
             times: Survey::EMPTY,
             priorities: Survey::EMPTY,
             resources: vec![Survey::EMPTY; scenario.resources.len()],
+            capacities: scenario
+                .resources
+                .iter()
+                .map(Resource::greatest_capacity)
+                .collect(),
             stores: vec![Survey::EMPTY; scenario.stores.len()],
             flows: Vec::new(),
         };
@@ -400,7 +407,7 @@ impl Surveys {
         self.times.times_of(scenario, id);
         self.priorities.length(task.priority);
         for requirement in task.all_requirements() {
-            let capacity = scenario.resources[requirement.resource].greatest_capacity();
+            let capacity = self.capacities[requirement.resource.index()];
             let amounts = &mut self.resources[requirement.resource.index()];
             amounts.limit(requirement.demand);
             amounts.length(requirement.demand.min(capacity));

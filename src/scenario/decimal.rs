@@ -194,7 +194,16 @@ impl Decimal {
 
     /// The nearest whole number of steps of 10^-`places`, halves away from zero, if it fits.
     /// `places` is negative for a grid coarser than 1.
+    #[inline]
     pub(crate) fn to_grid(self, places: i32) -> Option<i64> {
+        // Most numbers are small, and lie on the grid.
+        if let (Ok(digits), shift @ 0..=9) = (
+            u32::try_from(self.digits),
+            i32::from(self.exponent) + places,
+        ) {
+            let steps = i64::from(digits) * 10_i64.pow(shift as u32);
+            return Some(if self.negative { -steps } else { steps });
+        }
         self.to_wide_grid(places)?.try_into().ok()
     }
 
@@ -344,6 +353,9 @@ fn split_sign(text: &str) -> (bool, &str) {
 impl Ord for Decimal {
     fn cmp(&self, other: &Self) -> Ordering {
         let (ours, theirs) = (self.signed_digits(), other.signed_digits());
+        if self.exponent == other.exponent {
+            return ours.cmp(&theirs);
+        }
         // Past this shift the larger exponent decides, unless its number is zero.
         let shift = (self.exponent - other.exponent).clamp(-(PRECISION as i16), PRECISION as i16);
         let scale = 10_i128.pow(shift.unsigned_abs().into());

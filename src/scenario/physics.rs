@@ -157,6 +157,11 @@ pub(crate) struct BoxedPhysics(Option<Box<Physics>>);
 impl BoxedPhysics {
     pub(crate) const NONE: Self = Self(None);
 
+    /// If so, it is certainly empty.
+    pub(crate) fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
+
     pub(crate) fn to_mut(&mut self) -> &mut Physics {
         self.0.get_or_insert_default()
     }

@@ -25,7 +25,7 @@ impl Supplies {
                 binds(Clamp::Top).then_some(capacity - least),
             ];
         }
-        for task in 0..problem.tasks.len() {
+        for task in (0..problem.tasks.len()).filter(|&it| problem.has_flows(it)) {
             for (side @ (store, fills), _) in sides(problem, task) {
                 if let Some(supply) = &mut supplies[store][usize::from(!fills)] {
                     *supply = supply.saturating_add(
@@ -39,6 +39,7 @@ impl Supplies {
 
     /// A store that cannot serve a task, even if it serves no other.
     pub fn obstacle(&self, problem: &Problem, task: usize) -> Option<Obstacle> {
+        self.0.first()?;
         let is_short = |&((store, fills), least): &(Side, Volume)| {
             !problem.constraints.flow.is_driven(store)
                 && self.0[store][usize::from(fills)].is_some_and(|it| it < least)

@@ -403,7 +403,9 @@ impl Constraint for Flow {
 
     #[inline]
     fn is_satisfied(&self, state: &Flows) -> bool {
-        self.strict(state).all(|it| state.levels[it].is_in_range()) && self.above_cap(state) == 0.0
+        self.stores.is_empty()
+            || (self.strict(state).all(|it| state.levels[it].is_in_range())
+                && self.above_cap(state) == 0.0)
     }
 
     /// How far out of range the levels go, in typical effects.

@@ -269,7 +269,11 @@ impl Constraint for Sequence {
     }
 
     fn add_task(&mut self, source: Source, task: usize) {
-        for way in source.task(task).ways() {
+        let own = source.task(task);
+        if own.physics.is_none() && own.options.iter().all(|it| it.physics.is_none()) {
+            return (0..own.options.len().max(1)).for_each(|_| self.visits.push([]));
+        }
+        for way in own.ways() {
             let visits = self.visits_of(source, task, way);
             self.visits.push(visits);
         }

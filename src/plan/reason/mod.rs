@@ -7,11 +7,11 @@ mod links;
 mod windows;
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::bound::{Bounds, Obstacle};
 use super::compile::Compiled;
@@ -259,7 +259,11 @@ impl<'a> Reasons<'a> {
 
     /// For a task that has room in this slot.
     fn passed_over(&self, task: usize, slot: Slot) -> String {
-        let runs = self.problem.modes_of(task).filter_map(|mode| {
+        let modes = self
+            .problem
+            .modes_of(task)
+            .filter(|_| self.problem.has_preferences());
+        let runs = modes.filter_map(|mode| {
             let limits = self.schedule.limits(task)?.starting_from(self.now);
             self.schedule.room().best(task, mode, limits)
         });
@@ -275,7 +279,7 @@ impl<'a> Reasons<'a> {
                 "it would cost more than it earns: {cost} more at best, started at {start}"
             );
         }
-        let own = || stores_of(self.problem, task);
+        let own = || stores_of(self.problem, task).into_vec();
         let (stores, joint): (Vec<usize>, _) = match &self.history {
             History::Unknown => (Vec::new(), ""),
             History::Repair => (own(), " or "),
@@ -432,11 +436,14 @@ impl<'a> Reasons<'a> {
 }
 
 /// The stores that a task changes in any mode, rising.
-fn stores_of(problem: &Problem, task: usize) -> Vec<usize> {
-    let stepped = problem.changes(task).iter().map(|it| it.store);
-    Vec::from_iter(BTreeSet::from_iter(
-        stepped.chain(problem.flow_effects(task).map(|it| it.0)),
-    ))
+fn stores_of(problem: &Problem, task: usize) -> SmallVec<[usize; 4]> {
+    let mut stores = SmallVec::from_iter(problem.changes(task).iter().map(|it| it.store));
+    if problem.constraints.flow.may_be_violated() {
+        stores.extend(problem.flow_effects(task).map(|it| it.0));
+        stores.sort_unstable();
+        stores.dedup();
+    }
+    stores
 }
 
 fn shortest(opening: Opening) -> Slot {

@@ -62,11 +62,12 @@ impl<'p> Candidate<'p> {
         self.full_price(task).max(0.0) - self.price(task, self.schedule.slot(task))
     }
 
+    #[inline(always)]
     pub fn price(&self, task: usize, slot: Option<Slot>) -> f64 {
         slot.map_or(0.0, |slot @ Slot { mode, run }| {
             let (Price { full, rate }, problem) = (self.task_prices[task], self.schedule.problem());
             let loss = match problem.has_preferences() {
-                true => (problem.tasks[task].reward.weight - problem.worth(task, slot)) as f64,
+                true => problem.loss(task, slot),
                 false => rate * (problem.modes[mode].longest - run.length()) as f64,
             };
             let late_by = (run.to - self.prices.due).max(0);

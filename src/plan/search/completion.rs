@@ -114,7 +114,7 @@ fn grow(schedule: &mut Schedule, task: usize) {
     };
     schedule.set(task, None);
     let mut limits = schedule.beside_placed(task).touching(old.run);
-    if problem.flow_effects(task).next().is_some() {
+    if problem.has_flows(task) {
         limits = schedule
             .narrow(task, limits, Some(FOREVER))
             .unwrap_or(limits);

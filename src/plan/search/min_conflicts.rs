@@ -371,7 +371,12 @@ impl<'p> MinConflicts<'p> {
 fn add_loss(problem: &Problem, task: usize, slot: Slot, price: f64, curve: &mut Curve) {
     let reward = &problem.tasks[task].reward;
     if !reward.has_preferences {
-        return curve.add(price * (reward.weight - problem.worth(task, slot)) as f64);
+        let is_short = reward.rate != 0 && problem.shortfall(slot) > 0;
+        return curve.add(if is_short {
+            price * problem.loss(task, slot)
+        } else {
+            0.0
+        });
     }
     let preference = &problem.preferences[slot.mode];
     let on_time = preference.due - slot.run.to;

@@ -139,10 +139,13 @@ impl Neighbourhood<'_> {
         for mode in modes {
             let mut left = MOST_OPENINGS;
             self.work += self.problem.windows[mode].len().min(MOST_OPENINGS) as u64;
-            candidate
-                .schedule
-                .room()
-                .openings(task, mode, limits, Extent::Whole, |opening| {
+            candidate.schedule.room().openings(
+                task,
+                mode,
+                limits,
+                Extent::Whole,
+                #[inline(always)]
+                |opening| {
                     let unused = ((opening.span.length() - opening.longest) as f64).min(typical);
                     let slot = if has_preferences {
                         opening.best(problem, task)
@@ -156,7 +159,8 @@ impl Neighbourhood<'_> {
                     }
                     left -= 1;
                     left > 0
-                });
+                },
+            );
         }
         let (_, opening) = best?;
         if has_preferences && self.rng.chance(PREFERRED) {

@@ -190,8 +190,7 @@ impl<'p> Network<'p> {
         let mut stop = Stop {
             starts: Span::ALWAYS,
             length: setup + length + teardown,
-            price: reward.price(mandatory).full
-                - (reward.weight - problem.worth(task, on_time)) as f64,
+            price: reward.price(mandatory).full - problem.loss(task, on_time),
             late: preference.late as f64,
             due: on_time.run.from - setup,
             setup,
