@@ -345,7 +345,7 @@ mod tests {
         .map(text);
         let written = Vec::from_iter(samples.iter().flat_map(|it| it.split_whitespace()));
         // Defaults, and statements that only stand for others.
-        let unwritten = ["time", "false", "include", "each"];
+        let unwritten = ["time", "false", "include", "each", "option_priority"];
 
         let manual = include_str!("../../docs/scenario-format.md");
         let tables = manual.split("| Statement |").skip(1);

@@ -9,6 +9,7 @@
 
 use std::cmp::Reverse;
 
+use super::costs;
 use super::nogoods::Nogoods;
 use super::objective::Worth;
 use super::problem::Problem;
@@ -55,7 +56,7 @@ pub(super) fn plan(problem: &Problem) -> Schedule<'_> {
         }
     }
     supply::keep_in_range(&mut schedule);
-    supply::drop_losses(&mut schedule);
+    costs::economise(&mut schedule);
     schedule
 }
 

@@ -76,6 +76,14 @@ impl<T> Index<usize> for Lists<T> {
     }
 }
 
+/// The distinct indices, rising.
+pub(super) fn distinct(indices: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut indices = Vec::from_iter(indices);
+    indices.sort_unstable();
+    indices.dedup();
+    indices
+}
+
 #[test]
 fn lists_grow_without_disturbing_each_other() {
     let (mut lists, mut expected) = (Lists::default(), Vec::<Vec<usize>>::new());

@@ -7,6 +7,7 @@ mod bound;
 mod check;
 mod compile;
 mod constraint;
+mod costs;
 mod draft;
 mod file;
 mod finished;

@@ -163,7 +163,7 @@ impl Summary {
             makespan: time.decimal(finish),
             value_bound: compiled.scale.value(most_worth),
             makespan_bound: complete.then(|| time.decimal(bounds.finish())),
-            gap: (high - low).max(0) as f64 / high.abs().max(low.abs()).max(1) as f64,
+            gap: ((high - low).max(0) as f64 / high.abs().max(low.abs()).max(1) as f64).min(1.0),
             optimal: bounds.are_met_by(score),
             resources: resource_use(compiled.source(scenario), schedule),
             grid_step: time.decimal(1),

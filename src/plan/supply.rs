@@ -1,5 +1,5 @@
 //! Tasks that are placed for a store's sake and not for their own: brings in those that a store that
-//! flows needs, and drops those that cost something and that nothing needs.
+//! flows needs.
 
 use std::collections::BTreeSet;
 
@@ -178,25 +178,4 @@ fn in_time(
     let near = limits_in_time.starting_from(time - length.saturating_mul(8).min(time.max(0)));
     (latest(near).or_else(|| latest(limits_in_time)))
         .or_else(|| room.longest(task, mode, limits, length))
-}
-
-/// Takes out each task that is worth less than nothing, unless another task or a store needs it.
-pub(super) fn drop_losses(schedule: &mut Schedule) {
-    let problem = schedule.problem();
-    let is_a_loss = |schedule: &Schedule, task| {
-        schedule
-            .slot(task)
-            .is_some_and(|it| problem.is_a_loss(task, it))
-    };
-    if !problem.has_preferences() || !(0..problem.tasks.len()).any(|it| is_a_loss(schedule, it)) {
-        return;
-    }
-    for task in problem.order().into_iter().rev() {
-        let mut successors = problem.successors(task).iter();
-        if is_a_loss(schedule, task)
-            && !successors.any(|it| it.is_required && schedule.slot(it.task).is_some())
-        {
-            schedule.set_if_harmless(task, None);
-        }
-    }
 }

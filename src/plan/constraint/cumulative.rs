@@ -5,9 +5,9 @@ mod penalty;
 
 use std::collections::BTreeMap;
 
-use super::interface::{Attempt, Boundary, Constraint, Cut, distinct};
+use super::interface::{Attempt, Boundary, Constraint, Cut};
 use crate::plan::grid::Grid;
-use crate::plan::lists::Lists;
+use crate::plan::lists::{Lists, distinct};
 use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::{NAMED, Source, common};
 use crate::plan::time::{Amount, FOREVER, Intervals, Profile, Span, Step, Stretch, Ticks};

@@ -5,11 +5,11 @@
 
 mod penalty;
 
-use super::interface::{Attempt, Boundary, Constraint, Cut, distinct};
+use super::interface::{Attempt, Boundary, Constraint, Cut};
 use super::reservoir::Reservoir;
 use super::shifts::{Shift, Shifts};
 use crate::plan::grid::FlowGrid;
-use crate::plan::lists::Lists;
+use crate::plan::lists::{Lists, distinct};
 use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
 use crate::plan::time::{Effect, FOREVER, FlowLevel, Span, Stray, Stretch, Ticks};
@@ -17,6 +17,11 @@ use crate::scenario::{self, Edge, StoreFlow, Way};
 
 /// Excursions that differ by less than this share are the same but for rounding.
 const ROUNDING: f64 = 1e-9;
+
+/// Whether one excursion is less than another, and not just by rounding.
+pub(in crate::plan) fn is_below(area: f64, other: f64) -> bool {
+    area < other * (1.0 - ROUNDING)
+}
 
 /// What the rule knows of one store.
 #[derive(Clone, Copy, Debug, Default)]
@@ -133,7 +138,7 @@ impl Flow {
     pub fn is_below_cap(&self, state: &Flows) -> bool {
         state
             .tolerance
-            .is_some_and(|cap| cap > 0.0 && self.excursion(state, || 0) < cap * (1.0 - ROUNDING))
+            .is_some_and(|cap| cap > 0.0 && is_below(self.excursion(state, || 0), cap))
     }
 
     /// By how much the excursion exceeds a cap that is above zero.

@@ -129,11 +129,3 @@ pub(in crate::plan) struct Cut<'a> {
     /// The mode that each of the subproblem's stands for.
     pub modes: &'a [usize],
 }
-
-/// The distinct indices, rising. An index's place among them is its number in a subproblem.
-pub(super) fn distinct(indices: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut indices: Vec<usize> = indices.collect();
-    indices.sort_unstable();
-    indices.dedup();
-    indices
-}

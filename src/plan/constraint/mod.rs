@@ -15,6 +15,7 @@ mod temporal;
 
 pub(super) use all::{AnyViolation, Constraints, States, Weights};
 pub(super) use cumulative::Need;
+pub(super) use flow::is_below;
 pub(super) use interface::{Attempt, Boundary, Constraint, Cut, Zone};
 pub(super) use penalty::{Penalty, Scale};
 pub(super) use reservoir::{Breach, Change, Reservoir};

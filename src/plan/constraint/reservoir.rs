@@ -4,9 +4,9 @@
 
 mod penalty;
 
-use super::interface::{Attempt, Boundary, Constraint, Cut, Zone, distinct};
+use super::interface::{Attempt, Boundary, Constraint, Cut, Zone};
 use super::shifts::{Shift, Shifts};
-use crate::plan::lists::Lists;
+use crate::plan::lists::{Lists, distinct};
 use crate::plan::slot::{Limits, Slot, Slots, SoftRules};
 use crate::plan::source::Source;
 use crate::plan::time::{Amount, Band, DAWN, FOREVER, Level, Span, Step, Stretch, Ticks};

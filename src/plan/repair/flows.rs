@@ -11,7 +11,9 @@ use foldhash::HashSet;
 
 use super::right_shift::Repair;
 use super::stores::{Postponements, displace};
-use super::{Precision, distinct, enforce};
+use super::{Precision, enforce};
+use crate::plan::constraint::is_below;
+use crate::plan::lists::distinct;
 use crate::plan::objective::Worth;
 use crate::plan::schedule::Schedule;
 use crate::plan::slot::{Limits, Slot, SoftRules};
@@ -21,9 +23,6 @@ use crate::scenario::Clamp;
 /// For a measured level, a task is put off or cut by at least its length divided by this. A host that
 /// is always a little worse than the plan then needs a repair only now and then.
 const LEAST_SHARE: Ticks = 32;
-
-/// Areas that differ by less than this share are the same but for rounding.
-const ROUNDING: f64 = 1e-9;
 
 /// An instant, and whether its changes have been made.
 type Moment = (Ticks, bool);
@@ -127,7 +126,7 @@ fn pushers(
     let shifts = repair.schedule.states().flow.shifts();
     let shifts =
         (shifts.up_to(store, stray.overflows, until)).take_while(|it| it.time >= repair.now);
-    let tasks = distinct(shifts.map(|it| it.task).collect()).into_iter();
+    let tasks = distinct(shifts.map(|it| it.task)).into_iter();
     let movable = tasks.filter(|&it| repair.intended[it].is_some());
     let slots = movable.filter_map(|task| Some((task, repair.schedule.slot(task)?)));
     slots.filter(|it| (it.1.run.to, true) > from).collect()
@@ -393,8 +392,4 @@ impl<'r, 'a, 'p> Relief<'r, 'a, 'p> {
             }
         }
     }
-}
-
-fn is_below(area: f64, other: f64) -> bool {
-    area < other * (1.0 - ROUNDING)
 }

@@ -103,9 +103,3 @@ fn enforce(repair: &mut Repair, precision: Precision) -> Vec<Correction> {
         (corrections.into_iter()).for_each(|it| it.undo(repair.schedule));
     }
 }
-
-pub(super) fn distinct(mut tasks: Vec<usize>) -> Vec<usize> {
-    tasks.sort_unstable();
-    tasks.dedup();
-    tasks
-}

@@ -11,9 +11,10 @@ use super::trajectory::Measurement;
 use crate::plan::constraint::Breach;
 use crate::plan::greedy::{self, Filler};
 use crate::plan::grid::trusted;
+use crate::plan::lists::distinct;
 use crate::plan::outcome::{Outcome, Placement};
 use crate::plan::reason::{History, Reasons};
-use crate::plan::repair::{Precision, distinct};
+use crate::plan::repair::Precision;
 use crate::plan::schedule::Schedule;
 use crate::plan::time::{Span, Step, Stray};
 use crate::scenario::{Decimal, ResourceId, Scenario, StoreId, TaskId, Window};
@@ -236,7 +237,7 @@ impl LivePlan {
         if !tasks.is_empty() {
             *filler = Filler::default();
         }
-        let wanted = distinct(wanted.iter().map(|it| it.index()).collect());
+        let wanted = distinct(wanted.iter().map(|it| it.index()));
         if !wanted.is_empty() {
             let placed = run.with_schedule(|compiled, schedule| {
                 let had_place =

@@ -7,6 +7,7 @@ use super::retiming;
 use super::workers::Workers;
 use crate::plan::bound::Bounds;
 use crate::plan::constraint::Constraint;
+use crate::plan::costs;
 use crate::plan::greedy;
 use crate::plan::nogoods::Nogoods;
 use crate::plan::problem::Problem;
@@ -36,7 +37,7 @@ impl Completion {
         let problem = schedule.problem();
         supply::keep_in_range(schedule);
         retiming::lessen_excursion(schedule);
-        supply::drop_losses(schedule);
+        costs::drop_losses(schedule);
         // Placed tasks grow first: the search left that room for them, and not for newcomers.
         if self.has_elastic {
             self.order.iter().for_each(|&task| grow(schedule, task));

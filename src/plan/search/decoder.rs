@@ -7,6 +7,7 @@ use super::construction::waits_to_be_needed;
 use super::insertion::Inserter;
 use super::workers::Workers;
 use crate::plan::constraint::Constraint;
+use crate::plan::costs;
 use crate::plan::objective::Score;
 use crate::plan::problem::Problem;
 use crate::plan::room::Extent;
@@ -75,7 +76,7 @@ impl Decoder for SerialDecoder<'_> {
             }
         }
         supply::keep_in_range(schedule);
-        supply::drop_losses(schedule);
+        costs::drop_losses(schedule);
         if list.len() <= MOST_PUSHED {
             let finish = schedule.finish();
             inserter.work += list.len() as u64 + 6 * schedule.tally().placed as u64;

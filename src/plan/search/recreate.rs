@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::neighbourhood::{Neighbourhood, Turn};
+use crate::plan::costs;
 use crate::plan::room::{Extent, Opening};
 use crate::plan::slot::{Limits, Slot};
 use crate::plan::time::{FOREVER, Span};
@@ -178,12 +179,42 @@ impl Neighbourhood<'_> {
         })
     }
 
+    /// Has an elastic task that is a cost run for just as long as its stores need.
+    #[cold]
+    fn fit_to_need(&mut self, task: usize, old: Slot) {
+        let schedule = &mut self.candidate.schedule;
+        let mut slot = old;
+        if !schedule.is_feasible() {
+            schedule.set(task, None);
+            let limits = schedule.beside_placed(task).touching(old.run);
+            slot = schedule
+                .room()
+                .longest(task, old.mode, limits, FOREVER)
+                .unwrap_or(old);
+            schedule.set(task, Some(slot));
+        }
+        let (is_enough, excursion) = (schedule.is_feasible(), schedule.excursion());
+        schedule.set(task, None);
+        let new = if is_enough {
+            costs::trimmed(schedule, task, slot, excursion)
+        } else {
+            old
+        };
+        schedule.set(task, Some(old));
+        self.candidate.set(task, Some(new));
+        self.work += 2 + u64::from(is_enough) * 2 * u64::from(slot.run.length().max(1).ilog2());
+    }
+
     /// Lets elastic tasks take the room beside them.
     fn regrow(&mut self) {
         while let Some(task) = self.growers.pop() {
             let Some(slot) = self.slot(task) else {
                 continue;
             };
+            if costs::costs_by_the_tick(&self.candidate.schedule, task, slot) {
+                self.fit_to_need(task, slot);
+                continue;
+            }
             if slot.run.length() == self.problem.modes[slot.mode].longest {
                 continue;
             }

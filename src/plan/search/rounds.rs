@@ -19,6 +19,7 @@ use super::workers::Workers;
 use super::{construction, decoder, ejection, metropolis};
 use crate::plan::bound::Bounds;
 use crate::plan::constraint::Constraint;
+use crate::plan::costs;
 use crate::plan::objective::{Excursion, Score};
 use crate::plan::schedule::Schedule;
 
@@ -132,6 +133,7 @@ fn best_of(plans: Vec<Schedule>) -> Option<Schedule> {
 /// Takes the easy gains that a random search may have left. `None` if time ran out.
 fn polished<'p>(mut plan: Schedule<'p>, context: &Context) -> Option<Schedule<'p>> {
     decoder::close_gaps(&mut plan);
+    costs::economise(&mut plan);
     context.completion.complete(&mut plan, context.workers)?;
     Some(plan)
 }

@@ -132,3 +132,30 @@ fn beside_a_store_flow_any_store_may_be_flagged_and_is_then_mended() {
         .plan(pinned.scenario().clone());
     assert_eq!(plan.unwrap().summary().out_of_range, []);
 }
+
+#[test]
+fn an_elastic_cost_runs_only_for_as_long_as_its_store_needs() {
+    let generator = "horizon 10h\n objective tasks\n store cell capacity 200 initial 50
+        store_flow cell -10/h 0 10h\n task run duration 3h min 15min\n task_priority run -36\n flow run cell 60/h";
+    assert_eq!(with_effort(0, generator).summary().value, -10.0);
+    let heater = "horizon 100\n store heat capacity 100\n task warm duration 50 min 1\n task_priority warm -1
+        flow warm heat 1\n task use duration 1\n task_mandatory use true\n change use heat -10 at start";
+    assert_eq!(with_effort(6, heater).summary().value, -9.0);
+}
+
+#[test]
+fn a_supplier_takes_the_cheapest_option_that_is_in_time() {
+    let mut text =
+        "objective tasks\n store bus capacity 9\n task charge duration 5\n task_priority charge -1
+        flow charge bus 1\n task leave duration 1\n pin leave 60\n change leave bus -5 at start\n"
+            .to_owned();
+    for (place, price) in [3, 2, 4, 1].into_iter().enumerate() {
+        text += &format!("option charge o{place} priority {price}\n");
+        text += &format!(
+            "option_window charge o{place} {} {}\n",
+            20 * place,
+            20 * place + 20
+        );
+    }
+    assert_eq!(with_effort(0, &text).summary().value, 1.0 - 2.0);
+}

@@ -35,7 +35,7 @@ const fn statement(
     }
 }
 
-pub(super) static STATEMENTS: [Statement; 36] = [
+pub(super) static STATEMENTS: [Statement; 37] = [
     statement("task", Stage::Definitions, Reader::task),
     statement("task_window", Stage::Details, Reader::task_window),
     statement("task_priority", Stage::Details, Reader::task_priority),
@@ -79,6 +79,7 @@ pub(super) static STATEMENTS: [Statement; 36] = [
         Reader::resource_capacity,
     ),
     statement("transition", Stage::Details, Reader::transition),
+    statement("option_priority", Stage::Details, Reader::option_priority),
     statement("motion", Stage::Details, Reader::motion),
 ];
 
@@ -359,6 +360,12 @@ impl Reader {
         self.once("task_priority", Some(task), words)?;
         let priority = words.number("priority")?;
         words.blame(self.scenario.set_priority(task, priority))
+    }
+
+    fn option_priority(&mut self, words: &mut Words) -> Result {
+        let (task, option) = self.find_option(words)?;
+        let priority = words.number("priority")?;
+        words.blame(self.scenario.set_option_priority(task, option, priority))
     }
 
     fn task_due(&mut self, words: &mut Words) -> Result {

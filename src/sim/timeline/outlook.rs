@@ -151,7 +151,7 @@ impl Outlook {
                 (next.before).has(level + stages[last].rate * (next.time - now))
             }
             (None, Some(first)) => first.after.has(level + first.change),
-            (_, None) => true,
+            (last, None) => last.is_none_or(|it| stages[it].after.has(level)),
         }
     }
 }

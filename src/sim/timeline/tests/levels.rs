@@ -218,3 +218,31 @@ fn table_has_the_corners_of_the_level_and_its_measurements() {
 ";
     assert_eq!(simulation.table_text(Table::Levels), table);
 }
+
+#[test]
+fn level_out_of_range_after_the_last_change_is_warned_of_once() {
+    for level in [3.0, 140.0] {
+        let mut simulation = measured(
+            "store cell capacity 100 initial 50 floor 20\n task a duration 100",
+            5.0,
+            level,
+        );
+        simulation.advance_to(6.0).unwrap();
+        simulation.set_store_level(STORE, level, "").unwrap();
+        assert_eq!(warnings(&simulation).len(), 1, "at {level}");
+    }
+}
+
+#[test]
+fn amended_tariff_moves_a_task_at_the_next_replan() {
+    let simulation = begin(
+        "task a duration 5\n task_mandatory a true\n task_priority a -1\n option a day priority 2
+        option_window a day 10 20\n option a night\n option_window a night 30 40",
+    );
+    simulation.amend("option_priority a night 3", "").unwrap();
+    simulation.replan(&crate::plan::Planner::default()).unwrap();
+    assert_eq!(
+        simulation.plan().placement(TaskId(0)).unwrap().start,
+        10.into()
+    );
+}
