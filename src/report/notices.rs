@@ -43,6 +43,7 @@ const WORDINGS: [(Kind, Subject, &str); 17] = [
     (Kind::Warning, Subject::Task, " dropped"),
     (Kind::Warning, Subject::Task, " deferred"),
     (Kind::Warning, Subject::Task, " overruns *"),
+    (Kind::Warning, Subject::Store, " is outside *"),
     (
         Kind::Warning,
         Subject::Store,

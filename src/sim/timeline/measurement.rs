@@ -8,7 +8,7 @@ use super::{
 use crate::{
     event::Time,
     plan::revise::{Measurement, Overflow, Quantity, Usage, trajectory},
-    scenario::{Decimal, Edge, StoreId, TaskId},
+    scenario::{Decimal, Edge, Store, StoreId, TaskId},
     sim::State,
     trace::{Kind, Number, Trace},
 };
@@ -53,6 +53,7 @@ impl State {
         let gauge = self.timeline.gauge(store, self.engine.now());
         let foreseen = gauge.outlook.take().map(|it| it.breaches);
         gauge.rebase();
+        let is_a_surprise = foreseen.as_ref().is_none_or(|it| it.is_empty());
         let mut known = self.overflows();
         known.retain(|it| it.store != store);
         let foreseen = foreseen.iter().flat_map(|it| it.iter());
@@ -61,7 +62,32 @@ impl State {
         self.begin_disturbance(Cause::Measure(store), cause);
         let name = &self.timeline.scenario.stores[store].name;
         let why = because(&format!("{name} was measured at {}", Number(level)), cause);
-        self.repair(Vec::new(), &why, &known)
+        self.repair(Vec::new(), &why, &known)?;
+        if is_a_surprise {
+            self.warn_if_out_of_range(store, &why);
+        }
+        Ok(())
+    }
+
+    /// For a measured level that is out of range now. If it goes further out, a repair has said so.
+    fn warn_if_out_of_range(&mut self, id: StoreId, why: &str) {
+        let now = self.engine.now();
+        self.timeline.look_ahead(id, now);
+        let present = self.timeline.present_for_planning(now);
+        let outlook = self.timeline.gauge(id, now).outlook.as_ref();
+        let is_out = outlook
+            .and_then(|it| it.breaches.first())
+            .is_some_and(|&it| it <= present);
+        if is_out && self.overflows().iter().all(|it| it.store != id) {
+            let Store {
+                name,
+                floor,
+                capacity,
+                ..
+            } = &self.timeline.scenario.stores[id];
+            let label = format!("{name} is outside {floor} to {capacity}: {why}");
+            self.record(Kind::Warning, &label, (id.index() + 1) as f64);
+        }
     }
 }
 
