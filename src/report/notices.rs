@@ -27,7 +27,7 @@ enum Subject {
 
 /// How the engine's labels go on after the name, up to any cause. `@` is a time on the clock, and
 /// `*` is any text.
-const WORDINGS: [(Kind, Subject, &str); 17] = [
+const WORDINGS: [(Kind, Subject, &str); 18] = [
     (Kind::State, Subject::Task, " moved to run from @ to @"),
     (Kind::State, Subject::Task, " placed to run from @ to @"),
     (Kind::State, Subject::Task, " extended to @"),
