@@ -31,7 +31,7 @@ static void each_table_has_the_clock_and_the_date(void) {
   check_table(engine, CUESIM_TABLE_TASKS, "\nb,waiting,,,106,111,108,113,r,,2027-03-01 06:00:06,");
   check_table(engine, CUESIM_TABLE_CHANGES, "\n1,101,b,moved,extend,a,slow,,,106,111,108,113,,2027");
   check_table(engine, CUESIM_TABLE_LOADS, "\n113,r,0,1,2027-03-01 06:00:13\n");
-  check_table(engine, CUESIM_TABLE_LEVELS, "\n113,s,2,9,2027-03-01 06:00:13\n");
+  check_table(engine, CUESIM_TABLE_LEVELS, "\n113,s,2,9,0,0,,2027-03-01 06:00:13\n");
   CHECK_OK(cuesim_engine_free(engine));
 }
 

@@ -20,7 +20,7 @@ program table_tests
   call engine%export_table(CUESIM_TABLE_CHANGES, "changes.csv")
   call expect_contains(file_text("changes.csv"), "1,1,a,extended,extend,a,slow,,,0,6,0,6.5,")
   call engine%export_table(CUESIM_TABLE_LEVELS, "levels.csv")
-  call expect_contains(file_text("levels.csv"), "6.5,s,2,9,2027-03-01 06:00:06.500")
+  call expect_contains(file_text("levels.csv"), "6.5,s,2,9,0,0,,2027-03-01 06:00:06.500")
   call engine%export_table(CUESIM_TABLE_TASKS, "tasks.txt", stat=stat, errmsg=message)
   call expect_failure(stat, message, CUESIM_ERROR_ARGUMENT, "must end in .csv")
 

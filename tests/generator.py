@@ -15,8 +15,8 @@ STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-fsyntax-only"]
 
 # A function of each shape.
 NEW_FUNCTIONS = """
-/** Adds a flow (1) or not (0). The rest is for C. */
-cuesim_status cuesim_scenario_add_flow(cuesim_scenario *scenario, const char *name,
+/** Adds a leak (1) or not (0). The rest is for C. */
+cuesim_status cuesim_scenario_add_leak(cuesim_scenario *scenario, const char *name,
                                        const double *rates, int64_t count, int32_t on, int32_t *id);
 cuesim_status cuesim_scenario_find_flow(const cuesim_scenario *scenario, const char *name,
                                         int32_t *out);
@@ -34,7 +34,7 @@ cuesim_status cuesim_engine_run_ahead(cuesim_engine *engine, cuesim_outcome *out
 """
 # Their rows, each under the function whose subject it joins.
 NEW_ROWS = {
-    "scenario_add_store": 'Row("scenario_add_flow", flags=["on"]),',
+    "scenario_add_store": 'Row("scenario_add_leak", flags=["on"]),',
     "scenario_find_store": 'Row("scenario_find_flow"), Row("scenario_flow_text"),',
     "plan_save": 'Row("plan_samples"), Row("plan_range"),',
     "random_gamma": 'Row("random_coin"),',
@@ -55,8 +55,8 @@ subroutine host(scenario, plan, engine, stream)
   real(dp), allocatable :: times(:)
   integer(int64), allocatable :: levels(:)
   integer(int32) :: id
-  call scenario%add_flow("sun", rates=[1.0_dp], on=.true., id=id)
-  call scenario%add_flow("shade", [1.0_dp], .false._int64)
+  call scenario%add_leak("sun", rates=[1.0_dp], on=.true., id=id)
+  call scenario%add_leak("shade", [1.0_dp], .false._int64)
   print *, scenario%find_flow("sun") + 1, scenario%flow_text(text="sun")//"."
   call plan%samples(id, times, levels)
   span = plan%range()
@@ -70,7 +70,7 @@ end subroutine host
 CPP_HOST = """
 #include <cuesim.hpp>
 double host(cuesim::Scenario& scenario, const cuesim::Plan& plan, cuesim::Engine& engine) {
-  const std::int32_t id = scenario.add_flow("sun", {1.0}, true);
+  const std::int32_t id = scenario.add_leak("sun", {1.0}, true);
   const std::optional<std::int32_t> found = scenario.find_flow(scenario.flow_text("sun"));
   cuesim::Samples samples = plan.samples(found.value_or(id));
   const cuesim::FlowRange range = plan.range();
@@ -125,7 +125,7 @@ def plain_functions_become_methods(copy: Path) -> None:
     run(["gfortran", "-std=f2008", *STRICT, *modules, "host.f90"], copy)
     run(["c++", "-std=c++17", *STRICT, "-Wshadow", "-Iinclude", "-Ibindings/cpp", "host.cpp"], copy)
     methods = (copy / "bindings/cpp/cuesim/generated/scenario_build.inc").read_text("utf-8")
-    expect("/// Adds a flow or not.\n" in methods, "a method lacks its function's first sentence")
+    expect("/// Adds a leak or not.\n" in methods, "a method lacks its function's first sentence")
 
 
 def unwrapped_function_is_refused(copy: Path) -> None:
