@@ -64,15 +64,16 @@ impl<'p> Candidate<'p> {
 
     #[inline(always)]
     pub fn price(&self, task: usize, slot: Option<Slot>) -> f64 {
-        slot.map_or(0.0, |slot @ Slot { mode, run }| {
-            let (Price { full, rate }, problem) = (self.task_prices[task], self.schedule.problem());
-            let loss = match problem.has_preferences() {
-                true => problem.loss(task, slot),
-                false => rate * (problem.modes[mode].longest - run.length()) as f64,
-            };
-            let late_by = (run.to - self.prices.due).max(0);
-            full - self.rents[mode] - loss - self.prices.lateness * late_by as f64
-        })
+        let Some(slot @ Slot { mode, run }) = slot else {
+            return 0.0;
+        };
+        let (Price { full, rate }, problem) = (self.task_prices[task], self.schedule.problem());
+        let loss = match problem.has_preferences() {
+            true => problem.loss(task, slot),
+            false => rate * (problem.modes[mode].longest - run.length()) as f64,
+        };
+        let late_by = (run.to - self.prices.due).max(0);
+        full - self.rents[mode] - loss - self.prices.lateness * late_by as f64
     }
 
     /// Gives a task a slot or none, unchecked, and returns the one that it had.

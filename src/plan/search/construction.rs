@@ -78,9 +78,10 @@ pub(super) fn construct<'p>(problem: &'p Problem, context: &Context) -> Option<V
 
 /// Whether a task is a cost, or earns nothing and is there for its successors. It had best come in with
 /// what needs it.
+#[inline]
 pub(super) fn waits_to_be_needed(problem: &Problem, task: usize) -> bool {
     let reward = &problem.tasks[task].reward;
-    let is_needed = problem.successors(task).iter().any(|link| link.is_required);
+    let is_needed = || problem.successors(task).iter().any(|link| link.is_required);
     !reward.mandatory
-        && (reward.weight < 0 || (reward.weight == 0 && is_needed && !problem.uses_stores(task)))
+        && (reward.weight < 0 || (reward.weight == 0 && is_needed() && !problem.uses_stores(task)))
 }

@@ -6,6 +6,7 @@
 mod doubts;
 mod physics;
 mod positions;
+mod settings;
 mod statements;
 mod states;
 

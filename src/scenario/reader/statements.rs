@@ -5,8 +5,8 @@ use crate::scenario::error::shown;
 use crate::scenario::time::Instant;
 use crate::scenario::words::{Origin, Word, Words, is_keyword};
 use crate::scenario::{
-    Clamp, Date, Decimal, DecimalError, Edge, Link, Objective, OptionId, Requirement, ResourceId,
-    Scenario, StoreId, TaskId, Timing, Value,
+    Clamp, Decimal, DecimalError, Edge, Link, OptionId, Requirement, ResourceId, Scenario, StoreId,
+    TaskId, Timing, Value,
 };
 
 pub(super) struct Statement {
@@ -84,28 +84,6 @@ pub(super) static STATEMENTS: [Statement; 37] = [
 ];
 
 impl Reader {
-    fn name(&mut self, words: &mut Words) -> Result {
-        self.once("scenario", None, words)?;
-        let name = words.phrase();
-        words.blame(self.scenario.set_name(&name))
-    }
-
-    fn epoch(&mut self, words: &mut Words) -> Result {
-        self.once("epoch", None, words)?;
-        let first = words.word("epoch")?;
-        let (epoch, date) = match Date::is_meant_by(&first.text) {
-            true => (Decimal::ZERO, Some(first)),
-            false => (first.duration("epoch")?, words.next()?),
-        };
-        if let Some(word) = date {
-            let date = word.date("date");
-            // A stand-in keeps every other date from being blamed too.
-            self.scenario.date = Some(*date.as_ref().unwrap_or(&Date::STAND_IN));
-            date?;
-        }
-        words.blame(self.scenario.set_epoch(epoch))
-    }
-
     pub(super) fn instant(&mut self, field: &str, word: &Word) -> Result<Instant> {
         let instant = word.instant(field, self.scenario.date)?;
         if let Some(epoch) = self.scenario.date {
@@ -115,13 +93,17 @@ impl Reader {
     }
 
     /// The next word as a time from the epoch, or `None` for infinity.
-    fn limit(&mut self, field: &'static str, words: &mut Words) -> Result<Option<Instant>> {
+    pub(super) fn limit(
+        &mut self,
+        field: &'static str,
+        words: &mut Words,
+    ) -> Result<Option<Instant>> {
         let word = words.word(field)?;
         (word.finite().map(|it| self.instant(field, it))).transpose()
     }
 
     /// An instant that no date may put before the epoch.
-    fn not_before_epoch(&mut self, field: &str, word: &Word) -> Result<Decimal> {
+    pub(super) fn not_before_epoch(&mut self, field: &str, word: &Word) -> Result<Decimal> {
         match self.instant(field, word)? {
             Instant {
                 seconds,
@@ -151,61 +133,6 @@ impl Reader {
             Some(end) if end <= Decimal::ZERO => Ok(None),
             end => Ok(Some((start.seconds.max(Decimal::ZERO), end))),
         }
-    }
-
-    fn time_limit(&mut self, words: &mut Words) -> Result {
-        self.once("time_limit", None, words)?;
-        let epoch = self.scenario.epoch;
-        let absolute = |it: Instant| {
-            if it.is_date {
-                epoch.plus(it.seconds)
-            } else {
-                it.seconds
-            }
-        };
-        let limit = self.limit("time_limit", words)?.map(absolute);
-        words.blame(self.scenario.set_time_limit(limit))
-    }
-
-    fn time_step(&mut self, words: &mut Words) -> Result {
-        self.once("time_step", None, words)?;
-        let step = words.word("time_step")?.duration("time_step")?;
-        words.blame(self.scenario.set_time_step(step))
-    }
-
-    fn horizon(&mut self, words: &mut Words) -> Result {
-        self.once("horizon", None, words)?;
-        // A stand-in keeps every endless flow from being blamed too, if this line is faulty.
-        self.scenario.horizon.get_or_insert_default();
-        let word = words.word("horizon")?;
-        let horizon = word.finite().map(|it| self.not_before_epoch("horizon", it));
-        words.blame(self.scenario.set_horizon(horizon.transpose()?))
-    }
-
-    fn event_limit(&mut self, words: &mut Words) -> Result {
-        self.once("event_limit", None, words)?;
-        let word = words.word("event_limit")?;
-        let count = |limit: Decimal| {
-            limit.to_count().ok_or_else(|| {
-                word.fault(format!(
-                    "event_limit must be a whole number from 0 to {}",
-                    i64::MAX
-                ))
-            })
-        };
-        let limit = word
-            .finite()
-            .map(|it| count(it.number("event_limit")?))
-            .transpose()?;
-        words.blame(self.scenario.set_event_limit(limit))
-    }
-
-    fn objective(&mut self, words: &mut Words) -> Result {
-        self.once("objective", None, words)?;
-        let which = words.keyword(&["time", "tasks"])?;
-        self.scenario
-            .set_objective([Objective::Time, Objective::Tasks][which]);
-        Ok(())
     }
 
     /// Runs a definition. If it fails, `stand_in` defines the name anyway where it can, so that

@@ -3,20 +3,20 @@
 //! Time, priorities, and each resource and store have a grid of their own: the coarsest that holds
 //! their numbers, and at most 1 unless those are huge. On it, no sum that planning forms overflows.
 
+mod flow;
+
 use super::grid::{FlowGrid, Grid, Grids, TRUSTED_DIGITS};
 use crate::scenario::{
-    Capacity, Change, Decimal, Due, Flow, Link, Per, Pin, Rate, Requirement, Resource, Scenario,
-    Store, StoreFlow, StoreId, Task, TaskId, TaskOption, Timing, Window, Windows,
+    Capacity, Change, Decimal, Due, Flow, Link, Pin, Requirement, Resource, Scenario, Store,
+    StoreFlow, StoreId, Task, TaskId, TaskOption, Timing, Window, Windows,
 };
+use flow::FlowSurvey;
 
 /// Any one number, and any total of lengths, has at most this many digits on its grid.
 const DIGITS: i32 = 18;
 
 /// Planning stays below this: the farthest number, plus the total of lengths.
 pub(super) const FARTHEST: i64 = 2 * 10_i64.pow(DIGITS as u32);
-
-/// A level on a flow grid has at most this many digits, before its steps are cut into parts.
-const LEVEL_DIGITS: i32 = 30;
 
 /// Where things move, and there is no time step, time has at least this many places.
 const TRAVEL_PLACES: i32 = 3;
@@ -266,48 +266,6 @@ impl Survey {
     }
 }
 
-/// What has to be known of a store to choose its flow grid.
-#[derive(Clone, Copy, Debug)]
-struct FlowSurvey {
-    is_needed: bool,
-    is_driven: bool,
-    /// Of what each rate comes to in a day.
-    rates: Survey,
-    per: Per,
-    /// The digits before the point of the capacity.
-    capacity: i32,
-}
-
-impl FlowSurvey {
-    fn rate(&mut self, Rate { amount, per }: Rate) {
-        self.is_needed = true;
-        self.per = self.per.max(per);
-        let in_a_day = Decimal::from(Per::Day.seconds() / per.seconds());
-        self.rates.longest = self
-            .rates
-            .longest
-            .max(amount.magnitude() + in_a_day.magnitude());
-        self.rates.lengths += 1;
-    }
-
-    /// The finest on which nothing overflows, so that a measured level seldom needs another.
-    fn grid(&self, amounts: &Survey, time: Grid) -> Option<FlowGrid> {
-        self.is_needed.then(|| {
-            let shorter = Decimal::from(Per::Day.seconds() / self.per.seconds()).magnitude() - 1;
-            // A capacity that is vastly above all the other numbers acts like none.
-            let largest = (DIGITS - amounts.room()).max(self.capacity.min(DIGITS));
-            let rate_places =
-                (self.rates.room() + shorter).min(LEVEL_DIGITS - largest - time.places);
-            FlowGrid {
-                rate_places,
-                level_places: rate_places + time.places,
-                per: self.per,
-                is_driven: self.is_driven,
-            }
-        })
-    }
-}
-
 /// A survey for each grid of a scenario.
 #[derive(Clone, Debug)]
 pub(super) struct Surveys {
@@ -373,19 +331,13 @@ impl Surveys {
                 capacity,
                 initial,
                 floor,
-                clamp,
+                clamp: _,
                 ref flows,
             } = *store;
             amounts.limit(capacity);
             amounts.origin(initial);
             amounts.origin(floor);
-            let mut survey = FlowSurvey {
-                is_needed: clamp.is_some() || !floor.is_zero(),
-                is_driven: !flows.is_empty(),
-                rates: Survey::EMPTY,
-                per: Per::Second,
-                capacity: capacity.magnitude(),
-            };
+            let mut survey = FlowSurvey::of(store);
             for &StoreFlow { rate, span } in flows {
                 survey.rate(rate);
                 surveys.times.closed_span(Window {
