@@ -92,6 +92,7 @@ pub mod scenario;
 pub mod sim;
 mod snapshot;
 mod spreadsheet;
+pub mod statistics;
 pub mod tables;
 #[cfg(test)]
 mod testing;

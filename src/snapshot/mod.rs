@@ -9,9 +9,11 @@
 
 mod parts;
 mod sections;
+mod statistics;
 mod version_1;
 
 pub(crate) use parts::*;
+pub(crate) use statistics::*;
 
 /// All that a checkpoint holds, but the host's own block.
 #[derive(Debug)]
