@@ -205,7 +205,46 @@ static void bad_arguments_are_refused_by_name(void) {
   CHECK_OK(cuesim_study_free(NULL));
 }
 
+/* Records the time at which it began, plus its design point, plus a draw. */
+static int32_t shifted(cuesim_study *study, int64_t number, cuesim_engine *engine, void *user) {
+  (void)user;
+  int32_t point;
+  int64_t draw;
+  double now;
+  CHECK_OK(cuesim_study_point_of(study, number, &point));
+  CHECK_OK(cuesim_engine_now(engine, &now));
+  CHECK_OK(cuesim_random_integer(engine, CUESIM_DEFAULT_STREAM, 0, 99, 1, &draw));
+  CHECK_FAILS(cuesim_study_record(study, number, "block", 1), CUESIM_ERROR_ARGUMENT, "heading");
+  return cuesim_study_record(study, number, "y", now + point + (double)draw);
+}
+
+static void branches_differ_between_blocks_and_not_within_them(void) {
+  cuesim_study *study = new_study(1, 10);
+  cuesim_engine *warm;
+  cuesim_estimate y;
+  int64_t ran;
+  CHECK_OK(cuesim_engine_create(NULL, 1, &warm));
+  CHECK_OK(cuesim_engine_advance_to(warm, 1000, NULL));
+  CHECK_OK(cuesim_study_add_point(study, "low", NULL, NULL));
+  CHECK_OK(cuesim_study_add_point(study, "high", NULL, NULL));
+  CHECK_OK(cuesim_study_branch_from(study, warm));
+  for (int64_t expected = 20; expected >= 0; expected -= 20) {
+    CHECK_OK(cuesim_study_run(study, 3, shifted, NULL, NULL));
+    CHECK_OK(cuesim_study_last_run_count(study, &ran));
+    CHECK_INT(ran, expected);
+  }
+  CHECK_OK(cuesim_study_estimate_at(study, "y", 1, 0.95, &y));
+  CHECK(y.count == 10 && y.minimum > 1000 && y.deviation > 10);
+  CHECK_OK(cuesim_study_difference(study, "y", 2, 1, 0.95, &y));
+  CHECK(y.count == 10 && y.low == 1 && y.high == 1);
+  CHECK_FAILS(cuesim_study_estimate(study, "y", 0.95, &y), CUESIM_ERROR_STATE, "2 design points");
+  CHECK_FAILS(cuesim_study_branch_from(study, warm), CUESIM_ERROR_STATE, "has begun");
+  CHECK_OK(cuesim_engine_free(warm));
+  CHECK_OK(cuesim_study_free(study));
+}
+
 int main(void) {
+  RUN(branches_differ_between_blocks_and_not_within_them);
   RUN(threads_change_nothing_even_under_the_hosts_rounding);
   RUN(failures_are_named_and_the_rest_are_kept);
   RUN(estimate_is_students);

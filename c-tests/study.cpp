@@ -58,7 +58,26 @@ static void progress_or_a_model_cancels() {
   CHECK_INT(cancelled.counts().succeeded, 0);
 }
 
+static void design_points_branch_with_common_random_numbers() {
+  cuesim::Engine warm;
+  warm.advance_to(100);
+  Study study(5);
+  const auto low = study.add_point("low"), high = study.add_point("high");
+  study.branch_from(warm);
+  study.run([](Replication& it) {
+    CHECK_INT(it.number, 2 * (it.block() - 1) + it.point());
+    it.record("y", it.engine.now() * it.point() + it.engine.random().binomial(9, 0.5));
+  });
+  CHECK(study.last_run_count() == 10 && study.point_count() == 2);
+  CHECK(study.point_name(study.point_of(4)) == "high" && study.block_of(4) == 2);
+  CHECK(study.estimate_at("y", low).deviation > 0);
+  CHECK_DOUBLE(study.difference("y", high, low).high, 100);
+  study.write_report("study.html");
+  CHECK(contains(file_text("study.html"), "Paired differences from low"));
+}
+
 int main() {
+  RUN(design_points_branch_with_common_random_numbers);
   RUN(results_are_the_same_however_the_work_is_shared);
   RUN(the_first_exception_comes_out_and_the_other_results_stay);
   RUN(progress_or_a_model_cancels);

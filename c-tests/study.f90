@@ -29,6 +29,11 @@ contains
     call replication%engine%free()
   end subroutine run_flaky
 
+  recursive subroutine shifted(replication)
+    type(cuesim_replication), intent(inout) :: replication
+    call replication%record("y", replication%engine%now()*replication%point() + replication%block())
+  end subroutine shifted
+
   logical function before_half(finished, total)
     integer(int64), intent(in) :: finished, total
     before_half = finished < total/2
@@ -49,6 +54,7 @@ program study_tests
   call results_are_the_same_however_the_work_is_shared()
   call a_failure_leaves_the_other_results()
   call progress_or_the_host_cancels()
+  call design_points_branch_and_are_compared()
   call study%free()
   call plan%free()
   call scenario%free()
@@ -110,4 +116,26 @@ contains
     totals = study%counts()
     call expect_equal(totals%succeeded, 0, "none of them")
   end subroutine progress_or_the_host_cancels
+
+  subroutine design_points_branch_and_are_compared()
+    type(cuesim_engine) :: warm
+    type(cuesim_estimate) :: y
+    integer(int32) :: high
+    call begin()
+    call study%add_point("low")
+    call study%add_point("high", id=high)
+    call warm%create()
+    call warm%advance_to(100.0_dp)
+    call study%branch_from(warm)
+    call warm%free()
+    call study%run(shifted, threads=2_int32)
+    call expect_equal(study%last_run_count(), 40, "both points ran")
+    call expect_equal(study%point_name(study%point_count()), "high", "the last point")
+    y = study%estimate_at("y", high)
+    call expect(y%minimum == 201 .and. y%maximum == 220, "the blocks of one point")
+    y = study%difference("y", high, baseline=1_int32)
+    call expect(y%low == 100 .and. y%high == 100, "the paired interval")
+    call study%write_report("study.html")
+    call expect_contains(file_text("study.html"), "Paired differences from low")
+  end subroutine design_points_branch_and_are_compared
 end program study_tests

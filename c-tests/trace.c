@@ -215,7 +215,35 @@ static void full_disk_gives_a_status_and_loses_nothing(void) {
   CHECK_OK(cuesim_engine_free(streaming));
 }
 
+static void distribution_of_extreme_values_and_times_springs_no_trap(void) {
+  const double values[] = {DBL_MAX, -DBL_MAX, 0, 5e-324, 7}, times[] = {0, 5e-324, 1, 1e150, 1e299};
+  cuesim_engine *engine = new_engine();
+  cuesim_batch_estimate estimate;
+  double median, bins[2];
+  int64_t length;
+  CHECK_OK(cuesim_trace_set_recording(engine, 0));
+  CHECK_OK(cuesim_trace_track(engine, "x"));
+  for (int i = 0; i < 5; i++) {
+    CHECK_OK(cuesim_engine_advance_to(engine, times[i], NULL));
+    CHECK_OK(cuesim_trace_observe(engine, "x", values[i]));
+    CHECK_OK(cuesim_trace_observe(engine, "y", values[i]));
+  }
+  CHECK_OK(cuesim_engine_advance_to(engine, 1e300, NULL));
+  CHECK_OK(cuesim_trace_quantile(engine, "x", 0.5, CUESIM_WEIGHT_TIME, &median));
+  CHECK_DOUBLE(median, 7);
+  CHECK_OK(cuesim_trace_histogram(engine, "x", &median, 1, CUESIM_WEIGHT_COUNT, bins, 2, &length));
+  CHECK(length == 2 && bins[0] == 3 && bins[1] == 2);
+  CHECK_OK(cuesim_trace_batch_means(engine, "x", CUESIM_WEIGHT_COUNT, 5, 0.99, &estimate));
+  CHECK(isfinite(estimate.mean) && estimate.high > 1e308);
+  CHECK_FAILS(cuesim_trace_batch_means(engine, "x", CUESIM_WEIGHT_COUNT, 6, 0.99, &estimate),
+              CUESIM_ERROR_STATE, "to fill 6 batches");
+  CHECK_FAILS(cuesim_trace_quantile(engine, "y", 0.5, 0, &median), CUESIM_ERROR_STATE, "track");
+  CHECK_FAILS(cuesim_trace_quantile(engine, "z", 0.5, 0, &median), CUESIM_ERROR_NOT_FOUND, "\"z\"");
+  CHECK_OK(cuesim_engine_free(engine));
+}
+
 int main(void) {
+  RUN(distribution_of_extreme_values_and_times_springs_no_trap);
   RUN(records_come_back_as_columns_in_either_order);
   RUN(bad_calls_say_why_and_record_nothing);
   RUN(summary_counts_what_is_not_kept);

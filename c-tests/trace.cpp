@@ -84,6 +84,14 @@ static void draws_are_those_of_the_c_api() {
   CHECK_DRAWS(double, weibull, 0.5, 2);
   CHECK_DRAWS(double, triangular, 0.5, 2, 7);
   CHECK_DRAWS(std::int64_t, poisson, 7);
+  CHECK_DRAWS(double, beta, 0.5, 2);
+  CHECK_DRAWS(double, pert, 0.5, 2, 7);
+  CHECK_DRAWS(double, pareto, 0.5, 2);
+  CHECK_DRAWS(std::int64_t, binomial, 70, 0.5);
+  CHECK_DRAWS(std::int64_t, geometric, 0.1);
+  const double between = stream.empirical({4, 3});
+  CHECK(3 < between && between < 4);
+  engine.reseed(3);
   std::int64_t choices[2] = {};
   stream.choice({0, 0, 1}, choices, 2);
   CHECK(stream.choice({0, 1, 0}) == 1 && choices[0] == 2 && choices[1] == 2);
@@ -91,7 +99,22 @@ static void draws_are_those_of_the_c_api() {
   CHECK_THROWS(stream.exponential(-1), CUESIM_ERROR_ARGUMENT, "mean");
 }
 
+static void a_tracked_label_needs_no_records() {
+  Engine engine;
+  engine.set_recording(false);
+  engine.track("n");
+  for (int n = 1; n <= 40; ++n) {
+    engine.observe("n", n);
+    engine.advance_by(n);
+  }
+  CHECK(engine.quantile("n", 0.5) == 20 && engine.quantile("n", 0.5, CUESIM_WEIGHT_TIME) == 29);
+  CHECK((engine.histogram("n", {3, 40}) == std::vector<double>{2, 37, 1}));
+  const auto means = engine.batch_means("n");
+  CHECK(means.low < 20.5 && 20.5 < means.high && means.correlated);
+}
+
 int main() {
+  RUN(a_tracked_label_needs_no_records);
   RUN(records_come_back_as_columns);
   RUN(filters_drop_records_but_not_summaries);
   RUN(a_stream_holds_what_an_export_does);

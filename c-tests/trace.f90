@@ -13,6 +13,7 @@ program trace_tests
   call records_come_back_as_columns()
   call filters_drop_records()
   call summaries_skip_the_warm_up()
+  call a_tracked_label_needs_no_records()
   call a_stream_holds_what_an_export_does()
   call a_detached_stream_gets_no_more()
   call engine%free()
@@ -87,4 +88,18 @@ contains
     call expect_equal(file_text("detached.csv"), file_text("before.csv"), "the file")
     call expect_equal(engine%record_count(), 4, "the records")
   end subroutine a_detached_stream_gets_no_more
+
+  subroutine a_tracked_label_needs_no_records()
+    type(cuesim_batch_estimate) :: means
+    call begin()
+    call engine%track("kelvin")
+    call engine%set_recording(.false.)
+    call engine%observe("kelvin", 300.0_dp)
+    call engine%advance_to(40.0_dp)
+    call expect(engine%quantile("kelvin", 0.5_dp) == 280, "the median by count")
+    call expect_equal(engine%histogram("kelvin", [290.0_dp], CUESIM_WEIGHT_TIME), &
+                      [10.0_dp, 30.0_dp], "the time on each side")
+    means = engine%batch_means("kelvin", CUESIM_WEIGHT_TIME, confidence=0.9_dp)
+    call expect(abs(means%mean - 295) < 1e-9_dp .and. means%correlated == 1, "the batch means")
+  end subroutine a_tracked_label_needs_no_records
 end program trace_tests

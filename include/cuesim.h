@@ -253,6 +253,12 @@
 /** Records by time. Those of one instant keep their order. */
 #define CUESIM_ORDER_TIME 1
 
+/** Each value counts once, as suits a customer's wait. */
+#define CUESIM_WEIGHT_COUNT 0
+
+/** Each value counts for as long as it held, and the last until now, as suits a queue's length. */
+#define CUESIM_WEIGHT_TIME 1
+
 /**
  * Each task's outcome, its option and times as first planned and as they now stand, its resources
  * and its attributes.
@@ -548,6 +554,22 @@ typedef struct cuesim_summary {
   double last;
   int64_t reserved[4];
 } cuesim_summary;
+
+/** A long run's mean, with an interval from the means of its consecutive batches. */
+typedef struct cuesim_batch_estimate {
+  double mean;
+  /** The ends of the mean's confidence interval, by Student's t. */
+  double low;
+  double high;
+  /** The correlation of each batch's mean with the next one's. */
+  double correlation;
+  /**
+   * 1 if von Neumann's test, at the 5% level, finds the batches to be correlated, else 0. The
+   * interval is then too narrow: run for longer, or take fewer batches.
+   */
+  int64_t correlated;
+  int64_t reserved[4];
+} cuesim_batch_estimate;
 
 /**
  * Runs one replication on a new engine, gives its results to `cuesim_study_record`, and returns 0.
@@ -1722,6 +1744,9 @@ cuesim_status cuesim_queue_usage(const cuesim_engine *engine, int32_t queue, cue
  */
 cuesim_status cuesim_random_stream(cuesim_engine *engine, const char *name, int32_t *out);
 
+/** Begins every stream afresh, as in a new engine with this seed. The streams keep their ids. */
+cuesim_status cuesim_engine_reseed(cuesim_engine *engine, int64_t seed);
+
 /** Uniform from `low` up to but not including `high`. */
 cuesim_status cuesim_random_uniform(cuesim_engine *engine, int32_t stream, double low, double high,
                                     int64_t count, double *values);
@@ -1768,6 +1793,34 @@ cuesim_status cuesim_random_poisson(cuesim_engine *engine, int32_t stream, doubl
  */
 cuesim_status cuesim_random_choice(cuesim_engine *engine, int32_t stream, const double *weights,
                                    int64_t options, int64_t count, int64_t *values);
+
+/** Beta, from 0 to 1, whose mean is `a` / (`a` + `b`). */
+cuesim_status cuesim_random_beta(cuesim_engine *engine, int32_t stream, double a, double b,
+                                 int64_t count, double *values);
+
+/** PERT: a beta from `low` to `high`, whose mean is (`low` + 4 * `mode` + `high`) / 6. */
+cuesim_status cuesim_random_pert(cuesim_engine *engine, int32_t stream, double low, double mode,
+                                 double high, int64_t count, double *values);
+
+/** Pareto: the chance of exceeding x is (`scale` / x)^`shape`, from `scale` up. */
+cuesim_status cuesim_random_pareto(cuesim_engine *engine, int32_t stream, double shape,
+                                   double scale, int64_t count, double *values);
+
+/** How many of so many trials succeed, each with this probability. */
+cuesim_status cuesim_random_binomial(cuesim_engine *engine, int32_t stream, int64_t trials,
+                                     double probability, int64_t count, int64_t *values);
+
+/** The number of the first trial to succeed, from 1. The probability may be from 1e-12 to 1. */
+cuesim_status cuesim_random_geometric(cuesim_engine *engine, int32_t stream, double probability,
+                                      int64_t count, int64_t *values);
+
+/**
+ * Values from the least of some observations to the greatest, with each gap between neighbours as
+ * likely as any other. The observations may come in any order. Each call checks and sorts them.
+ */
+cuesim_status cuesim_random_empirical(cuesim_engine *engine, int32_t stream,
+                                      const double *observations, int64_t size, int64_t count,
+                                      double *values);
 
 /** Records a measurement at the present time. NaN and infinity are refused. */
 cuesim_status cuesim_trace_observe(cuesim_engine *engine, const char *label, double value);
@@ -1855,6 +1908,39 @@ cuesim_status cuesim_trace_set_warm_up(cuesim_engine *engine, double time);
 /** Summarises a label's observations and states, whether or not their records were kept. */
 cuesim_status cuesim_trace_summary(const cuesim_engine *engine, const char *label,
                                    cuesim_summary *out);
+
+/**
+ * Keeps a label's quantiles, histograms and batch means in bounded memory, whatever becomes of its
+ * records. Without this they need every record, and give `CUESIM_ERROR_STATE` if any was dropped.
+ * So does this call, if the label already has values after the warm-up.
+ */
+cuesim_status cuesim_trace_track(cuesim_engine *engine, const char *label);
+
+/**
+ * A quantile of a label's values after the warm-up, to within 0.1%: a `probability` of 0.5 gives
+ * the median. `weighting` is a `CUESIM_WEIGHT_*`. With no values it is 0, but a label that is
+ * neither tracked nor recorded gives `CUESIM_ERROR_NOT_FOUND`.
+ */
+cuesim_status cuesim_trace_quantile(const cuesim_engine *engine, const char *label,
+                                    double probability, int32_t weighting, double *out);
+
+/**
+ * How many of a label's values, or how much time, lay below the first edge, from each edge up to
+ * the next, and from the last on. `weighting` is a `CUESIM_WEIGHT_*`. The edges must rise, and
+ * there is one more bin than edges. A value within 0.1% below an edge may count as being at it.
+ */
+cuesim_status cuesim_trace_histogram(const cuesim_engine *engine, const char *label,
+                                     const double *edges, int64_t size, int32_t weighting,
+                                     double *bins, int64_t capacity, int64_t *length);
+
+/**
+ * A label's mean after the warm-up, with an interval from so many `batches` of one long run.
+ * `weighting` is a `CUESIM_WEIGHT_*`. There can be from 2 to 100 batches. A run that is too short
+ * to fill them gives `CUESIM_ERROR_STATE`.
+ */
+cuesim_status cuesim_trace_batch_means(const cuesim_engine *engine, const char *label,
+                                       int32_t weighting, int32_t batches, double confidence,
+                                       cuesim_batch_estimate *out);
 
 /**
  * Writes all that decides the engine's future, its trace so far and the host's data. The file is
@@ -1987,7 +2073,8 @@ cuesim_status cuesim_study_discard(cuesim_study *study, int64_t replication);
 
 /**
  * Sets a result of a replication that is running. The last value given for a name stands. NaN and
- * infinity are refused, and so are the table's own headings: replication, status and failure.
+ * infinity are refused, and so are the table's own headings: replication, status and failure, and
+ * with several design points also point and block.
  */
 cuesim_status cuesim_study_record(cuesim_study *study, int64_t replication, const char *name,
                                   double value);
@@ -1995,11 +2082,17 @@ cuesim_status cuesim_study_record(cuesim_study *study, int64_t replication, cons
 /** How far a study has come. This and the calls below may be made while it runs. */
 cuesim_status cuesim_study_counts(const cuesim_study *study, cuesim_study_totals *out);
 
+/** How many replications the latest run gave to its model: 0 if all had finished before. */
+cuesim_status cuesim_study_last_run_count(const cuesim_study *study, int64_t *out);
+
 /** The name of a result. Ids count from 1, in the order of the names' bytes. */
 cuesim_status cuesim_study_result_name(const cuesim_study *study, int32_t id, char *buffer,
                                        int64_t capacity, int64_t *length);
 
-/** A result's mean, with an interval at a `confidence` such as 0.95. */
+/**
+ * A result's mean, with an interval at a `confidence` such as 0.95. A study of several design
+ * points gives `CUESIM_ERROR_STATE`: see `cuesim_study_estimate_at`.
+ */
 cuesim_status cuesim_study_estimate(const cuesim_study *study, const char *name, double confidence,
                                     cuesim_estimate *out);
 
@@ -2029,6 +2122,14 @@ cuesim_status cuesim_study_failure(const cuesim_study *study, int64_t replicatio
 cuesim_status cuesim_study_export(const cuesim_study *study, const char *path);
 
 /**
+ * Writes the study so far as one `.html` page, with intervals at a `confidence` such as 0.95. It
+ * has each result's means and histograms, its paired differences from the first design point, and
+ * the failures. A failure to write leaves any old file as it was.
+ */
+cuesim_status cuesim_study_write_report(const cuesim_study *study, const char *path,
+                                        double confidence);
+
+/**
  * The finished replications as bytes, for `cuesim_study_merge` in this program or another, with
  * this version of the library or any later one.
  */
@@ -2037,10 +2138,54 @@ cuesim_status cuesim_study_pack(const cuesim_study *study, void *bytes, int64_t 
 
 /**
  * Takes in the replications that another study packed. Those that have begun here stay as they
- * are. A study of another plan, seed or size, or bytes in a later version's format, give
+ * are. A study of another plan, seed, size or design, or bytes in a later version's format, give
  * `CUESIM_ERROR_FORMAT`.
  */
 cuesim_status cuesim_study_merge(cuesim_study *study, const void *bytes, int64_t size);
+
+/**
+ * Adds a design point, on a plan of its own if one is given, and gives its id, from 1. `plan` and
+ * `id` may be NULL. Once a replication has begun, this gives `CUESIM_ERROR_STATE`.
+ *
+ * Each point has as many replications as the study was made with. They are numbered round the
+ * points in turn. Each round is a block, whose replications have the same random streams.
+ */
+cuesim_status cuesim_study_add_point(cuesim_study *study, const char *name, const cuesim_plan *plan,
+                                     int32_t *id);
+
+/** How many design points there are: 1 if none was added. */
+cuesim_status cuesim_study_point_count(const cuesim_study *study, int32_t *out);
+
+/** The name of a design point: empty if none was added. */
+cuesim_status cuesim_study_point_name(const cuesim_study *study, int32_t point, char *buffer,
+                                      int64_t capacity, int64_t *length);
+
+/** A replication's design point, from 1. */
+cuesim_status cuesim_study_point_of(const cuesim_study *study, int64_t replication, int32_t *out);
+
+/** A replication's block, from 1: those of one block have the same random streams. */
+cuesim_status cuesim_study_block_of(const cuesim_study *study, int64_t replication, int64_t *out);
+
+/** A result's mean at one design point, with an interval at a `confidence` such as 0.95. */
+cuesim_status cuesim_study_estimate_at(const cuesim_study *study, const char *name, int32_t point,
+                                       double confidence, cuesim_estimate *out);
+
+/**
+ * A result at `point` less that at `baseline`, with a paired interval over the blocks in which
+ * both have it. If there is no such block, this gives `CUESIM_ERROR_NOT_FOUND`.
+ */
+cuesim_status cuesim_study_difference(const cuesim_study *study, const char *name, int32_t point,
+                                      int32_t baseline, double confidence, cuesim_estimate *out);
+
+/**
+ * Makes every replication go on from a checkpoint of this engine, reseeded, in place of the
+ * study's plan. It has the random streams that it would have had anyway, no handlers, and a trace
+ * that is not streamed. The engine is unchanged, and may be freed.
+ *
+ * This fails where `cuesim_checkpoint_pack` would. It gives `CUESIM_ERROR_STATE` once a
+ * replication has begun, or if a design point has a plan of its own.
+ */
+cuesim_status cuesim_study_branch_from(cuesim_study *study, const cuesim_engine *engine);
 
 #ifdef __cplusplus
 }  // extern "C"

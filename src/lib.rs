@@ -61,7 +61,7 @@
 //! ```
 //!
 //! A run leaves a [`trace`] and [`tables`], draws from seeded [`random`] streams, and can be repeated
-//! on many threads as an [`experiment`].
+//! on many threads as an [`experiment`]. One long run gives [`statistics`] of its own.
 //!
 //! # Order
 //!

@@ -148,6 +148,7 @@ contains
   include "generated/trace.inc"
   include "facade/log.inc"
   include "generated/log.inc"
+  include "generated/random.inc"
   include "facade/random.inc"
   include "generated/stream.inc"
   include "facade/study.inc"

@@ -80,6 +80,8 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_RECORD_WARNING = 5_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ORDER_INSERTION = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ORDER_TIME = 1_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_WEIGHT_COUNT = 0_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_WEIGHT_TIME = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TABLE_TASKS = 1_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TABLE_CHANGES = 2_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TABLE_LOADS = 3_c_int32_t
@@ -243,6 +245,15 @@ module cuesim_types
     real(c_double) :: last = 0
     integer(c_int64_t) :: reserved(4) = 0
   end type cuesim_summary
+
+  type, bind(c) :: cuesim_batch_estimate
+    real(c_double) :: mean = 0
+    real(c_double) :: low = 0
+    real(c_double) :: high = 0
+    real(c_double) :: correlation = 0
+    integer(c_int64_t) :: correlated = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type cuesim_batch_estimate
 
   type, bind(c) :: cuesim_study_totals
     integer(c_int64_t) :: replications = 0
@@ -2231,6 +2242,14 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_random_stream
     end function cuesim_random_stream
 
+    function cuesim_engine_reseed(engine, seed) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: seed
+      integer(c_int32_t) :: cuesim_engine_reseed
+    end function cuesim_engine_reseed
+
     function cuesim_random_uniform(engine, stream, low, high, count, values) bind(c)
       import
       implicit none
@@ -2361,6 +2380,78 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_random_choice
     end function cuesim_random_choice
 
+    function cuesim_random_beta(engine, stream, a, b, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: a
+      real(c_double), value :: b
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_beta
+    end function cuesim_random_beta
+
+    function cuesim_random_pert(engine, stream, low, mode, high, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: low
+      real(c_double), value :: mode
+      real(c_double), value :: high
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_pert
+    end function cuesim_random_pert
+
+    function cuesim_random_pareto(engine, stream, shape, scale, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: shape
+      real(c_double), value :: scale
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_pareto
+    end function cuesim_random_pareto
+
+    function cuesim_random_binomial(engine, stream, trials, probability, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      integer(c_int64_t), value :: trials
+      real(c_double), value :: probability
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_binomial
+    end function cuesim_random_binomial
+
+    function cuesim_random_geometric(engine, stream, probability, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), value :: probability
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_geometric
+    end function cuesim_random_geometric
+
+    function cuesim_random_empirical(engine, stream, observations, size, count, values) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: stream
+      real(c_double), intent(in) :: observations(*)
+      integer(c_int64_t), value :: size
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t) :: cuesim_random_empirical
+    end function cuesim_random_empirical
+
     function cuesim_trace_observe(engine, label, value) bind(c)
       import
       implicit none
@@ -2488,6 +2579,52 @@ module cuesim_c
       type(cuesim_summary), intent(inout) :: out
       integer(c_int32_t) :: cuesim_trace_summary
     end function cuesim_trace_summary
+
+    function cuesim_trace_track(engine, label) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: label(*)
+      integer(c_int32_t) :: cuesim_trace_track
+    end function cuesim_trace_track
+
+    function cuesim_trace_quantile(engine, label, probability, weighting, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: label(*)
+      real(c_double), value :: probability
+      integer(c_int32_t), value :: weighting
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_trace_quantile
+    end function cuesim_trace_quantile
+
+    function cuesim_trace_histogram(engine, label, edges, size, weighting, bins, capacity, length) &
+        bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: label(*)
+      real(c_double), intent(in) :: edges(*)
+      integer(c_int64_t), value :: size
+      integer(c_int32_t), value :: weighting
+      real(c_double), intent(inout) :: bins(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_trace_histogram
+    end function cuesim_trace_histogram
+
+    function cuesim_trace_batch_means(engine, label, weighting, batches, confidence, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: label(*)
+      integer(c_int32_t), value :: weighting
+      integer(c_int32_t), value :: batches
+      real(c_double), value :: confidence
+      type(cuesim_batch_estimate), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_trace_batch_means
+    end function cuesim_trace_batch_means
 
     function cuesim_checkpoint_save(engine, path) bind(c)
       import
@@ -2666,6 +2803,14 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_study_counts
     end function cuesim_study_counts
 
+    function cuesim_study_last_run_count(study, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_last_run_count
+    end function cuesim_study_last_run_count
+
     function cuesim_study_result_name(study, id, buffer, capacity, length) bind(c)
       import
       implicit none
@@ -2728,6 +2873,15 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_study_export
     end function cuesim_study_export
 
+    function cuesim_study_write_report(study, path, confidence) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in) :: path(*)
+      real(c_double), value :: confidence
+      integer(c_int32_t) :: cuesim_study_write_report
+    end function cuesim_study_write_report
+
     function cuesim_study_pack(study, bytes, capacity, length) bind(c)
       import
       implicit none
@@ -2746,5 +2900,83 @@ module cuesim_c
       integer(c_int64_t), value :: size
       integer(c_int32_t) :: cuesim_study_merge
     end function cuesim_study_merge
+
+    function cuesim_study_add_point(study, name, plan, id) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in) :: name(*)
+      type(c_ptr), value :: plan
+      integer(c_int32_t), intent(inout) :: id
+      integer(c_int32_t) :: cuesim_study_add_point
+    end function cuesim_study_add_point
+
+    function cuesim_study_point_count(study, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_point_count
+    end function cuesim_study_point_count
+
+    function cuesim_study_point_name(study, point, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int32_t), value :: point
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_study_point_name
+    end function cuesim_study_point_name
+
+    function cuesim_study_point_of(study, replication, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), value :: replication
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_point_of
+    end function cuesim_study_point_of
+
+    function cuesim_study_block_of(study, replication, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      integer(c_int64_t), value :: replication
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_block_of
+    end function cuesim_study_block_of
+
+    function cuesim_study_estimate_at(study, name, point, confidence, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), value :: point
+      real(c_double), value :: confidence
+      type(cuesim_estimate), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_estimate_at
+    end function cuesim_study_estimate_at
+
+    function cuesim_study_difference(study, name, point, baseline, confidence, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), value :: point
+      integer(c_int32_t), value :: baseline
+      real(c_double), value :: confidence
+      type(cuesim_estimate), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_study_difference
+    end function cuesim_study_difference
+
+    function cuesim_study_branch_from(study, engine) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: study
+      type(c_ptr), value :: engine
+      integer(c_int32_t) :: cuesim_study_branch_from
+    end function cuesim_study_branch_from
   end interface
 end module cuesim_c

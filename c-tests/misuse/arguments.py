@@ -95,14 +95,15 @@ WRONG_CONDITIONS = [
 RULES: dict[str, Values] = {
     **{rf"{kind}_free {kind}\* \w+": handle(kind).but(OK, "NULL") for kind in HANDLES},
     r"(plan_create|plan_mend|engine_replan) planner\* \w+": handle("planner").but(OK, "NULL"),
-    r"(\w+_create|planner_set_start) plan\* \w+": handle("plan").but(OK, "NULL"),
+    r"(\w+_create|planner_set_start|study_add_point) plan\* \w+": handle("plan").but(OK, "NULL"),
+    r"study_(add_point|branch_from) study\* study": Values("unrun_study", handle("study").others),
     r"\w+ engine\* snapshot": Values("snapshot", handle("engine").others),
     **{rf"\w+ {kind}\* \w+": handle(kind) for kind in HANDLES},
     # Text.
     r"scenario_(load|save) char\* path": path("world.scn"),
     r"plan_\w+ char\* path": path("plan.csv"),
     r"checkpoint_\w+ char\* path": path("world.checkpoint"),
-    r"report_write char\* path": path("report.html"),
+    r"(report_write|study_write_report) char\* path": path("report.html"),
     r"\w+ char\* path": path("table.csv"),
     r"(scenario_parse|task_add|engine_amend) char\* text": text("task new duration 1"),
     r"\w+ char\* date": text("2027-03-01T06:00").but(ARGUMENT, '"03/01/2027 06:00"', '""'),
@@ -119,6 +120,9 @@ RULES: dict[str, Values] = {
     ),
     r"\w+ double\* weights": refusing(
         "&(double){1}", "NULL", *(f"&(double){{{x}}}" for x in ["NAN", "INFINITY", "-1", "0"])
+    ),
+    r"\w+ double\* (edges|observations)": refusing(
+        "&(double){1}", "NULL", "&(double){NAN}", "&(double){INFINITY}"
     ),
     r"scenario_add_position double\* coordinates": refusing(
         "(double[]){1, 2, 3, 4}", "NULL", "&(double){NAN}", "&(double){1e200}"
@@ -159,6 +163,10 @@ RULES: dict[str, Values] = {
     r"\w+ int64_t (process|units|bytes)": LONG_ID,
     r"trace_read int64_t (skip|count)": size("1").but(ARGUMENT, "INT64_MAX"),
     r"\w+ int64_t (count|events|rounds|options|size)": size("1"),
+    r"\w+ int64_t trials": size("1").but(OK, "0", "INT64_MAX"),
+    r"\w+ int32_t (point|baseline)": ID,
+    r"\w+ int32_t weighting": choice("CUESIM_WEIGHT_TIME"),
+    r"\w+ int32_t batches": choice("2").but(ARGUMENT, "1"),
     r"(task_drop|plan_reason) int32_t task": Values("2", ID.others),
     r"\w+ int32_t after": Values("2", ID.others),
     r"\w+ int32_t (task|resource|store|component|pool|queue|before|label|id|level)": ID,

@@ -6,6 +6,7 @@
 Handles live, freed;
 Packed packed_engine, packed_study;
 cuesim_engine *snapshot;
+cuesim_study *unrun_study;
 int64_t pending_event;
 
 int32_t idle_handler(cuesim_engine *e, const cuesim_event *event, void *user) { return 0; }
@@ -137,6 +138,7 @@ static void build_engine(cuesim_engine *engine) {
   CHECK_OK(cuesim_engine_set_event_limit(engine, 50));
   CHECK_OK(cuesim_emit(engine, MESSAGE(.source = 1), 2, &pending_event));
   CHECK_OK(cuesim_checkpoint_set_data(engine, "x", 1));
+  CHECK_OK(cuesim_trace_observe(engine, "x", 0));
   CHECK_OK(cuesim_engine_advance_to(engine, 1, NULL));
   CHECK_OK(cuesim_trace_observe(engine, "x", 1));
   /* A successor loses its place, so the list of dropped tasks is too long for no room. */
@@ -196,6 +198,7 @@ int main(void) {
   while (next->text) {
     const Case *const first = next;
     live = build();
+    CHECK_OK(cuesim_study_create(NULL, 0, 1, &unrun_study));
     if (first->troubled) {
       CHECK_OK(cuesim_process_spawn(live.engine, 1, sleeper, NULL, NULL));
       CHECK_OK(cuesim_engine_advance_by(live.engine, 0, NULL));
@@ -203,6 +206,7 @@ int main(void) {
     visit(first->place);
     CHECK(next > first);
     destroy(&live);
+    CHECK_OK(cuesim_study_free(unrun_study));
   }
   printf("%d of %d cases fail\n", faults, (int)(next - cases));
   return faults > 0;

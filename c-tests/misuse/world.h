@@ -39,6 +39,8 @@ typedef struct {
 extern Handles live, freed;
 extern Packed packed_engine, packed_study;
 extern cuesim_engine *snapshot;
+/* Its design can still change. */
+extern cuesim_study *unrun_study;
 extern int64_t pending_event;
 
 /* The memory for the output at this place among a call's arguments. */

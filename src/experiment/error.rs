@@ -1,7 +1,7 @@
 //! Why a study could not be made, run or read.
 
 use super::MOST_REPLICATIONS;
-use crate::trace;
+use crate::{sim::CheckpointError, trace};
 
 /// Why a study could not be made, run or read.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -58,7 +58,49 @@ pub enum Error {
     /// Packed results belong to another study.
     #[error("the results to merge come from a study with another {0}")]
     Foreign(&'static str),
-    /// The table could not be written.
+    /// A design point's name is empty, or is taken.
+    #[error("a design point needs a name of its own, which {0:?} is not")]
+    PointName(String),
+    /// A number is not that of a design point.
+    #[error("there is no design point {point}: they are numbered from 1 to {points}")]
+    NoSuchPoint {
+        /// The number given.
+        point: usize,
+        /// How many there are.
+        points: usize,
+    },
+    /// The design would change after replications have run or been merged.
+    #[error("the design cannot change once a replication has begun")]
+    Begun,
+    /// A design point has a plan of its own in a study that branches from a checkpoint.
+    #[error("a study that branches from an engine cannot give a design point a plan of its own")]
+    PlanAndStart,
+    /// One estimate would mix the results of several design points.
+    #[error("the study has {0} design points, so an estimate must say at which")]
+    SeveralPoints(usize),
+    /// No successful replication of a design point recorded a result.
+    #[error("no successful replication at design point {point} has a result named {name:?}")]
+    NoResultAt {
+        /// The result's name.
+        name: String,
+        /// The point.
+        point: usize,
+    },
+    /// No block has a result at both of two design points.
+    #[error("no block has a result named {name:?} at both design points {} and {}", points[0], points[1])]
+    NoPairs {
+        /// The result's name.
+        name: String,
+        /// The points.
+        points: [usize; 2],
+    },
+    /// Two values of a result are too far apart to subtract.
+    #[error("a difference in the result {0:?} is too large for a double")]
+    Overflow(String),
+    /// The simulation to branch from cannot be saved.
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
+    /// The table or the report could not be written.
     #[error(transparent)]
     Export(#[from] trace::Error),
 }

@@ -1,6 +1,6 @@
 //! Studies: one model run many times, each with random numbers of its own.
 //!
-//! A replication depends only on the plan, the seed and its number. So the table of results and
+//! A replication depends only on the design, the seed and its number. So the table of results and
 //! every estimate are the same on any number of threads, in any order, and across any programs
 //! that share the work. A replication that fails is kept as a failure, and disturbs no other.
 //!
@@ -18,11 +18,13 @@
 //! # Ok::<(), cuesim::experiment::Error>(())
 //! ```
 
+mod design;
 mod error;
 mod estimate;
 mod fingerprint;
 mod packed;
 mod run;
+mod samples;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,13 +33,14 @@ use std::{
     path::Path,
     sync::{
         Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
 };
 
 pub use error::Error;
 pub use estimate::Estimate;
 pub use run::{Replication, Verdict};
+pub(crate) use samples::Samples;
 pub use table::Counts;
 
 use crate::{plan::Plan, trace};
@@ -53,6 +56,7 @@ pub struct Study {
     seed: i64,
     table: Mutex<Table>,
     cancelled: AtomicBool,
+    last_run_count: AtomicU64,
 }
 
 impl Study {
@@ -64,8 +68,9 @@ impl Study {
         Ok(Self {
             plan: plan.cloned(),
             seed,
-            table: Mutex::new(Table::new(replications as usize)),
+            table: Mutex::new(Table::new(replications)),
             cancelled: AtomicBool::new(false),
+            last_run_count: AtomicU64::new(0),
         })
     }
 
@@ -93,6 +98,15 @@ impl Study {
         self.table().counts()
     }
 
+    /// How many replications the latest run gave to its model: 0 if all had finished before.
+    pub fn last_run_count(&self) -> u64 {
+        self.last_run_count.load(Relaxed)
+    }
+
+    pub(crate) fn seed(&self) -> i64 {
+        self.seed
+    }
+
     /// The names of the results that successful replications recorded, sorted by their bytes.
     pub fn names(&self) -> Vec<String> {
         self.table().names().map(str::to_owned).collect()
@@ -103,8 +117,12 @@ impl Study {
         self.table().column(name)
     }
 
-    /// A result's mean, with an interval at a `confidence` such as 0.95.
+    /// A result's mean, with an interval at a `confidence` such as 0.95. A study of several design
+    /// points needs [`estimate_at`](Self::estimate_at).
     pub fn estimate(&self, name: &str, confidence: f64) -> Result<Estimate, Error> {
+        if let points @ 2.. = self.point_count() {
+            return Err(Error::SeveralPoints(points));
+        }
         let values = self.column(name)?.into_iter().map(|(_, value)| value);
         Estimate::of(values, confidence)
     }

@@ -3,8 +3,9 @@
 //! The bytes name their study, and are refused by any other. Merging them twice changes nothing.
 //!
 //! They are a stored format, which every later release must open: [`Format1`] in postcard's wire
-//! format, and then its CRC-32, little-endian. The types here are that layout and must not change.
-//! A new layout takes a new name, and types of its own.
+//! format, and then its CRC-32, little-endian. Format 2 has a [`Design2`] between them, and is only
+//! for a study that needs one. The types here are those layouts and must not change. A new layout
+//! takes a new name, and types of its own.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,7 @@ use super::{Error, Study, fingerprint::fingerprint, table::Ending};
 
 /// The name of format 1, after the release that brought it. It does not follow the crate's version.
 const FORMAT_1: &str = "0.1.0";
+const FORMAT_2: &str = "0.2.0";
 
 #[derive(Serialize, Deserialize)]
 struct Format1<'a> {
@@ -23,6 +25,14 @@ struct Format1<'a> {
     plan: Option<u32>,
     /// Each finished replication, with its number.
     endings: Vec<(u64, Ending1<'a>)>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Design2 {
+    /// Each design point's name, and the fingerprint of any plan of its own.
+    points: Vec<(String, Option<u32>)>,
+    /// The digest of the simulation that the replications branch from, if they do.
+    start: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,21 +73,26 @@ impl From<Ending1<'_>> for Ending {
 impl Study {
     /// The finished replications, for [`merge`](Self::merge) in this release or any later one.
     pub fn pack(&self) -> Vec<u8> {
-        let mut packed = self.identity();
+        let (mut packed, design) = self.identity();
         let table = self.table();
         let endings = table.endings(1..=packed.replications);
         packed.endings = endings.map(|(number, it)| (number, it.into())).collect();
         let mut bytes = postcard::to_stdvec(&packed).expect("a vector takes any study");
+        if packed.format == FORMAT_2 {
+            bytes = postcard::to_extend(&design, bytes).expect("a vector takes any design");
+        }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    /// Takes in the replications that a study of the same plan, seed and size has packed, in this
-    /// release or an earlier one. Those that have begun here stay as they are.
+    /// Takes in the replications that a study of the same plan, seed, size and design has packed,
+    /// in this release or an earlier one. Those that have begun here stay as they are.
     pub fn merge(&self, bytes: &[u8]) -> Result<(), Error> {
-        let (theirs, ours) = (decode(bytes)?, self.identity());
+        let ((theirs, their_design), (ours, our_design)) = (decode(bytes)?, self.identity());
         let marks = [
             (theirs.seed == ours.seed, "seed"),
+            (their_design.points == our_design.points, "design"),
+            (their_design.start == our_design.start, "starting state"),
             (theirs.replications == ours.replications, "size"),
             (theirs.plan == ours.plan, "plan"),
         ];
@@ -95,23 +110,36 @@ impl Study {
     }
 
     /// What names this study, with no replications.
-    fn identity(&self) -> Format1<'static> {
-        Format1 {
-            format: FORMAT_1,
+    fn identity(&self) -> (Format1<'static>, Design2) {
+        let design = self.table().design().clone();
+        // The name of an only point tells it from no other.
+        let points_matter = design.point_count() > 1 || design.has_own_plans();
+        let points = design.points.iter().filter(|_| points_matter);
+        let points = points.map(|(name, plan)| (name.clone(), plan.as_ref().map(fingerprint)));
+        let stored = Design2 {
+            points: points.collect(),
+            start: design.start.as_ref().map(|it| it.digest),
+        };
+        let is_plain = stored == Design2::default();
+        let head = Format1 {
+            format: if is_plain { FORMAT_1 } else { FORMAT_2 },
             seed: self.seed,
-            replications: self.counts().replications,
+            replications: design.replications(),
             plan: self.plan.as_ref().map(fingerprint),
             endings: Vec::new(),
-        }
+        };
+        (head, stored)
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<Format1<'_>, Error> {
+fn decode(bytes: &[u8]) -> Result<(Format1<'_>, Design2), Error> {
     let (body, _) = (bytes.split_last_chunk())
         .filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum)
         .ok_or(Error::Damaged)?;
-    match postcard::take_from_bytes(body).map_err(|_| Error::Damaged)? {
-        (FORMAT_1, _) => postcard::from_bytes(body).map_err(|_| Error::Damaged),
-        _ => Err(Error::Foreign("version of cuesim")),
-    }
+    let decoded = match postcard::take_from_bytes(body).map_err(|_| Error::Damaged)? {
+        (FORMAT_1, _) => postcard::from_bytes(body).map(|it| (it, Design2::default())),
+        (FORMAT_2, _) => postcard::from_bytes(body),
+        _ => return Err(Error::Foreign("version of cuesim")),
+    };
+    decoded.map_err(|_| Error::Damaged)
 }

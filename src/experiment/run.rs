@@ -9,10 +9,7 @@ use std::{
 };
 
 use super::{Counts, Error, Study};
-use crate::{
-    random::Streams,
-    sim::{Simulation, State},
-};
+use crate::sim::Simulation;
 
 /// Models written for a main thread, in Fortran above all, keep large arrays on the stack.
 const STACK_BYTES: usize = 64 << 20;
@@ -32,6 +29,16 @@ impl Replication<'_> {
     /// Its number, from 1.
     pub fn number(&self) -> u64 {
         self.number
+    }
+
+    /// Its design point, from 1.
+    pub fn point(&self) -> usize {
+        self.study.table().design().point_of(self.number)
+    }
+
+    /// Its block, from 1. The replications of one block have the same random streams.
+    pub fn block(&self) -> u64 {
+        self.study.table().design().block_of(self.number)
     }
 
     /// Sets one of its results. The last value given for a name stands.
@@ -82,11 +89,13 @@ impl Study {
         let numbers = self.table().checked(numbers)?;
         let among = (numbers.end() + 1).saturating_sub(*numbers.start());
         let next = AtomicU64::new(*numbers.start());
+        let ran = AtomicU64::new(0);
         let work = |after_each: &mut dyn FnMut()| {
             let _on_panic = CancelOnPanic(self);
             let dealt = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             for number in dealt.take_while(|n| numbers.contains(n) && !self.is_cancelled()) {
                 if self.table().claim(number) {
+                    ran.fetch_add(1, Relaxed);
                     self.attempt(number, replicate);
                     after_each();
                 }
@@ -110,6 +119,7 @@ impl Study {
                 other.join().unwrap_or_else(|why| panic::resume_unwind(why));
             }
         });
+        self.last_run_count.store(ran.into_inner(), Relaxed);
         report();
 
         let table = self.table();
@@ -119,7 +129,10 @@ impl Study {
                 failed: 1 + failures.count() as u64,
                 among,
                 first,
-                cause: cause.to_owned(),
+                cause: match table.design().name_among_several(first) {
+                    Some(point) => format!("at design point {point:?}, {cause}"),
+                    None => cause.to_owned(),
+                },
             })
         })
     }
@@ -132,13 +145,6 @@ impl Study {
                 panic::resume_unwind(why)
             }
         }
-    }
-
-    /// How a replication begins.
-    pub(crate) fn state(&self, number: u64) -> Result<State, String> {
-        let mut state = State::new(self.plan.as_ref(), self.seed).map_err(|e| e.to_string())?;
-        state.streams = Streams::for_replication(self.seed, number);
-        Ok(state)
     }
 
     pub(crate) fn record(&self, number: u64, name: &str, value: f64) -> Result<(), Error> {

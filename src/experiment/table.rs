@@ -8,17 +8,19 @@ use std::{
     sync::Arc,
 };
 
-use super::Error;
+use super::{Error, design::Design};
 use crate::{spreadsheet::guard, trace::Number};
 
 /// The columns before the results, and the one after them.
 const FIXED_COLUMNS: [&str; 3] = ["replication", "status", "failure"];
+/// Those that follow the first, if there are several design points.
+const DESIGN_COLUMNS: [&str; 2] = ["point", "block"];
 
 /// How far a study has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
-    /// How many replications it has.
+    /// How many replications it has, at all its design points together.
     pub replications: u64,
     /// How many have run to their end.
     pub succeeded: u64,
@@ -52,6 +54,9 @@ enum Row {
 
 #[derive(Debug)]
 pub(super) struct Table {
+    design: Design,
+    /// Whether any row has ever been claimed, which fixes the design.
+    has_begun: bool,
     rows: Vec<Row>,
     /// Those of successful rows, which share their text, and how many rows have each.
     names: BTreeMap<Arc<str>, u64>,
@@ -59,14 +64,40 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn new(replications: usize) -> Self {
+    pub fn new(replications: u64) -> Self {
         Self {
-            rows: vec![Row::Pending; replications],
+            design: Design::new(replications),
+            has_begun: false,
+            rows: vec![Row::Pending; replications as usize],
             names: BTreeMap::new(),
             counts: Counts {
-                replications: replications as u64,
+                replications,
                 ..Counts::default()
             },
+        }
+    }
+
+    pub fn design(&self) -> &Design {
+        &self.design
+    }
+
+    pub fn redesign<T>(
+        &mut self,
+        change: impl FnOnce(&mut Design) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if self.has_begun {
+            return Err(Error::Begun);
+        }
+        let outcome = change(&mut self.design)?;
+        self.counts.replications = self.design.replications();
+        (self.rows).resize(self.counts.replications as usize, Row::Pending);
+        Ok(outcome)
+    }
+
+    fn design_columns(&self) -> &'static [&'static str] {
+        match self.design.point_count() {
+            1 => &[],
+            _ => &DESIGN_COLUMNS,
         }
     }
 
@@ -93,13 +124,15 @@ impl Table {
         let is_free = matches!(row, Row::Pending);
         if is_free {
             *row = Row::Running(Vec::new());
+            self.has_begun = true;
         }
         is_free
     }
 
     pub fn record(&mut self, number: u64, name: &str, value: f64) -> Result<(), Error> {
         self.checked(number..=number)?;
-        if name.is_empty() || FIXED_COLUMNS.contains(&name) {
+        if name.is_empty() || FIXED_COLUMNS.contains(&name) || self.design_columns().contains(&name)
+        {
             return Err(Error::Name(name.to_owned()));
         }
         if !value.is_finite() {
@@ -202,7 +235,8 @@ impl Table {
     pub fn write(&self, out: impl Write) -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
         let [first, second, last] = FIXED_COLUMNS;
-        for heading in [first, second].into_iter().chain(self.names()) {
+        let before_results = [&[first], self.design_columns(), &[second]].concat();
+        for heading in before_results.into_iter().chain(self.names()) {
             csv.write_field(&*guard(heading))?;
         }
         csv.write_record([last])?;
@@ -213,6 +247,10 @@ impl Table {
                 Row::Pending | Row::Running(_) => ("pending", &[][..], ""),
             };
             csv.write_field(number.to_string())?;
+            if let Some(point) = self.design.name_among_several(number) {
+                csv.write_field(&*guard(point))?;
+                csv.write_field(self.design.block_of(number).to_string())?;
+            }
             csv.write_field(status)?;
             for name in self.names() {
                 let cell = value(results, name).map(|value| Number(value).to_string());

@@ -9,8 +9,8 @@ use std::{
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::{estimate::student, *};
-use crate::{plan::Planner, scenario::Scenario, sim::Simulation};
+use super::*;
+use crate::{plan::Planner, scenario::Scenario, sim::Simulation, statistics::student};
 
 fn threads(count: usize) -> NonZeroUsize {
     NonZeroUsize::new(count).unwrap()

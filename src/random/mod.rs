@@ -17,6 +17,8 @@
 //! # Ok::<(), cuesim::random::Error>(())
 //! ```
 
+mod beta;
+mod empirical;
 mod parameter;
 mod poisson;
 mod stream;
@@ -33,6 +35,7 @@ use rand_xoshiro::{
 use serde::{Deserialize, Serialize};
 
 use crate::snapshot;
+pub use empirical::Empirical;
 pub use parameter::Error;
 pub use stream::Stream;
 pub use weights::Weights;
@@ -64,6 +67,14 @@ impl Streams {
             default: derive(seed, replication, None),
             named: IndexMap::new(),
         }
+    }
+
+    /// Begins every stream afresh, as that of the same name in `fresh`. Each keeps its id.
+    pub(crate) fn restart_as(&mut self, mut fresh: Self) {
+        for name in self.named.keys() {
+            fresh.id(name);
+        }
+        *self = fresh;
     }
 
     pub(crate) fn snapshot(&self) -> snapshot::Random<'_> {

@@ -22,6 +22,12 @@ pub enum Error {
     /// There is nothing to choose.
     #[error("at least one weight must be above zero")]
     NoWeight,
+    /// A number of trials is negative.
+    #[error("the number of trials must be 0 or more, not {0}")]
+    Trials(i64),
+    /// An empirical distribution has no data.
+    #[error("an empirical distribution needs at least one observation")]
+    NoObservation,
     /// No stream has this id.
     #[error("there is no random stream with id {0}")]
     NoSuchStream(i32),

@@ -1,6 +1,6 @@
 //! One generator, xoshiro256++, and the distributions drawn from it.
 
-use libm::{exp, log, sqrt};
+use libm::{exp, log, log1p, sqrt};
 use rand_xoshiro::{
     Xoshiro256PlusPlus,
     rand_core::{Rng, SeedableRng},
@@ -8,15 +8,19 @@ use rand_xoshiro::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Error, Weights,
+    Empirical, Error, Weights, beta,
     parameter::{LARGEST, not_negative, positive, real, within},
     poisson, ziggurat,
 };
 
+const LOG_OF_LARGEST: f64 = 690.775_527_898_213_7;
+/// With a rarer success, a double could not tell one geometric count from the next.
+const RAREST_SUCCESS: f64 = 1e-12;
+
 /// A sequence of random values.
 ///
-/// No parameter may exceed 1e300 in size. Gamma, log-normal and Weibull values, whose tails can
-/// outgrow a double, are capped at about 1e300.
+/// No parameter may exceed 1e300 in size. Gamma, log-normal, Pareto and Weibull values, whose tails
+/// can outgrow a double, are capped at about 1e300.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stream(Xoshiro256PlusPlus);
 
@@ -105,7 +109,7 @@ impl Stream {
     }
 
     /// Marsaglia and Tsang's method, for a shape of 1 or more.
-    fn standard_gamma(&mut self, shape: f64) -> f64 {
+    pub(super) fn standard_gamma(&mut self, shape: f64) -> f64 {
         const SQUEEZE: f64 = 0.0331;
         let centre = shape - 1.0 / 3.0;
         let spread = 1.0 / sqrt(9.0 * centre);
@@ -151,6 +155,57 @@ impl Stream {
         Ok(poisson::draw(self, mean))
     }
 
+    /// Beta, from 0 to 1, whose mean is `a` / (`a` + `b`).
+    pub fn beta(&mut self, a: f64, b: f64) -> Result<f64, Error> {
+        let (a, b) = (positive("shape a", a)?, positive("shape b", b)?);
+        Ok(beta::draw(self, a, b))
+    }
+
+    /// PERT: a beta from `low` to `high`, whose mean is (`low` + 4 × `mode` + `high`) / 6.
+    pub fn pert(&mut self, low: f64, mode: f64, high: f64) -> Result<f64, Error> {
+        let (low, high) = interval(low, high)?;
+        let (mode, width) = (within("mode", mode, low, high)?, high - low);
+        let peak = (mode - low) / width.max(f64::MIN_POSITIVE);
+        let share = beta::draw(self, 1.0 + 4.0 * peak, 5.0 - 4.0 * peak);
+        Ok((low + width * share).min(high))
+    }
+
+    /// Pareto: the chance of exceeding x is (`scale` / x)^`shape`, from `scale` up.
+    pub fn pareto(&mut self, shape: f64, scale: f64) -> Result<f64, Error> {
+        let (shape, scale) = (positive("shape", shape)?, positive("scale", scale)?);
+        let power = ziggurat::exponential(self) / shape;
+        Ok(if power < LOG_OF_LARGEST {
+            capped_product(capped_exp(power), scale)
+        } else {
+            capped_exp(power + log(scale)).max(scale)
+        })
+    }
+
+    /// How many of so many trials succeed, each with this probability.
+    pub fn binomial(&mut self, trials: i64, probability: f64) -> Result<i64, Error> {
+        if trials < 0 {
+            return Err(Error::Trials(trials));
+        }
+        let probability = within("probability", probability, 0.0, 1.0)?;
+        Ok(beta::binomial(self, trials, probability))
+    }
+
+    /// The number of the first trial to succeed, from 1. The probability may be from 1e-12 to 1.
+    pub fn geometric(&mut self, probability: f64) -> Result<i64, Error> {
+        let probability = within("probability", probability, RAREST_SUCCESS, 1.0)?;
+        let hazard = ziggurat::exponential(self);
+        if probability == 1.0 {
+            return Ok(1);
+        }
+        Ok(1 + (hazard / -log1p(-probability)) as i64)
+    }
+
+    /// From the least observation to the greatest. Each gap between neighbours is as likely as any
+    /// other, and is filled evenly.
+    pub fn empirical(&mut self, data: &Empirical) -> f64 {
+        data.quantile(self.unit())
+    }
+
     /// The index of one of the weights, each as likely as its share of their sum.
     pub fn choice(&mut self, weights: &Weights) -> usize {
         weights.index_at(self.unit())
@@ -170,7 +225,6 @@ fn interval(low: f64, high: f64) -> Result<(f64, f64), Error> {
 }
 
 fn capped_exp(power: f64) -> f64 {
-    const LOG_OF_LARGEST: f64 = 690.775_527_898_213_7;
     exp(power.min(LOG_OF_LARGEST))
 }
 

@@ -128,6 +128,98 @@ fn integers_coins_and_choices_fit() {
 }
 
 #[test]
+fn beta_pert_and_pareto_fit_at_every_shape() {
+    for (a, b) in [(0.7, 0.8), (0.9, 3.0), (1.0, 1.0), (40.0, 2.5)] {
+        assert_continuous(DRAWS, exact::Beta::new(a, b).unwrap(), |s| s.beta(a, b));
+    }
+    for (mode, a, b) in [(2.0, 1.0, 5.0), (4.0, 2.0, 4.0), (10.0, 5.0, 1.0)] {
+        let share = |s: &mut Stream| Ok((s.pert(2.0, mode, 10.0)? - 2.0) / 8.0);
+        assert_continuous(DRAWS, exact::Beta::new(a, b).unwrap(), share);
+    }
+    // The last has values that are more than 1e300 times its scale.
+    for (shape, scale) in [(2.5, 3.0_f64), (1e9, 1.0), (0.002, 1e-300)] {
+        let at = |tail: f64| (scale.ln() - tail.ln() / shape).exp();
+        let edges = [0.99, 0.9, 0.7, 0.5, 0.3, 0.2, 0.1].map(at);
+        let cdf = |x: f64| 1.0 - (shape * (scale.ln() - x.ln())).exp();
+        assert_fits(DRAWS, &edges, cdf, |s| s.pareto(shape, scale));
+    }
+}
+
+/// A quarter of a deviation apart, around the mean.
+fn edges_about(mean: f64, deviation: f64) -> Vec<f64> {
+    let edge = |step| mean + deviation * f64::from(step) / 4.0;
+    (-10..=10).map(edge).collect()
+}
+
+#[test]
+fn beta_fits_at_extreme_shapes() {
+    // With b = 1 the distribution function is x to the power a.
+    let edges = [1e-300, 1e-200, 1e-100, 1e-10];
+    assert_fits(DRAWS, &edges, |x| x.powf(0.001), |s| s.beta(0.001, 1.0));
+    let edges = [1e-15, 1e-14, 2e-14, 4e-14].map(|it| it * 1e-200);
+    let cdf = |x: f64| 1.0 - (1e214 * (-x).ln_1p()).exp();
+    assert_fits(DRAWS, &edges, cdf, |s| s.beta(1.0, 1e214));
+    // The limits are a coin and a normal, to far closer than a test can tell.
+    assert_fits(DRAWS, &[0.5], |_| 0.75, |s| s.beta(1e-300, 3e-300));
+    for shape in [9e9, 1e10, 1e17, 1e22_f64] {
+        let deviation = 0.5 / (2.0 * shape + 1.0).sqrt();
+        let normal = exact::Normal::new(0.5, deviation).unwrap();
+        let edges = edges_about(0.5, deviation);
+        assert_fits(DRAWS, &edges, |x| normal.cdf(x), |s| s.beta(shape, shape));
+    }
+}
+
+#[test]
+fn binomial_fits_for_any_number_of_trials() {
+    for (trials, p) in [(1, 0.3), (16, 0.5), (17, 0.9), (100, 0.02), (5000, 0.4)] {
+        let binomial = exact::Binomial::new(p, trials as u64).unwrap();
+        let cdf = |edge: f64| binomial.cdf(edge as u64);
+        let counts = (0..trials as u32).map(f64::from);
+        let edges: Vec<_> = counts
+            .filter(|&it| (0.002..0.998).contains(&cdf(it)))
+            .collect();
+        assert_fits(DRAWS, &edges, cdf, |s| Ok(s.binomial(trials, p)? as f64));
+    }
+    // The limits are Poisson's and the normal, to far closer than a test can tell.
+    let (few, trials) = (DRAWS / 25, 1_i64 << 54);
+    let poisson = exact::Poisson::new(2.0).unwrap();
+    let failures = |s: &mut Stream| Ok((trials - s.binomial(trials, 1_f64.next_down())?) as f64);
+    assert_fits(
+        few,
+        &[0.0, 1.0, 2.0, 3.0, 4.0],
+        |x| poisson.cdf(x as u64),
+        failures,
+    );
+    let (mean, deviation) = (0.25 * i64::MAX as f64, (0.1875 * i64::MAX as f64).sqrt());
+    let normal = exact::Normal::new(mean, deviation).unwrap();
+    let successes = |s: &mut Stream| Ok(s.binomial(i64::MAX, 0.25)? as f64);
+    assert_fits(
+        few,
+        &edges_about(mean, deviation),
+        |x| normal.cdf(x),
+        successes,
+    );
+}
+
+#[test]
+fn geometric_and_empirical_fit() {
+    for p in [0.8, 0.3, 1e-3, 1e-12_f64] {
+        let mut edges = [0.1, 0.5, 1.0, 2.0, 3.0].map(|it| (it / p).ceil()).to_vec();
+        edges.dedup();
+        let cdf = |trials: f64| 1.0 - (trials * (-p).ln_1p()).exp();
+        assert_fits(DRAWS, &edges, cdf, |s| Ok(s.geometric(p)? as f64));
+    }
+    // A third lies in each of the gaps, of which one has no width.
+    let data = Empirical::new(&[10.0, 2.0, -2.0, 2.0]).unwrap();
+    let cdf = |x: f64| match x {
+        ..2.0 => (x + 2.0) / 12.0,
+        _ => 2.0 / 3.0 + (x - 2.0) / 24.0,
+    };
+    let edges = [-1.9, 0.0, 1.9, 2.0, 3.0, 9.9];
+    assert_fits(DRAWS, &edges, cdf, |s| Ok(s.empirical(&data)));
+}
+
+#[test]
 fn weight_of_zero_is_never_chosen() {
     let weights = Weights::new(&[0.0, 5e-324, 0.0, 5e-324, 0.0]).unwrap();
     let chosen = [0, 1 << 63, u64::MAX].map(|bits| weights.index_at(stream::unit_from(bits)));
@@ -140,13 +232,32 @@ fn distributions_with_one_value_give_it() {
     assert_eq!(s.uniform(2.0, 2.0), Ok(2.0));
     assert_eq!(s.triangular(0.0, -0.0, 0.0), Ok(0.0));
     assert_eq!(s.normal(2.0, 0.0), Ok(2.0));
+    assert_eq!((s.pert(2.0, 2.0, 2.0), s.geometric(1.0)), (Ok(2.0), Ok(1)));
+    assert_eq!((s.binomial(99, 0.0), s.binomial(99, 1.0)), (Ok(0), Ok(99)));
+    assert_eq!(s.empirical(&Empirical::new(&[2.0]).unwrap()), 2.0);
     assert_eq!((s.integer(7, 7), s.poisson(0.0)), (Ok(7), Ok(0)));
     assert_eq!((s.bernoulli(0.0), s.bernoulli(1.0)), (Ok(false), Ok(true)));
 }
 
 #[test]
 fn bad_parameter_is_named_and_draws_nothing() {
-    let cases: [(Draw, &str); 8] = [
+    let cases: [(Draw, &str); 12] = [
+        (
+            |s| s.beta(1.0, 0.0),
+            "the shape b must be from 1e-300 to 1e300, not 0.0",
+        ),
+        (
+            |s| s.binomial(-1, 0.5).map(|_| 0.0),
+            "the number of trials must be 0 or more, not -1",
+        ),
+        (
+            |s| s.geometric(0.0).map(|_| 0.0),
+            "the probability must be from 1e-12 to 1.0, not 0.0",
+        ),
+        (
+            |_| Empirical::new(&[]).map(|_| 0.0),
+            "an empirical distribution needs at least one observation",
+        ),
         (
             |s| s.uniform(2.0, 1.0),
             "the high end must be from 2.0 to 1e300, not 1.0",
@@ -289,11 +400,43 @@ fn no_bit_of_any_value_ever_changes() {
     ];
     let mut streams = Streams::new(11);
     for (draw, expected) in draws {
-        let values = (0..200_000).map(|_| draw(streams.default_stream()).unwrap());
-        let hash = values.fold(0_u64, |hash, value| {
-            let hash = (hash ^ value.to_bits()).wrapping_mul(0x100_0000_01b3);
-            hash ^ hash >> 32
-        });
-        assert_eq!(hash, expected);
+        assert_eq!(hash_of(200_000, draw, streams.default_stream()), expected);
     }
+}
+
+fn hash_of(count: u32, draw: Draw, stream: &mut Stream) -> u64 {
+    let values = (0..count).map(|_| draw(stream).unwrap());
+    values.fold(0_u64, |hash, value| {
+        let hash = (hash ^ value.to_bits()).wrapping_mul(0x100_0000_01b3);
+        hash ^ hash >> 32
+    })
+}
+
+/// Likewise for the distributions of release 0.2.0, through each of their branches.
+#[test]
+fn no_bit_of_a_later_distribution_ever_changes() {
+    let draws: [Draw; 9] = [
+        |s| s.beta(0.05, 2.0),
+        |s| s.beta(3.0, 1e11),
+        |s| s.pert(1.0, 2.0, 6.0),
+        |s| s.pareto(2.5, 3.0),
+        |s| s.pareto(0.002, 1e-300),
+        |s| Ok(s.binomial(10, 0.3)? as f64),
+        |s| Ok(s.binomial(1000, 0.7)? as f64),
+        |s| Ok(s.geometric(1e-9)? as f64),
+        |s| Ok(s.empirical(&Empirical::new(&[0.7, 0.1, 3.0])?)),
+    ];
+    let hashes = draws.map(|draw| hash_of(5000, draw, &mut stream()));
+    let expected = [
+        0x11b1_ff4a_e0d4_15bf,
+        0x3812_b3b0_762c_181a,
+        0x7f40_c8ea_84b3_d91d,
+        0xcf0f_9e9d_e445_40dc,
+        0xd81a_2a34_32b8_a7e3,
+        0xcc9d_0361_ef57_3203,
+        0x862b_2b11_ec82_79f6,
+        0xbffb_4628_c447_a547,
+        0xf7b0_177c_7c52_a052,
+    ];
+    assert_eq!(hashes, expected);
 }

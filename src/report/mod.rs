@@ -7,6 +7,7 @@ mod levels;
 mod notices;
 mod physics;
 mod series;
+mod study;
 mod view_model;
 
 use std::path::Path;

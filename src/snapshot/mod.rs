@@ -38,6 +38,8 @@ pub(crate) struct Snapshot<'a> {
     /// `None` if the trace's journal is empty.
     pub moves: Option<Moves<'a>>,
     pub authors: Option<Authors>,
+    /// `None` if no label is tracked.
+    pub tracked: Option<Vec<Tracked>>,
 }
 
 /// Why a body is not that of a checkpoint.

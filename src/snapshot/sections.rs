@@ -25,6 +25,7 @@ const TRACE: Tag = *b"TRCE";
 const STREAM: Tag = *b"STRM";
 const MOVES: Tag = *b"MOVE";
 const AUTHORS: Tag = *b"auth";
+const TRACKED: Tag = *b"trak";
 
 impl<'a> Snapshot<'a> {
     pub fn encode(&self) -> Vec<u8> {
@@ -43,6 +44,7 @@ impl<'a> Snapshot<'a> {
             stream,
             moves,
             authors,
+            tracked,
         } = self;
         Writer::default()
             .section(ENGINE, engine)
@@ -59,6 +61,7 @@ impl<'a> Snapshot<'a> {
             .optional(STREAM, stream)
             .optional(MOVES, moves)
             .optional(AUTHORS, authors)
+            .optional(TRACKED, tracked)
             .0
     }
 
@@ -79,6 +82,7 @@ impl<'a> Snapshot<'a> {
             stream: sections.optional(STREAM)?,
             moves: sections.optional(MOVES)?,
             authors: sections.optional(AUTHORS)?,
+            tracked: sections.optional(TRACKED)?,
         };
         match sections.0.keys().find(|tag| !tag[0].is_ascii_lowercase()) {
             Some(tag) => Err(DecodeError::Unknown(tag.escape_ascii().to_string())),

@@ -60,6 +60,7 @@ impl<'a> From<Body<'a>> for Snapshot<'a> {
             }),
             moves: None,
             authors: None,
+            tracked: None,
         }
     }
 }

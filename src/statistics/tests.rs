@@ -1,6 +1,8 @@
 use proptest::prelude::*;
+use statrs::statistics::Statistics;
 
 use super::*;
+use crate::random::Streams;
 
 fn sketch_of(values: impl IntoIterator<Item = f64>) -> Sketch {
     let mut sketch = Sketch::default();
@@ -42,6 +44,90 @@ fn bad_probabilities_and_edges_are_refused() {
     assert_eq!(sketch.quantile(95.0), Err(Error::Probability(95.0)));
     assert!(sketch.quantile(f64::NAN).is_err() && sketch.histogram(&[f64::NAN]).is_err());
     assert_eq!(sketch.histogram(&[1.0, 2.0, 2.0]), Err(Error::Edge(2.0)));
+}
+
+fn batches_of(values: impl IntoIterator<Item = f64>) -> Batches {
+    let mut batches = Batches::default();
+    values.into_iter().for_each(|value| batches.add(value));
+    batches
+}
+
+#[test]
+fn batch_means_agree_with_the_plain_formulas() {
+    let mut streams = Streams::new(1);
+    let values: Vec<_> = (0..5120).map(|_| streams.default_stream().unit()).collect();
+    let means: Vec<_> = values.chunks(256).map(|batch| batch.mean()).collect();
+    let (mean, variance) = ((&means).mean(), (&means).variance());
+    let products = means.windows(2).map(|it| (it[0] - mean) * (it[1] - mean));
+    let correlation = products.sum::<f64>() / (19.0 * variance);
+
+    // The same run in time, with each value holding for two uneven spans.
+    let mut over_time = Batches::default();
+    for &value in &values {
+        over_time.add_weighted(value, 0.25);
+        over_time.add_weighted(value, 1.75);
+    }
+    for run in [batches_of(values), over_time] {
+        let found = run.means(20, 0.95).unwrap();
+        let high = mean + 2.093_024_054_408 * (variance / 20.0).sqrt();
+        let errors = [
+            found.mean - mean,
+            found.high - high,
+            found.correlation - correlation,
+        ];
+        assert!(errors.iter().all(|it| it.abs() < 1e-10), "{errors:?}");
+    }
+}
+
+#[test]
+fn batch_intervals_cover_the_mean_unless_the_batches_are_found_correlated() {
+    let mut streams = Streams::new(2);
+    // Of 200 autoregressive runs about 0: how many intervals miss it, and how many are flagged.
+    let mut tally = |memory: f64| {
+        let runs = (0..200).map(|_| {
+            let mut level = 0.0;
+            let run = batches_of((0..1501).map(|_| {
+                level = memory * level + streams.default_stream().unit() - 0.5;
+                level
+            }));
+            run.means(20, 0.9).unwrap()
+        });
+        runs.fold((0, 0), |(missed, flagged), it| {
+            let misses = it.low > 0.0 || it.high < 0.0;
+            (
+                missed + u32::from(misses),
+                flagged + u32::from(it.is_correlated),
+            )
+        })
+    };
+    let (missed, flagged) = tally(0.5);
+    assert!(
+        (10..=32).contains(&missed) && (3..=20).contains(&flagged),
+        "{missed} {flagged}"
+    );
+    let (missed, flagged) = tally(0.998);
+    assert!(missed > 80 && flagged > 180, "{missed} {flagged}");
+}
+
+#[test]
+fn batches_of_extreme_or_equal_values_stay_finite() {
+    let found = batches_of([f64::MAX, f64::MIN].repeat(20))
+        .means(20, 0.95)
+        .unwrap();
+    assert_eq!(
+        (found.low, found.high, found.is_correlated),
+        (0.0, 0.0, false)
+    );
+    let mut run = Batches::default();
+    [5e-324, 1.0, 1e300]
+        .into_iter()
+        .for_each(|time| run.add_weighted(0.1, time));
+    let found = run.means(100, 0.95).unwrap();
+    assert_eq!((found.low, found.high, found.correlation), (0.1, 0.1, 0.0));
+    assert_eq!(
+        batches_of([1.0; 19]).means(20, 0.95),
+        Err(Error::TooShort(20))
+    );
 }
 
 proptest! {

@@ -101,6 +101,18 @@ pub enum Error {
          all in memory"
     )]
     OutOfOrder(String),
+    /// Nothing has been recorded under a label, and it is not tracked.
+    #[error("nothing has been recorded with the label {0:?}")]
+    NoSuchLabel(String),
+    /// A label's distribution needs records that were not kept.
+    #[error(
+        "the distribution of {0:?} is lost, since not every record was kept: track the label \
+         before its first value"
+    )]
+    Untracked(String),
+    /// A statistic could not be given.
+    #[error(transparent)]
+    Statistics(#[from] crate::statistics::Error),
     /// The table of changes would lack those from before a restart.
     #[error(
         "cannot list the changes: this run goes on from a checkpoint of an earlier release, which \

@@ -15,7 +15,7 @@ use super::{
 use crate::{scenario::Decimal, snapshot};
 
 /// A label of one trace: the index of a text, or `MOVE` plus the number of a move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Label(u32);
 
 const MOVE: u32 = 1 << 31;

@@ -21,8 +21,9 @@ mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tracking;
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 pub(crate) use authors::Authors;
 pub(crate) use change::{Change, Effect};
@@ -42,6 +43,7 @@ use log::Log;
 use stream::Stream;
 use streaming::RewindFailure;
 use summary::Tallies;
+use tracking::Tracked;
 
 /// The records of one run.
 ///
@@ -54,6 +56,7 @@ pub struct Trace {
     stream: Option<Stream>,
     rewind_failure: RewindFailure,
     tallies: Tallies,
+    tracked: BTreeMap<Label, Tracked>,
     pub(crate) authors: Authors,
     switched_off: bool,
     /// Whether a record has been turned away, by the switch or by a filter, or lost with its file.
@@ -79,6 +82,9 @@ impl Trace {
             kind,
         };
         self.tallies.add(&entry, self.labels.journal());
+        if !self.tracked.is_empty() {
+            self.add_to_tracked(entry);
+        }
         self.keep(entry);
     }
 
@@ -225,7 +231,12 @@ impl Trace {
     /// To cut among values already seen, the trace must hold every record in memory.
     pub fn set_warm_up(&mut self, time: f64) -> Result<(), Error> {
         let log = self.is_whole().then_some(&self.log);
-        self.tallies.set_warm_up(checked_time(time)?, log)
+        let before = self.tallies.warm_up();
+        self.tallies.set_warm_up(checked_time(time)?, log)?;
+        if time != before {
+            self.track_afresh()?;
+        }
+        Ok(())
     }
 
     /// Statistics of a label's observations and states, whether or not their records were kept.

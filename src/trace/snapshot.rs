@@ -10,12 +10,14 @@ use super::{
 };
 use crate::snapshot;
 
-/// What is in memory, the stream's file, the labels of moves, and who made the states.
+/// What is in memory, the stream's file, the labels of moves, who made the states, and the labels
+/// that are tracked.
 type Stored<'a> = (
     snapshot::Trace<'a>,
     Option<snapshot::Stream>,
     Option<snapshot::Moves<'a>>,
     Option<snapshot::Authors>,
+    Option<Vec<snapshot::Tracked>>,
 );
 
 impl Trace {
@@ -47,12 +49,13 @@ impl Trace {
             stream.transpose()?,
             moves,
             self.authors.snapshot(self.len()),
+            self.tracked_snapshot(),
         ))
     }
 
     /// `None` if no run of so many tasks could have made it.
     pub(crate) fn restore(
-        (trace, stream, moves, authors): Stored,
+        (trace, stream, moves, authors, tracked): Stored,
         tasks: usize,
         checkpoint: Option<&Path>,
     ) -> Option<Self> {
@@ -93,11 +96,13 @@ impl Trace {
             },
             rewind_failure: Default::default(),
             tallies,
+            tracked: Default::default(),
             switched_off: trace.switched_off,
             has_gaps: trace.has_gaps,
             is_restored: true,
         };
         restored.authors = Authors::restore(authors, restored.len());
+        restored.restore_tracked(tracked.unwrap_or_default())?;
         Some(restored)
     }
 }

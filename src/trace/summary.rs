@@ -343,6 +343,27 @@ impl Tallies {
         }
     }
 
+    pub(super) fn warm_up(&self) -> f64 {
+        self.warm_up
+    }
+
+    fn tally(&self, label: Label, journal: &Journal) -> Tally {
+        match label.storage() {
+            Storage::Text(index) => self.by_label.get(index).copied().unwrap_or(Tally::EMPTY),
+            Storage::Move(number) => (self.by_move.get(&number).copied())
+                .unwrap_or_else(|| Tally::of_move(journal, number, self.warm_up)),
+        }
+    }
+
+    /// The time and the value of a label's latest record.
+    pub(super) fn last(&self, label: Label, journal: &Journal) -> Option<(f64, f64)> {
+        self.tally(label, journal).last
+    }
+
+    pub(super) fn is_out_of_order(&self, label: Label, journal: &Journal) -> bool {
+        self.tally(label, journal).out_of_order
+    }
+
     /// `None` if the label's values need sorting and there is no log.
     pub(super) fn summary(
         &self,
@@ -351,11 +372,7 @@ impl Tallies {
         journal: &Journal,
         log: Option<&Log>,
     ) -> Option<Summary> {
-        let mut tally = match label.storage() {
-            Storage::Text(index) => self.by_label.get(index).copied().unwrap_or(Tally::EMPTY),
-            Storage::Move(number) => (self.by_move.get(&number).copied())
-                .unwrap_or_else(|| Tally::of_move(journal, number, self.warm_up)),
-        };
+        let mut tally = self.tally(label, journal);
         if tally.out_of_order {
             tally = Tally::EMPTY;
             let entries = log?
@@ -369,6 +386,6 @@ impl Tallies {
 
 /// Whether summaries cover this record.
 #[inline]
-fn has_value(entry: &Entry) -> bool {
+pub(super) fn has_value(entry: &Entry) -> bool {
     matches!(entry.kind, Kind::Observation | Kind::State)
 }

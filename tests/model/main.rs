@@ -1,5 +1,7 @@
 //! The Rust front, as a model's author uses it.
 
+mod analysis;
+mod designs;
 mod example;
 mod handlers;
 mod processes;

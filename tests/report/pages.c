@@ -205,6 +205,43 @@ static void empty(void) {
   finish(engine, "empty.html");
 }
 
+#define MARKUP "</td><script>alert(1)</script><img src=x>"
+
+/* The second point is 2 quicker than the first, and the third is like it but sometimes fails. */
+static int32_t shop(cuesim_study *study, int64_t number, cuesim_engine *engine, void *user) {
+  (void)user;
+  int32_t point;
+  double common, own[3];
+  CHECK_OK(cuesim_study_point_of(study, number, &point));
+  CHECK_OK(cuesim_random_gamma(engine, 0, 4, 5, 1, &common));
+  CHECK_OK(cuesim_random_normal(engine, 0, 0, 1, 3, own));
+  if (number % 60 == 0) {
+    cuesim_set_last_error("the lathe broke " MARKUP);
+    return 1;
+  }
+  const double flow_time = common + own[point - 1] - 2 * (point == 2);
+  CHECK_OK(cuesim_study_record(study, number, "flow time", flow_time));
+  CHECK_OK(cuesim_study_record(study, number, "late jobs", number % 12 < 3));
+  if (number > 2) return 0;
+  return cuesim_study_record(study, number, "rare " MARKUP, number == 1 ? DBL_MAX : -DBL_MAX);
+}
+
+static void studies(void) {
+  cuesim_study *study;
+  CHECK_OK(cuesim_study_create(NULL, 1, 200, &study));
+  CHECK_OK(cuesim_study_write_report(study, "unrun.html", 0.95));
+  CHECK_OK(cuesim_study_run_range(study, 1, 50, 1, shop, NULL, NULL));
+  CHECK_OK(cuesim_study_write_report(study, "one_point.html", 0.95));
+  CHECK_OK(cuesim_study_free(study));
+  CHECK_OK(cuesim_study_create(NULL, 1, 200, &study));
+  CHECK_OK(cuesim_study_add_point(study, "first come", NULL, NULL));
+  CHECK_OK(cuesim_study_add_point(study, "shortest first", NULL, NULL));
+  CHECK_OK(cuesim_study_add_point(study, MARKUP, NULL, NULL));
+  CHECK_STATUS(cuesim_study_run(study, 1, shop, NULL, NULL), CUESIM_ERROR_HANDLER);
+  CHECK_OK(cuesim_study_write_report(study, "study.html", 0.99));
+  CHECK_OK(cuesim_study_free(study));
+}
+
 int main(void) {
   RUN(disturbed);
   RUN(awkward_names);
@@ -215,5 +252,6 @@ int main(void) {
   RUN(long_names);
   RUN(physics);
   RUN(empty);
+  RUN(studies);
   return 0;
 }

@@ -12,6 +12,7 @@ from pathlib import Path
 import devices
 import facts
 import physics
+import studies
 from browser import CONTROL, Browser, chromium
 from page import (
     BLUE,
@@ -185,6 +186,7 @@ CHECKS = [
     *facts.CHECKS,
     *physics.CHECKS,
     *devices.CHECKS,
+    *studies.CHECKS,
 ]
 
 if __name__ == "__main__":

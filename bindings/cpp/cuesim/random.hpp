@@ -30,6 +30,8 @@ class Streams {
   Stream random(Text name) {
     return {handle(this), ask<std::int32_t>(cuesim_random_stream, handle(this), name)};
   }
+
+#include "generated/random.inc"
 };
 
 }  // namespace detail

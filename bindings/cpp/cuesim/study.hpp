@@ -16,6 +16,16 @@ class Replication {
   /// variables moves it into a local that is declared after them.
   Engine engine;
 
+  /// Its design point, from 1.
+  std::int32_t point() const {
+    return detail::ask<std::int32_t>(cuesim_study_point_of, study_, number);
+  }
+
+  /// Its block, from 1. The replications of one block have the same random streams.
+  std::int64_t block() const {
+    return detail::ask<std::int64_t>(cuesim_study_block_of, study_, number);
+  }
+
   /// Sets one of this replication's results.
   void record(Text name, double value) { check(cuesim_study_record(study_, number, name, value)); }
 

@@ -124,6 +124,24 @@
     end if
   end function pass_progress
 
+  !> Its design point, from 1.
+  integer(int32) function replication_point(self, stat, errmsg) result(point)
+    class(cuesim_replication), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    point = 0
+    call check(cuesim_study_point_of(self%study, self%number, point), stat, errmsg)
+  end function replication_point
+
+  !> Its block, from 1. The replications of one block have the same random streams.
+  integer(int64) function replication_block(self, stat, errmsg) result(number)
+    class(cuesim_replication), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_study_block_of(self%study, self%number, number), stat, errmsg)
+  end function replication_block
+
   !> Sets one of this replication's results.
   subroutine replication_record(self, name, value, stat, errmsg)
     class(cuesim_replication), intent(in) :: self

@@ -5,6 +5,8 @@
     type(c_ptr), private :: study = c_null_ptr
     integer(int32), private :: code = 0
   contains
+    procedure :: point => replication_point
+    procedure :: block => replication_block
     procedure :: record => replication_record
     procedure :: fail => replication_fail
   end type cuesim_replication

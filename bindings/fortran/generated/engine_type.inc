@@ -131,13 +131,16 @@
     procedure :: unpack => engine_unpack
 
     ! Making records, reading them back, and exporting them.
+    procedure :: batch_means => engine_batch_means
     procedure :: detach_trace => engine_detach_trace
     procedure :: export_table => engine_export_table
     procedure :: export_trace => engine_export_trace
     generic :: filter_trace => engine_filter_trace_default, engine_filter_trace_other
     procedure, private :: engine_filter_trace_default, engine_filter_trace_other
     procedure :: flush_trace => engine_flush_trace
+    procedure :: histogram => engine_histogram
     procedure :: observe => engine_observe
+    procedure :: quantile => engine_quantile
     procedure :: read_trace => engine_read_trace
     procedure :: record => engine_record
     procedure :: record_count => engine_record_count
@@ -147,6 +150,7 @@
     procedure :: set_warm_up => engine_set_warm_up
     procedure :: stream_trace => engine_stream_trace
     procedure :: summary => engine_summary
+    procedure :: track => engine_track
     procedure :: write_report => engine_write_report
 
     ! The log, and the names of event types.
@@ -158,3 +162,4 @@
 
     ! Streams of random numbers.
     procedure :: random => engine_random
+    procedure :: reseed => engine_reseed

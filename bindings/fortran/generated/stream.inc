@@ -290,3 +290,156 @@
     if (status == CUESIM_OK) values = values + 1
     call check(status, stat, errmsg)
   end subroutine stream_fill_choice
+
+  !> Beta, from 0 to 1, whose mean is `a` / (`a` + `b`).
+  real(real64) function stream_beta(self, a, b, stat, errmsg) result(value)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: a, b
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(real64) :: values(1)
+    values = 0
+    call check(cuesim_random_beta(self%engine, self%id, a, b, 1_int64, values), stat, errmsg)
+    value = values(1)
+  end function stream_beta
+
+  subroutine stream_fill_beta(self, a, b, values, stat, errmsg)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: a, b
+    real(real64), intent(inout) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: status
+    status = cuesim_random_beta(self%engine, self%id, a, b, size(values, kind=int64), values)
+    call check(status, stat, errmsg)
+  end subroutine stream_fill_beta
+
+  !> PERT: a beta from `low` to `high`, whose mean is (`low` + 4 * `mode` + `high`) / 6.
+  real(real64) function stream_pert(self, low, mode, high, stat, errmsg) result(value)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: low, mode, high
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(real64) :: values(1)
+    values = 0
+    call check(cuesim_random_pert(self%engine, self%id, low, mode, high, 1_int64, values), &
+               stat, errmsg)
+    value = values(1)
+  end function stream_pert
+
+  subroutine stream_fill_pert(self, low, mode, high, values, stat, errmsg)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: low, mode, high
+    real(real64), intent(inout) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: status
+    status = cuesim_random_pert(self%engine, self%id, low, mode, high, size(values, kind=int64), &
+                                values)
+    call check(status, stat, errmsg)
+  end subroutine stream_fill_pert
+
+  !> Pareto: the chance of exceeding x is (`scale` / x)^`shape`, from `scale` up.
+  real(real64) function stream_pareto(self, shape, scale, stat, errmsg) result(value)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: shape, scale
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(real64) :: values(1)
+    values = 0
+    call check(cuesim_random_pareto(self%engine, self%id, shape, scale, 1_int64, values), &
+               stat, errmsg)
+    value = values(1)
+  end function stream_pareto
+
+  subroutine stream_fill_pareto(self, shape, scale, values, stat, errmsg)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: shape, scale
+    real(real64), intent(inout) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: status
+    status = cuesim_random_pareto(self%engine, self%id, shape, scale, size(values, kind=int64), &
+                                  values)
+    call check(status, stat, errmsg)
+  end subroutine stream_fill_pareto
+
+  !> How many of so many trials succeed, each with this probability.
+  integer(int64) function stream_binomial(self, trials, probability, stat, errmsg) result(value)
+    class(cuesim_stream), intent(in) :: self
+    integer(int64), intent(in) :: trials
+    real(real64), intent(in) :: probability
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int64) :: values(1)
+    values = 0
+    call check(cuesim_random_binomial(self%engine, self%id, trials, probability, 1_int64, values), &
+               stat, errmsg)
+    value = values(1)
+  end function stream_binomial
+
+  subroutine stream_fill_binomial(self, trials, probability, values, stat, errmsg)
+    class(cuesim_stream), intent(in) :: self
+    integer(int64), intent(in) :: trials
+    real(real64), intent(in) :: probability
+    integer(int64), intent(inout) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: status
+    status = cuesim_random_binomial(self%engine, self%id, trials, probability, &
+                                    size(values, kind=int64), values)
+    call check(status, stat, errmsg)
+  end subroutine stream_fill_binomial
+
+  !> The number of the first trial to succeed, from 1.
+  integer(int64) function stream_geometric(self, probability, stat, errmsg) result(value)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: probability
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int64) :: values(1)
+    values = 0
+    call check(cuesim_random_geometric(self%engine, self%id, probability, 1_int64, values), &
+               stat, errmsg)
+    value = values(1)
+  end function stream_geometric
+
+  subroutine stream_fill_geometric(self, probability, values, stat, errmsg)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: probability
+    integer(int64), intent(inout) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: status
+    status = cuesim_random_geometric(self%engine, self%id, probability, size(values, kind=int64), &
+                                     values)
+    call check(status, stat, errmsg)
+  end subroutine stream_fill_geometric
+
+  !> Values from the least of some observations to the greatest, with each gap between neighbours as
+  !> likely as any other.
+  real(real64) function stream_empirical(self, observations, stat, errmsg) result(value)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: observations(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(real64) :: values(1)
+    values = 0
+    call check(cuesim_random_empirical(self%engine, self%id, observations, &
+                                       size(observations, kind=int64), 1_int64, values), &
+               stat, errmsg)
+    value = values(1)
+  end function stream_empirical
+
+  subroutine stream_fill_empirical(self, observations, values, stat, errmsg)
+    class(cuesim_stream), intent(in) :: self
+    real(real64), intent(in) :: observations(:)
+    real(real64), intent(inout) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: status
+    status = cuesim_random_empirical(self%engine, self%id, observations, &
+                                     size(observations, kind=int64), size(values, kind=int64), &
+                                     values)
+    call check(status, stat, errmsg)
+  end subroutine stream_fill_empirical

@@ -41,6 +41,15 @@
     call check(cuesim_study_counts(self%handle, totals), stat, errmsg)
   end function study_counts
 
+  !> How many replications the latest run gave to its model: 0 if all had finished before.
+  integer(int64) function study_last_run_count(self, stat, errmsg) result(number)
+    class(cuesim_study), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_study_last_run_count(self%handle, number), stat, errmsg)
+  end function study_last_run_count
+
   !> The name of a result.
   function study_result_name(self, id, stat, errmsg) result(text)
     class(cuesim_study), intent(in) :: self
@@ -125,6 +134,18 @@
     call check(cuesim_study_export(self%handle, c_text(path)), stat, errmsg)
   end subroutine study_export_table
 
+  !> Writes the study so far as one `.html` page, with intervals at a `confidence` such as 0.95.
+  !> Unless given, `confidence` is 0.95.
+  subroutine study_write_report(self, path, confidence, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    character(*), intent(in) :: path
+    real(real64), intent(in), optional :: confidence
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_study_write_report(self%handle, c_text(path), &
+                                         given(confidence, 0.95_real64)), stat, errmsg)
+  end subroutine study_write_report
+
   !> The finished replications as bytes, for `merge` in this program or another, with this version
   !> of the library or any later one.
   function study_pack(self, stat, errmsg) result(bytes)
@@ -144,3 +165,101 @@
     call check(cuesim_study_merge(self%handle, address_of(bytes), size(bytes, kind=int64)), &
                stat, errmsg)
   end subroutine study_merge
+
+  !> Adds a design point, on a plan of its own if one is given, and gives its id, from 1.
+  subroutine study_add_point(self, name, plan, id, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    character(*), intent(in) :: name
+    type(cuesim_plan), intent(in), optional :: plan
+    integer(int32), intent(out), optional :: id, stat
+    character(*), intent(inout), optional :: errmsg
+    integer(int32) :: c_id
+    c_id = 0
+    if (.not. usable(plan, "plan", stat, errmsg)) return
+    call check(cuesim_study_add_point(self%handle, c_text(name), handle_or_null(plan), c_id), &
+               stat, errmsg)
+    if (present(id)) id = c_id
+  end subroutine study_add_point
+
+  !> How many design points there are: 1 if none was added.
+  integer(int32) function study_point_count(self, stat, errmsg) result(number)
+    class(cuesim_study), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_study_point_count(self%handle, number), stat, errmsg)
+  end function study_point_count
+
+  !> The name of a design point: empty if none was added.
+  function study_point_name(self, point, stat, errmsg) result(text)
+    class(cuesim_study), intent(in) :: self
+    integer(int32), intent(in) :: point
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: text
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_study_point_name(self%handle, point, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, text, stat, errmsg)
+  end function study_point_name
+
+  !> A replication's design point, from 1.
+  integer(int32) function study_point_of(self, replication, stat, errmsg) result(number)
+    class(cuesim_study), intent(in) :: self
+    integer(int64), intent(in) :: replication
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_study_point_of(self%handle, replication, number), stat, errmsg)
+  end function study_point_of
+
+  !> A replication's block, from 1: those of one block have the same random streams.
+  integer(int64) function study_block_of(self, replication, stat, errmsg) result(number)
+    class(cuesim_study), intent(in) :: self
+    integer(int64), intent(in) :: replication
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_study_block_of(self%handle, replication, number), stat, errmsg)
+  end function study_block_of
+
+  !> A result's mean at one design point, with an interval at a `confidence` such as 0.95. Unless
+  !> given, `confidence` is 0.95.
+  type(cuesim_estimate) function study_estimate_at(self, name, point, confidence, stat, errmsg) &
+    result(estimate)
+    class(cuesim_study), intent(in) :: self
+    character(*), intent(in) :: name
+    integer(int32), intent(in) :: point
+    real(real64), intent(in), optional :: confidence
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    estimate = cuesim_estimate()
+    call check(cuesim_study_estimate_at(self%handle, c_text(name), point, &
+                                        given(confidence, 0.95_real64), estimate), stat, errmsg)
+  end function study_estimate_at
+
+  !> A result at `point` less that at `baseline`, with a paired interval over the blocks in which
+  !> both have it. Unless given, `confidence` is 0.95.
+  type(cuesim_estimate) function study_difference(self, name, point, baseline, confidence, &
+                                                  stat, errmsg) result(estimate)
+    class(cuesim_study), intent(in) :: self
+    character(*), intent(in) :: name
+    integer(int32), intent(in) :: point, baseline
+    real(real64), intent(in), optional :: confidence
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    estimate = cuesim_estimate()
+    call check(cuesim_study_difference(self%handle, c_text(name), point, baseline, &
+                                       given(confidence, 0.95_real64), estimate), stat, errmsg)
+  end function study_difference
+
+  !> Makes every replication go on from a checkpoint of this engine, reseeded, in place of the
+  !> study's plan.
+  subroutine study_branch_from(self, engine, stat, errmsg)
+    class(cuesim_study), intent(in) :: self
+    type(cuesim_engine), intent(in) :: engine
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_study_branch_from(self%handle, engine%handle), stat, errmsg)
+  end subroutine study_branch_from

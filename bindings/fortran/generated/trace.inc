@@ -126,6 +126,73 @@
     call check(cuesim_trace_summary(self%handle, c_text(label), summary), stat, errmsg)
   end function engine_summary
 
+  !> Keeps a label's quantiles, histograms and batch means in bounded memory, whatever becomes of
+  !> its records.
+  subroutine engine_track(self, label, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    character(*), intent(in) :: label
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_trace_track(self%handle, c_text(label)), stat, errmsg)
+  end subroutine engine_track
+
+  !> A quantile of a label's values after the warm-up, to within 0.1%: a `probability` of 0.5 gives
+  !> the median. `weighting` is a `CUESIM_WEIGHT_*`. Unless given, `weighting` is
+  !> CUESIM_WEIGHT_COUNT.
+  real(real64) function engine_quantile(self, label, probability, weighting, stat, errmsg) &
+    result(number)
+    class(cuesim_engine), intent(in) :: self
+    character(*), intent(in) :: label
+    real(real64), intent(in) :: probability
+    integer(int32), intent(in), optional :: weighting
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_trace_quantile(self%handle, c_text(label), probability, &
+                                     given(weighting, CUESIM_WEIGHT_COUNT), number), stat, errmsg)
+  end function engine_quantile
+
+  !> How many of a label's values, or how much time, lay below the first edge, from each edge up to
+  !> the next, and from the last on. `weighting` is a `CUESIM_WEIGHT_*`. Unless given, `weighting`
+  !> is CUESIM_WEIGHT_COUNT.
+  function engine_histogram(self, label, edges, weighting, stat, errmsg) result(bins)
+    class(cuesim_engine), intent(in) :: self
+    character(*), intent(in) :: label
+    real(real64), intent(in) :: edges(:)
+    integer(int32), intent(in), optional :: weighting
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(real64), allocatable :: bins(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(bins)) deallocate (bins)
+      allocate (bins(r%capacity))
+      r%status = cuesim_trace_histogram(self%handle, c_text(label), edges, &
+                                        size(edges, kind=int64), &
+                                        given(weighting, CUESIM_WEIGHT_COUNT), bins, r%capacity, &
+                                        r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end function engine_histogram
+
+  !> A label's mean after the warm-up, with an interval from so many `batches` of one long run.
+  !> `weighting` is a `CUESIM_WEIGHT_*`. Unless given, `weighting` is CUESIM_WEIGHT_COUNT, `batches`
+  !> is 20 and `confidence` is 0.95.
+  type(cuesim_batch_estimate) function engine_batch_means(self, label, weighting, batches, &
+                                                          confidence, stat, errmsg) result(estimate)
+    class(cuesim_engine), intent(in) :: self
+    character(*), intent(in) :: label
+    integer(int32), intent(in), optional :: weighting, batches
+    real(real64), intent(in), optional :: confidence
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    estimate = cuesim_batch_estimate()
+    call check(cuesim_trace_batch_means(self%handle, c_text(label), &
+                                        given(weighting, CUESIM_WEIGHT_COUNT), &
+                                        given(batches, 20_int32), given(confidence, 0.95_real64), &
+                                        estimate), stat, errmsg)
+  end function engine_batch_means
+
   !> Writes one of the run's tables, for pandas or a spreadsheet.
   subroutine engine_export_table(self, table, path, stat, errmsg)
     class(cuesim_engine), intent(in) :: self

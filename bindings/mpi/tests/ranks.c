@@ -18,6 +18,14 @@ static int32_t watch(int64_t finished, int64_t total, void *last) {
   return 0;
 }
 
+/* Frees both studies. */
+static void check_same_tables(cuesim_study *shared, cuesim_study *alone) {
+  char *expected = table_of(alone), *found = table_of(shared);
+  CHECK_TEXT(found, expected);
+  free(expected);
+  free(found);
+}
+
 static void check_table_is_a_single_threads(MPI_Comm communicator, int64_t seed) {
   cuesim_study *alone = new_study(seed, SIZE);
   CHECK_STATUS(cuesim_study_run(alone, 1, uneven, NULL, NULL), CUESIM_ERROR_HANDLER);
@@ -27,10 +35,7 @@ static void check_table_is_a_single_threads(MPI_Comm communicator, int64_t seed)
               "2 of 60 replications failed, the first being number 25");
   CHECK(runs_here > 0 && reported == SIZE);
   CHECK_INT(runs_in_all(communicator), SIZE);
-  char *expected = table_of(alone), *found = table_of(shared);
-  CHECK_TEXT(found, expected);
-  free(expected);
-  free(found);
+  check_same_tables(shared, alone);
 }
 
 static void every_rank_works_and_gets_the_table_of_a_single_thread(void) {
@@ -211,6 +216,39 @@ static void ranks_that_disagree_all_refuse(void) {
   CHECK_OK(cuesim_study_free(study));
 }
 
+/* Three design points, which branch from an engine at this time. */
+static cuesim_study *new_design(double time) {
+  cuesim_study *study = new_study(1, SIZE / 3);
+  cuesim_engine *warm;
+  CHECK_OK(cuesim_engine_create(NULL, 1, &warm));
+  CHECK_OK(cuesim_engine_advance_to(warm, time, NULL));
+  CHECK_OK(cuesim_study_branch_from(study, warm));
+  CHECK_OK(cuesim_engine_free(warm));
+  const char *names[] = {"a", "b", "c"};
+  for (int i = 0; i < 3; i++) CHECK_OK(cuesim_study_add_point(study, names[i], NULL, NULL));
+  return study;
+}
+
+static void design_points_have_common_random_numbers_across_ranks(void) {
+  cuesim_study *alone = new_design(5);
+  CHECK_STATUS(cuesim_study_run(alone, 1, uneven, NULL, NULL), CUESIM_ERROR_HANDLER);
+  cuesim_study *shared = new_design(5);
+  CHECK_FAILS(cuesim_mpi_run(shared, MPI_COMM_WORLD, uneven, NULL, NULL), CUESIM_ERROR_HANDLER,
+              "number 25: at design point \"a\"");
+  CHECK_INT(runs_in_all(MPI_COMM_WORLD), SIZE);
+  cuesim_estimate difference;
+  CHECK_OK(cuesim_study_difference(shared, "short", 3, 1, 0.95, &difference));
+  CHECK(difference.count > 5 && difference.low == 0 && difference.high == 0);
+  check_same_tables(shared, alone);
+}
+
+static void ranks_that_branch_from_different_engines_all_refuse(void) {
+  cuesim_study *study = new_design(rank);
+  CHECK_FAILS(cuesim_mpi_run(study, MPI_COMM_WORLD, uneven, NULL, NULL), CUESIM_ERROR_FORMAT,
+              "another starting state");
+  CHECK_OK(cuesim_study_free(study));
+}
+
 int main(int count, char **arguments) {
   MPI_Init(&count, &arguments);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -223,7 +261,9 @@ int main(int count, char **arguments) {
   RUN(one_rank_cancels_for_all);
   RUN(ending_early_cancels_for_all);
   RUN(run_may_begin_with_a_fortran_communicator);
+  RUN(design_points_have_common_random_numbers_across_ranks);
   if (ranks > 1) RUN(ranks_that_disagree_all_refuse);
+  if (ranks > 1) RUN(ranks_that_branch_from_different_engines_all_refuse);
   if (ranks > 1) RUN(no_rank_waits_for_one_that_computes);
   if (ranks > 1) RUN(free_ranks_relieve_a_slow_one);
   if (ranks > 1 && share_memory) RUN(free_ranks_take_the_work_of_a_busy_one);

@@ -183,7 +183,7 @@ pub extern "C" fn cuesim_engine_schedule_digest(
 }
 
 /// Runs the body of a call that needs the engine between running calls, with no handler half done.
-fn with_idle(
+pub(super) fn with_idle(
     call: &str,
     engine: *const cuesim_engine,
     body: impl FnOnce(&State) -> Fallible,

@@ -37,9 +37,13 @@ pub(super) mod queue;
 mod random;
 mod trace;
 
+mod statistics;
+
 mod checkpoint;
 
 mod tables;
 
 mod report;
 mod study;
+
+mod design;

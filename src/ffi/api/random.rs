@@ -7,7 +7,7 @@ use crate::ffi::boundary::{
     isolation::{Isolation, isolated},
     status::*,
 };
-use crate::random::{Error, Stream, Weights};
+use crate::random::{Empirical, Error, Stream, Streams, Weights};
 
 /// The stream that every engine has. Each draw takes a stream's id, and fills `count` values: the
 /// same ones as that many calls for one. No parameter may exceed 1e300 in size.
@@ -24,6 +24,15 @@ pub extern "C" fn cuesim_random_stream(
 ) -> cuesim_status {
     with_state("cuesim_random_stream", engine, |state| {
         write_out(out, || Ok(state.streams.id(name.read("name")?) as i32))
+    })
+}
+
+/// Begins every stream afresh, as in a new engine with this seed. The streams keep their ids.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_engine_reseed(engine: *mut cuesim_engine, seed: i64) -> cuesim_status {
+    with_state("cuesim_engine_reseed", engine, |state| {
+        state.streams.restart_as(Streams::new(seed));
+        Ok(())
     })
 }
 
@@ -214,6 +223,117 @@ pub unsafe extern "C" fn cuesim_random_choice(
         let weights = unsafe { array(weights, self::count(options, "options")?, "weights") }?;
         let weights = Weights::new(weights)?;
         let draw = |stream: &mut Stream| Ok(stream.choice(&weights) as i64);
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Beta, from 0 to 1, whose mean is `a` / (`a` + `b`).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_beta(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    a: f64,
+    b: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.beta(a, b);
+    with_state("cuesim_random_beta", engine, |state| {
+        let _isolation = Isolation::with_gradual_underflow();
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// PERT: a beta from `low` to `high`, whose mean is (`low` + 4 * `mode` + `high`) / 6.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_pert(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    low: f64,
+    mode: f64,
+    high: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.pert(low, mode, high);
+    with_state("cuesim_random_pert", engine, |state| {
+        let _isolation = Isolation::with_gradual_underflow();
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Pareto: the chance of exceeding x is (`scale` / x)^`shape`, from `scale` up.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_pareto(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    shape: f64,
+    scale: f64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.pareto(shape, scale);
+    with_state("cuesim_random_pareto", engine, |state| {
+        let _isolation = Isolation::with_gradual_underflow();
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// How many of so many trials succeed, each with this probability.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_binomial(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    trials: i64,
+    probability: f64,
+    count: i64,
+    values: *mut i64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.binomial(trials, probability);
+    with_state("cuesim_random_binomial", engine, |state| {
+        let _isolation = Isolation::with_gradual_underflow();
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// The number of the first trial to succeed, from 1. The probability may be from 1e-12 to 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_geometric(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    probability: f64,
+    count: i64,
+    values: *mut i64,
+) -> cuesim_status {
+    let draw = |stream: &mut Stream| stream.geometric(probability);
+    with_state("cuesim_random_geometric", engine, |state| {
+        // SAFETY: the caller has room for `count` values.
+        unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
+    })
+}
+
+/// Values from the least of some observations to the greatest, with each gap between neighbours as
+/// likely as any other. The observations may come in any order. Each call checks and sorts them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_random_empirical(
+    engine: *mut cuesim_engine,
+    stream: i32,
+    observations: *const f64,
+    size: i64,
+    count: i64,
+    values: *mut f64,
+) -> cuesim_status {
+    with_state("cuesim_random_empirical", engine, |state| {
+        let _isolation = Isolation::with_gradual_underflow();
+        // SAFETY: the caller has that many observations.
+        let data = unsafe { array(observations, self::count(size, "size")?, "observations") }?;
+        let data = Empirical::new(data)?;
+        let draw = |stream: &mut Stream| Ok(stream.empirical(&data));
         // SAFETY: the caller has room for `count` values.
         unsafe { fill(values, count, state.streams.by_id(stream)?, draw) }
     })

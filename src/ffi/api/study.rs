@@ -3,7 +3,7 @@
 use std::{ffi::c_void, ops::ControlFlow, sync::Arc};
 
 use super::plan_handle::{PLANS, cuesim_plan};
-use crate::experiment::{Counts, Error, Study};
+use crate::experiment::{Counts, Error, Estimate, Study};
 use crate::ffi::boundary::{
     arguments::{
         Out, Text, TextBuffer, array, count, required, thread_count, write_array, write_out,
@@ -20,7 +20,7 @@ use crate::ffi::boundary::{
 /// Replications of one model, numbered from 1, and their results. Threads may share it.
 pub struct cuesim_study;
 
-static STUDIES: Registry<cuesim_study, Arc<Study>> = Registry::new(Kind::Study);
+pub(super) static STUDIES: Registry<cuesim_study, Arc<Study>> = Registry::new(Kind::Study);
 
 /// Runs one replication on a new engine, gives its results to `cuesim_study_record`, and returns 0.
 /// Anything else fails this replication alone. The engine is freed when the model returns. A model
@@ -168,7 +168,8 @@ pub extern "C" fn cuesim_study_discard(
 }
 
 /// Sets a result of a replication that is running. The last value given for a name stands. NaN and
-/// infinity are refused, and so are the table's own headings: replication, status and failure.
+/// infinity are refused, and so are the table's own headings: replication, status and failure, and
+/// with several design points also point and block.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_study_record(
     study: *mut cuesim_study,
@@ -216,6 +217,17 @@ pub extern "C" fn cuesim_study_counts(
     })
 }
 
+/// How many replications the latest run gave to its model: 0 if all had finished before.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_study_last_run_count(
+    study: *const cuesim_study,
+    out: Out<i64>,
+) -> cuesim_status {
+    with_study("cuesim_study_last_run_count", study, |study| {
+        write_out(out, || Ok(study.last_run_count() as i64))
+    })
+}
+
 /// The name of a result. Ids count from 1, in the order of the names' bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_study_result_name(
@@ -249,7 +261,8 @@ pub struct cuesim_estimate {
     pub reserved: [i64; 4],
 }
 
-/// A result's mean, with an interval at a `confidence` such as 0.95.
+/// A result's mean, with an interval at a `confidence` such as 0.95. A study of several design
+/// points gives `CUESIM_ERROR_STATE`: see `cuesim_study_estimate_at`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_study_estimate(
     study: *const cuesim_study,
@@ -259,19 +272,24 @@ pub extern "C" fn cuesim_study_estimate(
 ) -> cuesim_status {
     with_study("cuesim_study_estimate", study, |study| {
         write_out(out, || {
-            let estimate = study.estimate(name.read("name")?, confidence)?;
-            Ok(cuesim_estimate {
-                count: estimate.count as i64,
-                mean: estimate.mean,
-                low: estimate.low,
-                high: estimate.high,
-                deviation: estimate.deviation,
-                minimum: estimate.minimum,
-                maximum: estimate.maximum,
-                reserved: [0; 4],
-            })
+            Ok(study.estimate(name.read("name")?, confidence)?.into())
         })
     })
+}
+
+impl From<Estimate> for cuesim_estimate {
+    fn from(estimate: Estimate) -> Self {
+        Self {
+            count: estimate.count as i64,
+            mean: estimate.mean,
+            low: estimate.low,
+            high: estimate.high,
+            deviation: estimate.deviation,
+            minimum: estimate.minimum,
+            maximum: estimate.maximum,
+            reserved: [0; 4],
+        }
+    }
 }
 
 /// The number and the value of each successful replication that recorded a result, in order.
@@ -345,6 +363,20 @@ pub extern "C" fn cuesim_study_export(study: *const cuesim_study, path: Text) ->
     })
 }
 
+/// Writes the study so far as one `.html` page, with intervals at a `confidence` such as 0.95. It
+/// has each result's means and histograms, its paired differences from the first design point, and
+/// the failures. A failure to write leaves any old file as it was.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_study_write_report(
+    study: *const cuesim_study,
+    path: Text,
+    confidence: f64,
+) -> cuesim_status {
+    with_study("cuesim_study_write_report", study, |study| {
+        Ok(study.write_report(path.path()?, confidence)?)
+    })
+}
+
 /// The finished replications as bytes, for `cuesim_study_merge` in this program or another, with
 /// this version of the library or any later one.
 #[unsafe(no_mangle)]
@@ -361,7 +393,7 @@ pub unsafe extern "C" fn cuesim_study_pack(
 }
 
 /// Takes in the replications that another study packed. Those that have begun here stay as they
-/// are. A study of another plan, seed or size, or bytes in a later version's format, give
+/// are. A study of another plan, seed, size or design, or bytes in a later version's format, give
 /// `CUESIM_ERROR_FORMAT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuesim_study_merge(
@@ -376,7 +408,7 @@ pub unsafe extern "C" fn cuesim_study_merge(
     })
 }
 
-fn with_study(
+pub(super) fn with_study(
     call: &str,
     study: *const cuesim_study,
     body: impl FnOnce(&Study) -> Fallible,
@@ -389,14 +421,22 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::Export(error) => return error.into(),
+            Error::Checkpoint(error) => return error.into(),
             Error::Failed { .. } => CUESIM_ERROR_HANDLER,
-            Error::NotRunning(_) => CUESIM_ERROR_STATE,
-            Error::NoSuchResult(_) => CUESIM_ERROR_NOT_FOUND,
+            Error::NotRunning(_) | Error::Begun | Error::PlanAndStart | Error::SeveralPoints(_) => {
+                CUESIM_ERROR_STATE
+            }
+            Error::Overflow(_) => CUESIM_ERROR_EXHAUSTED,
+            Error::NoSuchResult(_) | Error::NoResultAt { .. } | Error::NoPairs { .. } => {
+                CUESIM_ERROR_NOT_FOUND
+            }
             Error::Damaged | Error::Foreign(_) => CUESIM_ERROR_FORMAT,
             Error::Size(_)
             | Error::NoSuchReplication { .. }
             | Error::NotFinite { .. }
             | Error::Name(_)
+            | Error::PointName(_)
+            | Error::NoSuchPoint { .. }
             | Error::Confidence(_) => CUESIM_ERROR_ARGUMENT,
         };
         Self::new(status, error)

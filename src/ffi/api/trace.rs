@@ -298,6 +298,9 @@ impl From<Error> for Failure {
             Error::Malformed { .. } | Error::Changed(_) => CUESIM_ERROR_FORMAT,
             Error::TooLong(_) => CUESIM_ERROR_EXHAUSTED,
             Error::LateWarmUp(_) | Error::OutOfOrder(_) | Error::NoHistory => CUESIM_ERROR_STATE,
+            Error::Statistics(error) => return error.into(),
+            Error::NoSuchLabel(_) => CUESIM_ERROR_NOT_FOUND,
+            Error::Untracked(_) => CUESIM_ERROR_STATE,
             Error::Extension { .. }
             | Error::Time(_)
             | Error::NotFinite { .. }

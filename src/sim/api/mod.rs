@@ -11,6 +11,7 @@ mod executor;
 mod pool;
 mod queue;
 mod random;
+mod statistics;
 mod timeline;
 mod wait;
 mod waker;

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use rand_xoshiro::rand_core::{TryRng, utils::fill_bytes_via_next_word};
 
 use super::Context;
-use crate::random::{Error, Stream, Weights};
+use crate::random::{Empirical, Error, Stream, Streams, Weights};
 
 /// One of a simulation's streams, with the draws of a [`Stream`]. It is also a generator for the
 /// distributions of the `rand` crates, whose values are theirs to keep stable.
@@ -38,6 +38,12 @@ impl Random {
         weibull(shape: f64, scale: f64) -> Result<f64, Error>;
         triangular(low: f64, mode: f64, high: f64) -> Result<f64, Error>;
         poisson(mean: f64) -> Result<i64, Error>;
+        beta(a: f64, b: f64) -> Result<f64, Error>;
+        pert(low: f64, mode: f64, high: f64) -> Result<f64, Error>;
+        pareto(shape: f64, scale: f64) -> Result<f64, Error>;
+        binomial(trials: i64, probability: f64) -> Result<i64, Error>;
+        geometric(probability: f64) -> Result<i64, Error>;
+        empirical(data: &Empirical) -> f64;
         choice(weights: &Weights) -> usize;
     }
 
@@ -65,6 +71,11 @@ impl TryRng for Random {
 }
 
 impl Context {
+    /// Begins every stream afresh, as in a new simulation with this seed. Handles stay good.
+    pub fn reseed(&self, seed: i64) {
+        self.state().streams.restart_as(Streams::new(seed));
+    }
+
     /// The stream that has no name.
     pub fn random(&self) -> Random {
         Random {

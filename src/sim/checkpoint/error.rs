@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::{snapshot::Snapshot, trace};
 
 /// Why a checkpoint or a clone was refused. Any earlier file at that path is untouched.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum CheckpointError {

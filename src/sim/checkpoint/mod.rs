@@ -89,7 +89,13 @@ impl State {
             log: Log::default(),
             streams: Streams::restore(&stored.random).ok_or(unsound("random streams"))?,
             trace: Trace::restore(
-                (stored.trace, stored.stream, stored.moves, stored.authors),
+                (
+                    stored.trace,
+                    stored.stream,
+                    stored.moves,
+                    stored.authors,
+                    stored.tracked,
+                ),
                 tasks,
                 file,
             )
@@ -171,7 +177,7 @@ impl State {
         let (engine, processes) = (self.engine.snapshot(), self.processes.snapshot());
         self.check_copyable(&engine, &processes)?;
         self.trace.check_past()?;
-        let (trace, stream, moves, authors) =
+        let (trace, stream, moves, authors, tracked) =
             (self.trace.snapshot(file)).map_err(|_| CheckpointError::Stream)?;
         let snapshot = Snapshot {
             engine,
@@ -188,6 +194,7 @@ impl State {
             stream,
             moves,
             authors,
+            tracked,
         };
         Ok(snapshot.encode())
     }

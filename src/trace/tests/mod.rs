@@ -3,6 +3,7 @@ mod moves;
 mod records;
 mod stream;
 mod summary;
+mod tracking;
 
 use std::{fs, path::Path};
 

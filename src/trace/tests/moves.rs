@@ -454,7 +454,7 @@ fn journal_is_restored_without_visiting_its_moves_and_refused_beyond_the_last_id
     let with_tracks_and_batches = |count: u32| {
         let mut run = Chains::new(2, 1, 1);
         run.extend_each();
-        let (trace, stream, mut moves, authors) = run.trace.snapshot(None).unwrap();
+        let (trace, stream, mut moves, authors, _) = run.trace.snapshot(None).unwrap();
         let journal = &mut moves.as_mut().unwrap().journal;
         let (base, shift) = (journal.tracks[0].base, journal.batches[0].runs[0].shift);
         let (tracks, batches) = ([0, count], [0, count]);
@@ -470,7 +470,7 @@ fn journal_is_restored_without_visiting_its_moves_and_refused_beyond_the_last_id
             cause: 0,
             runs: vec![crate::snapshot::Run { tracks, shift }],
         }));
-        Trace::restore((trace, stream, moves, authors), count as usize, None)
+        Trace::restore((trace, stream, moves, authors, None), count as usize, None)
     };
     let trace = with_tracks_and_batches(40_000).unwrap();
     assert_eq!(

@@ -7,6 +7,7 @@ using Outcome = cuesim_outcome;
 using Standing = cuesim_standing;
 using Usage = cuesim_usage;
 using Summary = cuesim_summary;
+using BatchEstimate = cuesim_batch_estimate;
 using StudyTotals = cuesim_study_totals;
 using Estimate = cuesim_estimate;
 

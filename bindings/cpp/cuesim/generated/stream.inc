@@ -88,3 +88,54 @@
     check(cuesim_random_choice(engine_, id_, weights.data(), detail::length_of(weights), count,
                                values));
   }
+
+  /// Beta, from 0 to 1, whose mean is `a` / (`a` + `b`).
+  double beta(double a, double b) {
+    return detail::ask<double>(cuesim_random_beta, engine_, id_, a, b, 1);
+  }
+  void beta(double a, double b, double* values, std::int64_t count) {
+    check(cuesim_random_beta(engine_, id_, a, b, count, values));
+  }
+
+  /// PERT: a beta from `low` to `high`, whose mean is (`low` + 4 * `mode` + `high`) / 6.
+  double pert(double low, double mode, double high) {
+    return detail::ask<double>(cuesim_random_pert, engine_, id_, low, mode, high, 1);
+  }
+  void pert(double low, double mode, double high, double* values, std::int64_t count) {
+    check(cuesim_random_pert(engine_, id_, low, mode, high, count, values));
+  }
+
+  /// Pareto: the chance of exceeding x is (`scale` / x)^`shape`, from `scale` up.
+  double pareto(double shape, double scale) {
+    return detail::ask<double>(cuesim_random_pareto, engine_, id_, shape, scale, 1);
+  }
+  void pareto(double shape, double scale, double* values, std::int64_t count) {
+    check(cuesim_random_pareto(engine_, id_, shape, scale, count, values));
+  }
+
+  /// How many of so many trials succeed, each with this probability.
+  std::int64_t binomial(std::int64_t trials, double probability) {
+    return detail::ask<std::int64_t>(cuesim_random_binomial, engine_, id_, trials, probability, 1);
+  }
+  void binomial(std::int64_t trials, double probability, std::int64_t* values, std::int64_t count) {
+    check(cuesim_random_binomial(engine_, id_, trials, probability, count, values));
+  }
+
+  /// The number of the first trial to succeed, from 1.
+  std::int64_t geometric(double probability) {
+    return detail::ask<std::int64_t>(cuesim_random_geometric, engine_, id_, probability, 1);
+  }
+  void geometric(double probability, std::int64_t* values, std::int64_t count) {
+    check(cuesim_random_geometric(engine_, id_, probability, count, values));
+  }
+
+  /// Values from the least of some observations to the greatest, with each gap between neighbours
+  /// as likely as any other.
+  double empirical(const std::vector<double>& observations) {
+    return detail::ask<double>(cuesim_random_empirical, engine_, id_, observations.data(),
+                               detail::length_of(observations), 1);
+  }
+  void empirical(const std::vector<double>& observations, double* values, std::int64_t count) {
+    check(cuesim_random_empirical(engine_, id_, observations.data(),
+                                  detail::length_of(observations), count, values));
+  }

@@ -9,6 +9,11 @@
   /// How far a study has come.
   StudyTotals counts() const { return detail::ask<StudyTotals>(cuesim_study_counts, get()); }
 
+  /// How many replications the latest run gave to its model: 0 if all had finished before.
+  std::int64_t last_run_count() const {
+    return detail::ask<std::int64_t>(cuesim_study_last_run_count, get());
+  }
+
   /// The name of a result.
   std::string result_name(std::int32_t id) const {
     return detail::ask_text(cuesim_study_result_name, get(), id);
@@ -40,6 +45,11 @@
   /// Writes a `.csv` file with a row for each replication and a column for each result.
   void export_table(const Path& path) const { check(cuesim_study_export(get(), path.c_str())); }
 
+  /// Writes the study so far as one `.html` page, with intervals at a `confidence` such as 0.95.
+  void write_report(const Path& path, double confidence = 0.95) const {
+    check(cuesim_study_write_report(get(), path.c_str(), confidence));
+  }
+
   /// The finished replications as bytes, for `merge` in this program or another, with this version
   /// of the library or any later one.
   Bytes pack() const { return detail::ask_list<std::byte>(cuesim_study_pack, get()); }
@@ -48,3 +58,47 @@
   void merge(const Bytes& bytes) {
     check(cuesim_study_merge(get(), bytes.data(), detail::length_of(bytes)));
   }
+
+  /// Adds a design point, on a plan of its own if one is given, and gives its id, from 1.
+  std::int32_t add_point(Text name) {
+    return detail::ask<std::int32_t>(cuesim_study_add_point, get(), name, nullptr);
+  }
+  std::int32_t add_point(Text name, const Plan& plan) {
+    return detail::ask<std::int32_t>(cuesim_study_add_point, get(), name, detail::held(plan));
+  }
+
+  /// How many design points there are: 1 if none was added.
+  std::int32_t point_count() const {
+    return detail::ask<std::int32_t>(cuesim_study_point_count, get());
+  }
+
+  /// The name of a design point: empty if none was added.
+  std::string point_name(std::int32_t point) const {
+    return detail::ask_text(cuesim_study_point_name, get(), point);
+  }
+
+  /// A replication's design point, from 1.
+  std::int32_t point_of(std::int64_t replication) const {
+    return detail::ask<std::int32_t>(cuesim_study_point_of, get(), replication);
+  }
+
+  /// A replication's block, from 1: those of one block have the same random streams.
+  std::int64_t block_of(std::int64_t replication) const {
+    return detail::ask<std::int64_t>(cuesim_study_block_of, get(), replication);
+  }
+
+  /// A result's mean at one design point, with an interval at a `confidence` such as 0.95.
+  Estimate estimate_at(Text name, std::int32_t point, double confidence = 0.95) const {
+    return detail::ask<Estimate>(cuesim_study_estimate_at, get(), name, point, confidence);
+  }
+
+  /// A result at `point` less that at `baseline`, with a paired interval over the blocks in which
+  /// both have it.
+  Estimate difference(Text name, std::int32_t point, std::int32_t baseline,
+                      double confidence = 0.95) const {
+    return detail::ask<Estimate>(cuesim_study_difference, get(), name, point, baseline, confidence);
+  }
+
+  /// Makes every replication go on from a checkpoint of this engine, reseeded, in place of the
+  /// study's plan.
+  void branch_from(const Engine& engine) { check(cuesim_study_branch_from(get(), engine.get())); }

@@ -55,6 +55,33 @@
     return ask<Summary>(cuesim_trace_summary, handle(this), label);
   }
 
+  /// Keeps a label's quantiles, histograms and batch means in bounded memory, whatever becomes of
+  /// its records.
+  void track(Text label) { check(cuesim_trace_track(handle(this), label)); }
+
+  /// A quantile of a label's values after the warm-up, to within 0.1%: a `probability` of 0.5 gives
+  /// the median. `weighting` is a `CUESIM_WEIGHT_*`.
+  double quantile(Text label, double probability,
+                  std::int32_t weighting = CUESIM_WEIGHT_COUNT) const {
+    return ask<double>(cuesim_trace_quantile, handle(this), label, probability, weighting);
+  }
+
+  /// How many of a label's values, or how much time, lay below the first edge, from each edge up to
+  /// the next, and from the last on. `weighting` is a `CUESIM_WEIGHT_*`.
+  std::vector<double> histogram(Text label, const std::vector<double>& edges,
+                                std::int32_t weighting = CUESIM_WEIGHT_COUNT) const {
+    return ask_list<double>(cuesim_trace_histogram, handle(this), label, edges.data(),
+                            length_of(edges), weighting);
+  }
+
+  /// A label's mean after the warm-up, with an interval from so many `batches` of one long run.
+  /// `weighting` is a `CUESIM_WEIGHT_*`.
+  BatchEstimate batch_means(Text label, std::int32_t weighting = CUESIM_WEIGHT_COUNT,
+                            std::int32_t batches = 20, double confidence = 0.95) const {
+    return ask<BatchEstimate>(cuesim_trace_batch_means, handle(this), label, weighting, batches,
+                              confidence);
+  }
+
   /// Writes one of the run's tables, for pandas or a spreadsheet.
   void export_table(std::int32_t table, const Path& path) const {
     check(cuesim_table_export(handle(this), table, path.c_str()));
