@@ -5,7 +5,7 @@ use libm::{floor, log10, sqrt};
 use crate::trace::Number;
 
 /// The bounds on how many bins a histogram aims at.
-const FEWEST_BINS: f64 = 8.0;
+const FEWEST_BINS: f64 = 12.0;
 const MOST_BINS: f64 = 40.0;
 
 /// The range of some finite values.
