@@ -2082,7 +2082,10 @@ cuesim_status cuesim_study_record(cuesim_study *study, int64_t replication, cons
 /** How far a study has come. This and the calls below may be made while it runs. */
 cuesim_status cuesim_study_counts(const cuesim_study *study, cuesim_study_totals *out);
 
-/** How many replications the latest run gave to its model: 0 if all had finished before. */
+/**
+ * How many replications the latest run gave to its model: 0 if all had finished before. A run
+ * on MPI ranks leaves this at 0: compare `cuesim_study_counts` before and after it.
+ */
 cuesim_status cuesim_study_last_run_count(const cuesim_study *study, int64_t *out);
 
 /** The name of a result. Ids count from 1, in the order of the names' bytes. */

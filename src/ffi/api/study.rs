@@ -217,7 +217,8 @@ pub extern "C" fn cuesim_study_counts(
     })
 }
 
-/// How many replications the latest run gave to its model: 0 if all had finished before.
+/// How many replications the latest run gave to its model: 0 if all had finished before. A run
+/// on MPI ranks leaves this at 0: compare `cuesim_study_counts` before and after it.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_study_last_run_count(
     study: *const cuesim_study,
