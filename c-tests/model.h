@@ -33,6 +33,7 @@ static inline const char *word(cuesim_status status) {
     case CUESIM_INTERRUPTED: return "interrupt";
     case CUESIM_PREEMPTED: return "preempt";
     case CUESIM_CANCELLED: return "cancel";
+    case CUESIM_PROCESS_FAILED: return "failed";
     default: return cuesim_last_error();
   }
 }

@@ -21,6 +21,25 @@ void handlers_put_and_take_without_waiting() {
   CHECK(engine.try_put(queue, std::string(40, 'z')));
 }
 
+void waits_of_items_are_measured_after_the_warm_up() {
+  cuesim::Engine engine;
+  const auto queue = engine.add_queue("orders");
+  engine.track_queue_waits(queue);
+  engine.trace_queue(queue);
+  engine.warm_up_until(2);
+  for (int item = 0; item < 4; ++item) CHECK(engine.try_put(queue, item));
+  for (double time : {1, 3, 6}) {
+    engine.advance_to(time);
+    CHECK(engine.try_take(queue));
+  }
+  engine.advance_to(10);
+  CHECK_DOUBLE(engine.queue_wait_quantile(queue, 0), 3);
+  CHECK((engine.queue_wait_histogram(queue, {4}) == std::vector<double>{1, 1}));
+  CHECK(engine.queue_backlog(queue).count == 1 && engine.queue_backlog(queue).max_age == 10);
+  CHECK_DOUBLE(engine.queue_usage(queue).mean_level, 13.0 / 8);
+  CHECK_DOUBLE(engine.summary("queue orders level").time_weighted_mean, 13.0 / 8);
+}
+
 void faults_are_exceptions() {
   cuesim::Engine engine;
   const auto pool = engine.add_pool("cranes", 2);
@@ -35,5 +54,6 @@ void faults_are_exceptions() {
 
 int main() {
   RUN(handlers_put_and_take_without_waiting);
+  RUN(waits_of_items_are_measured_after_the_warm_up);
   RUN(faults_are_exceptions);
 }

@@ -8,6 +8,7 @@ module process_tests
 
   public :: bodies_keep_their_own_data, endings_are_no_errors, waits_select_and_gather
   public :: preemption_is_told_once, failure_stops_one_run, freeing_ends_every_process
+  public :: shifts_and_failures_are_told
 
   type(cuesim_engine) :: main
   integer(int32) :: site, pool, queue
@@ -220,6 +221,49 @@ contains
     call main%free()
     call expect_equal(story, "no a@1 starved@1 ", "the story")
   end subroutine freeing_ends_every_process
+
+  recursive subroutine work_a_shift(engine)
+    type(cuesim_engine), intent(inout) :: engine
+    type(cuesim_preemption) :: loss
+    if (.not. engine%acquire_all([pool, engine%find_pool("crane")], [1_int64, 2_int64])) return
+    if (engine%sleep(9.0_real64)) return
+    loss = engine%preemption(pool)
+    call expect_equal(loss%time - loss%since, 4.0_real64, "the time held")
+    call engine%fail_process("sent home")
+  end subroutine work_a_shift
+
+  recursive subroutine supervise(engine)
+    type(cuesim_engine), intent(inout) :: engine
+    integer(int32) :: stat
+    if (engine%join(1_int64, stat=stat)) return
+    call expect_equal(stat, CUESIM_PROCESS_FAILED, "the ending")
+    call tell(engine%process_name(1_int64)//" "//engine%process_failure(1_int64))
+    call engine%set_result(2.5_real64)
+  end subroutine supervise
+
+  subroutine shifts_and_failures_are_told()
+    type(cuesim_claim), allocatable :: holders(:)
+    type(cuesim_utilisation) :: use
+    integer(int32) :: crane
+    call begin()
+    call main%add_pool("crane", 2_int64, crane)
+    call main%set_fail_on_deadlock()
+    call main%track_pool_waits(crane)
+    call main%spawn(site, work_a_shift)
+    call main%set_process_name(1_int64, "Ann")
+    call main%spawn(site, supervise)
+    call main%advance_to(4.0_real64)
+    holders = main%pool_holders(crane)
+    call expect_equal(holders(1)%units, 2_int64, "the units held")
+    call main%set_pool_capacity(pool, 0_int64, preempt=.true.)
+    call main%advance_to(8.0_real64)
+    use = main%pool_utilisation(pool)
+    call expect_equal(use%mean_capacity, 0.5_real64, "the mean capacity")
+    call expect_equal(main%pool_wait_quantile(crane, 0.5_real64), 0.0_real64, "the median wait")
+    call expect_equal(main%process_result(2_int64), 2.5_real64, "the result")
+    call expect_equal(main%deadlock_report(), "", "the deadlocks")
+    call finish("Ann sent home@4 ")
+  end subroutine shifts_and_failures_are_told
 end module process_tests
 
 program process
@@ -231,4 +275,5 @@ program process
   call preemption_is_told_once()
   call failure_stops_one_run()
   call freeing_ends_every_process()
+  call shifts_and_failures_are_told()
 end program process

@@ -252,6 +252,99 @@ void a_payload_is_refused_after_the_next_wait() {
   CHECK_STRING(s.play(), "soup@0 done@3 ");
 }
 
+void shift_ends_for_a_joint_holder() {
+  Stage s;
+  const auto crane = s.engine.add_pool("crane", 1);
+  s.engine.track_pool_waits(crane);
+  s.engine.trace_pool(crane);
+  s.spawn([&](Engine& engine) -> Process {
+    const std::array<cuesim::Units, 2> wanted{{{s.pool, 2}, crane}};
+    const auto held = co_await engine.acquire_all(wanted).timeout(1);
+    try {
+      co_await engine.sleep(9);
+    } catch (const cuesim::Preempted& news) {
+      CHECK(news.pool() == crane && news.loss().by == 2 && engine.preemption(crane).time == 3);
+      CHECK(held && (*held)[0] && !(*held)[1] && s.in_use() == 2);
+    }
+    const auto again = co_await engine.acquire(crane);
+    s.tell("again");
+  });
+  s.spawn([&](Engine& engine) -> Process {
+    co_await engine.sleep(3);
+    CHECK_INT(engine.pool_holders(crane).at(0).process, 1);
+    engine.set_pool_capacity(crane, 0, true);
+    co_await engine.sleep(5);
+    CHECK(engine.pool_waiters(crane).size() == 1 && engine.pool_backlog(crane).max_age == 5);
+    engine.set_pool_capacity(crane, 1);
+  });
+  CHECK_STRING(s.play(), "again@8 ");
+  CHECK_DOUBLE(s.engine.pool_utilisation(crane).share, 1);
+  CHECK_DOUBLE(s.engine.pool_wait_quantile(crane, 1), 5);
+  CHECK((s.engine.pool_wait_histogram(crane, {1}) == std::vector<double>{1, 1}));
+  CHECK_DOUBLE(s.engine.summary("pool crane capacity").time_weighted_mean, 3.0 / 8);
+}
+
+void held_units_go_back_only_from_their_own_process() {
+  cuesim::Held passed;
+  Stage s;
+  s.spawn([&](Engine& engine) -> Process {
+    passed = co_await engine.acquire(s.pool);
+    co_await engine.sleep(5);
+  });
+  s.spawn([&](Engine& engine) -> Process {
+    co_await engine.sleep(1);
+    const cuesim::Held mine = std::move(passed);
+  });
+  CHECK_THROWS(s.engine.run(), CUESIM_ERROR_STATE, "a Held of process 1 was released");
+  CHECK(s.engine.now() == 1 && s.in_use() == 1);
+  s.engine.run();
+  CHECK_INT(s.in_use(), 0);
+}
+
+void children_give_their_values_and_exceptions() {
+  Stage s;
+  s.engine.set_results_kept(9);
+  const auto boss = s.engine.spawn(s.site, "boss", [&](Engine& engine) -> Process {
+    const auto sum = engine.spawn_child(s.site, count_down(engine, 3));
+    const auto jammed = engine.spawn_child(s.site, [](Engine& own) { return jam(own, 4); });
+    CHECK_THROWS(sum.take(), CUESIM_ERROR_STATE, "yet to end");
+    try {
+      co_await jammed.join();
+    } catch (const Jam& thrown) {
+      s.tell(std::to_string(thrown.code));
+    }
+    CHECK_THROWS(co_await engine.join(jammed.id()), CUESIM_PROCESS_FAILED, "process 3 failed");
+    const auto total = co_await sum.join();
+    engine.set_result(*total);
+    s.tell(engine.process_name(engine.current_process()));
+  });
+  CHECK_STRING(s.play(), "4@1 boss@3 ");
+  CHECK_DOUBLE(s.engine.process_result(boss), 6);
+  const auto orphan = s.spawn([](Engine& engine) -> Process { co_return engine.fail_process("lost"); });
+  CHECK_THROWS(s.engine.run(), CUESIM_ERROR_HANDLER, "nobody waiting for it: lost");
+  CHECK_STRING(s.engine.process_failure(orphan), "lost");
+}
+
+Process take_twice(Engine& engine, std::int32_t pool) {
+  const auto first = co_await engine.acquire(pool);
+  const auto second = co_await engine.acquire(pool);
+}
+
+void failed_replications_say_why() {
+  cuesim::Study study(2);
+  const auto model = [](cuesim::Replication& run) {
+    Engine& engine = run.engine;
+    if (!engine.find_pool("dock") && run.number == 2) throw std::runtime_error("no berth");
+    engine.set_fail_on_deadlock();
+    CHECK(engine.deadlock_report().empty());
+    engine.spawn(engine.add_component("port"), "tug", take_twice(engine, engine.add_pool("dock", 1)));
+    engine.advance_to(9);
+  };
+  CHECK_THROWS(study.run(model), CUESIM_ERROR_DEADLOCK, "deadlock since 0");
+  CHECK(contains(study.failure(1), "of pool \"dock\", held by process 1 \"tug\""));
+  CHECK(contains(study.failure(2), "no berth") && !contains(study.failure(2), "dock"));
+}
+
 }  // namespace
 
 int main() {
@@ -262,5 +355,9 @@ int main() {
   RUN(processes_wait_for_tasks);
   RUN(preempted_units_are_not_released_again);
   RUN(ending_a_process_destroys_its_frames);
+  RUN(shift_ends_for_a_joint_holder);
+  RUN(held_units_go_back_only_from_their_own_process);
+  RUN(children_give_their_values_and_exceptions);
+  RUN(failed_replications_say_why);
   RUN(a_payload_is_refused_after_the_next_wait);
 }

@@ -127,7 +127,7 @@
 /** `cuesim_engine_stop` was called. */
 #define CUESIM_STOP_REQUESTED 5
 
-/** A handler or a process returned something other than 0. */
+/** A handler or a process has failed, or a deadlock has failed the run. */
 #define CUESIM_STOP_FAILED 6
 
 /** Nothing is queued, and processes are still waiting. `cuesim_process_report` names them. */
@@ -515,10 +515,35 @@ typedef struct cuesim_wakeup {
   cuesim_status status;
   /** With `CUESIM_OK`, the place of the condition that completed the wait, from 1. */
   int32_t which;
-  /** With `CUESIM_INTERRUPTED`, the interrupter's code. With `CUESIM_PREEMPTED`, the pool. */
+  /**
+   * With `CUESIM_INTERRUPTED`, the interrupter's code. With `CUESIM_PREEMPTED`, the pool.
+   * With `CUESIM_PROCESS_FAILED`, the process.
+   */
   int64_t code;
   int64_t reserved[2];
 } cuesim_wakeup;
+
+/** Units of a pool that a process holds, or waits for. */
+typedef struct cuesim_claim {
+  int64_t process;
+  int64_t units;
+  /** When the units were granted or, for one who waits, asked for. */
+  double since;
+  int32_t priority;
+  int32_t reserved;
+} cuesim_claim;
+
+/** How a process lost a grant. */
+typedef struct cuesim_preemption {
+  /** The process that took the units or shrank the pool. 0 for a handler or the host. */
+  int64_t by;
+  int64_t units;
+  /** When the units had been granted. */
+  double since;
+  /** When they were lost. */
+  double time;
+  int64_t reserved[2];
+} cuesim_preemption;
 
 /** How a pool or a queue has been used. A mean over nothing is 0. */
 typedef struct cuesim_usage {
@@ -538,6 +563,32 @@ typedef struct cuesim_usage {
   double max_wait;
   int64_t reserved[4];
 } cuesim_usage;
+
+/** How much of a pool's capacity has been used. */
+typedef struct cuesim_utilisation {
+  /** The capacity now. */
+  int64_t capacity;
+  /** The capacity, averaged over time. */
+  double mean_capacity;
+  /** The units held beyond the capacity, by those who finish after a cut, averaged over time. */
+  double mean_overtime;
+  /**
+   * The mean of the units held over the mean capacity, or 0 if that is 0. Overtime counts as
+   * use, and may take it past 1.
+   */
+  double share;
+  int64_t reserved[2];
+} cuesim_utilisation;
+
+/** What has yet to be served, and so is missing from the waits of `cuesim_usage`. */
+typedef struct cuesim_backlog {
+  /** Requests that wait at a pool, or items in a queue. */
+  int64_t count;
+  /** How long they have waited so far, on average. */
+  double mean_age;
+  double max_age;
+  int64_t reserved[2];
+} cuesim_backlog;
 
 /** Statistics of a label's values from the end of the warm-up on. With no values, all are 0. */
 typedef struct cuesim_summary {
@@ -651,7 +702,10 @@ typedef struct cuesim_estimate {
 /** A fault in cuesim itself. The object concerned can only be freed. */
 #define CUESIM_ERROR_INTERNAL 13
 
-/** A wait has reached its timeout. This and the next four are how waits end, not faults. */
+/** Processes wait for each other in a cycle, and `cuesim_engine_set_fail_on_deadlock` is on. */
+#define CUESIM_ERROR_DEADLOCK 14
+
+/** A wait has reached its timeout. This and those that follow are how waits end, not faults. */
 #define CUESIM_TIMED_OUT 100
 
 /** `cuesim_process_interrupt` has ended the wait. */
@@ -665,6 +719,9 @@ typedef struct cuesim_estimate {
 
 /** A stackless process has begun to wait. It should return 0, and will be called again. */
 #define CUESIM_SUSPENDED 104
+
+/** The process whose end was awaited has failed. `cuesim_process_failure` says why. */
+#define CUESIM_PROCESS_FAILED 105
 
 #ifdef __cplusplus
 extern "C" {
@@ -1625,6 +1682,57 @@ cuesim_status cuesim_process_cancel(cuesim_engine *engine, int64_t process);
 cuesim_status cuesim_process_report(const cuesim_engine *engine, char *buffer, int64_t capacity,
                                     int64_t *length);
 
+/** Names a live process, for reports and errors. Names need not be unique. */
+cuesim_status cuesim_process_set_name(cuesim_engine *engine, int64_t process, const char *name);
+
+/**
+ * A process's name, which is empty if it has none. Once the process has ended, its name lasts as
+ * long as its result or failure.
+ */
+cuesim_status cuesim_process_name(const cuesim_engine *engine, int64_t process, char *buffer,
+                                  int64_t capacity, int64_t *length);
+
+/** Sets the number that the running process will end with, for `cuesim_process_result`. */
+cuesim_status cuesim_process_set_result(cuesim_engine *engine, double result);
+
+/**
+ * Makes the running process end as a failure, once it returns. That is a warning in the trace,
+ * and ends each wait for the process, then or later, with `CUESIM_PROCESS_FAILED`. If none is
+ * waiting then, the run stops with `CUESIM_ERROR_HANDLER`. A cancelled process cannot fail.
+ */
+cuesim_status cuesim_process_fail(cuesim_engine *engine, const char *text);
+
+/**
+ * The number that a process has ended with. If it has failed, this gives `CUESIM_PROCESS_FAILED`,
+ * with the cause as the last error. If it set none, or that is no longer kept, this gives
+ * `CUESIM_ERROR_NOT_FOUND`.
+ */
+cuesim_status cuesim_process_result(const cuesim_engine *engine, int64_t process, double *out);
+
+/** The text of the failure that a process has ended with, which is empty if there is none. */
+cuesim_status cuesim_process_failure(const cuesim_engine *engine, int64_t process, char *buffer,
+                                     int64_t capacity, int64_t *length);
+
+/**
+ * Sets how many results and failures are kept: those of the latest processes to end with one. It
+ * is 65,536 at first, and at least 1.
+ */
+cuesim_status cuesim_engine_set_results_kept(cuesim_engine *engine, int64_t count);
+
+/**
+ * A line for each cycle of processes that wait for each other's units or ends and can never go on,
+ * then one that counts all who are stuck; empty if there is no deadlock. It may be asked at any
+ * time, whatever else is still running.
+ */
+cuesim_status cuesim_engine_deadlock_report(const cuesim_engine *engine, char *buffer,
+                                            int64_t capacity, int64_t *length);
+
+/**
+ * Says whether a run stops with `CUESIM_ERROR_DEADLOCK` at the event that closes a deadlock. The
+ * last error then describes it, and a later call goes on with the rest of the model.
+ */
+cuesim_status cuesim_engine_set_fail_on_deadlock(cuesim_engine *engine, int32_t on);
+
 /**
  * Suspends the running process for `delay` seconds.
  *
@@ -1652,7 +1760,10 @@ cuesim_status cuesim_receive(cuesim_engine *engine, int32_t type, int32_t source
 cuesim_status cuesim_receive_keyed(cuesim_engine *engine, int32_t type, int32_t source, int64_t key,
                                    double timeout, cuesim_event *event);
 
-/** Waits until another process has ended. */
+/**
+ * Waits until another process has ended. If it has failed by `cuesim_process_fail`, this and any
+ * other wait for its end gives `CUESIM_PROCESS_FAILED`.
+ */
 cuesim_status cuesim_process_join(cuesim_engine *engine, int64_t process, double timeout);
 
 /**
@@ -1700,6 +1811,40 @@ cuesim_status cuesim_pool_acquire(cuesim_engine *engine, int32_t pool, int64_t u
  */
 cuesim_status cuesim_pool_release(cuesim_engine *engine, int32_t pool, int64_t units);
 
+/**
+ * Waits for `units[i]` of each of the different `pools[i]`, and takes them in one step, so that it
+ * holds none while it waits. At a pool that has room for it, later requests may pass it meanwhile.
+ * With `preempt` 1 it takes grants of lower priorities, once that gives it all that it asks for.
+ * Each pool's units are released on their own. With a `unit_count` of 0, it asks for 1 of each.
+ */
+cuesim_status cuesim_pool_acquire_all(cuesim_engine *engine, const int32_t *pools, int64_t count,
+                                      const int64_t *units, int64_t unit_count, int32_t priority,
+                                      int32_t preempt, double timeout);
+
+/**
+ * Sets a pool's capacity, to 0 or more. With `preempt` 0, holders beyond it finish, and nobody is
+ * served until there is room again. With 1, whole grants are pre-empted until the rest fit, lowest
+ * and latest first, the caller's own too. A request may be as large as the greatest capacity that
+ * the pool has had.
+ */
+cuesim_status cuesim_pool_set_capacity(cuesim_engine *engine, int32_t pool, int64_t capacity,
+                                       int32_t preempt);
+
+/** The grants of a pool, the last to be pre-empted first. */
+cuesim_status cuesim_pool_holders(const cuesim_engine *engine, int32_t pool, cuesim_claim *holders,
+                                  int64_t capacity, int64_t *length);
+
+/** The requests that wait at a pool, the next to be served first. */
+cuesim_status cuesim_pool_waiters(const cuesim_engine *engine, int32_t pool, cuesim_claim *waiters,
+                                  int64_t capacity, int64_t *length);
+
+/**
+ * The latest loss of units of this pool that the running process has been told of. If there is
+ * none, this gives `CUESIM_ERROR_NOT_FOUND`.
+ */
+cuesim_status cuesim_pool_preemption(const cuesim_engine *engine, int32_t pool,
+                                     cuesim_preemption *out);
+
 /** A pool's statistics, since it was added or they were reset. */
 cuesim_status cuesim_pool_usage(const cuesim_engine *engine, int32_t pool, cuesim_usage *out);
 
@@ -1737,6 +1882,66 @@ cuesim_status cuesim_queue_take(cuesim_engine *engine, int32_t queue, int32_t pr
 
 /** A queue's statistics, since it was added or they were reset. */
 cuesim_status cuesim_queue_usage(const cuesim_engine *engine, int32_t queue, cuesim_usage *out);
+
+/**
+ * Leaves what comes before `time` out of the statistics of every label, pool and queue. The time
+ * may not be past. It queues no event.
+ */
+cuesim_status cuesim_engine_warm_up_until(cuesim_engine *engine, double time);
+
+/** A pool's capacity, and its use of that since it was added or its statistics were reset. */
+cuesim_status cuesim_pool_utilisation(const cuesim_engine *engine, int32_t pool,
+                                      cuesim_utilisation *out);
+
+/** The requests that still wait at a pool, and for how long they have. */
+cuesim_status cuesim_pool_backlog(const cuesim_engine *engine, int32_t pool, cuesim_backlog *out);
+
+/**
+ * From now on, keeps the distribution of a pool's times from request to grant, in bounded memory.
+ */
+cuesim_status cuesim_pool_track_waits(cuesim_engine *engine, int32_t pool);
+
+/** A quantile of the waits that a pool has tracked, to within 0.1%: 0.5 gives the median. */
+cuesim_status cuesim_pool_wait_quantile(const cuesim_engine *engine, int32_t pool,
+                                        double probability, double *out);
+
+/**
+ * How many of the waits that a pool has tracked are below the first of `count` rising edges, from
+ * each edge up to the next, and from the last on.
+ */
+cuesim_status cuesim_pool_wait_histogram(const cuesim_engine *engine, int32_t pool,
+                                         const double *edges, int64_t count, double *counts,
+                                         int64_t capacity, int64_t *length);
+
+/**
+ * From now on, records the states `pool NAME level`, `pool NAME waiting` and `pool NAME capacity`
+ * after each event that changes them, for the trace and the report.
+ */
+cuesim_status cuesim_pool_trace(cuesim_engine *engine, int32_t pool);
+
+/** The items that are still in a queue, and for how long they have been. */
+cuesim_status cuesim_queue_backlog(const cuesim_engine *engine, int32_t queue, cuesim_backlog *out);
+
+/** From now on, keeps the distribution of a queue's times from put to take, in bounded memory. */
+cuesim_status cuesim_queue_track_waits(cuesim_engine *engine, int32_t queue);
+
+/** A quantile of the waits that a queue has tracked, to within 0.1%: 0.5 gives the median. */
+cuesim_status cuesim_queue_wait_quantile(const cuesim_engine *engine, int32_t queue,
+                                         double probability, double *out);
+
+/**
+ * How many of the waits that a queue has tracked are below the first of `count` rising edges, from
+ * each edge up to the next, and from the last on.
+ */
+cuesim_status cuesim_queue_wait_histogram(const cuesim_engine *engine, int32_t queue,
+                                          const double *edges, int64_t count, double *counts,
+                                          int64_t capacity, int64_t *length);
+
+/**
+ * From now on, records the states `queue NAME level`, `queue NAME waiting` and `queue NAME capacity`
+ * after each event that changes them, for the trace and the report.
+ */
+cuesim_status cuesim_queue_trace(cuesim_engine *engine, int32_t queue);
 
 /**
  * The id of the stream of that name, which begins at its first use. Its values depend only on the

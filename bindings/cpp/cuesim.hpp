@@ -4,6 +4,7 @@
 #ifndef CUESIM_HPP
 #define CUESIM_HPP
 
+#include "cuesim/child.hpp"
 #include "cuesim/coroutine.hpp"
 #include "cuesim/engine.hpp"
 #include "cuesim/error.hpp"

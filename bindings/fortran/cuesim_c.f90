@@ -100,11 +100,13 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_ERROR_STATE = 11_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_EXHAUSTED = 12_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_ERROR_INTERNAL = 13_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_ERROR_DEADLOCK = 14_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_TIMED_OUT = 100_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_INTERRUPTED = 101_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_PREEMPTED = 102_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_CANCELLED = 103_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_SUSPENDED = 104_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_PROCESS_FAILED = 105_c_int32_t
 
   type, bind(c) :: cuesim_progress
     integer(c_int64_t) :: effort = 0
@@ -223,6 +225,22 @@ module cuesim_types
     integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_wakeup
 
+  type, bind(c) :: cuesim_claim
+    integer(c_int64_t) :: process = 0
+    integer(c_int64_t) :: units = 0
+    real(c_double) :: since = 0
+    integer(c_int32_t) :: priority = 0
+    integer(c_int32_t) :: reserved = 0
+  end type cuesim_claim
+
+  type, bind(c) :: cuesim_preemption
+    integer(c_int64_t) :: by = 0
+    integer(c_int64_t) :: units = 0
+    real(c_double) :: since = 0
+    real(c_double) :: time = 0
+    integer(c_int64_t) :: reserved(2) = 0
+  end type cuesim_preemption
+
   type, bind(c) :: cuesim_usage
     integer(c_int64_t) :: level = 0
     integer(c_int64_t) :: max_level = 0
@@ -234,6 +252,21 @@ module cuesim_types
     real(c_double) :: max_wait = 0
     integer(c_int64_t) :: reserved(4) = 0
   end type cuesim_usage
+
+  type, bind(c) :: cuesim_utilisation
+    integer(c_int64_t) :: capacity = 0
+    real(c_double) :: mean_capacity = 0
+    real(c_double) :: mean_overtime = 0
+    real(c_double) :: share = 0
+    integer(c_int64_t) :: reserved(2) = 0
+  end type cuesim_utilisation
+
+  type, bind(c) :: cuesim_backlog
+    integer(c_int64_t) :: count = 0
+    real(c_double) :: mean_age = 0
+    real(c_double) :: max_age = 0
+    integer(c_int64_t) :: reserved(2) = 0
+  end type cuesim_backlog
 
   type, bind(c) :: cuesim_summary
     integer(c_int64_t) :: count = 0
@@ -2042,6 +2075,88 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_process_report
     end function cuesim_process_report
 
+    function cuesim_process_set_name(engine, process, name) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t) :: cuesim_process_set_name
+    end function cuesim_process_set_name
+
+    function cuesim_process_name(engine, process, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_process_name
+    end function cuesim_process_name
+
+    function cuesim_process_set_result(engine, result) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      real(c_double), value :: result
+      integer(c_int32_t) :: cuesim_process_set_result
+    end function cuesim_process_set_result
+
+    function cuesim_process_fail(engine, text) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: text(*)
+      integer(c_int32_t) :: cuesim_process_fail
+    end function cuesim_process_fail
+
+    function cuesim_process_result(engine, process, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_process_result
+    end function cuesim_process_result
+
+    function cuesim_process_failure(engine, process, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: process
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_process_failure
+    end function cuesim_process_failure
+
+    function cuesim_engine_set_results_kept(engine, count) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: count
+      integer(c_int32_t) :: cuesim_engine_set_results_kept
+    end function cuesim_engine_set_results_kept
+
+    function cuesim_engine_deadlock_report(engine, buffer, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(inout) :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_engine_deadlock_report
+    end function cuesim_engine_deadlock_report
+
+    function cuesim_engine_set_fail_on_deadlock(engine, on) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: on
+      integer(c_int32_t) :: cuesim_engine_set_fail_on_deadlock
+    end function cuesim_engine_set_fail_on_deadlock
+
     function cuesim_sleep(engine, delay) bind(c)
       import
       implicit none
@@ -2167,6 +2282,62 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_pool_release
     end function cuesim_pool_release
 
+    function cuesim_pool_acquire_all(engine, pools, count, units, unit_count, priority, preempt, &
+        timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), intent(in) :: pools(*)
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), intent(in) :: units(*)
+      integer(c_int64_t), value :: unit_count
+      integer(c_int32_t), value :: priority
+      integer(c_int32_t), value :: preempt
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_pool_acquire_all
+    end function cuesim_pool_acquire_all
+
+    function cuesim_pool_set_capacity(engine, pool, capacity, preempt) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      integer(c_int64_t), value :: capacity
+      integer(c_int32_t), value :: preempt
+      integer(c_int32_t) :: cuesim_pool_set_capacity
+    end function cuesim_pool_set_capacity
+
+    function cuesim_pool_holders(engine, pool, holders, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      type(cuesim_claim), intent(inout) :: holders(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_pool_holders
+    end function cuesim_pool_holders
+
+    function cuesim_pool_waiters(engine, pool, waiters, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      type(cuesim_claim), intent(inout) :: waiters(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_pool_waiters
+    end function cuesim_pool_waiters
+
+    function cuesim_pool_preemption(engine, pool, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      type(cuesim_preemption), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_pool_preemption
+    end function cuesim_pool_preemption
+
     function cuesim_pool_usage(engine, pool, out) bind(c)
       import
       implicit none
@@ -2232,6 +2403,121 @@ module cuesim_c
       type(cuesim_usage), intent(inout) :: out
       integer(c_int32_t) :: cuesim_queue_usage
     end function cuesim_queue_usage
+
+    function cuesim_engine_warm_up_until(engine, time) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      real(c_double), value :: time
+      integer(c_int32_t) :: cuesim_engine_warm_up_until
+    end function cuesim_engine_warm_up_until
+
+    function cuesim_pool_utilisation(engine, pool, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      type(cuesim_utilisation), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_pool_utilisation
+    end function cuesim_pool_utilisation
+
+    function cuesim_pool_backlog(engine, pool, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      type(cuesim_backlog), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_pool_backlog
+    end function cuesim_pool_backlog
+
+    function cuesim_pool_track_waits(engine, pool) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      integer(c_int32_t) :: cuesim_pool_track_waits
+    end function cuesim_pool_track_waits
+
+    function cuesim_pool_wait_quantile(engine, pool, probability, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      real(c_double), value :: probability
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_pool_wait_quantile
+    end function cuesim_pool_wait_quantile
+
+    function cuesim_pool_wait_histogram(engine, pool, edges, count, counts, capacity, length) &
+        bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      real(c_double), intent(in) :: edges(*)
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: counts(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_pool_wait_histogram
+    end function cuesim_pool_wait_histogram
+
+    function cuesim_pool_trace(engine, pool) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: pool
+      integer(c_int32_t) :: cuesim_pool_trace
+    end function cuesim_pool_trace
+
+    function cuesim_queue_backlog(engine, queue, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      type(cuesim_backlog), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_queue_backlog
+    end function cuesim_queue_backlog
+
+    function cuesim_queue_track_waits(engine, queue) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      integer(c_int32_t) :: cuesim_queue_track_waits
+    end function cuesim_queue_track_waits
+
+    function cuesim_queue_wait_quantile(engine, queue, probability, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      real(c_double), value :: probability
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_queue_wait_quantile
+    end function cuesim_queue_wait_quantile
+
+    function cuesim_queue_wait_histogram(engine, queue, edges, count, counts, capacity, length) &
+        bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      real(c_double), intent(in) :: edges(*)
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: counts(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_queue_wait_histogram
+    end function cuesim_queue_wait_histogram
+
+    function cuesim_queue_trace(engine, queue) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      integer(c_int32_t) :: cuesim_queue_trace
+    end function cuesim_queue_trace
 
     function cuesim_random_stream(engine, name, out) bind(c)
       import

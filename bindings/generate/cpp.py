@@ -27,8 +27,8 @@ LANGUAGE = Language(
         "cuesim_study_record",  # It is a method of `Replication`.
         "cuesim_wait_result",  # A `Wait` asks for it.
     },
-    # C++ needs no stacks, and fails through exceptions.
-    left_out={"cuesim_process_spawn", "cuesim_set_last_error"},
+    # C++ needs no stacks.
+    left_out={"cuesim_process_spawn"},
 )
 # Further comments.
 NOTES = {

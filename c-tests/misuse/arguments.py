@@ -118,6 +118,9 @@ RULES: dict[str, Values] = {
         "NULL",
         *(f"CONDITION({c})" for c in WRONG_CONDITIONS),
     ),
+    r"pool_acquire_all int32_t\* pools": refusing("&(int32_t){1}", "NULL", "&(int32_t){9999}"),
+    r"pool_acquire_all int64_t\* units": refusing("&(int64_t){1}", "NULL", "&(int64_t){0}"),
+    r"\w+_wait_histogram double\* edges": refusing("&(double){1}", "NULL", "&(double){NAN}"),
     r"\w+ double\* weights": refusing(
         "&(double){1}", "NULL", *(f"&(double){{{x}}}" for x in ["NAN", "INFINITY", "-1", "0"])
     ),
@@ -148,6 +151,10 @@ RULES: dict[str, Values] = {
     r"\w+ \w+\*+ (out|buffer|bytes|length|end|\w+s)": refusing(OUTPUT, "NULL"),
     # Integers.
     r"(pool|queue)_add int64_t capacity": size("1"),
+    r"pool_set_capacity int64_t capacity": size("1").but(OK, "0", "INT64_MAX"),
+    r"pool_(holders|waiters) int64_t capacity": size("ROOM"),
+    r"pool_acquire_all int64_t unit_count": size("1").but(OK, "0").but(ARGUMENT, "2"),
+    r"(pool_acquire_all|engine_set_results_kept) int64_t count": size("1").but(ARGUMENT, "0"),
     r"plan_out_of_range int64_t capacity": size("ROOM").but(OK, "0"),
     r"\w+ int64_t capacity": CAPACITY,
     r"cancel int64_t id": Values("pending_event").but(
@@ -184,6 +191,7 @@ RULES: dict[str, Values] = {
     r"type_name int32_t type": Values("0").but(OK, "INT32_MIN", "INT32_MAX"),
     r"\w+ int32_t type": refusing("0", "-2", "INT32_MIN"),
     # Real numbers.
+    r"process_set_result double result": Values("1").but(OK, "NAN", "-INFINITY"),
     r"\w+ double (value|number|amount|mu|low)|random_normal double mean": amount("1").but(OK, "-2"),
     r"scenario_(set_priority|add_\w*flow) double (priority|rate)": amount("2").but(OK, "-2"),
     r"scenario_(set_due|task_position) double time": amount("2").but(OK, "-2"),

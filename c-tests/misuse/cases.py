@@ -19,6 +19,7 @@ PLACES = "OUTSIDE", "IN_HANDLER", "IN_PROCESS", "IN_RELEASE", "IN_MODEL"
 RUNS = re.compile(r"engine_(run|run_\w+|step|advance_\w+|limit_step|free)")
 COPIES = re.compile(r"checkpoint_(save|pack)|engine_(clone|rewind)|study_branch_from")
 WAITS = re.compile(r"sleep|yield|receive\w*|process_join|wait_\w+|pool_(acquire|release)")
+OF_A_PROCESS = re.compile(r"process_(set_result|fail)|pool_(acquire_all|preemption)")
 
 
 def status_in(place: str, name: str, function: Function) -> str | None:
@@ -33,6 +34,10 @@ def status_in(place: str, name: str, function: Function) -> str | None:
     if place == "IN_RELEASE":
         return BUSY
     if name == "wait_received" and place != "IN_PROCESS":
+        return "CUESIM_ERROR_NOT_FOUND"
+    if (OF_A_PROCESS.fullmatch(name) and place != "IN_PROCESS") or name == "process_result":
+        return STATE
+    if name == "pool_preemption":
         return "CUESIM_ERROR_NOT_FOUND"
     if RUNS.fullmatch(name) or COPIES.fullmatch(name):
         return OK if place == "OUTSIDE" else BUSY

@@ -133,6 +133,8 @@ static void build_engine(cuesim_engine *engine) {
   CHECK_OK(cuesim_type_set_name(engine, 7, "x"));
   CHECK_OK(cuesim_pool_add(engine, "x", 9, &id));
   CHECK_OK(cuesim_queue_add(engine, "x", 9, &id));
+  CHECK_OK(cuesim_pool_track_waits(engine, 1));
+  CHECK_OK(cuesim_queue_track_waits(engine, 1));
   for (int i = 0; i < 2; ++i) CHECK_OK(cuesim_queue_put(engine, 1, MESSAGE(.key = i), 0, 0));
   CHECK_OK(cuesim_alarm_add(engine, 1, 0, 100, 100, NULL));
   CHECK_OK(cuesim_engine_set_event_limit(engine, 50));

@@ -57,6 +57,8 @@ pub(crate) enum WaitResult {
     /// The process has lost units of this pool.
     Preempted(PoolId),
     Cancelled,
+    /// This process, whose end it waited for, has failed.
+    Failed(ProcessId),
 }
 
 impl Pattern {

@@ -33,4 +33,12 @@ pub enum ProcessError {
         pool: Box<str>,
         held: i64,
     },
+    #[error("pool {0:?} is asked for twice in one request")]
+    PoolTwice(Box<str>),
+    #[error("process {0} has yet to end")]
+    Alive(i64),
+    #[error("process {0} left no result, or one that is no longer kept")]
+    NoResult(i64),
+    #[error("the waits at {noun} {name:?} are not tracked: ask for that before the run")]
+    WaitsNotTracked { noun: &'static str, name: Box<str> },
 }

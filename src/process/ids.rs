@@ -13,8 +13,8 @@ pub struct PoolId(pub(crate) i32);
 pub struct QueueId(pub(crate) i32);
 
 /// A pool or a queue: something at which processes wait to be served.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Facility {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Facility {
     Pool(PoolId),
     Queue(QueueId),
 }

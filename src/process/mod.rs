@@ -12,6 +12,7 @@
 
 mod condition;
 mod control_block;
+mod details;
 mod error;
 mod ids;
 mod inbox;
@@ -28,16 +29,17 @@ mod wait_queue;
 pub(crate) use condition::{Condition, Pattern, WaitResult};
 pub(crate) use control_block::Resumption;
 pub use error::ProcessError;
+pub(crate) use ids::{Facility, ProcessSlot, WaitId};
 pub use ids::{PoolId, ProcessId, QueueId};
-pub(crate) use ids::{ProcessSlot, WaitId};
-pub(crate) use ops::{Grant, sleeper};
-pub use usage::Usage;
+pub(crate) use ops::{Gauges, Grant, sleeper};
+pub use pool::{Claim, Preemption, Utilisation};
+pub use usage::{Backlog, Usage};
 pub(crate) use wait::{Begun, WaitMode};
 
 use std::collections::HashMap;
 
 use control_block::Process;
-use ids::Facility;
+use details::Register;
 use inbox::Inbox;
 use pool::Pool;
 use queue::Queue;
@@ -53,6 +55,7 @@ pub(crate) struct Processes {
     slots: Slab<Process>,
     live: HashMap<ProcessId, ProcessSlot>,
     spawned: i64,
+    register: Register,
     /// The process that is running.
     pub current: Option<ProcessSlot>,
     waits: Slab<Wait>,

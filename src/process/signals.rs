@@ -22,6 +22,11 @@ impl Signals {
         self.0.as_mut()?.pop_front()
     }
 
+    pub fn count(&self, signal: WaitResult) -> usize {
+        let signals = self.0.iter().flat_map(|signals| signals.iter());
+        signals.filter(|pending| **pending == signal).count()
+    }
+
     /// Takes out one pre-emption from this pool, and says whether there was one.
     pub fn take_preemption(&mut self, pool: PoolId) -> bool {
         let preemption = WaitResult::Preempted(pool);

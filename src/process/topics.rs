@@ -24,6 +24,8 @@ pub(super) struct Topics {
     /// Waits for events, by shape, so that an event is looked up only under the shapes in use.
     shapes: [usize; SHAPES],
     pub receivers: usize,
+    /// Waits for the end of the instant, and one more while the simulation has monitors: each needs
+    /// the run loop to pause between events, so one test serves both.
     pub yielders: usize,
 }
 
@@ -59,6 +61,17 @@ impl Topics {
             .filter_map(|topic| Some((self.first(topic)?, topic)))
             .min()?;
         self.leave(topic, rank)
+    }
+
+    /// The process that each wait for a process's end is for.
+    pub fn joined(&self) -> impl Iterator<Item = ProcessId> {
+        let first = (Topic::Process(ProcessId(0)), Rank::default());
+        self.waiters
+            .range(first..)
+            .map_while(|((topic, _), _)| match topic {
+                Topic::Process(id) => Some(*id),
+                _ => None,
+            })
     }
 
     fn first(&self, topic: Topic) -> Option<Rank> {

@@ -12,6 +12,8 @@ use crate::event::{EventId, Time, Timed};
 pub(crate) enum WaitMode {
     Any,
     All,
+    /// All of them in one step. Each is for units of a different pool.
+    Joint,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +64,8 @@ pub(super) enum Stage {
 pub(super) struct Wait {
     pub slot: ProcessSlot,
     pub stage: Stage,
+    /// Whether its clauses are granted together or not at all.
+    pub is_joint: bool,
     pub result: Option<WaitResult>,
     /// The timeout or, once due, the wake-up.
     pub timer: EventId,

@@ -128,6 +128,21 @@ impl<T> WaitQueue<T> {
         in_order.chain(&self.others)
     }
 
+    /// Everyone, the first to be served first.
+    pub fn in_turn(&self) -> impl Iterator<Item = (Rank, &T)> {
+        let (mut deque, mut tree) = (
+            self.in_order.iter().peekable(),
+            self.others.iter().peekable(),
+        );
+        std::iter::from_fn(move || {
+            let leads = |(rank, _): &&(Rank, T)| tree.peek().is_none_or(|(other, _)| rank < *other);
+            match deque.next_if(leads) {
+                Some((rank, member)) => Some((*rank, member)),
+                None => tree.next().map(|(rank, member)| (*rank, member)),
+            }
+        })
+    }
+
     /// Everyone, the last to be served first.
     pub fn backwards(&mut self) -> impl Iterator<Item = (Rank, &T)> {
         self.others.extend(self.in_order.drain(..));

@@ -59,7 +59,10 @@ impl State {
     #[cold]
     pub(super) fn log_delivery(&mut self, event: &Event) {
         let text = match event.kind {
-            crate::process::WAKE => format!("process {} wakes", self.processes.woken(event).0),
+            crate::process::WAKE => format!(
+                "{} wakes",
+                self.processes.describe(self.processes.woken(event))
+            ),
             super::ALARM => format!("an alarm rings, key {}", event.key),
             ..0 => self.subject(event.kind, event.target, event.task),
             kind => {

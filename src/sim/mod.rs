@@ -6,6 +6,7 @@ mod api;
 mod checkpoint;
 mod handlers;
 mod log;
+mod monitors;
 mod route;
 mod run;
 mod simulation;
@@ -15,13 +16,13 @@ mod timeline;
 pub use crate::{
     engine::{EngineError, Stop},
     event::{ComponentId, EventId, TimeError},
-    process::{PoolId, ProcessError, ProcessId, Usage},
+    process::{Backlog, Claim, PoolId, Preemption, ProcessError, ProcessId, Usage, Utilisation},
 };
 pub(crate) use alarm::ALARM;
 pub use alarm::AlarmId;
 pub use api::{
-    Context, Error, Event, Failure, Held, Item, Message, Notice, Queue, Random, RunError, Sleep,
-    Wait,
+    AcquireAll, Child, Context, Error, Event, Failure, Held, Item, Message, Notice, Queue, Random,
+    RunError, Sleep, Wait,
 };
 pub use checkpoint::CheckpointError;
 pub(crate) use handlers::Handlers;

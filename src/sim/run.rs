@@ -28,6 +28,9 @@ pub(crate) trait Host {
     /// As `deliver`, for an event that a wait has taken, payload and all.
     fn resume(&mut self, delivery: Timed, process: Option<Resumption>)
     -> Result<bool, Self::Error>;
+
+    /// Takes note that the run has failed by this deadlock.
+    fn note_deadlock(&mut self, report: String);
 }
 
 /// How far to run.
@@ -67,12 +70,16 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     state.engine.set_run_limit(RunLimit { time, executed });
     state.processes.in_run = true;
     drop(state);
+    let mut deadlock = None;
     let reason = loop {
         let mut state = host.state()?;
-        let State {
-            engine, processes, ..
-        } = &mut *state;
-        processes.close_instant(engine);
+        if state.processes.has_yielders() {
+            deadlock = isolated(host, || state.between_events());
+            if deadlock.is_some() {
+                break Stop::Failed;
+            }
+        }
+        let engine = &mut state.engine;
         let Some(delivery) = engine.due().map(|next| engine.take(next)) else {
             break engine.stop_reason();
         };
@@ -103,17 +110,33 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
     let mut state = host.state()?;
     state.processes.in_run = false;
     let goal = matches!(goal, Goal::Time(_)).then_some(time);
-    let reason = match state.engine.finish(goal, reason) {
+    let mut reason = match state.engine.finish(goal, reason) {
         Stop::Empty => state.reason_when_empty(),
         reason => reason,
     };
+    if state.is_monitored() {
+        deadlock = isolated(host, || state.after_run(reason == Stop::Failed)).or(deadlock);
+    }
     let engine = &state.engine;
+    let (time, pending) = (engine.now().seconds(), engine.queue.len());
+    let executed = engine.executed() - before;
+    drop(state);
+    if let Some(report) = deadlock {
+        host.note_deadlock(report);
+        reason = Stop::Failed;
+    }
     Ok(Outcome {
-        time: engine.now().seconds(),
-        executed: engine.executed() - before,
-        pending: engine.queue.len(),
+        time,
+        executed,
+        pending,
         reason,
     })
+}
+
+#[cold]
+fn isolated<H: Host, T>(host: &H, work: impl FnOnce() -> T) -> T {
+    let _isolation = host.isolate();
+    work()
 }
 
 /// Fast paths for the commonest turns of the loop. Each declines unless it has exactly the loop's

@@ -179,11 +179,22 @@ impl Host for Run<'_> {
     #[inline]
     fn resume(&mut self, delivery: Timed, process: Option<Resumption>) -> Result<bool, Infallible> {
         if let Some((id, cause)) = process.and_then(|process| self.context.resume(process)) {
-            let subject = self.context.state().subject(0, delivery.event.target, 0);
-            self.failure = Some((format!("process {} of {subject}", id.0), cause));
+            let state = self.context.state();
+            let subject = state.subject(0, delivery.event.target, 0);
+            self.failure = Some((
+                format!("{} of {subject}", state.processes.describe(id)),
+                cause,
+            ));
         }
         self.context.process_waker_calls();
         Ok(self.failure.is_none())
+    }
+
+    fn note_deadlock(&mut self, report: String) {
+        self.failure = Some((
+            "the model".to_owned(),
+            super::Error::Deadlock(report).into(),
+        ));
     }
 }
 

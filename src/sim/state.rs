@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     ALARM, EngineError, Level, Log, SETUP_CANCELLED, SETUP_START, TASK_END, TASK_START,
-    TEARDOWN_END, alarm::Alarms, timeline::Timeline,
+    TEARDOWN_END, alarm::Alarms, monitors::Monitors, timeline::Timeline,
 };
 use crate::{
     engine::Engine,
@@ -22,6 +22,7 @@ pub(crate) struct State {
     pub timeline: Timeline,
     pub alarms: Alarms,
     pub processes: Processes,
+    pub monitors: Monitors,
     pub log: Log,
     pub trace: Trace,
     pub streams: Streams,
@@ -39,6 +40,7 @@ impl State {
             timeline,
             alarms: Alarms::default(),
             processes: Processes::default(),
+            monitors: Monitors::default(),
             log: Log::default(),
             trace: Trace::default(),
             streams: Streams::new(seed),
@@ -131,12 +133,20 @@ impl State {
         )
     }
 
-    /// The time and the running component, for messages.
+    /// The time, the running component, and the running process if it has a name, for messages.
     pub fn whereabouts(&self) -> String {
-        let now = self.engine.now();
-        match self.engine.components.name(self.engine.running) {
-            Ok(name) => format!("at time {now}, in component {name:?}"),
-            Err(_) => format!("at time {now}"),
+        let (now, processes) = (self.engine.now(), &self.processes);
+        let Ok(component) = self.engine.components.name(self.engine.running) else {
+            return format!("at time {now}");
+        };
+        match processes.current.map(|slot| processes.id(slot)) {
+            Some(id) if !processes.name(id).is_empty() => {
+                format!(
+                    "at time {now}, in {} of component {component:?}",
+                    processes.describe(id)
+                )
+            }
+            _ => format!("at time {now}, in component {component:?}"),
         }
     }
 

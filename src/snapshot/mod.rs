@@ -10,10 +10,12 @@
 mod parts;
 mod sections;
 mod statistics;
+mod usage;
 mod version_1;
 
 pub(crate) use parts::*;
 pub(crate) use statistics::*;
+pub(crate) use usage::*;
 
 /// All that a checkpoint holds, but the host's own block.
 #[derive(Debug)]
@@ -30,6 +32,8 @@ pub(crate) struct Snapshot<'a> {
     pub history: Option<Vec<HistoryEntry<'a>>>,
     pub alarms: Alarms,
     pub processes: Processes<'a>,
+    /// `None` if the model uses nothing that it holds.
+    pub usage: Option<Usage<'a>>,
     pub random: Random<'a>,
     /// Events that nothing took.
     pub unhandled: u64,

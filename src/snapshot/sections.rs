@@ -19,6 +19,7 @@ const DROPPED: Tag = *b"drop";
 const HISTORY: Tag = *b"hist";
 const ALARMS: Tag = *b"ALRM";
 const PROCESSES: Tag = *b"PROC";
+const USAGE: Tag = *b"USAG";
 const RANDOM: Tag = *b"RAND";
 const UNHANDLED: Tag = *b"UNHD";
 const TRACE: Tag = *b"TRCE";
@@ -38,6 +39,7 @@ impl<'a> Snapshot<'a> {
             history,
             alarms,
             processes,
+            usage,
             random,
             unhandled,
             trace,
@@ -55,6 +57,7 @@ impl<'a> Snapshot<'a> {
             .optional(HISTORY, history)
             .section(ALARMS, alarms)
             .section(PROCESSES, processes)
+            .optional(USAGE, usage)
             .section(RANDOM, random)
             .section(UNHANDLED, unhandled)
             .section(TRACE, trace)
@@ -76,6 +79,7 @@ impl<'a> Snapshot<'a> {
             history: sections.optional(HISTORY)?,
             alarms: sections.section(ALARMS)?,
             processes: sections.section(PROCESSES)?,
+            usage: sections.optional(USAGE)?,
             random: sections.section(RANDOM)?,
             unhandled: sections.section(UNHANDLED)?,
             trace: sections.section(TRACE)?,

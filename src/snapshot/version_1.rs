@@ -35,6 +35,7 @@ impl<'a> From<Body<'a>> for Snapshot<'a> {
         Self {
             engine: body.engine,
             timeline: body.timeline,
+            usage: None,
             margins: None,
             gauges: None,
             dropped: None,

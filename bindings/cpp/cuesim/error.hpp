@@ -26,6 +26,19 @@ inline void check(cuesim_status status) {
   if (status != CUESIM_OK) throw Error(status, cuesim_last_error());
 }
 
+namespace detail {
+
+/// The text of the exception that is being handled, which lasts as long as that.
+inline const char* current_exception_text() noexcept try {
+  throw;
+} catch (const std::exception& exception) {
+  return exception.what();
+} catch (...) {
+  return "an exception that is no std::exception";
+}
+
+}  // namespace detail
+
 /// Whether the library that was loaded is at least as new as these headers.
 inline bool is_compatible() noexcept { return cuesim_version() >= CUESIM_HEADER_VERSION; }
 

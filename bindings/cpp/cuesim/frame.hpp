@@ -42,8 +42,8 @@ class [[nodiscard]] Held {
   Held() = default;
 
   Held(detail::Frame& root, cuesim_engine* engine, const cuesim_condition& request)
-      : grant_{engine, detail::ask<std::int64_t>(cuesim_process_current, engine), request.units,
-               static_cast<std::int32_t>(request.id), request.priority} {
+      : grant_{engine, root.owner, detail::ask<std::int64_t>(cuesim_process_current, engine),
+               request.units, static_cast<std::int32_t>(request.id), request.priority} {
     link(&root.held);
   }
 
@@ -62,18 +62,30 @@ class [[nodiscard]] Held {
   /// False once the units have been released, or a wait has told of their pre-emption.
   explicit operator bool() const noexcept { return place_ != nullptr; }
 
-  /// Gives the units back. False if they were not held, or had been pre-empted.
+  /// Gives the units back. False if they were not held, or had been pre-empted. Only the process
+  /// that got them can: from anywhere else, this stops the run, which throws an `Error`.
   bool release() noexcept {
     if (!place_) return false;
     unlink();
     std::int64_t running = 0;
     cuesim_process_current(grant_.engine, &running);
-    return running == grant_.process &&
-           cuesim_pool_release(grant_.engine, grant_.pool, grant_.units) == CUESIM_OK;
+    if (running != grant_.process) return refuse();
+    return cuesim_pool_release(grant_.engine, grant_.pool, grant_.units) == CUESIM_OK;
   }
 
  private:
   friend struct detail::Frame;
+
+  bool refuse() const noexcept {
+    grant_.owner->shield([&] {
+      throw Error(CUESIM_ERROR_STATE, "a Held of process " + std::to_string(grant_.process) +
+                                          " was released or destroyed outside that process, so "
+                                          "its units of pool " + std::to_string(grant_.pool) +
+                                          " were not given back");
+    });
+    cuesim_engine_stop(grant_.engine);
+    return false;
+  }
 
   void link(Held** place) noexcept {
     next_ = std::exchange(*place, this);
@@ -89,6 +101,7 @@ class [[nodiscard]] Held {
 
   struct {
     cuesim_engine* engine;
+    detail::Callbacks* owner;
     std::int64_t process, units;
     std::int32_t pool, priority;
   } grant_{};

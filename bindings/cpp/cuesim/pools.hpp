@@ -3,6 +3,18 @@
 
 #include "processes.hpp"
 
+namespace cuesim {
+
+/// What `Engine::acquire_all` asks of one pool: a pool's id alone stands for one unit.
+struct Units {
+  Units(std::int32_t of, std::int64_t how_many = 1) noexcept : pool(of), count(how_many) {}
+
+  std::int32_t pool;
+  std::int64_t count;
+};
+
+}  // namespace cuesim
+
 namespace cuesim::detail {
 
 struct Acquire : Patient {
@@ -14,6 +26,26 @@ struct Acquire : Patient {
                                timeout);
   }
   Held finish(cuesim_engine* engine, Frame& root) const { return {root, engine, wanted}; }
+};
+
+template <std::size_t count>
+struct AcquireAll : Patient {
+  std::array<std::int32_t, count> pools;
+  std::array<std::int64_t, count> units;
+  std::int32_t priority;
+  bool preempt;
+
+  cuesim_status begin(cuesim_engine* engine) const {
+    return cuesim_pool_acquire_all(engine, pools.data(), count, units.data(), count, priority,
+                                   preempt, timeout);
+  }
+  std::array<Held, count> finish(cuesim_engine* engine, Frame& root) const {
+    std::array<Held, count> held;
+    for (std::size_t i = 0; i < count; ++i) {
+      held[i] = {root, engine, until::units(pools[i], units[i], priority)};
+    }
+    return held;
+  }
 };
 
 struct Take : Patient {
@@ -46,6 +78,20 @@ class Pools {
   Wait<Acquire> acquire(std::int32_t pool, std::int64_t units = 1, std::int32_t priority = 0,
                         bool preempt = false) {
     return {handle(this), {{}, until::units(pool, units, priority, preempt)}};
+  }
+
+  /// Gives an array with a `Held` for each of several pools, whose units are taken in one step, so
+  /// that none is held meanwhile: `acquire_all(std::array{crane, berth})`, or with `Units`.
+  template <class Wanted, std::size_t count>
+  Wait<AcquireAll<count>> acquire_all(const std::array<Wanted, count>& wanted,
+                                      std::int32_t priority = 0, bool preempt = false) {
+    AcquireAll<count> request{{}, {}, {}, priority, preempt};
+    for (std::size_t i = 0; i < count; ++i) {
+      const Units units = wanted[i];
+      request.pools[i] = units.pool;
+      request.units[i] = units.count;
+    }
+    return {handle(this), request};
   }
 
   /// Gives back units that came from `any` or `all`. False if they had been pre-empted.

@@ -119,6 +119,9 @@ struct All : Patient {
   }
 };
 
+template <class Body>
+struct ChildOf;
+
 template <class Self>
 class Processes {
  public:
@@ -132,6 +135,20 @@ class Processes {
     } else {
       return std::move(body).spawn(callbacks(this), handle(this), component);
     }
+  }
+
+  /// The same, with a name for reports and errors.
+  template <class Body>
+  std::int64_t spawn(std::int32_t component, Text name, Body body) {
+    const std::int64_t process = spawn(component, std::move(body));
+    set_process_name(process, name);
+    return process;
+  }
+
+  /// As `spawn`, for a `Coroutine<Result>` or what is callable as one. Gives a `Child<Result>`.
+  template <class Body>
+  auto spawn_child(std::int32_t component, Body body) {
+    return ChildOf<Body>::spawn(static_cast<Self&>(*this), component, std::move(body));
   }
 
 #include "generated/processes.inc"

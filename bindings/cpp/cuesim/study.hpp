@@ -85,6 +85,7 @@ class Study : public detail::Owner<cuesim_study, cuesim_study_free> {
       static_cast<Run*>(user)->model_(replication);
       return 0;
     } catch (...) {
+      cuesim_set_last_error(detail::current_exception_text());
       return static_cast<Run*>(user)->keep_exception(number);
     }
 

@@ -17,16 +17,35 @@ class Interrupted : public Error {
   std::int64_t code_;
 };
 
-/// Thrown by one wait for each grant that its process has lost to a higher priority.
+/// Thrown by one wait for each grant that its process has lost, to a higher priority or to a cut in
+/// capacity.
 class Preempted : public Error {
  public:
-  explicit Preempted(std::int32_t pool)
-      : Error(CUESIM_PREEMPTED, "the process lost its units to pre-emption"), pool_(pool) {}
+  explicit Preempted(std::int32_t pool) : Preempted(pool, {}) {}
+  Preempted(std::int32_t pool, const Preemption& loss)
+      : Error(CUESIM_PREEMPTED, "the process lost its units to pre-emption"),
+        pool_(pool),
+        loss_(loss) {}
 
   std::int32_t pool() const noexcept { return pool_; }
+  /// Who took how many units, and from when until when they were held.
+  const Preemption& loss() const noexcept { return loss_; }
 
  private:
   std::int32_t pool_;
+  Preemption loss_;
+};
+
+/// Thrown by a wait for the end of a process that has failed. `what()` has its name and the cause.
+class ProcessFailed : public Error {
+ public:
+  ProcessFailed(std::int64_t process, const std::string& message)
+      : Error(CUESIM_PROCESS_FAILED, message), process_(process) {}
+
+  std::int64_t process() const noexcept { return process_; }
+
+ private:
+  std::int64_t process_;
 };
 
 namespace detail {
@@ -49,7 +68,7 @@ inline Event received(cuesim_engine* engine, const Frame& root) {
 }  // namespace detail
 
 /// What a process can `co_await`. A request's `begin` calls the library, and its `finish` gives the
-/// result. Unless it is met or times out, a wait throws `Interrupted`, `Preempted` or `Error`.
+/// result. Unless it is met or times out, a wait throws an `Error`, such as `Interrupted`.
 template <class Request, bool timed = false>
 class [[nodiscard]] Wait {
  public:
@@ -70,7 +89,8 @@ class [[nodiscard]] Wait {
     const cuesim_status status = request_.begin(engine_);
     cuesim_wakeup& wakeup = root_->owner->wakeup;
     wakeup.status = status;
-    if (status == CUESIM_INTERRUPTED || status == CUESIM_PREEMPTED) {
+    if (status == CUESIM_INTERRUPTED || status == CUESIM_PREEMPTED ||
+        status == CUESIM_PROCESS_FAILED) {
       check(cuesim_wait_result(engine_, &wakeup));
     }
     return detail::suspends(status);
@@ -92,13 +112,20 @@ class [[nodiscard]] Wait {
  private:
   bool was_met() const {
     const cuesim_wakeup wakeup = root_->owner->wakeup;
+    if (wakeup.status == CUESIM_OK) return true;
     if (wakeup.status == CUESIM_INTERRUPTED) throw Interrupted(wakeup.code);
     if (wakeup.status == CUESIM_PREEMPTED) {
-      root_->lose(static_cast<std::int32_t>(wakeup.code));
-      throw Preempted(static_cast<std::int32_t>(wakeup.code));
+      const auto pool = static_cast<std::int32_t>(wakeup.code);
+      root_->lose(pool);
+      throw Preempted(pool, detail::ask<Preemption>(cuesim_pool_preemption, engine_, pool));
+    }
+    if (wakeup.status == CUESIM_PROCESS_FAILED) {
+      double none = 0;
+      cuesim_process_result(engine_, wakeup.code, &none);
+      throw ProcessFailed(wakeup.code, cuesim_last_error());
     }
     if (wakeup.status != CUESIM_TIMED_OUT) check(wakeup.status);
-    return wakeup.status == CUESIM_OK;
+    return false;
   }
 
   cuesim_engine* engine_;

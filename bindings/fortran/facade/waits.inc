@@ -1,6 +1,7 @@
   ! The waits of a process. Each is a function that is true if the wait was met. If it timed out,
-  ! or the process was interrupted, pre-empted or cancelled, it is false, which is no error:
-  ! `wait_result` says which it was, and so does `stat`. None may be called within an I/O statement.
+  ! the process was interrupted, pre-empted or cancelled, or the one that it joins has failed, it is
+  ! false, which is no error: `wait_result` says which it was, and so does `stat`. None may be called
+  ! within an I/O statement.
 
   !> Reports the status of a wait, and says whether it was met.
   logical function met(status, stat, errmsg)
@@ -9,7 +10,8 @@
     character(*), intent(inout), optional :: errmsg
     met = status == CUESIM_OK
     select case (status)
-    case (CUESIM_TIMED_OUT, CUESIM_INTERRUPTED, CUESIM_PREEMPTED, CUESIM_CANCELLED)
+    case (CUESIM_TIMED_OUT, CUESIM_INTERRUPTED, CUESIM_PREEMPTED, CUESIM_CANCELLED, &
+          CUESIM_PROCESS_FAILED)
       if (present(stat)) stat = status
     case default
       call check(status, stat, errmsg)

@@ -52,9 +52,20 @@
     ! Spawning, interrupting and ending processes.
     procedure :: cancel_process => engine_cancel_process
     procedure :: current_process => engine_current_process
+    procedure :: deadlock_report => engine_deadlock_report
+    procedure :: fail_process => engine_fail_process
     procedure :: interrupt => engine_interrupt
     procedure :: is_alive => engine_is_alive
+    procedure :: process_failure => engine_process_failure
+    procedure :: process_name => engine_process_name
     procedure :: process_report => engine_process_report
+    procedure :: process_result => engine_process_result
+    generic :: set_fail_on_deadlock => engine_set_fail_on_deadlock_default, &
+        engine_set_fail_on_deadlock_other
+    procedure, private :: engine_set_fail_on_deadlock_default, engine_set_fail_on_deadlock_other
+    procedure :: set_process_name => engine_set_process_name
+    procedure :: set_result => engine_set_result
+    procedure :: set_results_kept => engine_set_results_kept
     generic :: spawn => engine_spawn_plain, engine_spawn_object
     procedure, private :: engine_spawn_plain, engine_spawn_object
 
@@ -71,17 +82,36 @@
     ! Pools of units and queues of items.
     generic :: acquire => engine_acquire_default, engine_acquire_other
     procedure, private :: engine_acquire_default, engine_acquire_other
+    generic :: acquire_all => engine_acquire_all_default, engine_acquire_all_other
+    procedure, private :: engine_acquire_all_default, engine_acquire_all_other
     procedure :: add_pool => engine_add_pool
     procedure :: add_queue => engine_add_queue
     procedure :: find_pool => engine_find_pool
     procedure :: find_queue => engine_find_queue
+    procedure :: pool_backlog => engine_pool_backlog
+    procedure :: pool_holders => engine_pool_holders
     procedure :: pool_usage => engine_pool_usage
+    procedure :: pool_utilisation => engine_pool_utilisation
+    procedure :: pool_wait_histogram => engine_pool_wait_histogram
+    procedure :: pool_wait_quantile => engine_pool_wait_quantile
+    procedure :: pool_waiters => engine_pool_waiters
+    procedure :: preemption => engine_preemption
     procedure :: put => engine_put
+    procedure :: queue_backlog => engine_queue_backlog
     procedure :: queue_usage => engine_queue_usage
+    procedure :: queue_wait_histogram => engine_queue_wait_histogram
+    procedure :: queue_wait_quantile => engine_queue_wait_quantile
     generic :: release => engine_release_default, engine_release_other
     procedure, private :: engine_release_default, engine_release_other
     procedure :: reset_usage => engine_reset_usage
+    generic :: set_pool_capacity => engine_set_pool_capacity_default, engine_set_pool_capacity_other
+    procedure, private :: engine_set_pool_capacity_default, engine_set_pool_capacity_other
     procedure :: take => engine_take
+    procedure :: trace_pool => engine_trace_pool
+    procedure :: trace_queue => engine_trace_queue
+    procedure :: track_pool_waits => engine_track_pool_waits
+    procedure :: track_queue_waits => engine_track_queue_waits
+    procedure :: warm_up_until => engine_warm_up_until
 
     ! What a handler can ask about tasks, resources and stores.
     procedure :: attribute => engine_attribute

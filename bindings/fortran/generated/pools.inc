@@ -53,6 +53,102 @@
                                   stat, errmsg)
   end function engine_acquire_other
 
+  !> Waits for `units[i]` of each of the different `pools[i]`, and takes them in one step, so that
+  !> it holds none while it waits. Unless given, `priority` is 0, `preempt` is false and `timeout`
+  !> is CUESIM_FOREVER.
+  recursive logical function engine_acquire_all_default(self, pools, units, priority, preempt, &
+                                                        timeout, stat, errmsg) result(done)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pools(:)
+    integer(int64), intent(in) :: units(:)
+    integer(int32), intent(in), optional :: priority
+    logical, intent(in), optional :: preempt
+    real(real64), intent(in), optional :: timeout
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    done = met(cuesim_pool_acquire_all(self%handle, pools, size(pools, kind=int64), units, &
+                                       size(units, kind=int64), given(priority, 0_int32), &
+                                       c_flag(given(preempt, .false.)), &
+                                       given(timeout, CUESIM_FOREVER)), stat, errmsg)
+  end function engine_acquire_all_default
+
+  recursive logical function engine_acquire_all_other(self, pools, units, priority, preempt, &
+                                                      timeout, stat, errmsg) result(done)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pools(:)
+    integer(int64), intent(in) :: units(:)
+    integer(int32), intent(in), optional :: priority
+    logical(other_logical), intent(in) :: preempt
+    real(real64), intent(in), optional :: timeout
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    done = engine_acquire_all_default(self, pools, units, priority, logical(preempt), timeout, &
+                                      stat, errmsg)
+  end function engine_acquire_all_other
+
+  !> Sets a pool's capacity, to 0 or more.
+  subroutine engine_set_pool_capacity_default(self, pool, capacity, preempt, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int64), intent(in) :: capacity
+    logical, intent(in) :: preempt
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_pool_set_capacity(self%handle, pool, capacity, c_flag(preempt)), stat, errmsg)
+  end subroutine engine_set_pool_capacity_default
+
+  subroutine engine_set_pool_capacity_other(self, pool, capacity, preempt, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int64), intent(in) :: capacity
+    logical(other_logical), intent(in) :: preempt
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call engine_set_pool_capacity_default(self, pool, capacity, logical(preempt), stat, errmsg)
+  end subroutine engine_set_pool_capacity_other
+
+  !> The grants of a pool, the last to be pre-empted first.
+  function engine_pool_holders(self, pool, stat, errmsg) result(holders)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(cuesim_claim), allocatable :: holders(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(holders)) deallocate (holders)
+      allocate (holders(r%capacity))
+      r%status = cuesim_pool_holders(self%handle, pool, holders, r%capacity, r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end function engine_pool_holders
+
+  !> The requests that wait at a pool, the next to be served first.
+  function engine_pool_waiters(self, pool, stat, errmsg) result(waiters)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(cuesim_claim), allocatable :: waiters(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(waiters)) deallocate (waiters)
+      allocate (waiters(r%capacity))
+      r%status = cuesim_pool_waiters(self%handle, pool, waiters, r%capacity, r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end function engine_pool_waiters
+
+  !> The latest loss of units of this pool that the running process has been told of.
+  type(cuesim_preemption) function engine_preemption(self, pool, stat, errmsg) result(preemption)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    preemption = cuesim_preemption()
+    call check(cuesim_pool_preemption(self%handle, pool, preemption), stat, errmsg)
+  end function engine_preemption
+
   !> A pool's statistics, since it was added or they were reset.
   type(cuesim_usage) function engine_pool_usage(self, pool, stat, errmsg) result(usage)
     class(cuesim_engine), intent(in) :: self
@@ -120,3 +216,143 @@
     usage = cuesim_usage()
     call check(cuesim_queue_usage(self%handle, queue, usage), stat, errmsg)
   end function engine_queue_usage
+
+  !> Leaves what comes before `time` out of the statistics of every label, pool and queue.
+  subroutine engine_warm_up_until(self, time, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    real(real64), intent(in) :: time
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_engine_warm_up_until(self%handle, time), stat, errmsg)
+  end subroutine engine_warm_up_until
+
+  !> A pool's capacity, and its use of that since it was added or its statistics were reset.
+  type(cuesim_utilisation) function engine_pool_utilisation(self, pool, stat, errmsg) &
+    result(utilisation)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    utilisation = cuesim_utilisation()
+    call check(cuesim_pool_utilisation(self%handle, pool, utilisation), stat, errmsg)
+  end function engine_pool_utilisation
+
+  !> The requests that still wait at a pool, and for how long they have.
+  type(cuesim_backlog) function engine_pool_backlog(self, pool, stat, errmsg) result(backlog)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    backlog = cuesim_backlog()
+    call check(cuesim_pool_backlog(self%handle, pool, backlog), stat, errmsg)
+  end function engine_pool_backlog
+
+  !> From now on, keeps the distribution of a pool's times from request to grant, in bounded memory.
+  subroutine engine_track_pool_waits(self, pool, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_pool_track_waits(self%handle, pool), stat, errmsg)
+  end subroutine engine_track_pool_waits
+
+  !> A quantile of the waits that a pool has tracked, to within 0.1%: 0.5 gives the median.
+  real(real64) function engine_pool_wait_quantile(self, pool, probability, stat, errmsg) &
+    result(number)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    real(real64), intent(in) :: probability
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_pool_wait_quantile(self%handle, pool, probability, number), stat, errmsg)
+  end function engine_pool_wait_quantile
+
+  !> How many of the waits that a pool has tracked are below the first of `count` rising edges, from
+  !> each edge up to the next, and from the last on.
+  function engine_pool_wait_histogram(self, pool, edges, stat, errmsg) result(counts)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    real(real64), intent(in) :: edges(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(real64), allocatable :: counts(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(counts)) deallocate (counts)
+      allocate (counts(r%capacity))
+      r%status = cuesim_pool_wait_histogram(self%handle, pool, edges, size(edges, kind=int64), &
+                                            counts, r%capacity, r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end function engine_pool_wait_histogram
+
+  !> From now on, records the states `pool NAME level`, `pool NAME waiting` and `pool NAME capacity`
+  !> after each event that changes them, for the trace and the report.
+  subroutine engine_trace_pool(self, pool, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: pool
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_pool_trace(self%handle, pool), stat, errmsg)
+  end subroutine engine_trace_pool
+
+  !> The items that are still in a queue, and for how long they have been.
+  type(cuesim_backlog) function engine_queue_backlog(self, queue, stat, errmsg) result(backlog)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: queue
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    backlog = cuesim_backlog()
+    call check(cuesim_queue_backlog(self%handle, queue, backlog), stat, errmsg)
+  end function engine_queue_backlog
+
+  !> From now on, keeps the distribution of a queue's times from put to take, in bounded memory.
+  subroutine engine_track_queue_waits(self, queue, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: queue
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_queue_track_waits(self%handle, queue), stat, errmsg)
+  end subroutine engine_track_queue_waits
+
+  !> A quantile of the waits that a queue has tracked, to within 0.1%: 0.5 gives the median.
+  real(real64) function engine_queue_wait_quantile(self, queue, probability, stat, errmsg) &
+    result(number)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: queue
+    real(real64), intent(in) :: probability
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_queue_wait_quantile(self%handle, queue, probability, number), stat, errmsg)
+  end function engine_queue_wait_quantile
+
+  !> How many of the waits that a queue has tracked are below the first of `count` rising edges,
+  !> from each edge up to the next, and from the last on.
+  function engine_queue_wait_histogram(self, queue, edges, stat, errmsg) result(counts)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: queue
+    real(real64), intent(in) :: edges(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(real64), allocatable :: counts(:)
+    type(list_reply) :: r
+    do while (short(r))
+      if (allocated(counts)) deallocate (counts)
+      allocate (counts(r%capacity))
+      r%status = cuesim_queue_wait_histogram(self%handle, queue, edges, size(edges, kind=int64), &
+                                             counts, r%capacity, r%length)
+    end do
+    call check(r%status, stat, errmsg)
+  end function engine_queue_wait_histogram
+
+  !> From now on, records the states `queue NAME level`, `queue NAME waiting` and
+  !> `queue NAME capacity` after each event that changes them, for the trace and the report.
+  subroutine engine_trace_queue(self, queue, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: queue
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_queue_trace(self%handle, queue), stat, errmsg)
+  end subroutine engine_trace_queue

@@ -53,3 +53,109 @@
     end do
     call take_text(r, text, stat, errmsg)
   end function engine_process_report
+
+  !> Names a live process, for reports and errors.
+  subroutine engine_set_process_name(self, process, name, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int64), intent(in) :: process
+    character(*), intent(in) :: name
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_process_set_name(self%handle, process, c_text(name)), stat, errmsg)
+  end subroutine engine_set_process_name
+
+  !> A process's name, which is empty if it has none.
+  function engine_process_name(self, process, stat, errmsg) result(text)
+    class(cuesim_engine), intent(in) :: self
+    integer(int64), intent(in) :: process
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: text
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_process_name(self%handle, process, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, text, stat, errmsg)
+  end function engine_process_name
+
+  !> Sets the number that the running process will end with, for `process_result`.
+  subroutine engine_set_result(self, result, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    real(real64), intent(in) :: result
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_process_set_result(self%handle, result), stat, errmsg)
+  end subroutine engine_set_result
+
+  !> Makes the running process end as a failure, once it returns.
+  subroutine engine_fail_process(self, text, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    character(*), intent(in) :: text
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_process_fail(self%handle, c_text(text)), stat, errmsg)
+  end subroutine engine_fail_process
+
+  !> The number that a process has ended with.
+  real(real64) function engine_process_result(self, process, stat, errmsg) result(number)
+    class(cuesim_engine), intent(in) :: self
+    integer(int64), intent(in) :: process
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    number = 0
+    call check(cuesim_process_result(self%handle, process, number), stat, errmsg)
+  end function engine_process_result
+
+  !> The text of the failure that a process has ended with, which is empty if there is none.
+  function engine_process_failure(self, process, stat, errmsg) result(text)
+    class(cuesim_engine), intent(in) :: self
+    integer(int64), intent(in) :: process
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: text
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_process_failure(self%handle, process, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, text, stat, errmsg)
+  end function engine_process_failure
+
+  !> Sets how many results and failures are kept: those of the latest processes to end with one.
+  subroutine engine_set_results_kept(self, count, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int64), intent(in) :: count
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_engine_set_results_kept(self%handle, count), stat, errmsg)
+  end subroutine engine_set_results_kept
+
+  !> A line for each cycle of processes that wait for each other's units or ends and can never go
+  !> on, then one that counts all who are stuck; empty if there is no deadlock.
+  function engine_deadlock_report(self, stat, errmsg) result(text)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: text
+    type(text_reply) :: r
+    do while (incomplete(r))
+      r%status = cuesim_engine_deadlock_report(self%handle, r%buffer, r%capacity, r%length)
+    end do
+    call take_text(r, text, stat, errmsg)
+  end function engine_deadlock_report
+
+  !> Says whether a run stops with `CUESIM_ERROR_DEADLOCK` at the event that closes a deadlock.
+  subroutine engine_set_fail_on_deadlock_default(self, on, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    logical, intent(in) :: on
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_engine_set_fail_on_deadlock(self%handle, c_flag(on)), stat, errmsg)
+  end subroutine engine_set_fail_on_deadlock_default
+
+  subroutine engine_set_fail_on_deadlock_other(self, on, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    logical(other_logical), intent(in) :: on
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call engine_set_fail_on_deadlock_default(self, logical(on), stat, errmsg)
+  end subroutine engine_set_fail_on_deadlock_other

@@ -29,10 +29,12 @@ mod log;
 mod alarm;
 
 pub(super) mod process;
+mod process_result;
 pub(super) mod wait;
 
 mod pool;
 pub(super) mod queue;
+mod usage;
 
 mod random;
 mod trace;

@@ -24,7 +24,7 @@ pub const CUESIM_STOP_TIME_LIMIT: i32 = 3;
 pub const CUESIM_STOP_EVENT_LIMIT: i32 = 4;
 /// `cuesim_engine_stop` was called.
 pub const CUESIM_STOP_REQUESTED: i32 = 5;
-/// A handler or a process returned something other than 0.
+/// A handler or a process has failed, or a deadlock has failed the run.
 pub const CUESIM_STOP_FAILED: i32 = 6;
 /// Nothing is queued, and processes are still waiting. `cuesim_process_report` names them.
 pub const CUESIM_STOP_STALLED: i32 = 7;
@@ -48,8 +48,8 @@ pub struct cuesim_outcome {
 /// One running call: it delivers to the host's handlers, and keeps what the caller is to be told.
 pub(super) struct Run<'a> {
     c_engine: &'a CEngine,
-    /// What a failing handler or process returned, and which it was.
-    failure: Option<(i32, String)>,
+    /// What a failing handler or process returned, and the error for the caller.
+    failure: Option<(i32, cuesim_status, String)>,
     /// Whether the caller is shown the event afterwards.
     keeps_event: bool,
     kept: Option<cuesim_event>,
@@ -105,6 +105,10 @@ impl sim::Host for Run<'_> {
             None => Ok(true),
         }
     }
+
+    fn note_deadlock(&mut self, report: String) {
+        self.failure = Some((0, CUESIM_ERROR_DEADLOCK, report));
+    }
 }
 
 impl Run<'_> {
@@ -125,7 +129,8 @@ impl Run<'_> {
     fn note_handler_failure(&mut self, event: &cuesim_event, code: i32) -> Fallible {
         let subject =
             (self.c_engine.state()?).subject(event.r#type, ComponentId(event.target), event.task);
-        self.failure = Some((code, format!("the handler of {subject}")));
+        let cause = format!("the handler of {subject} returned {code}");
+        self.failure = Some((code, CUESIM_ERROR_HANDLER, cause));
         Ok(())
     }
 
@@ -133,7 +138,13 @@ impl Run<'_> {
     fn note_process_failure(&mut self, (id, code): (ProcessId, i32)) -> Fallible<bool> {
         let state = self.c_engine.state()?;
         let subject = state.subject(0, state.engine.running, 0);
-        self.failure = Some((code, format!("process {} of {subject}", id.0)));
+        let culprit = format!("{} of {subject}", state.processes.describe(id));
+        let cause = match (code, state.processes.failure(id)) {
+            (0, Some(text)) => format!("{culprit} failed with nobody waiting for it: {text}"),
+            (_, Some(text)) => format!("{culprit} returned {code}: {text}"),
+            (_, None) => format!("{culprit} returned {code}"),
+        };
+        self.failure = Some((code, CUESIM_ERROR_HANDLER, cause));
         Ok(false)
     }
 
@@ -170,17 +181,16 @@ impl Run<'_> {
                 Stop::Failed => CUESIM_STOP_FAILED,
                 Stop::Stalled => CUESIM_STOP_STALLED,
             },
-            code: self.failure.as_ref().map_or(0, |(code, _)| *code),
+            code: self.failure.as_ref().map_or(0, |(code, ..)| *code),
             reserved: [0; 2],
         }
     }
 
     fn result(&self) -> Fallible {
-        let Some((code, culprit)) = &self.failure else {
-            return Ok(());
-        };
-        let cause = format!("{culprit} returned {code}");
-        Err(Failure::new(CUESIM_ERROR_HANDLER, cause))
+        match &self.failure {
+            Some((_, status, cause)) => Err(Failure::new(*status, cause)),
+            None => Ok(()),
+        }
     }
 }
 

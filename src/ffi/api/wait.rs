@@ -265,6 +265,7 @@ fn explain(result: WaitResult) -> cuesim_status {
             c"the process lost its units to pre-emption",
         ),
         WaitResult::Cancelled => (CUESIM_CANCELLED, c"the process is being ended"),
+        WaitResult::Failed(_) => (CUESIM_PROCESS_FAILED, c"the awaited process has failed"),
     };
     note_ending(message);
     status
@@ -320,7 +321,8 @@ pub extern "C" fn cuesim_receive_keyed(
     })
 }
 
-/// Waits until another process has ended.
+/// Waits until another process has ended. If it has failed by `cuesim_process_fail`, this and any
+/// other wait for its end gives `CUESIM_PROCESS_FAILED`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_process_join(
     engine: *mut cuesim_engine,
@@ -395,6 +397,7 @@ pub struct cuesim_wakeup {
     /// With `CUESIM_OK`, the place of the condition that completed the wait, from 1.
     pub which: i32,
     /// With `CUESIM_INTERRUPTED`, the interrupter's code. With `CUESIM_PREEMPTED`, the pool.
+    /// With `CUESIM_PROCESS_FAILED`, the process.
     pub code: i64,
     pub reserved: [i64; 2],
 }
@@ -414,6 +417,7 @@ pub extern "C" fn cuesim_wait_result(
                 WaitResult::Met(place) => (place as i32 + 1, 0),
                 WaitResult::Interrupted(code) => (0, code),
                 WaitResult::Preempted(pool) => (0, pool.0.into()),
+                WaitResult::Failed(process) => (0, process.0),
                 WaitResult::TimedOut | WaitResult::Cancelled => (0, 0),
             };
             Ok(cuesim_wakeup {

@@ -26,7 +26,8 @@ impl CEngine {
         Ok((Continuation::Stack(fiber), ProcessMemory::Stack(stack)))
     }
 
-    /// Runs a process until it waits or returns. If it fails, this gives its id and its code.
+    /// Runs a process until it waits or returns. If it fails, this gives its id and its code,
+    /// which is 0 for a failure that nobody was waiting for.
     #[inline(always)]
     pub fn resume(&self, resumption: Resumption) -> Fallible<Option<(ProcessId, i32)>> {
         let Continuations {
@@ -93,9 +94,10 @@ impl CEngine {
         let _isolation = self.isolate();
         let state = &mut *self.state()?;
         let id = state.processes.id(slot);
+        let is_unseen = state.conclude_process(slot);
         let cancelled = state.processes.finish(&mut state.engine, slot);
         state.processes.current = None;
-        Ok((code != 0 && !cancelled).then_some((id, code)))
+        Ok(((code != 0 || is_unseen) && !cancelled).then_some((id, code)))
     }
 
     /// Closes a wait that is over. A payload that was not put stays the host's.

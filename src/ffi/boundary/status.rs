@@ -42,8 +42,10 @@ pub const CUESIM_ERROR_STATE: cuesim_status = 11;
 pub const CUESIM_ERROR_EXHAUSTED: cuesim_status = 12;
 /// A fault in cuesim itself. The object concerned can only be freed.
 pub const CUESIM_ERROR_INTERNAL: cuesim_status = 13;
+/// Processes wait for each other in a cycle, and `cuesim_engine_set_fail_on_deadlock` is on.
+pub const CUESIM_ERROR_DEADLOCK: cuesim_status = 14;
 
-/// A wait has reached its timeout. This and the next four are how waits end, not faults.
+/// A wait has reached its timeout. This and those that follow are how waits end, not faults.
 pub const CUESIM_TIMED_OUT: cuesim_status = 100;
 /// `cuesim_process_interrupt` has ended the wait.
 pub const CUESIM_INTERRUPTED: cuesim_status = 101;
@@ -53,6 +55,8 @@ pub const CUESIM_PREEMPTED: cuesim_status = 102;
 pub const CUESIM_CANCELLED: cuesim_status = 103;
 /// A stackless process has begun to wait. It should return 0, and will be called again.
 pub const CUESIM_SUSPENDED: cuesim_status = 104;
+/// The process whose end was awaited has failed. `cuesim_process_failure` says why.
+pub const CUESIM_PROCESS_FAILED: cuesim_status = 105;
 
 #[derive(Default)]
 struct LastError {
@@ -173,6 +177,10 @@ impl From<ProcessError> for Failure {
             ProcessError::Outside | ProcessError::Ended(_) | ProcessError::NotHeld { .. } => {
                 Self::new(CUESIM_ERROR_STATE, error)
             }
+            ProcessError::Alive(_) | ProcessError::WaitsNotTracked { .. } => {
+                Self::new(CUESIM_ERROR_STATE, error)
+            }
+            ProcessError::NoResult(_) => Self::new(CUESIM_ERROR_NOT_FOUND, error),
             _ => Self::argument(error),
         }
     }

@@ -22,6 +22,13 @@ pub(crate) struct Grant {
     rank: Rank,
 }
 
+impl Grant {
+    /// The grant that the same joint request was given at another of its pools.
+    pub fn at(self, pool: PoolId) -> Self {
+        Self { pool, ..self }
+    }
+}
+
 impl Processes {
     /// Queues a wake-up for now, under a new wait that has no conditions and is already met.
     pub fn queue_wake_up(&mut self, engine: &mut Engine, slot: ProcessSlot) -> WaitId {

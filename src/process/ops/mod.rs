@@ -3,16 +3,23 @@
 //! A public operation ends with `settle` if it may have unblocked a wait queue, so between
 //! operations no request waits that could be served.
 
+mod capacity;
+mod deadlock;
+mod facility;
 mod futures;
+mod joint;
 mod lifecycle;
 mod pool;
 mod queue;
 mod report;
+mod results;
 mod sleep;
 mod snapshot;
+mod snapshot_usage;
 mod wait;
 mod wake;
 
+pub(crate) use facility::Gauges;
 pub(crate) use futures::Grant;
 pub(crate) use sleep::sleeper;
 

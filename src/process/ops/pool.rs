@@ -4,16 +4,29 @@
 
 use crate::{
     engine::Engine,
+    event::Time,
     process::{
         Processes,
         condition::{Condition, WaitResult},
         error::ProcessError,
-        ids::{Facility, PoolId, ProcessSlot, index},
-        pool::Pool,
-        usage::{Statistics, Usage},
-        wait_queue::{Rank, WaitQueue},
+        ids::{Facility, PoolId, ProcessId, ProcessSlot, index},
+        pool::{Claim, Holding, Pool, Preemption},
+        usage::Usage,
+        wait::Waiter,
+        wait_queue::Rank,
     },
 };
+
+/// What one clause asks of a pool.
+#[derive(Clone, Copy)]
+pub(super) struct Request {
+    pub pool: PoolId,
+    pub units: i64,
+    pub preempt: bool,
+    pub rank: Rank,
+    pub slot: ProcessSlot,
+    pub since: Time,
+}
 
 impl Processes {
     pub fn add_pool(
@@ -31,21 +44,8 @@ impl Processes {
                 name: name.into(),
             });
         }
-        let (waiters, holders, statistics) = (
-            WaitQueue::default(),
-            WaitQueue::default(),
-            Statistics::new(engine.now()),
-        );
-        self.pools.insert(
-            name.into(),
-            Pool {
-                capacity,
-                in_use: 0,
-                waiters,
-                holders,
-                statistics,
-            },
-        );
+        self.pools
+            .insert(name.into(), Pool::new(capacity, engine.now()));
         Ok(PoolId(self.pools.len() as i32))
     }
 
@@ -74,17 +74,58 @@ impl Processes {
         Ok(self.named_pool(id)?.1.statistics.read(engine.now()))
     }
 
-    /// Starts the statistics of every pool and queue afresh.
-    pub fn reset_usage(&mut self, engine: &Engine) {
-        let pools = self.pools.values_mut().map(|pool| &mut pool.statistics);
-        let queues = self.queues.values_mut().map(|queue| &mut queue.statistics);
-        pools
-            .chain(queues)
-            .for_each(|statistics| statistics.reset(engine.now()));
+    /// The grants of a pool, the last to be pre-empted first.
+    pub fn holders(&self, id: PoolId) -> Result<Vec<Claim>, ProcessError> {
+        let holders = self.named_pool(id)?.1.holders.in_turn();
+        Ok(Vec::from_iter(holders.map(|(rank, holding)| Claim {
+            process: self.id(holding.slot),
+            units: holding.units,
+            priority: rank.priority(),
+            since: holding.since.seconds(),
+        })))
+    }
+
+    /// The requests that wait at a pool, the next to be served first.
+    pub fn waiters(&self, id: PoolId) -> Result<Vec<Claim>, ProcessError> {
+        let waiters = self.named_pool(id)?.1.waiters.in_turn();
+        Ok(Vec::from_iter(waiters.map(|(rank, &waiter)| {
+            let request = self.request(waiter);
+            Claim {
+                process: self.id(request.slot),
+                units: request.units,
+                priority: rank.priority(),
+                since: request.since.seconds(),
+            }
+        })))
+    }
+
+    /// The request of a clause that is for units.
+    #[inline(always)]
+    pub(super) fn request(&self, waiter: Waiter) -> Request {
+        let wait = &self.waits[waiter.wait.0];
+        let clause = &wait.clauses[waiter.clause as usize];
+        let Condition::Units {
+            pool,
+            units,
+            preempt,
+            ..
+        } = clause.condition
+        else {
+            unreachable!("only requests for units stand at a pool");
+        };
+        Request {
+            pool,
+            units,
+            preempt,
+            rank: clause.rank,
+            slot: wait.slot,
+            since: wait.since,
+        }
     }
 
     pub(super) fn check_units(&self, id: PoolId, units: i64) -> Result<(), ProcessError> {
-        let (name, &Pool { capacity, .. }) = self.named_pool(id)?;
+        let (name, pool) = self.named_pool(id)?;
+        let capacity = pool.peak_capacity;
         if !(1..=capacity).contains(&units) {
             return Err(ProcessError::Units {
                 units,
@@ -109,7 +150,7 @@ impl Processes {
         let ranks = process.holds.iter().filter(|(from, _)| *from == id);
         let held = ranks
             .filter_map(|(_, rank)| pool.holders.get(*rank))
-            .map(|it| it.1)
+            .map(|holding| holding.units)
             .sum();
         if held < units {
             if process.signals.take_preemption(id) {
@@ -129,9 +170,16 @@ impl Processes {
                 .rposition(|(from, _)| *from == id)
                 .expect("it holds enough");
             let rank = process.holds[place].1;
-            owed -= pool.holders.leave(rank).expect("a hold is in its pool").1;
+            let holding = pool.holders.leave(rank).expect("a hold is in its pool");
+            owed -= holding.units;
             if owed < 0 {
-                pool.holders.join(rank, (slot, -owed));
+                pool.holders.join(
+                    rank,
+                    Holding {
+                        units: -owed,
+                        ..holding
+                    },
+                );
             } else {
                 process.holds.remove(place);
             }
@@ -145,42 +193,119 @@ impl Processes {
     /// Takes back one grant, if the process still has it.
     pub(super) fn revoke(&mut self, slot: ProcessSlot, id: PoolId, rank: Rank) {
         let pool = self.pool(id);
-        pool.in_use -= pool.holders.leave(rank).map_or(0, |(_, units)| units);
+        pool.in_use -= pool.holders.leave(rank).map_or(0, |holding| holding.units);
         self.slots[slot.0].holds.retain(|hold| *hold != (id, rank));
         self.unsettled.push(Facility::Pool(id));
     }
 
     pub(super) fn serve_pool(&mut self, engine: &mut Engine, id: PoolId) {
-        while let Some((rank, &waiter)) = self.pool(id).waiters.first() {
-            let Condition::Units { units, preempt, .. } = self.clause(waiter).condition else {
-                unreachable!("only requests for units stand at a pool");
-            };
-            let wait = &self.waits[waiter.wait.0];
-            let (slot, since) = (wait.slot, wait.since);
-            let pool = self.pool(id);
-            let short = units - (pool.capacity - pool.in_use);
-            let victims = match short {
-                ..=0 => Some(Vec::new()),
-                _ if preempt => pool.victims(slot, rank.priority(), short),
-                _ => None,
-            };
-            let Some(victims) = victims else { break };
-            for &(victim, grant) in &victims {
-                self.revoke(victim, id, grant);
+        if !self.pool(id).is_plain {
+            return self.serve_pool_with_others(engine, id);
+        }
+        while let Some((_, &waiter)) = self.pool(id).waiters.first() {
+            let request = self.request(waiter);
+            let mut losers = Vec::new();
+            if self.pool(id).shortfall(request.units) > 0
+                && !(request.preempt && self.preempt_for(engine, request, &mut losers))
+            {
+                break;
             }
-            let pool = self.pool(id);
-            pool.waiters.pop();
-            pool.in_use += units;
-            pool.holders.join(rank, (slot, units));
-            pool.statistics.serve(since, engine.now());
-            self.slots[slot.0].holds.push((id, rank));
-            for (victim, _) in victims {
-                self.signal(engine, victim, WaitResult::Preempted(id));
+            self.pool(id).waiters.pop();
+            self.give_units(engine, request);
+            for (loser, pool) in losers {
+                self.signal(engine, loser, WaitResult::Preempted(pool));
             }
             self.meet(engine, waiter);
         }
         let pool = self.pool(id);
         pool.statistics
             .set(engine.now(), pool.in_use, pool.waiters.len());
+    }
+
+    /// Grants a request that fits, and has left its wait queue.
+    #[inline(always)]
+    pub(super) fn give_units(&mut self, engine: &Engine, request: Request) {
+        let Request {
+            slot, units, rank, ..
+        } = request;
+        let (pool, since) = (self.pool(request.pool), engine.now());
+        pool.in_use += units;
+        pool.holders.join(rank, Holding { slot, units, since });
+        pool.statistics.serve(request.since, since);
+        self.slots[slot.0].holds.push((request.pool, rank));
+    }
+
+    /// Makes room for a request by taking weaker grants, if they suffice. It adds who lost what to
+    /// `losers`, for the caller to tell once the request has its units.
+    #[inline(never)]
+    pub(super) fn preempt_for(
+        &mut self,
+        engine: &Engine,
+        request: Request,
+        losers: &mut Vec<(ProcessSlot, PoolId)>,
+    ) -> bool {
+        let (by, pool) = (self.id(request.slot), self.pool(request.pool));
+        let short = pool.shortfall(request.units);
+        let Some(victims) = pool.victims(request.slot, request.rank.priority(), short) else {
+            return false;
+        };
+        for rank in victims {
+            losers.push((
+                self.take_away(engine, request.pool, rank, Some(by)),
+                request.pool,
+            ));
+        }
+        true
+    }
+
+    /// Pre-empts one grant, and gives its holder, who has yet to be told.
+    pub(super) fn take_away(
+        &mut self,
+        engine: &Engine,
+        pool: PoolId,
+        rank: Rank,
+        by: Option<ProcessId>,
+    ) -> ProcessSlot {
+        let holding = self.pool(pool).holders.get(rank);
+        let Holding { slot, units, since } = *holding.expect("a victim holds its grant");
+        self.revoke(slot, pool, rank);
+        let (since, time) = (since.seconds(), engine.now().seconds());
+        // A loss of this instant may not be among the untold yet, so none of those is forgotten.
+        let is_recent = |loss: &Preemption| loss.pool != pool || loss.time == time;
+        let needed = self.untold_losses(slot, pool) + 1;
+        let losses = &mut self.register.of(slot).losses;
+        while losses.iter().filter(|loss| loss.pool == pool).count() > needed
+            && let Some(oldest) = losses.iter().position(|loss| !is_recent(loss))
+        {
+            losses.remove(oldest);
+        }
+        losses.push(Preemption {
+            pool,
+            by,
+            units,
+            since,
+            time,
+        });
+        slot
+    }
+
+    /// How many grants of a pool a process has lost, and has yet to hear of.
+    fn untold_losses(&self, slot: ProcessSlot, pool: PoolId) -> usize {
+        let (process, loss) = (&self.slots[slot.0], WaitResult::Preempted(pool));
+        let waits = process.waits.iter();
+        process.signals.count(loss)
+            + waits
+                .filter(|id| self.waits[id.0].result == Some(loss))
+                .count()
+    }
+
+    /// The latest loss of units of this pool that the running process has been told of.
+    pub fn preemption(&self, pool: PoolId) -> Result<Option<Preemption>, ProcessError> {
+        let slot = self.current.ok_or(ProcessError::Outside)?;
+        self.named_pool(pool)?;
+        let details = self.register.live.get(slot.index());
+        let losses = details.into_iter().flat_map(|it| it.losses.iter().rev());
+        let mut losses = losses.filter(|loss| loss.pool == pool);
+        Ok(losses.nth(self.untold_losses(slot, pool)).copied())
     }
 }

@@ -48,7 +48,7 @@ impl Processes {
                 None if self.is_due(slot) || self.current == Some(slot) => "is ready to run",
                 None => "awaits a future of the model's own",
             };
-            format!("process {} of component {component:?} {doing}", id.0)
+            format!("{} of component {component:?} {doing}", self.describe(id))
         };
         self.live().into_iter().map(describe).collect()
     }
@@ -74,7 +74,7 @@ impl Processes {
                 ];
                 parts.into_iter().flatten().collect()
             }
-            Condition::Process(id) => format!("the end of process {}", id.0),
+            Condition::Process(id) => format!("the end of {}", self.describe(id)),
             Condition::Milestone { id, .. } => milestone(id),
             Condition::Units { pool, units, .. } => {
                 format!(

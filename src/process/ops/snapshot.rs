@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Statistics {
-    fn snapshot<'a>(&self, name: &'a str, capacity: i64) -> snapshot::Site<'a> {
+    pub(super) fn snapshot<'a>(&self, name: &'a str, capacity: i64) -> snapshot::Site<'a> {
         let it = self.sums;
         let sums = [it.mean_level, it.mean_waiting, it.mean_wait, it.max_wait];
         snapshot::Site {
@@ -26,27 +26,29 @@ impl Statistics {
         }
     }
 
-    fn restore(stored: &snapshot::Site, level: usize, now: Time) -> Option<Self> {
+    pub(super) fn restore(stored: &snapshot::Site, level: usize, now: Time) -> Option<Self> {
         let [since, changed] = [stored.since, stored.changed].map(|it| Time::new(it).ok());
         let (since, changed) = (since?, changed?);
         let [mean_level, mean_waiting, mean_wait, max_wait] = stored.sums;
         let [max_level, served] = stored.counts;
         // Like times, the sums are finite and not negative.
         let are_sums = stored.sums.iter().all(|&sum| Time::new(sum).is_ok());
-        (are_sums && since <= changed && changed <= now && served < MOST_COUNTED).then_some(Self {
-            since,
-            changed,
-            sums: Usage {
-                level: level as i64,
-                max_level: max_level.try_into().ok()?,
-                waiting: 0,
-                served: served as i64,
-                mean_level,
-                mean_waiting,
-                mean_wait,
-                max_wait,
-            },
-        })
+        (are_sums && since <= changed && changed <= now && served < MOST_COUNTED).then_some(
+            Self::with_sums(
+                since,
+                changed,
+                Usage {
+                    level: level as i64,
+                    max_level: max_level.try_into().ok()?,
+                    waiting: 0,
+                    served: served as i64,
+                    mean_level,
+                    mean_waiting,
+                    mean_wait,
+                    max_wait,
+                },
+            ),
+        )
     }
 }
 
@@ -69,7 +71,7 @@ impl Processes {
         snapshot::Processes {
             spawned: self.spawned as u64,
             arrivals: self.arrivals,
-            pools: (pools.map(|(name, pool)| pool.statistics.snapshot(name, pool.capacity)))
+            pools: (pools.map(|(name, pool)| pool.statistics.snapshot(name, pool.peak_capacity)))
                 .collect(),
             queues: queues.collect(),
         }

@@ -98,11 +98,12 @@ impl Processes {
         mut message: Option<Timed>,
     ) {
         let wait = &mut self.waits[id.0];
-        wait.missing = if mode == WaitMode::All {
-            conditions.len() as u32
-        } else {
+        wait.missing = if mode == WaitMode::Any {
             1
+        } else {
+            conditions.len() as u32
         };
+        wait.is_joint = mode == WaitMode::Joint;
         wait.clauses.reserve_exact(conditions.len());
         wait.clauses
             .extend(conditions.iter().map(|&condition| Clause {
@@ -114,6 +115,9 @@ impl Processes {
             }));
         if self.slots[wait.slot.0].is_cancelled() {
             return;
+        }
+        if mode == WaitMode::Joint {
+            return self.register_jointly(engine, id);
         }
         if conditions.is_empty() {
             self.decide(engine, id, WaitResult::Met(0));
@@ -134,7 +138,9 @@ impl Processes {
                 self.clause(waiter).timer = self.set_timer(engine, time, waiter)
             }
             Condition::Milestone { passed: true, .. } => self.meet(engine, waiter),
-            Condition::Process(id) if !self.live.contains_key(&id) => self.meet(engine, waiter),
+            Condition::Process(id) if !self.live.contains_key(&id) => {
+                self.join_ended(engine, waiter, id)
+            }
             Condition::Units { pool, .. } => self.pool(pool).waiters.join(rank, waiter),
             Condition::Item { queue, .. } => self.queue(queue).takers.join(rank, waiter),
             Condition::Room { queue, .. } => self.queue(queue).putters.join(rank, waiter),

@@ -100,6 +100,14 @@ impl Processes {
         self.topics.yielders > 0
     }
 
+    /// Makes the run loop pause between events, as a yielder does, or takes that back.
+    pub fn pause_between_events(&mut self, pauses: bool) {
+        self.topics.yielders =
+            self.topics
+                .yielders
+                .wrapping_add_signed(if pauses { 1 } else { -1 });
+    }
+
     /// Wakes the longest waiter for the end of the instant, if that has come.
     #[inline(always)]
     pub fn close_instant(&mut self, engine: &mut Engine) {

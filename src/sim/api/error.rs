@@ -1,7 +1,7 @@
 //! Why a call, a wait or a run of a Rust model did not succeed.
 
 use crate::{
-    process::{PoolId, ProcessError, WaitResult},
+    process::{PoolId, ProcessError, ProcessId, WaitResult},
     sim::{EngineError, Outcome},
 };
 
@@ -24,6 +24,13 @@ pub enum Error {
     /// The process is being ended. Returning this from it does not fail the run.
     #[error("the process is being ended")]
     Cancelled,
+    /// The process whose end was awaited has failed.
+    /// [`process_failure`](super::Context::process_failure) says why.
+    #[error("the awaited process {} has failed", .0.0)]
+    Failed(ProcessId),
+    /// Processes wait for each other in a cycle, which the text describes.
+    #[error("{0}")]
+    Deadlock(String),
     /// A wait was polled by another process than the one that began it.
     #[error("a wait belongs to the process that began it")]
     OtherProcess,
@@ -46,6 +53,7 @@ impl Error {
             WaitResult::Interrupted(code) => Self::Interrupted(code),
             WaitResult::Preempted(pool) => Self::Preempted(pool),
             WaitResult::Cancelled => Self::Cancelled,
+            WaitResult::Failed(process) => Self::Failed(process),
         })
     }
 }

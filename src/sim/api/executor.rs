@@ -159,6 +159,7 @@ impl Context {
         // A process that panicked has no body left.
         let body = bodies.borrow_mut()[slot.index()].take();
         let Some(mut body) = body.filter(|_| !matches!(resumption, Resumption::Drop(_))) else {
+            self.state().conclude_process(slot);
             self.finish(slot);
             return None;
         };
@@ -175,7 +176,10 @@ impl Context {
             }
         };
         drop(body);
+        let is_unseen = self.state().conclude_process(slot);
         let cancelled = self.finish(slot);
+        let unseen = || self.process_failure(id).map(Failure::from);
+        let failure = failure.or_else(|| is_unseen.then(unseen)?);
         failure.filter(|_| !cancelled).map(|failure| (id, failure))
     }
 

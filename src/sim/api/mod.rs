@@ -3,7 +3,9 @@
 //! The state is borrowed for one operation at a time. No handler, future or payload of the model's
 //! runs or is dropped meanwhile, so all of them may call back in.
 
+mod acquire_all;
 mod checkpoint;
+mod child;
 mod context;
 mod error;
 mod event;
@@ -13,9 +15,12 @@ mod queue;
 mod random;
 mod statistics;
 mod timeline;
+mod usage;
 mod wait;
 mod waker;
 
+pub use acquire_all::AcquireAll;
+pub use child::Child;
 pub use context::Context;
 pub use error::{Error, Failure, RunError};
 pub use event::{Event, Message, Notice};

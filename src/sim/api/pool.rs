@@ -1,7 +1,7 @@
 //! Pools, whose units are held by a value and go back when it is dropped.
 
 use super::{Context, Error, Wait, wait::Awaited};
-use crate::process::{Condition, Grant, PoolId, Usage};
+use crate::process::{Claim, Condition, Grant, PoolId, Preemption, Usage, Utilisation};
 
 /// Units of a pool. They go back when this is dropped, or when the process that got them ends.
 #[derive(Debug)]
@@ -12,6 +12,11 @@ pub struct Held {
 }
 
 impl Held {
+    pub(super) fn new(context: &Context, grant: Option<Grant>) -> Self {
+        let context = context.clone();
+        Self { context, grant }
+    }
+
     /// Gives the units back, or says that they had been pre-empted.
     pub fn release(mut self) -> Result<(), Error> {
         self.lost().map(Error::Preempted).map_or(Ok(()), Err)
@@ -63,11 +68,48 @@ impl Context {
             preempt: false,
         };
         Wait::new(self, request, |context, acquired| {
-            Ok(Held {
-                context: context.clone(),
-                grant: acquired.grant,
-            })
+            Ok(Held::new(context, acquired.grant))
         })
+    }
+
+    /// Sets a pool's capacity, to 0 or more. Holders beyond it finish, and nobody is served until
+    /// there is room again. A request may be as large as the greatest capacity so far.
+    pub fn set_pool_capacity(&self, pool: PoolId, capacity: i64) -> Result<(), Error> {
+        self.resize_pool(pool, capacity, false)
+    }
+
+    /// As [`set_pool_capacity`](Self::set_pool_capacity), but whole grants are pre-empted until the
+    /// rest fit: those of the lowest priority first, and of equals the latest.
+    pub fn set_pool_capacity_preempting(&self, pool: PoolId, capacity: i64) -> Result<(), Error> {
+        self.resize_pool(pool, capacity, true)
+    }
+
+    fn resize_pool(&self, pool: PoolId, capacity: i64, preempt: bool) -> Result<(), Error> {
+        let state = &mut *self.state();
+        (state.processes).set_capacity(&mut state.engine, pool, capacity, preempt)?;
+        state.record_gauges();
+        Ok(())
+    }
+
+    /// The grants of a pool, the last to be pre-empted first.
+    pub fn pool_holders(&self, pool: PoolId) -> Result<Vec<Claim>, Error> {
+        Ok(self.state().processes.holders(pool)?)
+    }
+
+    /// The requests that wait at a pool, the next to be served first.
+    pub fn pool_waiters(&self, pool: PoolId) -> Result<Vec<Claim>, Error> {
+        Ok(self.state().processes.waiters(pool)?)
+    }
+
+    /// The latest loss of units of this pool that the running process has been told of.
+    pub fn preemption(&self, pool: PoolId) -> Result<Option<Preemption>, Error> {
+        Ok(self.state().processes.preemption(pool)?)
+    }
+
+    /// A pool's capacity, and how much of it has been used over time.
+    pub fn pool_utilisation(&self, pool: PoolId) -> Result<Utilisation, Error> {
+        let state = self.state();
+        Ok(state.processes.utilisation(&state.engine, pool)?)
     }
 
     /// A pool's statistics, since it was added or they were reset.

@@ -16,7 +16,7 @@ use crate::{
 pub(super) type ItemTypes = BTreeMap<QueueId, TypeId>;
 
 /// Names a queue of items of type `T`.
-pub struct Queue<T>(QueueId, PhantomData<fn(T) -> T>);
+pub struct Queue<T>(pub(super) QueueId, PhantomData<fn(T) -> T>);
 
 impl<T> Clone for Queue<T> {
     fn clone(&self) -> Self {

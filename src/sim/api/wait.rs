@@ -22,8 +22,8 @@ pub(super) struct Acquired {
 }
 
 /// What [`Sleep`] and [`Wait`] share: how far the wait has come. Dropping it withdraws the wait.
-struct WaitState<'a> {
-    context: &'a Context,
+pub(super) struct WaitState<'a> {
+    pub context: &'a Context,
     stage: Stage,
 }
 
@@ -35,10 +35,22 @@ enum Stage {
     Done,
 }
 
-impl WaitState<'_> {
+impl<'a> WaitState<'a> {
+    /// A wait with no timeout.
+    pub fn new(context: &'a Context) -> Self {
+        let stage = Stage::Fresh(f64::INFINITY);
+        Self { context, stage }
+    }
+
+    pub fn set_timeout(&mut self, seconds: f64) {
+        if let Stage::Fresh(timeout) = &mut self.stage {
+            *timeout = seconds;
+        }
+    }
+
     /// `message` is the item to put, and gets it back if it found no room.
     #[inline]
-    fn poll(
+    pub fn poll(
         &mut self,
         task: &task::Context,
         message: &mut Option<Timed>,
@@ -136,9 +148,8 @@ impl<'a, T> Wait<'a, T> {
         awaited: impl Into<Awaited>,
         output: fn(&Context, Acquired) -> Result<T, Error>,
     ) -> Self {
-        let stage = Stage::Fresh(f64::INFINITY);
         Self {
-            state: WaitState { context, stage },
+            state: WaitState::new(context),
             awaited: awaited.into(),
             message: None,
             output,
@@ -147,9 +158,7 @@ impl<'a, T> Wait<'a, T> {
 
     /// Ends the wait with [`Error::TimedOut`] this many seconds after it begins.
     pub fn timeout(mut self, seconds: f64) -> Self {
-        if let Stage::Fresh(timeout) = &mut self.state.stage {
-            *timeout = seconds;
-        }
+        self.state.set_timeout(seconds);
         self
     }
 

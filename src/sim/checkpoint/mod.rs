@@ -13,7 +13,7 @@ use std::{path::Path, sync::Arc};
 
 use serde::Serialize;
 
-use super::{History, Level, Log, State, Timeline, alarm::Alarms};
+use super::{History, Level, Log, State, Timeline, alarm::Alarms, monitors::Monitors};
 use crate::{
     engine::{Engine, MOST_COUNTED},
     event::{ComponentId, Time},
@@ -81,11 +81,12 @@ impl State {
         let timeline = timeline.ok_or(unsound("timeline"))?;
         let tasks = timeline.scenario().tasks.len();
         let unhandled = Some(stored.unhandled).filter(|&count| count < MOST_COUNTED);
-        Ok(Self {
+        let state = Self {
             engine,
             timeline,
             alarms: Alarms::restore(&stored.alarms, events).ok_or(unsound("alarms"))?,
             processes,
+            monitors: Monitors::default(),
             log: Log::default(),
             streams: Streams::restore(&stored.random).ok_or(unsound("random streams"))?,
             trace: Trace::restore(
@@ -102,7 +103,8 @@ impl State {
             .ok_or(unsound("trace"))?,
             unhandled: unhandled.ok_or(unsound("counts"))?,
             host_data: envelope.host_data.into(),
-        })
+        };
+        (state.with_usage(stored.usage.as_ref())).ok_or(unsound("usage"))
     }
 
     /// What loading a checkpoint would give, but sharing the scenario and the past records.
@@ -110,17 +112,19 @@ impl State {
         let (engine, processes) = (self.engine.snapshot(), self.processes.snapshot());
         self.check_copyable(&engine, &processes)?;
         let (engine, processes) = restore_model(&engine, &processes)?;
-        Ok(Self {
+        let state = Self {
             engine,
             timeline: self.timeline.clone(),
             alarms: self.alarms.clone(),
             processes,
+            monitors: Monitors::default(),
             log: Log::default(),
             trace: self.trace.clone(),
             streams: self.streams.clone(),
             unhandled: self.unhandled,
             host_data: Arc::clone(&self.host_data),
-        })
+        };
+        (state.with_usage(self.usage_snapshot().as_ref())).ok_or(CheckpointError::Unsound("usage"))
     }
 
     /// Becomes `past`, but keeps its own logger and the file to which it streams its trace. If that
@@ -153,6 +157,7 @@ impl State {
             None => hash(&(parts, counts)),
             Some(margins) => hash(&(parts, counts, margins)),
         };
+        let digest = (self.usage_snapshot()).map_or(digest, |usage| hash(&(digest, usage)));
         (self.timeline.gauges_snapshot()).map_or(digest, |gauges| hash(&(digest, gauges)))
     }
 
@@ -188,6 +193,7 @@ impl State {
             history: self.timeline.history().map(History::snapshot),
             alarms: self.alarms.snapshot(),
             processes,
+            usage: self.usage_snapshot(),
             random: self.streams.snapshot(),
             unhandled: self.unhandled,
             trace,

@@ -9,6 +9,26 @@
     return find<std::int32_t>(cuesim_pool_find, handle(this), name);
   }
 
+  /// Sets a pool's capacity, to 0 or more.
+  void set_pool_capacity(std::int32_t pool, std::int64_t capacity, bool preempt = false) {
+    check(cuesim_pool_set_capacity(handle(this), pool, capacity, preempt));
+  }
+
+  /// The grants of a pool, the last to be pre-empted first.
+  std::vector<Claim> pool_holders(std::int32_t pool) const {
+    return ask_list<Claim>(cuesim_pool_holders, handle(this), pool);
+  }
+
+  /// The requests that wait at a pool, the next to be served first.
+  std::vector<Claim> pool_waiters(std::int32_t pool) const {
+    return ask_list<Claim>(cuesim_pool_waiters, handle(this), pool);
+  }
+
+  /// The latest loss of units of this pool that the running process has been told of.
+  Preemption preemption(std::int32_t pool) const {
+    return ask<Preemption>(cuesim_pool_preemption, handle(this), pool);
+  }
+
   /// A pool's statistics, since it was added or they were reset.
   Usage pool_usage(std::int32_t pool) const {
     return ask<Usage>(cuesim_pool_usage, handle(this), pool);
@@ -31,3 +51,64 @@
   Usage queue_usage(std::int32_t queue) const {
     return ask<Usage>(cuesim_queue_usage, handle(this), queue);
   }
+
+  /// Leaves what comes before `time` out of the statistics of every label, pool and queue.
+  void warm_up_until(double time) { check(cuesim_engine_warm_up_until(handle(this), time)); }
+
+  /// A pool's capacity, and its use of that since it was added or its statistics were reset.
+  Utilisation pool_utilisation(std::int32_t pool) const {
+    return ask<Utilisation>(cuesim_pool_utilisation, handle(this), pool);
+  }
+
+  /// The requests that still wait at a pool, and for how long they have.
+  Backlog pool_backlog(std::int32_t pool) const {
+    return ask<Backlog>(cuesim_pool_backlog, handle(this), pool);
+  }
+
+  /// From now on, keeps the distribution of a pool's times from request to grant, in bounded
+  /// memory.
+  void track_pool_waits(std::int32_t pool) { check(cuesim_pool_track_waits(handle(this), pool)); }
+
+  /// A quantile of the waits that a pool has tracked, to within 0.1%: 0.5 gives the median.
+  double pool_wait_quantile(std::int32_t pool, double probability) const {
+    return ask<double>(cuesim_pool_wait_quantile, handle(this), pool, probability);
+  }
+
+  /// How many of the waits that a pool has tracked are below the first of `count` rising edges,
+  /// from each edge up to the next, and from the last on.
+  std::vector<double> pool_wait_histogram(std::int32_t pool,
+                                          const std::vector<double>& edges) const {
+    return ask_list<double>(cuesim_pool_wait_histogram, handle(this), pool, edges.data(),
+                            length_of(edges));
+  }
+
+  /// From now on, records the states `pool NAME level`, `pool NAME waiting` and
+  /// `pool NAME capacity` after each event that changes them, for the trace and the report.
+  void trace_pool(std::int32_t pool) { check(cuesim_pool_trace(handle(this), pool)); }
+
+  /// The items that are still in a queue, and for how long they have been.
+  Backlog queue_backlog(std::int32_t queue) const {
+    return ask<Backlog>(cuesim_queue_backlog, handle(this), queue);
+  }
+
+  /// From now on, keeps the distribution of a queue's times from put to take, in bounded memory.
+  void track_queue_waits(std::int32_t queue) {
+    check(cuesim_queue_track_waits(handle(this), queue));
+  }
+
+  /// A quantile of the waits that a queue has tracked, to within 0.1%: 0.5 gives the median.
+  double queue_wait_quantile(std::int32_t queue, double probability) const {
+    return ask<double>(cuesim_queue_wait_quantile, handle(this), queue, probability);
+  }
+
+  /// How many of the waits that a queue has tracked are below the first of `count` rising edges,
+  /// from each edge up to the next, and from the last on.
+  std::vector<double> queue_wait_histogram(std::int32_t queue,
+                                           const std::vector<double>& edges) const {
+    return ask_list<double>(cuesim_queue_wait_histogram, handle(this), queue, edges.data(),
+                            length_of(edges));
+  }
+
+  /// From now on, records the states `queue NAME level`, `queue NAME waiting` and
+  /// `queue NAME capacity` after each event that changes them, for the trace and the report.
+  void trace_queue(std::int32_t queue) { check(cuesim_queue_trace(handle(this), queue)); }

@@ -21,3 +21,45 @@
 
   /// A line for each live process, saying what it waits for and since when.
   std::string process_report() const { return ask_text(cuesim_process_report, handle(this)); }
+
+  /// Names a live process, for reports and errors.
+  void set_process_name(std::int64_t process, Text name) {
+    check(cuesim_process_set_name(handle(this), process, name));
+  }
+
+  /// A process's name, which is empty if it has none.
+  std::string process_name(std::int64_t process) const {
+    return ask_text(cuesim_process_name, handle(this), process);
+  }
+
+  /// Sets the number that the running process will end with, for `process_result`.
+  void set_result(double result) { check(cuesim_process_set_result(handle(this), result)); }
+
+  /// Makes the running process end as a failure, once it returns.
+  void fail_process(Text text) { check(cuesim_process_fail(handle(this), text)); }
+
+  /// The number that a process has ended with.
+  double process_result(std::int64_t process) const {
+    return ask<double>(cuesim_process_result, handle(this), process);
+  }
+
+  /// The text of the failure that a process has ended with, which is empty if there is none.
+  std::string process_failure(std::int64_t process) const {
+    return ask_text(cuesim_process_failure, handle(this), process);
+  }
+
+  /// Sets how many results and failures are kept: those of the latest processes to end with one.
+  void set_results_kept(std::int64_t count) {
+    check(cuesim_engine_set_results_kept(handle(this), count));
+  }
+
+  /// A line for each cycle of processes that wait for each other's units or ends and can never go
+  /// on, then one that counts all who are stuck; empty if there is no deadlock.
+  std::string deadlock_report() const {
+    return ask_text(cuesim_engine_deadlock_report, handle(this));
+  }
+
+  /// Says whether a run stops with `CUESIM_ERROR_DEADLOCK` at the event that closes a deadlock.
+  void set_fail_on_deadlock(bool on = true) {
+    check(cuesim_engine_set_fail_on_deadlock(handle(this), on));
+  }
