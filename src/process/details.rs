@@ -19,6 +19,8 @@ pub(super) struct Details {
     /// Oldest first. For each pool: the last loss that the process was told of, and those that it
     /// has yet to be told of.
     pub losses: Vec<Preemption>,
+    /// Whether a Rust future of the model's own has a waker for it.
+    pub has_waker: bool,
 }
 
 /// What is left of a process that ended with a result or a failure.

@@ -25,6 +25,8 @@ pub(crate) struct Monitors {
     fails_on_deadlock: bool,
     /// The cycles that the last search found, so that each is told only once.
     known_cycles: BTreeSet<String>,
+    /// How many events had been delivered at that search.
+    searched_at: u64,
     /// Whether the run loop has been asked to pause between events.
     is_active: bool,
 }
@@ -102,6 +104,7 @@ impl State {
 
     /// Logs the deadlocks that have not been told yet, and gives them.
     fn new_deadlocks(&mut self) -> Option<String> {
+        self.monitors.searched_at = self.engine.executed();
         let (mut cycles, _) = self.processes.deadlocks(&self.engine);
         let known = std::mem::replace(
             &mut self.monitors.known_cycles,
@@ -144,8 +147,16 @@ impl State {
         self.record_gauges();
         self.forget_warm_up(self.engine.now());
         let fails = self.monitors.fails_on_deadlock;
-        let searches = !has_failed && (fails || self.log.shows(Level::Warning));
+        let searches = !has_failed && (fails || self.is_search_for_log_due());
         searches.then(|| self.new_deadlocks())?.filter(|_| fails)
+    }
+
+    /// A search may look at every process. So that a logger does not slow a host that takes small
+    /// steps, one is made only after as many events as there are processes, or after the last event.
+    fn is_search_for_log_due(&self) -> bool {
+        let events = self.engine.executed() - self.monitors.searched_at;
+        let is_due = events >= self.processes.len() as u64 || self.engine.queue.len() == 0;
+        self.log.shows(Level::Warning) && events > 0 && self.processes.len() > 0 && is_due
     }
 
     /// Keeps the result of a process that is about to be finished, and records its failure as a

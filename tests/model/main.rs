@@ -4,6 +4,7 @@ mod analysis;
 mod designs;
 mod example;
 mod handlers;
+mod pools;
 mod processes;
 mod random_models;
 mod wakers;

@@ -5,7 +5,8 @@
 //! that is left waits for another that is left, so following them leads to a cycle.
 //!
 //! The benefit of every doubt goes to the model: any condition but a request for units or a join may
-//! yet be met, and a pool may return to its greatest capacity while any event is queued.
+//! yet be met. While any event is queued, a pool may return to its greatest capacity, and a waker
+//! may be called.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -62,11 +63,17 @@ impl Processes {
         (reduction.cycles(), reduction.stuck.len())
     }
 
+    fn is_stalled(&self, engine: &Engine) -> bool {
+        engine.queue.len() == 0 && !self.in_run
+    }
+
     /// Whether only the conditions of its waits can wake a process.
     fn is_blocked(&self, engine: &Engine, slot: ProcessSlot) -> bool {
         let waits = &self.slots[slot.0].waits;
         let mut open = waits.iter().map(|id| &self.waits[id.0]);
+        let has_waker = (self.register.live.get(slot.index())).is_some_and(|it| it.has_waker);
         self.current != Some(slot)
+            && (!has_waker || self.is_stalled(engine))
             && !waits.is_empty()
             && open
                 .all(|wait| wait.stage == Stage::Waiting && engine.queue.get(wait.timer).is_none())
@@ -120,7 +127,7 @@ impl<'a> Reduction<'a> {
             processes,
             stuck: BTreeSet::new(),
             jams: BTreeMap::new(),
-            is_stalled: engine.queue.len() == 0 && !processes.in_run,
+            is_stalled: processes.is_stalled(engine),
         };
         for slot in stuck {
             if reduction.stuck.insert(processes.id(slot)) {

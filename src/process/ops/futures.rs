@@ -38,6 +38,14 @@ impl Processes {
         wait
     }
 
+    /// Notes whether a process that suspends has left a waker with a future of the model's own.
+    #[inline]
+    pub fn note_waker(&mut self, slot: ProcessSlot, has_waker: bool) {
+        if has_waker || self.has_details(slot) {
+            self.register.of(slot).has_waker = has_waker;
+        }
+    }
+
     /// The waits that a process has begun and not collected.
     pub fn waits_of(&self, slot: ProcessSlot) -> &[WaitId] {
         &self.slots[slot.0].waits

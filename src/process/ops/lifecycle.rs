@@ -199,6 +199,9 @@ impl Processes {
             self.revoke(slot, pool, rank);
         }
         self.settle(engine);
+        if let Some(details) = self.register.live.get_mut(slot.index()) {
+            details.losses.clear();
+        }
         let process = &mut self.slots[slot.0];
         process.signals = Signals::default();
         process.inbox.reset(&mut engine.buffers, None);

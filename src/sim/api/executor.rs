@@ -164,14 +164,16 @@ impl Context {
             return None;
         };
         let poll = |waker: &Waker| body.as_mut().poll(&mut task::Context::from_waker(waker));
-        let progress = wakers.lend(id, poll);
+        let (progress, is_waker_kept) = wakers.lend(id, poll);
         self.process_waker_calls();
         let failure = match progress {
             Poll::Ready(result) => result.err(),
             Poll::Pending if self.state().processes.is_cancelled_and_idle(slot) => None,
             Poll::Pending => {
                 bodies.borrow_mut()[slot.index()] = Some(body);
-                self.state().processes.current = None;
+                let processes = &mut self.state().processes;
+                processes.current = None;
+                processes.note_waker(slot, is_waker_kept);
                 return None;
             }
         };

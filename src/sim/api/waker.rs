@@ -50,9 +50,9 @@ pub(super) struct Wakers {
 }
 
 impl Wakers {
-    /// Gives `poll` a waker of the process.
+    /// Gives `poll` a waker of the process, and says whether a clone of that has been kept.
     #[inline]
-    pub fn lend<T>(&self, process: ProcessId, poll: impl FnOnce(&Waker) -> T) -> T {
+    pub fn lend<T>(&self, process: ProcessId, poll: impl FnOnce(&Waker) -> T) -> (T, bool) {
         let (target, waker) = self.spare.take().unwrap_or_else(|| {
             let target = Arc::new(ProcessWaker {
                 process: AtomicI64::default(),
@@ -63,10 +63,11 @@ impl Wakers {
         target.process.store(process.0, Relaxed);
         self.lent.set(waker.data().addr());
         let result = poll(&waker);
-        if Arc::strong_count(&target) == 2 {
+        let is_kept = Arc::strong_count(&target) > 2;
+        if !is_kept {
             self.spare.set(Some((target, waker)));
         }
-        result
+        (result, is_kept)
     }
 
     /// Whether this is the running process's own waker, and not that of a combinator within it.
