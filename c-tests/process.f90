@@ -247,7 +247,7 @@ contains
     integer(int32) :: crane
     call begin()
     call main%add_pool("crane", 2_int64, crane)
-    call main%set_fail_on_deadlock()
+    call main%set_fail_on_deadlock(.true.)
     call main%track_pool_waits(crane)
     call main%spawn(site, work_a_shift)
     call main%set_process_name(1_int64, "Ann")

@@ -110,7 +110,10 @@ static int32_t in_process(cuesim_engine *engine, void *user) {
   CHECK_OK(cuesim_pool_acquire(engine, 1, 1, 0, 0, 0));
   CHECK_OK(cuesim_queue_take(engine, 1, 0, 0, NULL));
   run_cases();
-  return 0;
+  /* A case may have made it fail, which a cancelled process cannot. */
+  int64_t self;
+  CHECK_OK(cuesim_process_current(engine, &self));
+  return cuesim_process_cancel(engine, self);
 }
 
 static void in_release(void *data) { run_cases(); }

@@ -1,5 +1,5 @@
 // A job shop with shifts and breakdowns, which compares two dispatching rules: first come, first
-// served (FCFS), and shortest processing time (SPT). Times are minutes.
+// served (FCFS), and shortest processing time (SPT). The clock counts seconds; results are minutes.
 //
 // Each operation needs a machine and an operator at once. Operators finish an operation when their
 // shift ends. A breakdown takes a machine at once, and an operation that it stops resumes later.
@@ -11,10 +11,10 @@
 using cuesim::Engine;
 using cuesim::Process;
 
-constexpr double hour = 60, day = 24 * hour;
+constexpr double minute = 60, hour = 60 * minute, day = 24 * hour;
 constexpr double warm_up = 2 * day, horizon = 12 * day;
-constexpr double mean_gap = 50, mean_life = 20 * hour, mean_repair = 1.5 * hour;
-constexpr int replications = 10;
+constexpr double mean_gap = 50 * minute, mean_life = 20 * hour, mean_repair = 1.5 * hour;
+constexpr int replications = 16;
 
 struct Centre {
   const char* name;
@@ -35,7 +35,7 @@ struct Operation {
 };
 using Route = std::vector<Operation>;
 
-/// The products' routes, with mean times, and their shares of the orders.
+/// The products' routes, with mean minutes, and their shares of the orders.
 const Route products[] = {{{saw, 15}, {lathe, 55}, {grinder, 25}},
                           {{mill, 70}, {lathe, 30}},
                           {{saw, 25}, {mill, 40}, {lathe, 35}, {grinder, 30}}};
@@ -75,12 +75,13 @@ class Shop {
     run.record("mean flow time", engine_.summary("flow time").mean);
     run.record("median flow time", engine_.quantile("flow time", 0.5));
     run.record("95% flow time", engine_.quantile("flow time", 0.95));
-    run.record("95% wait at lathes", engine_.pool_wait_quantile(machines_[lathe], 0.95));
+    run.record("95% wait at lathes",
+               engine_.pool_wait_quantile(machines_[lathe], 0.95) / minute);
     run.record("lathe use, %", 100 * engine_.pool_utilisation(machines_[lathe]).share);
 
     const auto operators = engine_.pool_utilisation(operators_);
     run.record("operator use, %", 100 * operators.share);
-    run.record("overtime a day", operators.mean_overtime * day);
+    run.record("overtime a day", operators.mean_overtime * day / minute);
     run.record("jobs released", released_);
 
     double rostered = 0;
@@ -99,7 +100,7 @@ class Shop {
   }
 
  private:
-  /// All of a job's chance is drawn as it arrives, so that no rule can change who gets which number.
+  /// A job's route and times are drawn as it arrives, so that no rule can change who gets which.
   Process release_jobs() {
     auto orders = engine_.random("orders");
     for (;;) {
@@ -113,12 +114,12 @@ class Shop {
   Process make(Route route) {
     const double arrival = engine_.now();
     for (const Operation& step : route) co_await perform(step);
-    engine_.observe("flow time", engine_.now() - arrival);
+    engine_.observe("flow time", (engine_.now() - arrival) / minute);
   }
 
   Process perform(Operation step) {
     const std::array needs{machines_[step.centre], operators_};
-    for (double left = step.minutes;;) {
+    for (double left = step.minutes * minute;;) {
       const int priority = rule_ == spt ? -static_cast<int>(std::lround(left)) : 0;
       const auto held = co_await engine_.acquire_all(needs, priority);
       const double due = engine_.now() + left;
