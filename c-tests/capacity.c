@@ -104,7 +104,7 @@ PROCESS(shrinker) {
   CHECK_STATUS(cuesim_pool_release(e, a, 1), CUESIM_PREEMPTED);
   CHECK_OK(cuesim_pool_preemption(e, a, &loss));
   CHECK(loss.units == 1 && loss.since == 0);
-  CHECK_FAILS(cuesim_pool_acquire(e, a, 4, 0, 0, 1), CUESIM_ERROR_ARGUMENT, "4 units cannot");
+  CHECK_FAILS(cuesim_pool_acquire(e, a, 4, 0, 0, 1), CUESIM_ERROR_ARGUMENT, "been 3 at most");
   note("%s", word(cuesim_pool_acquire(e, a, 3, 9, 1, 1)));
 }
 

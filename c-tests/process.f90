@@ -253,7 +253,7 @@ contains
     call main%set_process_name(1_int64, "Ann")
     call main%spawn(site, supervise)
     call main%advance_to(4.0_real64)
-    holders = main%pool_holders(crane)
+    allocate (holders, source=main%pool_holders(crane))
     call expect_equal(holders(1)%units, 2_int64, "the units held")
     call main%set_pool_capacity(pool, 0_int64, preempt=.true.)
     call main%advance_to(8.0_real64)

@@ -33,6 +33,14 @@ pub enum ProcessError {
         pool: Box<str>,
         held: i64,
     },
+    #[error(
+        "{units} units cannot be had from pool {pool:?}, whose capacity has been {peak} at most"
+    )]
+    AbovePeak {
+        units: i64,
+        pool: Box<str>,
+        peak: i64,
+    },
     #[error("pool {0:?} is asked for twice in one request")]
     PoolTwice(Box<str>),
     #[error("process {0} has yet to end")]

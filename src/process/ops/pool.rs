@@ -125,15 +125,19 @@ impl Processes {
 
     pub(super) fn check_units(&self, id: PoolId, units: i64) -> Result<(), ProcessError> {
         let (name, pool) = self.named_pool(id)?;
-        let capacity = pool.peak_capacity;
-        if !(1..=capacity).contains(&units) {
-            return Err(ProcessError::Units {
-                units,
-                pool: name.into(),
-                capacity,
-            });
+        let (capacity, peak) = (pool.capacity, pool.peak_capacity);
+        if (1..=peak).contains(&units) {
+            return Ok(());
         }
-        Ok(())
+        let pool = name.into();
+        Err(match units > peak && peak > capacity {
+            true => ProcessError::AbovePeak { units, pool, peak },
+            false => ProcessError::Units {
+                units,
+                pool,
+                capacity,
+            },
+        })
     }
 
     /// Gives back units that the running process holds, its latest first. False if they were
