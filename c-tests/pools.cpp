@@ -40,6 +40,35 @@ void waits_of_items_are_measured_after_the_warm_up() {
   CHECK_DOUBLE(engine.summary("queue orders level").time_weighted_mean, 13.0 / 8);
 }
 
+void items_are_chosen_and_seen_without_waiting() {
+  cuesim::Engine engine;
+  const auto queue = engine.add_queue("names");
+  CHECK(!engine.peek_item(queue));
+  for (int key : {1, 2, 3, 4}) CHECK(engine.try_put_keyed(queue, key, std::string(key, 'x')));
+  CHECK_STRING(engine.try_take_keyed(queue, 2)->payload<std::string>(), "xx");
+  const auto is_long = [](const cuesim::Event& item) { return item.payload<std::string>().size() > 3; };
+  CHECK_INT(engine.try_take_if(queue, is_long)->key, 4);
+  CHECK(!engine.try_take_if(queue, is_long) && !engine.try_take_keyed(queue, 2));
+  CHECK_INT(engine.peek_item(queue)->key, 1);
+  CHECK_STRING(engine.queue_items(queue).at(1).payload<std::string>(), "xxx");
+}
+
+void signals_containers_and_events_change_without_waiting() {
+  cuesim::Engine engine;
+  const auto tank = engine.add_container("tank", 1, 0.1), gate = engine.add_signal("gate");
+  CHECK(engine.find_container("tank") == tank && engine.find_signal("gate") == gate);
+  CHECK(engine.try_put_amount(tank, 0.2) && !engine.try_get_amount(tank, 0.4));
+  CHECK(engine.container_level(tank) == 0.3 && engine.container_usage(tank).min_level == 0.1);
+  engine.set_signal(gate, 5);
+  CHECK(engine.is_set(gate) && engine.signal_value(gate) == 5);
+  engine.reset_signal(gate);
+  CHECK(!engine.signal_value(gate));
+  const auto id = engine.emit({engine.add_component("clerk")}, 9);
+  const auto moved = engine.reschedule_at(engine.reschedule(id, 1), 2);
+  CHECK(engine.peek()->id == moved && engine.peek()->time == 2);
+  CHECK_THROWS(engine.reschedule(id, 1), CUESIM_ERROR_NOT_PENDING, "not pending");
+}
+
 void faults_are_exceptions() {
   cuesim::Engine engine;
   const auto pool = engine.add_pool("cranes", 2);
@@ -55,5 +84,7 @@ void faults_are_exceptions() {
 int main() {
   RUN(handlers_put_and_take_without_waiting);
   RUN(waits_of_items_are_measured_after_the_warm_up);
+  RUN(items_are_chosen_and_seen_without_waiting);
+  RUN(signals_containers_and_events_change_without_waiting);
   RUN(faults_are_exceptions);
 }

@@ -220,6 +220,24 @@
 /** An item of queue `id` is taken, with `priority` as in `cuesim_queue_take`. */
 #define CUESIM_FOR_ITEM 9
 
+/** The same, for an item with this `key`. */
+#define CUESIM_FOR_KEYED_ITEM 10
+
+/** The same, for an item that the wait's `cuesim_test` accepts. */
+#define CUESIM_FOR_FILTERED_ITEM 11
+
+/** Signal `id` is broadcast, or is set. The value is the key of what the condition receives. */
+#define CUESIM_FOR_SIGNAL 12
+
+/** The wait's `cuesim_test` is true, now or after a broadcast of signal `id`. */
+#define CUESIM_FOR_PREDICATE 13
+
+/** An amount is got from container `id`, with `priority`. The amount goes in `delay`. */
+#define CUESIM_FOR_AMOUNT 14
+
+/** The same for an amount that is put. Its room is reserved until the whole wait is met. */
+#define CUESIM_FOR_PUT_AMOUNT 15
+
 /** The capacity of a queue that is never full. */
 #define CUESIM_UNBOUNDED 9223372036854775807
 
@@ -510,6 +528,14 @@ typedef struct cuesim_condition {
   int32_t reserved;
 } cuesim_condition;
 
+/**
+ * Decides the condition at `place` of a wait, which counts from 1: it returns 1 for true, and 0
+ * for false. As a predicate, it has no `item`, and may call into the engine but not wait. As a
+ * filter, it is shown an `item`, and may not call into the engine.
+ */
+typedef int32_t (*cuesim_test)(cuesim_engine *engine, int32_t place, const cuesim_event *item,
+                               void *user);
+
 /** How a wait ended. */
 typedef struct cuesim_wakeup {
   cuesim_status status;
@@ -589,6 +615,25 @@ typedef struct cuesim_backlog {
   double max_age;
   int64_t reserved[2];
 } cuesim_backlog;
+
+/** How a container has been used. A mean over nothing is 0. */
+typedef struct cuesim_level_usage {
+  double level;
+  double min_level;
+  double max_level;
+  /** Puts and gets that are waiting now. */
+  int64_t waiting;
+  /** Gets that were served. */
+  int64_t served;
+  /** The level, averaged over time. */
+  double mean_level;
+  /** The number waiting, averaged over time. */
+  double mean_waiting;
+  /** How long a get took to be served, on average. */
+  double mean_wait;
+  double max_wait;
+  int64_t reserved[4];
+} cuesim_level_usage;
 
 /** Statistics of a label's values from the end of the warm-up on. With no values, all are 0. */
 typedef struct cuesim_summary {
@@ -1363,6 +1408,16 @@ cuesim_status cuesim_emit_at(cuesim_engine *engine, const cuesim_message *messag
 cuesim_status cuesim_cancel(cuesim_engine *engine, int64_t id);
 
 /**
+ * Cancels a pending event, emits it anew for `delay` seconds from now, and gives its new id. It
+ * keeps its payload, and goes behind all others of that instant. One that is not pending gives
+ * `CUESIM_ERROR_NOT_PENDING`.
+ */
+cuesim_status cuesim_reschedule(cuesim_engine *engine, int64_t id, double delay, int64_t *out);
+
+/** As `cuesim_reschedule`, for an absolute time that is now or later. */
+cuesim_status cuesim_reschedule_at(cuesim_engine *engine, int64_t id, double time, int64_t *out);
+
+/**
  * Cancels the emitted events that `predicate` selects, showing it each in the order of delivery.
  * `cancelled` may be NULL.
  */
@@ -1774,11 +1829,26 @@ cuesim_status cuesim_wait_any(cuesim_engine *engine, const cuesim_condition *con
                               int64_t count, double timeout, int32_t *which);
 
 /**
- * Waits until each of `count` conditions has been met. If it ends otherwise, the units and items
- * that it had gathered go back; `cuesim_wait_received` still shows the events that it got.
+ * Waits until each of `count` conditions has been met. If it ends otherwise, the units, items
+ * and amounts that it had gathered go back; `cuesim_wait_received` still shows its events.
  */
 cuesim_status cuesim_wait_all(cuesim_engine *engine, const cuesim_condition *conditions,
                               int64_t count, double timeout);
+
+/**
+ * As `cuesim_wait_any`, with a `test` that decides each `CUESIM_FOR_PREDICATE` and
+ * `CUESIM_FOR_FILTERED_ITEM`. `user` must last until the wait ends.
+ */
+cuesim_status cuesim_wait_any_with(cuesim_engine *engine, const cuesim_condition *conditions,
+                                   int64_t count, cuesim_test test, void *user, double timeout,
+                                   int32_t *which);
+
+/**
+ * As `cuesim_wait_all`, with a `test` as in `cuesim_wait_any_with`. A predicate that has been true
+ * once stays met.
+ */
+cuesim_status cuesim_wait_all_with(cuesim_engine *engine, const cuesim_condition *conditions,
+                                   int64_t count, cuesim_test test, void *user, double timeout);
 
 /**
  * The event or item that a condition of the last wait received. Its place counts from 1. If it
@@ -1880,6 +1950,31 @@ cuesim_status cuesim_queue_put(cuesim_engine *engine, int32_t queue, const cuesi
 cuesim_status cuesim_queue_take(cuesim_engine *engine, int32_t queue, int32_t priority,
                                 double timeout, cuesim_event *item);
 
+/**
+ * Takes the first item that has this key, waiting for one if need be. The others keep their
+ * order, and other takers may pass this one. All else is as in `cuesim_queue_take`.
+ */
+cuesim_status cuesim_queue_take_keyed(cuesim_engine *engine, int32_t queue, int64_t key,
+                                      int32_t priority, double timeout, cuesim_event *item);
+
+/**
+ * As `cuesim_queue_take_keyed`, for the first item that `test` accepts. It is shown the queued
+ * items now, and each later one when that is put. `user` must last until the wait ends.
+ */
+cuesim_status cuesim_queue_take_if(cuesim_engine *engine, int32_t queue, cuesim_test test,
+                                   void *user, int32_t priority, double timeout,
+                                   cuesim_event *item);
+
+/**
+ * The first item of a queue, which stays there. Its payload lasts until it is taken. An empty
+ * queue gives `CUESIM_ERROR_NOT_FOUND`.
+ */
+cuesim_status cuesim_queue_peek(const cuesim_engine *engine, int32_t queue, cuesim_event *out);
+
+/** Lists a queue's items, the first to leave first. Each payload lasts until its item is taken. */
+cuesim_status cuesim_queue_items(const cuesim_engine *engine, int32_t queue, cuesim_event *items,
+                                 int64_t capacity, int64_t *length);
+
 /** A queue's statistics, since it was added or they were reset. */
 cuesim_status cuesim_queue_usage(const cuesim_engine *engine, int32_t queue, cuesim_usage *out);
 
@@ -1942,6 +2037,93 @@ cuesim_status cuesim_queue_wait_histogram(const cuesim_engine *engine, int32_t q
  * after each event that changes them, for the trace and the report.
  */
 cuesim_status cuesim_queue_trace(cuesim_engine *engine, int32_t queue);
+
+/**
+ * Adds a container of a continuous quantity, such as fuel or money, and gives its id. It holds
+ * `initial` at first, and up to `capacity`, which may be `CUESIM_FOREVER`.
+ */
+cuesim_status cuesim_container_add(cuesim_engine *engine, const char *name, double capacity,
+                                   double initial, int32_t *out);
+
+/** The id of the container of that name. */
+cuesim_status cuesim_container_find(const cuesim_engine *engine, const char *name, int32_t *out);
+
+/**
+ * Adds an amount to a container, waiting until all of it fits. Puts are served by higher priority,
+ * then by arrival, and none passes one that does not fit yet. An amount above the capacity is
+ * refused. Code outside a process may put and get as it may at a queue.
+ */
+cuesim_status cuesim_container_put(cuesim_engine *engine, int32_t container, double amount,
+                                   int32_t priority, double timeout);
+
+/**
+ * Removes an amount from a container, waiting until all of it is there. Gets are served as puts
+ * are. Amounts are added as decimals, so that 0.1 and 0.2 can be got out of 0.3.
+ */
+cuesim_status cuesim_container_get(cuesim_engine *engine, int32_t container, double amount,
+                                   int32_t priority, double timeout);
+
+/** What a container holds now. */
+cuesim_status cuesim_container_level(const cuesim_engine *engine, int32_t container, double *out);
+
+/** A container's statistics, since it was added or they were reset. */
+cuesim_status cuesim_container_usage(const cuesim_engine *engine, int32_t container,
+                                     cuesim_level_usage *out);
+
+/** The gets that still wait at a container, and for how long they have. */
+cuesim_status cuesim_container_backlog(const cuesim_engine *engine, int32_t container,
+                                       cuesim_backlog *out);
+
+/** From now on, keeps the distribution of the times that a container's gets wait. */
+cuesim_status cuesim_container_track_waits(cuesim_engine *engine, int32_t container);
+
+/** As `cuesim_pool_wait_quantile`, for the waits that a container has tracked. */
+cuesim_status cuesim_container_wait_quantile(const cuesim_engine *engine, int32_t container,
+                                             double probability, double *out);
+
+/** As `cuesim_pool_wait_histogram`, for the waits that a container has tracked. */
+cuesim_status cuesim_container_wait_histogram(const cuesim_engine *engine, int32_t container,
+                                              const double *edges, int64_t count, double *counts,
+                                              int64_t capacity, int64_t *length);
+
+/** As `cuesim_pool_trace`, under labels that begin `container NAME`. */
+cuesim_status cuesim_container_trace(cuesim_engine *engine, int32_t container);
+
+/** Adds a signal, which is not set, and gives its id. */
+cuesim_status cuesim_signal_add(cuesim_engine *engine, const char *name, int32_t *out);
+
+/** The id of the signal of that name. */
+cuesim_status cuesim_signal_find(const cuesim_engine *engine, const char *name, int32_t *out);
+
+/**
+ * Gives `value` to all who are waiting for a signal, and has the predicates on it tested. They go
+ * on in this instant, the longest-waiting first. Nothing is kept for later waits.
+ */
+cuesim_status cuesim_signal_broadcast(cuesim_engine *engine, int32_t signal, int64_t value);
+
+/** Broadcasts a value and latches it: until the signal is reset, waits for it are met at once. */
+cuesim_status cuesim_signal_set(cuesim_engine *engine, int32_t signal, int64_t value);
+
+/** Makes later waits for a signal wait again. */
+cuesim_status cuesim_signal_reset(cuesim_engine *engine, int32_t signal);
+
+/** Whether a signal is set (1) or not (0). */
+cuesim_status cuesim_signal_is_set(const cuesim_engine *engine, int32_t signal, int32_t *out);
+
+/** The value of a signal, if it is set. If not, this gives `CUESIM_ERROR_NOT_FOUND`. */
+cuesim_status cuesim_signal_value(const cuesim_engine *engine, int32_t signal, int64_t *out);
+
+/** Waits until a signal is broadcast or set, and gives its value. `value` may be NULL. */
+cuesim_status cuesim_signal_wait(cuesim_engine *engine, int32_t signal, double timeout,
+                                 int64_t *value);
+
+/**
+ * Waits until `test` is true. That is asked now, and after each broadcast of `signal`, which is
+ * how the model says that its state has changed. Nothing runs between the answer that is true and
+ * the process. `user` must last until the wait ends.
+ */
+cuesim_status cuesim_wait_until(cuesim_engine *engine, int32_t signal, cuesim_test test, void *user,
+                                double timeout);
 
 /**
  * The id of the stream of that name, which begins at its first use. Its values depend only on the

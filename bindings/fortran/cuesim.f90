@@ -19,7 +19,8 @@ module cuesim_facade
   public :: cuesim_handler_procedure, cuesim_handler_object, cuesim_event_test, cuesim_progress_test
   public :: cuesim_study, cuesim_replication, cuesim_model_procedure, cuesim_model_object
   public :: cuesim_study_test, cuesim_log_procedure
-  public :: cuesim_process_procedure, cuesim_process_object
+  public :: cuesim_process_procedure, cuesim_process_object, cuesim_predicate_object
+  public :: cuesim_filter_object
   public :: cuesim_is_compatible, cuesim_check, cuesim_values, cuesim_payload, cuesim_bytes
 
   !> A mold for `transfer`, which makes a payload of any value: `bytes=transfer(x, cuesim_bytes)`.
@@ -87,6 +88,7 @@ module cuesim_facade
 
   include "facade/planner_types.inc"
   include "facade/process_types.inc"
+  include "facade/test_types.inc"
   include "facade/handler_types.inc"
   include "facade/study_types.inc"
 
@@ -140,6 +142,11 @@ contains
   include "generated/waits.inc"
   include "facade/pools.inc"
   include "generated/pools.inc"
+  include "facade/selection.inc"
+  include "generated/selection.inc"
+  include "generated/containers.inc"
+  include "facade/signals.inc"
+  include "generated/signals.inc"
   include "generated/tasks.inc"
   include "generated/disturbances.inc"
   include "facade/checkpoints.inc"

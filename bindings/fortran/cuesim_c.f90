@@ -70,6 +70,12 @@ module cuesim_types
   integer(c_int32_t), parameter :: CUESIM_FOR_TASK_END = 7_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_FOR_UNITS = 8_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_FOR_ITEM = 9_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_KEYED_ITEM = 10_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_FILTERED_ITEM = 11_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_SIGNAL = 12_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_PREDICATE = 13_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_AMOUNT = 14_c_int32_t
+  integer(c_int32_t), parameter :: CUESIM_FOR_PUT_AMOUNT = 15_c_int32_t
   integer(c_int64_t), parameter :: CUESIM_UNBOUNDED = 9223372036854775807_c_int64_t
   integer(c_int32_t), parameter :: CUESIM_DEFAULT_STREAM = 0_c_int32_t
   integer(c_int32_t), parameter :: CUESIM_RECORD_ANY = 0_c_int32_t
@@ -268,6 +274,19 @@ module cuesim_types
     integer(c_int64_t) :: reserved(2) = 0
   end type cuesim_backlog
 
+  type, bind(c) :: cuesim_level_usage
+    real(c_double) :: level = 0
+    real(c_double) :: min_level = 0
+    real(c_double) :: max_level = 0
+    integer(c_int64_t) :: waiting = 0
+    integer(c_int64_t) :: served = 0
+    real(c_double) :: mean_level = 0
+    real(c_double) :: mean_waiting = 0
+    real(c_double) :: mean_wait = 0
+    real(c_double) :: max_wait = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type cuesim_level_usage
+
   type, bind(c) :: cuesim_summary
     integer(c_int64_t) :: count = 0
     real(c_double) :: minimum = 0
@@ -357,6 +376,16 @@ module cuesim_c
       type(c_ptr), value :: user
       integer(c_int32_t) :: cuesim_process_fn
     end function cuesim_process_fn
+
+    function cuesim_test(engine, place, item, user) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: place
+      type(cuesim_event), intent(in) :: item
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: cuesim_test
+    end function cuesim_test
 
     function cuesim_model(study, replication, engine, user) bind(c)
       import
@@ -1542,6 +1571,26 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_cancel
     end function cuesim_cancel
 
+    function cuesim_reschedule(engine, id, delay, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: id
+      real(c_double), value :: delay
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_reschedule
+    end function cuesim_reschedule
+
+    function cuesim_reschedule_at(engine, id, time, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int64_t), value :: id
+      real(c_double), value :: time
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_reschedule_at
+    end function cuesim_reschedule_at
+
     function cuesim_cancel_if(engine, predicate, user, cancelled) bind(c)
       import
       implicit none
@@ -2225,6 +2274,31 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_wait_all
     end function cuesim_wait_all
 
+    function cuesim_wait_any_with(engine, conditions, count, test, user, timeout, which) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(cuesim_condition), intent(in) :: conditions(*)
+      integer(c_int64_t), value :: count
+      type(c_funptr), value :: test
+      type(c_ptr), value :: user
+      real(c_double), value :: timeout
+      integer(c_int32_t), intent(inout) :: which
+      integer(c_int32_t) :: cuesim_wait_any_with
+    end function cuesim_wait_any_with
+
+    function cuesim_wait_all_with(engine, conditions, count, test, user, timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      type(cuesim_condition), intent(in) :: conditions(*)
+      integer(c_int64_t), value :: count
+      type(c_funptr), value :: test
+      type(c_ptr), value :: user
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_wait_all_with
+    end function cuesim_wait_all_with
+
     function cuesim_wait_received(engine, place, out) bind(c)
       import
       implicit none
@@ -2395,6 +2469,51 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_queue_take
     end function cuesim_queue_take
 
+    function cuesim_queue_take_keyed(engine, queue, key, priority, timeout, item) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      integer(c_int64_t), value :: key
+      integer(c_int32_t), value :: priority
+      real(c_double), value :: timeout
+      type(cuesim_event), intent(inout) :: item
+      integer(c_int32_t) :: cuesim_queue_take_keyed
+    end function cuesim_queue_take_keyed
+
+    function cuesim_queue_take_if(engine, queue, test, user, priority, timeout, item) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      type(c_funptr), value :: test
+      type(c_ptr), value :: user
+      integer(c_int32_t), value :: priority
+      real(c_double), value :: timeout
+      type(cuesim_event), intent(inout) :: item
+      integer(c_int32_t) :: cuesim_queue_take_if
+    end function cuesim_queue_take_if
+
+    function cuesim_queue_peek(engine, queue, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      type(cuesim_event), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_queue_peek
+    end function cuesim_queue_peek
+
+    function cuesim_queue_items(engine, queue, items, capacity, length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: queue
+      type(cuesim_event), intent(inout) :: items(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_queue_items
+    end function cuesim_queue_items
+
     function cuesim_queue_usage(engine, queue, out) bind(c)
       import
       implicit none
@@ -2518,6 +2637,198 @@ module cuesim_c
       integer(c_int32_t), value :: queue
       integer(c_int32_t) :: cuesim_queue_trace
     end function cuesim_queue_trace
+
+    function cuesim_container_add(engine, name, capacity, initial, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), value :: capacity
+      real(c_double), value :: initial
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_container_add
+    end function cuesim_container_add
+
+    function cuesim_container_find(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_container_find
+    end function cuesim_container_find
+
+    function cuesim_container_put(engine, container, amount, priority, timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      real(c_double), value :: amount
+      integer(c_int32_t), value :: priority
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_container_put
+    end function cuesim_container_put
+
+    function cuesim_container_get(engine, container, amount, priority, timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      real(c_double), value :: amount
+      integer(c_int32_t), value :: priority
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_container_get
+    end function cuesim_container_get
+
+    function cuesim_container_level(engine, container, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_container_level
+    end function cuesim_container_level
+
+    function cuesim_container_usage(engine, container, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      type(cuesim_level_usage), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_container_usage
+    end function cuesim_container_usage
+
+    function cuesim_container_backlog(engine, container, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      type(cuesim_backlog), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_container_backlog
+    end function cuesim_container_backlog
+
+    function cuesim_container_track_waits(engine, container) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      integer(c_int32_t) :: cuesim_container_track_waits
+    end function cuesim_container_track_waits
+
+    function cuesim_container_wait_quantile(engine, container, probability, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      real(c_double), value :: probability
+      real(c_double), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_container_wait_quantile
+    end function cuesim_container_wait_quantile
+
+    function cuesim_container_wait_histogram(engine, container, edges, count, counts, capacity, &
+        length) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      real(c_double), intent(in) :: edges(*)
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: counts(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout) :: length
+      integer(c_int32_t) :: cuesim_container_wait_histogram
+    end function cuesim_container_wait_histogram
+
+    function cuesim_container_trace(engine, container) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: container
+      integer(c_int32_t) :: cuesim_container_trace
+    end function cuesim_container_trace
+
+    function cuesim_signal_add(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_signal_add
+    end function cuesim_signal_add
+
+    function cuesim_signal_find(engine, name, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_signal_find
+    end function cuesim_signal_find
+
+    function cuesim_signal_broadcast(engine, signal, value) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: signal
+      integer(c_int64_t), value :: value
+      integer(c_int32_t) :: cuesim_signal_broadcast
+    end function cuesim_signal_broadcast
+
+    function cuesim_signal_set(engine, signal, value) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: signal
+      integer(c_int64_t), value :: value
+      integer(c_int32_t) :: cuesim_signal_set
+    end function cuesim_signal_set
+
+    function cuesim_signal_reset(engine, signal) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: signal
+      integer(c_int32_t) :: cuesim_signal_reset
+    end function cuesim_signal_reset
+
+    function cuesim_signal_is_set(engine, signal, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: signal
+      integer(c_int32_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_signal_is_set
+    end function cuesim_signal_is_set
+
+    function cuesim_signal_value(engine, signal, out) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: signal
+      integer(c_int64_t), intent(inout) :: out
+      integer(c_int32_t) :: cuesim_signal_value
+    end function cuesim_signal_value
+
+    function cuesim_signal_wait(engine, signal, timeout, value) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: signal
+      real(c_double), value :: timeout
+      integer(c_int64_t), intent(inout) :: value
+      integer(c_int32_t) :: cuesim_signal_wait
+    end function cuesim_signal_wait
+
+    function cuesim_wait_until(engine, signal, test, user, timeout) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: signal
+      type(c_funptr), value :: test
+      type(c_ptr), value :: user
+      real(c_double), value :: timeout
+      integer(c_int32_t) :: cuesim_wait_until
+    end function cuesim_wait_until
 
     function cuesim_random_stream(engine, name, out) bind(c)
       import

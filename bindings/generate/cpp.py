@@ -22,6 +22,7 @@ LANGUAGE = Language(
         "cuesim_log",  # It throws what the logger threw.
         "cuesim_plan_mend",  # It throws what the progress callback threw.
         "cuesim_planner_set_start",  # `Plan` is not yet complete in `Planner`.
+        "cuesim_queue_items",  # It gives each item as an `Event`, whose payload can be read.
         "cuesim_scenario_requirements",  # This and the next give rows, and not columns.
         "cuesim_task_requirements",
         "cuesim_study_record",  # It is a method of `Replication`.

@@ -59,7 +59,7 @@ class Subject:
 
 
 # Outputs that a caller often has no use for.
-OPTIONAL_OUTPUTS = {"first", "id", "outcome", "which"}
+OPTIONAL_OUTPUTS = {"first", "id", "outcome", "value", "which"}
 # Defaults that hold wherever a parameter has the name.
 DEFAULTS: dict[str, Default] = {"cause": "", "timeout": "CUESIM_FOREVER"}
 
@@ -243,7 +243,11 @@ SUBJECTS = [
         "events",
         "engine",
         "Emitting, cancelling and looking at events",
-        [Row("engine_pending", doc="The pending events in order of delivery, without payloads.")],
+        [
+            Row("reschedule"),
+            Row("reschedule_at"),
+            Row("engine_pending", doc="The pending events in order of delivery, without payloads."),
+        ],
     ),
     Subject(
         "processes",
@@ -310,6 +314,45 @@ SUBJECTS = [
             Row("queue_take", "take", priority=0),
             Row("queue_usage"),
             Row("engine_reset_usage"),
+        ],
+    ),
+    Subject(
+        "selection",
+        "engine",
+        "Taking chosen items from queues, and looking at items",
+        [Row("queue_take_keyed", "take_keyed", priority=0), Row("queue_items")],
+    ),
+    Subject(
+        "containers",
+        "engine",
+        "Containers of a continuous quantity",
+        [
+            Row("container_add", capacity="CUESIM_FOREVER", initial=0),
+            Row("container_find"),
+            Row("container_put", "put_amount", priority=0),
+            Row("container_get", "get_amount", priority=0),
+            Row("container_level"),
+            Row("container_usage"),
+            Row("container_backlog"),
+            Row("container_track_waits", "track_container_waits"),
+            Row("container_wait_quantile"),
+            Row("container_wait_histogram"),
+            Row("container_trace", "trace_container"),
+        ],
+    ),
+    Subject(
+        "signals",
+        "engine",
+        "Signals, and waits for the model's own state",
+        [
+            Row("signal_add"),
+            Row("signal_find"),
+            Row("signal_broadcast", "broadcast", value=0),
+            Row("signal_set", "set_signal", value=0),
+            Row("signal_reset", "reset_signal"),
+            Row("signal_is_set", "is_set", flags=["out"]),
+            Row("signal_value", searches=True),
+            Row("signal_wait", "wait_signal"),
         ],
     ),
     Subject(

@@ -78,15 +78,17 @@ MESSAGE = refusing("MESSAGE(.key = 1)", "NULL").but(
     *(f"MESSAGE(.{wrong})" for wrong in ["type = -1", "size = -1", "size = 8", "reserved = 1"]),
     "MESSAGE(.source = 9999)",
 )
+MORE_KINDS = "KEYED_ITEM", "FILTERED_ITEM", "SIGNAL", "PREDICATE", "AMOUNT", "PUT_AMOUNT"
 WRONG_CONDITIONS = [
     ".kind = 0",
     ".kind = CUESIM_FOR_DELAY, .delay = NAN",
     ".kind = CUESIM_FOR_DELAY, .reserved = 1",
     ".kind = CUESIM_FOR_EVENT, .source = 9999",
     ".kind = CUESIM_FOR_UNITS, .id = 1, .units = -1",
+    ".kind = CUESIM_FOR_AMOUNT, .id = 1, .delay = NAN",
     *(
         f".kind = CUESIM_FOR_{kind}, .units = 1, .id = {wrong}"
-        for kind in ["PROCESS", "TASK_START", "TASK_END", "UNITS", "ITEM"]
+        for kind in ["PROCESS", "TASK_START", "TASK_END", "UNITS", "ITEM", *MORE_KINDS]
         for wrong in ["-1", "((int64_t)1 << 32) + 1"]
     ),
 ]
@@ -138,7 +140,7 @@ RULES: dict[str, Values] = {
     ),
     r"\w+ void\* user": Values("NULL"),
     r"\w+ callback release": Values("NULL"),
-    r"\w+ (predicate|process_fn|model) \w+": refusing("idle_{type}", "NULL"),
+    r"\w+ (predicate|test|process_fn|model) \w+": refusing("idle_{type}", "NULL"),
     r"\w+ (handler|logger|\w*progress_fn) \w+": Values("idle_{type}").but(OK, "NULL"),
     # Outputs.
     r"(trace_read|plan_placements|study_column) \w+\* \w+s": Values(OUTPUT).but(OK, "NULL"),
@@ -148,6 +150,7 @@ RULES: dict[str, Values] = {
     r"\w+_(name|text|label|reason|report|failure|date|state|warnings) int64_t\* length": Values(
         OUTPUT
     ).but(OK, "NULL"),
+    r"signal_wait int64_t\* value": Values(OUTPUT).but(OK, "NULL"),
     r"\w+ \w+\*+ (out|buffer|bytes|length|end|\w+s)": refusing(OUTPUT, "NULL"),
     # Integers.
     r"(pool|queue)_add int64_t capacity": size("1"),
@@ -157,10 +160,13 @@ RULES: dict[str, Values] = {
     r"(pool_acquire_all|engine_set_results_kept) int64_t count": size("1").but(ARGUMENT, "0"),
     r"plan_out_of_range int64_t capacity": size("ROOM").but(OK, "0"),
     r"\w+ int64_t capacity": CAPACITY,
-    r"cancel int64_t id": Values("pending_event").but(
+    r"(cancel|reschedule\w*) int64_t id": Values("pending_event").but(
         "CUESIM_ERROR_NOT_PENDING", "0", "-1", "INT64_MIN", "INT64_MAX"
     ),
     r"receive_keyed int64_t key": Values("0"),
+    r"queue_take_keyed int64_t key": Values("1"),
+    r"signal_\w+ int64_t value": Values("0").but(OK, "INT64_MIN"),
+    r"\w+ int32_t (signal|container)": ID,
     r"\w+ int64_t (seed|key|code)": Values("0").but(OK, "INT64_MIN"),
     r"\w+ int64_t low": refusing("1", "INT64_MAX").but(OK, "INT64_MIN"),
     r"\w+ int64_t high": refusing("2", "INT64_MIN").but(OK, "INT64_MAX"),
@@ -192,6 +198,8 @@ RULES: dict[str, Values] = {
     r"\w+ int32_t type": refusing("0", "-2", "INT32_MIN"),
     # Real numbers.
     r"process_set_result double result": Values("1").but(OK, "NAN", "-INFINITY"),
+    r"container_add double capacity": limit("9").but(ARGUMENT, "0"),
+    r"container_\w+ double (initial|amount)": amount("1").but(ARGUMENT, "10"),
     r"\w+ double (value|number|amount|mu|low)|random_normal double mean": amount("1").but(OK, "-2"),
     r"scenario_(set_priority|add_\w*flow) double (priority|rate)": amount("2").but(OK, "-2"),
     r"scenario_(set_due|task_position) double time": amount("2").but(OK, "-2"),

@@ -18,7 +18,7 @@ STATE = "CUESIM_ERROR_STATE"
 PLACES = "OUTSIDE", "IN_HANDLER", "IN_PROCESS", "IN_RELEASE", "IN_MODEL"
 RUNS = re.compile(r"engine_(run|run_\w+|step|advance_\w+|limit_step|free)")
 COPIES = re.compile(r"checkpoint_(save|pack)|engine_(clone|rewind)|study_branch_from")
-WAITS = re.compile(r"sleep|yield|receive\w*|process_join|wait_\w+|pool_(acquire|release)")
+WAITS = re.compile(r"sleep|yield|receive\w*|process_join|(signal_)?wait\w*|pool_(acquire|release)")
 OF_A_PROCESS = re.compile(r"process_(set_result|fail)|pool_(acquire_all|preemption)")
 
 

@@ -11,6 +11,7 @@ int64_t pending_event;
 
 int32_t idle_handler(cuesim_engine *e, const cuesim_event *event, void *user) { return 0; }
 int32_t idle_predicate(const cuesim_event *event, void *user) { return 0; }
+int32_t idle_test(cuesim_engine *e, int32_t place, const cuesim_event *item, void *user) { return 1; }
 int32_t idle_process_fn(cuesim_engine *e, void *user) { return 0; }
 int32_t idle_model(cuesim_study *s, int64_t number, cuesim_engine *e, void *user) { return 0; }
 int32_t idle_progress_fn(const cuesim_progress *progress, void *user) { return 0; }
@@ -139,6 +140,11 @@ static void build_engine(cuesim_engine *engine) {
   CHECK_OK(cuesim_pool_track_waits(engine, 1));
   CHECK_OK(cuesim_queue_track_waits(engine, 1));
   for (int i = 0; i < 2; ++i) CHECK_OK(cuesim_queue_put(engine, 1, MESSAGE(.key = i), 0, 0));
+  CHECK_OK(cuesim_container_add(engine, "x", 9, 5, &id));
+  CHECK_OK(cuesim_container_track_waits(engine, 1));
+  CHECK_OK(cuesim_container_get(engine, 1, 1, 0, 0));
+  CHECK_OK(cuesim_signal_add(engine, "x", &id));
+  CHECK_OK(cuesim_signal_set(engine, id, 1));
   CHECK_OK(cuesim_alarm_add(engine, 1, 0, 100, 100, NULL));
   CHECK_OK(cuesim_engine_set_event_limit(engine, 50));
   CHECK_OK(cuesim_emit(engine, MESSAGE(.source = 1), 2, &pending_event));

@@ -49,9 +49,10 @@ void *output(int place);
 #define MESSAGE(...) (&(cuesim_message){.target = 1, __VA_ARGS__})
 #define CONDITION(...) (&(cuesim_condition){__VA_ARGS__})
 
-/* A callback of each type, which does nothing. */
+/* A callback of each type, which does nothing. A test is true. */
 int32_t idle_handler(cuesim_engine *, const cuesim_event *, void *);
 int32_t idle_predicate(const cuesim_event *, void *);
+int32_t idle_test(cuesim_engine *, int32_t, const cuesim_event *, void *);
 int32_t idle_process_fn(cuesim_engine *, void *);
 int32_t idle_model(cuesim_study *, int64_t, cuesim_engine *, void *);
 int32_t idle_progress_fn(const cuesim_progress *, void *);

@@ -216,6 +216,13 @@ impl Engine {
         }
     }
 
+    /// Cancels a user's event and queues it anew, behind all others of its new time.
+    pub fn reschedule(&mut self, id: EventId, time: Time) -> Result<EventId, EngineError> {
+        self.make_room()?;
+        let event = self.cancel(id)?;
+        Ok(self.queue.push(time, event))
+    }
+
     /// Cancels the users' events that `select` picks, shown in the order of delivery.
     pub fn cancel_if(&mut self, mut select: impl FnMut(&Timed<&Payload>) -> bool) -> Vec<Event> {
         let picked = self

@@ -1,11 +1,15 @@
 //! What a wait can be for, and how it can end.
 
+use std::{fmt, rc::Rc};
+
 use super::{
+    container::Transfer,
     error::ProcessError,
-    ids::{Facility, PoolId, ProcessId, QueueId},
+    ids::{ContainerId, Facility, PoolId, ProcessId, QueueId, SignalId},
 };
 use crate::engine::{Engine, EngineError};
-use crate::event::{ComponentId, Time};
+use crate::event::{ComponentId, Time, Timed};
+use crate::scenario::Decimal;
 
 /// The events that a wait accepts. `None` stands for any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +48,59 @@ pub(crate) enum Condition {
         queue: QueueId,
         priority: i32,
     },
+    /// An item that has this key, if `keyed`, and that the wait's test accepts, if `filtered`.
+    Selected {
+        queue: QueueId,
+        priority: i32,
+        key: i64,
+        keyed: bool,
+        filtered: bool,
+    },
+    Amount {
+        container: ContainerId,
+        transfer: Transfer,
+        amount: Decimal,
+        priority: i32,
+    },
+    /// A signal is broadcast, or is set.
+    Signal(SignalId),
+    /// The wait's test is true: at the wait's beginning if `holds`, or after a broadcast.
+    Predicate {
+        signal: SignalId,
+        holds: bool,
+    },
+}
+
+// Every wait copies its conditions, so the rarer kinds must not make them larger.
+const _: () = assert!(size_of::<Condition>() == size_of::<Pattern>());
+
+/// The model's own code, which decides the filters and predicates of one wait. It is given the
+/// index of the condition and, for a filter, an item.
+#[derive(Clone)]
+pub(crate) struct Test(Rc<Decide>);
+
+type Decide = dyn Fn(u32, Option<&Timed>) -> bool;
+
+impl Test {
+    pub fn new(decide: impl Fn(u32, Option<&Timed>) -> bool + 'static) -> Self {
+        Self(Rc::new(decide))
+    }
+
+    /// A predicate may use the simulation, so the state must not be borrowed.
+    pub fn holds(&self, clause: u32) -> bool {
+        self.0(clause, None)
+    }
+
+    /// A filter looks at nothing but the item, which stays in the borrowed state meanwhile.
+    pub fn accepts(&self, clause: u32, item: &Timed) -> bool {
+        self.0(clause, Some(item))
+    }
+}
+
+impl fmt::Debug for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Test").finish_non_exhaustive()
+    }
 }
 
 /// How a wait ended.
@@ -78,6 +135,8 @@ impl Condition {
         match *self {
             Self::Units { priority, .. }
             | Self::Item { priority, .. }
+            | Self::Selected { priority, .. }
+            | Self::Amount { priority, .. }
             | Self::Room { priority, .. } => priority,
             _ => 0,
         }
@@ -86,7 +145,10 @@ impl Condition {
     pub(super) fn facility(&self) -> Option<Facility> {
         match *self {
             Self::Units { pool, .. } => Some(Facility::Pool(pool)),
-            Self::Item { queue, .. } | Self::Room { queue, .. } => Some(Facility::Queue(queue)),
+            Self::Item { queue, .. } | Self::Room { queue, .. } | Self::Selected { queue, .. } => {
+                Some(Facility::Queue(queue))
+            }
+            Self::Amount { container, .. } => Some(Facility::Container(container)),
             _ => None,
         }
     }

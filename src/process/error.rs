@@ -27,6 +27,12 @@ pub enum ProcessError {
         pool: Box<str>,
         capacity: i64,
     },
+    #[error("{amount:?} is more than container {container:?} can hold, which is {capacity:?}")]
+    Amount {
+        amount: f64,
+        container: Box<str>,
+        capacity: f64,
+    },
     #[error("the process holds {held} units of pool {pool:?}, and cannot release {units}")]
     NotHeld {
         units: i64,

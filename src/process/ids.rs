@@ -1,4 +1,4 @@
-//! The names of processes, waits, pools and queues. Each is a plain number that owns nothing.
+//! The names of processes, waits, and what they wait at. Each is a plain number that owns nothing.
 
 /// Names a process. Ids rise from 1 in the order of spawning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,11 +12,20 @@ pub struct PoolId(pub(crate) i32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct QueueId(pub(crate) i32);
 
-/// A pool or a queue: something at which processes wait to be served.
+/// Names a container of a continuous quantity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ContainerId(pub(crate) i32);
+
+/// Names a signal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SignalId(pub(crate) i32);
+
+/// Something at which processes wait to be served.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Facility {
     Pool(PoolId),
     Queue(QueueId),
+    Container(ContainerId),
 }
 
 /// The index of a live process's control block, which is reused once the process ends. A front end

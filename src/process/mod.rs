@@ -1,4 +1,4 @@
-//! Processes, their waits, and the pools and queues that they wait at.
+//! Processes, their waits, and the pools, queues, containers and signals that they wait at.
 //!
 //! There is one way to wait: [`Processes::begin`] takes conditions and a timeout, and when the wait
 //! is over an event says which process to resume. C and Fortran stacks, C++ coroutines and Rust
@@ -11,14 +11,18 @@
 //! operations on that.
 
 mod condition;
+mod container;
 mod control_block;
 mod details;
 mod error;
 mod ids;
 mod inbox;
+mod named;
 mod ops;
 mod pool;
 mod queue;
+mod selection;
+mod signal;
 mod signals;
 mod slab;
 mod topics;
@@ -26,12 +30,14 @@ mod usage;
 mod wait;
 mod wait_queue;
 
-pub(crate) use condition::{Condition, Pattern, WaitResult};
+pub(crate) use condition::{Condition, Pattern, Test, WaitResult};
+pub use container::ContainerUsage;
+pub(crate) use container::Transfer;
 pub(crate) use control_block::Resumption;
 pub use error::ProcessError;
+pub use ids::{ContainerId, PoolId, ProcessId, QueueId, SignalId};
 pub(crate) use ids::{Facility, ProcessSlot, WaitId};
-pub use ids::{PoolId, ProcessId, QueueId};
-pub(crate) use ops::{Gauges, Grant, sleeper};
+pub(crate) use ops::{Gauges, Grant, Retest, is_retest, sleeper};
 pub use pool::{Claim, Preemption, Utilisation};
 pub use usage::{Backlog, Usage};
 pub(crate) use wait::{Begun, WaitMode};
@@ -62,6 +68,10 @@ pub(crate) struct Processes {
     topics: Topics,
     pools: indexmap::IndexMap<Box<str>, Pool>,
     queues: indexmap::IndexMap<Box<str>, Queue>,
+    containers: named::Named<container::Container>,
+    signals: named::Named<signal::Signal>,
+    /// The test of the wait that is beginning, if it has one.
+    test: Option<Test>,
     /// Counts arrivals in all wait queues together, to break ties between equal priorities.
     arrivals: u64,
     /// The work list of `settle`. Serving one wait queue can unblock another, and a list keeps that

@@ -3,6 +3,7 @@
 //! An item is an event whose time is when it was put.
 
 use super::{
+    selection::Selectors,
     usage::Statistics,
     wait::Waiter,
     wait_queue::{Rank, WaitQueue},
@@ -15,6 +16,7 @@ pub(super) struct Queue {
     pub capacity: usize,
     pub items: WaitQueue<Timed>,
     pub takers: WaitQueue<Waiter>,
+    pub selectors: Selectors,
     pub putters: WaitQueue<Waiter>,
     pub statistics: Statistics,
 }
@@ -27,7 +29,7 @@ impl Queue {
 
     #[inline(always)]
     pub fn waiting(&self) -> usize {
-        self.takers.len() + self.putters.len()
+        self.takers.len() + self.selectors.len() + self.putters.len()
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::{
     condition::{Condition, WaitResult},
+    container::Transfer,
     ids::{ProcessSlot, WaitId},
     wait_queue::Rank,
 };
@@ -76,15 +77,13 @@ pub(super) struct Wait {
 }
 
 impl Wait {
-    /// Whether it has put its item in a queue, which cannot be undone.
+    /// Whether it has put an item in a queue or an amount in a container, which cannot be undone.
     pub(super) fn has_put(&self) -> bool {
-        matches!(
-            self.clauses[..],
-            [Clause {
-                condition: Condition::Room { .. },
-                met: true,
-                ..
-            }]
-        )
+        let is_put = |clause: &Clause| match clause.condition {
+            Condition::Room { .. } => true,
+            Condition::Amount { transfer, .. } => transfer == Transfer::Put,
+            _ => false,
+        };
+        self.result.is_some() && self.clauses.iter().any(|it| it.met && is_put(it))
     }
 }

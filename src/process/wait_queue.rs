@@ -18,6 +18,12 @@ pub(super) struct Rank {
 }
 
 impl Rank {
+    /// Ahead of every member.
+    pub const FIRST: Self = Self {
+        priority: Reverse(i32::MAX),
+        arrival: 0,
+    };
+
     pub fn new(priority: i32, arrival: u64) -> Self {
         Self {
             priority: Reverse(priority),

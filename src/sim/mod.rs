@@ -16,7 +16,10 @@ mod timeline;
 pub use crate::{
     engine::{EngineError, Stop},
     event::{ComponentId, EventId, TimeError},
-    process::{Backlog, Claim, PoolId, Preemption, ProcessError, ProcessId, Usage, Utilisation},
+    process::{
+        Backlog, Claim, ContainerId, ContainerUsage, PoolId, Preemption, ProcessError, ProcessId,
+        SignalId, Usage, Utilisation,
+    },
 };
 pub(crate) use alarm::ALARM;
 pub use alarm::AlarmId;

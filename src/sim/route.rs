@@ -3,7 +3,7 @@
 use super::{Level, Phase, State, Stop, TASK_END, TASK_START};
 use crate::{
     event::{ComponentId, Event, Timed},
-    process::{Condition, ProcessError, Resumption, WAKE},
+    process::{Condition, ProcessError, Resumption, Retest, WAKE, is_retest},
     scenario::TaskId,
 };
 
@@ -11,6 +11,8 @@ pub(super) enum Route {
     Handler,
     /// A wait has taken the event. It may need more before its process goes on.
     Wait(Option<Resumption>),
+    /// The event is to test a wait's predicate, which is the model's own code.
+    Predicate(Retest),
 }
 
 impl State {
@@ -34,6 +36,11 @@ impl State {
             }
             WAKE => {
                 let process = self.processes.woken(&delivery.event);
+                if is_retest(&delivery.event) {
+                    let retest = self.processes.retest(&delivery.event);
+                    delivery.event.key = process.0;
+                    return Route::Predicate(retest);
+                }
                 let resumption = self
                     .processes
                     .handle_wake_up(&mut self.engine, &delivery.event);

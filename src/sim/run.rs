@@ -8,7 +8,7 @@ use super::{Level, State, Stop, route::Route};
 use crate::{
     engine::{RunLimit, Step},
     event::{Time, Timed},
-    process::{ProcessId, ProcessSlot, Resumption, sleeper},
+    process::{ProcessId, ProcessSlot, Resumption, Retest, sleeper},
 };
 
 /// Whoever owns the handlers. The state is not borrowed while it delivers.
@@ -183,7 +183,21 @@ fn route<H: Host>(host: &mut H, mut delivery: Timed) -> Result<bool, H::Error> {
     match route {
         Route::Handler => host.deliver(delivery),
         Route::Wait(process) => host.resume(delivery, process),
+        Route::Predicate(retest) => {
+            let process = test_predicate(host, retest)?;
+            host.resume(delivery, process)
+        }
     }
+}
+
+/// Asks the model whether a predicate is true, and says which process that resumes, if any.
+#[inline(never)]
+fn test_predicate<H: Host>(host: &H, retest: Retest) -> Result<Option<Resumption>, H::Error> {
+    if !retest.holds() {
+        return Ok(None);
+    }
+    let (state, _isolation) = (&mut *host.state()?, host.isolate());
+    Ok(state.processes.meet_predicate(&mut state.engine, &retest))
 }
 
 /// Delivers the events due now, and gives the end of the host's next step.

@@ -34,6 +34,8 @@ pub(crate) struct Snapshot<'a> {
     pub processes: Processes<'a>,
     /// `None` if the model uses nothing that it holds.
     pub usage: Option<Usage<'a>>,
+    /// `None` if there are no signals and no containers.
+    pub shared: Option<Shared<'a>>,
     pub random: Random<'a>,
     /// Events that nothing took.
     pub unhandled: u64,

@@ -180,6 +180,26 @@ pub(crate) struct Item<'a> {
     pub event: Event<'a>,
 }
 
+/// Signals and containers.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Shared<'a> {
+    /// Each signal's name and, if it is set, its value and when it was set.
+    #[serde(borrow)]
+    pub signals: Vec<(&'a str, Option<(i64, f64)>)>,
+    pub containers: Vec<Container<'a>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Container<'a> {
+    /// Its name, and the statistics of its waits. The capacity and the levels there are 0.
+    #[serde(borrow)]
+    pub site: Site<'a>,
+    /// The capacity, the level, and the highest level since it was last empty.
+    pub amounts: [String; 3],
+    /// The lowest, the highest and the mean level.
+    pub levels: [f64; 3],
+}
+
 /// Each stream is the four words of its xoshiro256++ state.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Random<'a> {

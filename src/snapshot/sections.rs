@@ -20,6 +20,7 @@ const HISTORY: Tag = *b"hist";
 const ALARMS: Tag = *b"ALRM";
 const PROCESSES: Tag = *b"PROC";
 const USAGE: Tag = *b"USAG";
+const SHARED: Tag = *b"SHRD";
 const RANDOM: Tag = *b"RAND";
 const UNHANDLED: Tag = *b"UNHD";
 const TRACE: Tag = *b"TRCE";
@@ -40,6 +41,7 @@ impl<'a> Snapshot<'a> {
             alarms,
             processes,
             usage,
+            shared,
             random,
             unhandled,
             trace,
@@ -58,6 +60,7 @@ impl<'a> Snapshot<'a> {
             .section(ALARMS, alarms)
             .section(PROCESSES, processes)
             .optional(USAGE, usage)
+            .optional(SHARED, shared)
             .section(RANDOM, random)
             .section(UNHANDLED, unhandled)
             .section(TRACE, trace)
@@ -80,6 +83,7 @@ impl<'a> Snapshot<'a> {
             alarms: sections.section(ALARMS)?,
             processes: sections.section(PROCESSES)?,
             usage: sections.optional(USAGE)?,
+            shared: sections.optional(SHARED)?,
             random: sections.section(RANDOM)?,
             unhandled: sections.section(UNHANDLED)?,
             trace: sections.section(TRACE)?,

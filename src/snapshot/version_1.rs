@@ -42,6 +42,7 @@ impl<'a> From<Body<'a>> for Snapshot<'a> {
             history: None,
             alarms: body.alarms,
             processes: body.processes,
+            shared: None,
             random: body.random,
             unhandled: body.unhandled,
             trace: Trace {

@@ -1,12 +1,16 @@
 //! The Rust front, as a model's author uses it.
 
 mod analysis;
+mod containers;
 mod designs;
 mod example;
 mod handlers;
 mod pools;
 mod processes;
 mod random_models;
+mod selection;
+mod signals;
+mod simpy;
 mod wakers;
 
 use std::{cell::RefCell, rc::Rc};
@@ -22,6 +26,13 @@ struct Story(Context, Rc<RefCell<Vec<String>>>);
 impl Story {
     fn tell(&self, word: impl std::fmt::Display) {
         self.1.borrow_mut().push(format!("{word}@{}", self.0.now()));
+    }
+
+    /// The words, whatever their order within an instant.
+    fn sorted(&self) -> Vec<String> {
+        let mut words = self.1.borrow().clone();
+        words.sort();
+        words
     }
 
     fn told(&self) -> String {

@@ -3,12 +3,15 @@
 
 #include "checkpoints.hpp"
 #include "components.hpp"
+#include "containers.hpp"
 #include "disturbances.hpp"
 #include "events.hpp"
 #include "log.hpp"
 #include "pools.hpp"
 #include "random.hpp"
 #include "running.hpp"
+#include "selection.hpp"
+#include "signals.hpp"
 #include "tasks.hpp"
 #include "trace.hpp"
 
@@ -20,6 +23,9 @@ class Engine : public detail::Running<Engine>,
                public detail::Events<Engine>,
                public detail::Processes<Engine>,
                public detail::Pools<Engine>,
+               public detail::Selection<Engine>,
+               public detail::Containers<Engine>,
+               public detail::Signals<Engine>,
                public detail::Tasks<Engine>,
                public detail::Disturbances<Engine>,
                public detail::Checkpoints<Engine>,

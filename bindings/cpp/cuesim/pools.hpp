@@ -1,6 +1,7 @@
 // An engine's pools of units and queues of items.
 #pragma once
 
+#include "attempt.hpp"
 #include "processes.hpp"
 
 namespace cuesim {
@@ -61,9 +62,11 @@ template <class Value>
 struct Put : Patient {
   std::int32_t queue, priority;
   Parcel<Value> item;
+  std::int64_t key = 0;
 
   cuesim_status begin(cuesim_engine* engine) const {
-    const cuesim_message message = item.attached_to({});
+    cuesim_message message = item.attached_to({});
+    message.key = key;
     return cuesim_queue_put(engine, queue, &message, priority, timeout);
   }
   void finish(cuesim_engine*, Frame&) { item.hand_over(); }
@@ -102,13 +105,20 @@ class Pools {
   /// Waits for room for a value of any movable type. If it gets none, the value is destroyed.
   template <class Given, class Value = std::decay_t<Given>>
   Wait<Put<Value>> put(std::int32_t queue, Given&& value, std::int32_t priority = 0) {
+    return put_keyed<Given, Value>(queue, 0, std::forward<Given>(value), priority);
+  }
+
+  /// As `put`, with a key by which the item can be taken.
+  template <class Given, class Value = std::decay_t<Given>>
+  Wait<Put<Value>> put_keyed(std::int32_t queue, std::int64_t key, Given&& value,
+                             std::int32_t priority = 0) {
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
     static_assert(std::is_lvalue_reference_v<Given> || !std::is_aggregate_v<Value> ||
                       std::is_trivially_destructible_v<Value>,
                   "this GCC destroys a temporary aggregate within co_await twice: pass a variable, "
                   "or give the type a constructor");
 #endif
-    return {handle(this), {{}, queue, priority, Parcel<Value>(std::forward<Given>(value))}};
+    return {handle(this), {{}, queue, priority, Parcel<Value>(std::forward<Given>(value)), key}};
   }
 
   /// Gives an `Event` whose time is when it was put. Its payload lasts until the next wait or take.
@@ -119,32 +129,28 @@ class Pools {
   /// As `put` without waiting, for handlers and the host. False if there is no room.
   template <class Value>
   [[nodiscard]] bool try_put(std::int32_t queue, Value value, std::int32_t priority = 0) {
-    require_no_process("try_put");
-    Put<Value> request{{{}, 0}, queue, priority, Parcel<Value>(std::move(value))};
-    if (!succeeded(request.begin(handle(this)), CUESIM_TIMED_OUT)) return false;
+    return try_put_keyed(queue, 0, std::move(value), priority);
+  }
+
+  template <class Value>
+  [[nodiscard]] bool try_put_keyed(std::int32_t queue, std::int64_t key, Value value,
+                                   std::int32_t priority = 0) {
+    Put<Value> request{{}, queue, priority, Parcel<Value>(std::move(value)), key};
+    if (!attempt("try_put", handle(this), request)) return false;
     request.item.hand_over();
     return true;
   }
 
   /// As `take` without waiting, for handlers and the host.
   std::optional<Event> try_take(std::int32_t queue) {
-    require_no_process("try_take");
-    Event item{};
-    const cuesim_status status = cuesim_queue_take(handle(this), queue, 0, 0, &item);
-    return succeeded(status, CUESIM_TIMED_OUT) ? std::optional(item) : std::nullopt;
+    Take request{{}, queue, 0};
+    return attempt_take("try_take", handle(this), request);
   }
 
  private:
   static bool succeeded(cuesim_status status, cuesim_status no_fault) {
     if (status != no_fault) check(status);
     return status == CUESIM_OK;
-  }
-
-  /// In a process even a timeout of 0 begins a wait, which only `co_await` can see through.
-  void require_no_process(const char* call) const {
-    if (self(this).current_process() == 0) return;
-    throw Error(CUESIM_ERROR_STATE,
-                std::string(call) + ": a process must co_await, with a timeout of 0");
   }
 };
 

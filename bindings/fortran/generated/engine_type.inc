@@ -48,6 +48,8 @@
     procedure :: emit_at => engine_emit_at
     procedure :: peek => engine_peek
     procedure :: pending => engine_pending
+    procedure :: reschedule => engine_reschedule
+    procedure :: reschedule_at => engine_reschedule_at
 
     ! Spawning, interrupting and ending processes.
     procedure :: cancel_process => engine_cancel_process
@@ -112,6 +114,38 @@
     procedure :: track_pool_waits => engine_track_pool_waits
     procedure :: track_queue_waits => engine_track_queue_waits
     procedure :: warm_up_until => engine_warm_up_until
+
+    ! Taking chosen items from queues, and looking at items.
+    procedure :: peek_item => engine_peek_item
+    procedure :: queue_items => engine_queue_items
+    procedure :: take_if => engine_take_if
+    procedure :: take_keyed => engine_take_keyed
+
+    ! Containers of a continuous quantity.
+    procedure :: add_container => engine_add_container
+    procedure :: container_backlog => engine_container_backlog
+    procedure :: container_level => engine_container_level
+    procedure :: container_usage => engine_container_usage
+    procedure :: container_wait_histogram => engine_container_wait_histogram
+    procedure :: container_wait_quantile => engine_container_wait_quantile
+    procedure :: find_container => engine_find_container
+    procedure :: get_amount => engine_get_amount
+    procedure :: put_amount => engine_put_amount
+    procedure :: trace_container => engine_trace_container
+    procedure :: track_container_waits => engine_track_container_waits
+
+    ! Signals, and waits for the model's own state.
+    procedure :: add_signal => engine_add_signal
+    procedure :: broadcast => engine_broadcast
+    procedure :: find_signal => engine_find_signal
+    procedure :: is_set => engine_is_set
+    procedure :: reset_signal => engine_reset_signal
+    procedure :: set_signal => engine_set_signal
+    procedure :: signal_value => engine_signal_value
+    procedure :: wait_all_with => engine_wait_all_with
+    procedure :: wait_any_with => engine_wait_any_with
+    procedure :: wait_signal => engine_wait_signal
+    procedure :: wait_until => engine_wait_until
 
     ! What a handler can ask about tasks, resources and stores.
     procedure :: attribute => engine_attribute

@@ -90,7 +90,7 @@ impl cuesim_message {
     }
 
     #[inline(always)]
-    fn bytes(&self) -> Fallible<&[u8]> {
+    pub(super) fn bytes(&self) -> Fallible<&[u8]> {
         if self.reserved != 0 {
             return Err(Failure::argument("the message's `reserved` is not zero"));
         }
@@ -202,6 +202,42 @@ pub extern "C" fn cuesim_cancel(engine: *mut cuesim_engine, id: i64) -> cuesim_s
         state.engine.buffers.recycle(event.payload);
         Ok(())
     })
+}
+
+/// Cancels a pending event, emits it anew for `delay` seconds from now, and gives its new id. It
+/// keeps its payload, and goes behind all others of that instant. One that is not pending gives
+/// `CUESIM_ERROR_NOT_PENDING`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_reschedule(
+    engine: *mut cuesim_engine,
+    id: i64,
+    delay: f64,
+    out: Out<i64>,
+) -> cuesim_status {
+    with_state("cuesim_reschedule", engine, |State { engine, .. }| {
+        write_out(out, || {
+            Ok(engine.reschedule(EventId(id), engine.after(delay)?)?.0)
+        })
+    })
+}
+
+/// As `cuesim_reschedule`, for an absolute time that is now or later.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_reschedule_at(
+    engine: *mut cuesim_engine,
+    id: i64,
+    time: f64,
+    out: Out<i64>,
+) -> cuesim_status {
+    with_state(
+        "cuesim_reschedule_at",
+        engine,
+        |State { engine, .. }| {
+            write_out(out, || {
+                Ok(engine.reschedule(EventId(id), engine.at(time)?)?.0)
+            })
+        },
+    )
 }
 
 /// Returns 1 to select an event, and 0 to pass it over. It may not call into the engine.

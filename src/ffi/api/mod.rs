@@ -36,6 +36,9 @@ mod pool;
 pub(super) mod queue;
 mod usage;
 
+mod container;
+mod signal;
+
 mod random;
 mod trace;
 

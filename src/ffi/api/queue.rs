@@ -1,16 +1,22 @@
 //! Queues of items, which processes and handlers put and take.
 
-use super::{event::cuesim_message, pool::cuesim_usage, wait::with_wait};
+use std::ffi::c_void;
+
+use super::{
+    event::cuesim_message,
+    pool::cuesim_usage,
+    wait::{Blocking, Ending, cuesim_test, selected, with_wait},
+};
 use crate::ffi::boundary::{
-    arguments::{In, Out, Text, required, write_out},
+    arguments::{In, Out, Text, required, write_array, write_out},
     callback::{cuesim_engine, cuesim_event},
     entry::with_state,
     isolation::isolated,
     status::*,
 };
 use crate::{
-    event::{ComponentId, Event, EventId, Time, Timed},
-    process::{Condition, QueueId, WaitMode, WaitResult},
+    event::{ComponentId, Contents, Event, EventId, Handover, Time, Timed},
+    process::{Condition, QueueId, Test, WaitMode, WaitResult},
     sim::State,
 };
 
@@ -69,7 +75,7 @@ pub extern "C" fn cuesim_queue_put(
     with_wait("cuesim_queue_put", engine, |mut call| {
         let (queue, item) = (QueueId(queue), required(item.get(), "item")?);
         let (deadline, state) = (call.state.engine.deadline(timeout)?, &mut *call.state);
-        if state.processes.has_room(queue)? {
+        if state.processes.has_room(queue)? || item.is_awaited(state, queue)? {
             let item = item.pack(state)?;
             state
                 .processes
@@ -103,16 +109,84 @@ pub extern "C" fn cuesim_queue_take(
             engine, processes, ..
         } = &mut *call.state;
         if let Some(taken) = processes.try_take(engine, queue)? {
-            let inbox = processes.inbox();
-            inbox.reset(&mut engine.buffers, Some(WaitResult::Met(0)));
-            item.write((&taken).into());
-            inbox.push(0, taken);
-            return Ok(Some(WaitResult::Met(0)));
+            return Ok(keep(&mut call.state, taken, item));
         }
         if is_poll(&call.state, deadline) {
             return Ok(Some(WaitResult::TimedOut));
         }
         call.until(Condition::Item { queue, priority }, timeout, item)
+    })
+}
+
+/// Takes the first item that has this key, waiting for one if need be. The others keep their
+/// order, and other takers may pass this one. All else is as in `cuesim_queue_take`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_queue_take_keyed(
+    engine: *mut cuesim_engine,
+    queue: i32,
+    key: i64,
+    priority: i32,
+    timeout: f64,
+    item: Out<cuesim_event>,
+) -> cuesim_status {
+    with_wait("cuesim_queue_take_keyed", engine, |call| {
+        take_selected(call, (queue, priority), (Some(key), None), timeout, item)
+    })
+}
+
+/// As `cuesim_queue_take_keyed`, for the first item that `test` accepts. It is shown the queued
+/// items now, and each later one when that is put. `user` must last until the wait ends.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_queue_take_if(
+    engine: *mut cuesim_engine,
+    queue: i32,
+    test: cuesim_test,
+    user: *mut c_void,
+    priority: i32,
+    timeout: f64,
+    item: Out<cuesim_event>,
+) -> cuesim_status {
+    with_wait("cuesim_queue_take_if", engine, |call| {
+        let filter = Some(call.test(test, user)?);
+        take_selected(call, (queue, priority), (None, filter), timeout, item)
+    })
+}
+
+/// The first item of a queue, which stays there. Its payload lasts until it is taken. An empty
+/// queue gives `CUESIM_ERROR_NOT_FOUND`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_queue_peek(
+    engine: *const cuesim_engine,
+    queue: i32,
+    out: Out<cuesim_event>,
+) -> cuesim_status {
+    with_state("cuesim_queue_peek", engine, |state| {
+        write_out(out, || {
+            match state.processes.items(QueueId(queue))?.next() {
+                Some(first) => Ok(first.into()),
+                None => Err(Failure::new(CUESIM_ERROR_NOT_FOUND, "the queue is empty")),
+            }
+        })
+    })
+}
+
+/// Lists a queue's items, the first to leave first. Each payload lasts until its item is taken.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_queue_items(
+    engine: *const cuesim_engine,
+    queue: i32,
+    items: *mut cuesim_event,
+    capacity: i64,
+    length: Out<i64>,
+) -> cuesim_status {
+    with_state("cuesim_queue_items", engine, |state| {
+        let list: Vec<_> = (state
+            .processes
+            .items(QueueId(queue))?
+            .map(cuesim_event::from))
+        .collect();
+        // SAFETY: the host's array has room for `capacity` events.
+        unsafe { write_array(items, capacity, length, &list) }
     })
 }
 
@@ -129,11 +203,69 @@ pub extern "C" fn cuesim_queue_usage(
     })
 }
 
-fn is_poll(state: &State, deadline: Option<Time>) -> bool {
+fn take_selected(
+    mut call: Blocking,
+    (queue, priority): (i32, i32),
+    (key, filter): (Option<i64>, Option<Test>),
+    timeout: f64,
+    item: Out<cuesim_event>,
+) -> Fallible<Ending> {
+    let (deadline, state) = (call.state.engine.deadline(timeout)?, &mut *call.state);
+    if state.processes.current.is_none() {
+        let accepts = |it: &Timed| match &filter {
+            Some(filter) => filter.accepts(0, it),
+            None => key == Some(it.event.key),
+        };
+        match (state.processes).try_select(&mut state.engine, QueueId(queue), accepts)? {
+            Some(taken) => return Ok(keep(state, taken, item)),
+            None if is_poll(state, deadline) => return Ok(Some(WaitResult::TimedOut)),
+            None => {}
+        }
+    }
+    let wanted = (selected(queue, key, priority), filter);
+    call.until_with(wanted, timeout, |taken| item.write(taken.into()))
+}
+
+/// Shows an item that was taken without a wait, and keeps its payload for the taker to read.
+#[inline(always)]
+fn keep(state: &mut State, taken: Timed, item: Out<cuesim_event>) -> Ending {
+    let inbox = state.processes.inbox();
+    inbox.reset(&mut state.engine.buffers, Some(WaitResult::Met(0)));
+    item.write((&taken).into());
+    inbox.push(0, taken);
+    inbox.result
+}
+
+/// Whether code outside a process is only trying, with a timeout of 0.
+pub(super) fn is_poll(state: &State, deadline: Option<Time>) -> bool {
     state.processes.current.is_none() && deadline == Some(state.engine.now())
 }
 
 impl cuesim_message {
+    /// Whether a taker who chooses is waiting for this item. A process finds that out by waiting.
+    #[inline(never)]
+    fn is_awaited(&self, state: &State, queue: QueueId) -> Fallible<bool> {
+        extern "C" fn leave_alone(_: *mut c_void) {}
+        if state.processes.current.is_some() {
+            return Ok(false);
+        }
+        let lent = Handover {
+            address: self.data.cast_mut(),
+            size: self.bytes()?.len(),
+            release: leave_alone,
+        };
+        let event = (state.engine).new_event(ComponentId(self.source), self.r#type, self.key)?;
+        let item = Timed {
+            time: state.engine.now(),
+            id: EventId::default(),
+            event: Event {
+                payload: Contents::Handed(lent).into(),
+                ..event
+            },
+        };
+        Ok(state.processes.is_awaited(queue, &item))
+    }
+
     /// Takes over the payload, so nothing that can fail may follow.
     #[inline(always)]
     fn pack(&self, State { engine, .. }: &mut State) -> Fallible<Timed> {

@@ -1,14 +1,15 @@
 //! The waits of a process, all of which go through [`Blocking::wait`].
 
-use std::cell::RefMut;
+use std::{cell::RefMut, ffi::c_void, ptr};
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::event::{CUESIM_TASK_END, CUESIM_TASK_START};
 use crate::ffi::boundary::{
-    arguments::{Out, array, count, write_out},
+    arguments::{Out, array, count, required, write_out},
     c_engine::CEngine,
     callback::{cuesim_engine, cuesim_event},
+    depth::CallScope,
     entry::{with_lock, with_state},
     fiber::Progress,
     status::*,
@@ -16,7 +17,8 @@ use crate::ffi::boundary::{
 use crate::{
     event::{ComponentId, Time, Timed},
     process::{
-        Begun, Condition, Pattern, PoolId, ProcessId, ProcessSlot, QueueId, WaitMode, WaitResult,
+        Begun, Condition, ContainerId, Pattern, PoolId, ProcessId, ProcessSlot, QueueId, SignalId,
+        Test, Transfer, WaitMode, WaitResult,
     },
     sim::State,
 };
@@ -45,6 +47,30 @@ pub const CUESIM_FOR_TASK_END: i32 = 7;
 pub const CUESIM_FOR_UNITS: i32 = 8;
 /// An item of queue `id` is taken, with `priority` as in `cuesim_queue_take`.
 pub const CUESIM_FOR_ITEM: i32 = 9;
+/// The same, for an item with this `key`.
+pub const CUESIM_FOR_KEYED_ITEM: i32 = 10;
+/// The same, for an item that the wait's `cuesim_test` accepts.
+pub const CUESIM_FOR_FILTERED_ITEM: i32 = 11;
+/// Signal `id` is broadcast, or is set. The value is the key of what the condition receives.
+pub const CUESIM_FOR_SIGNAL: i32 = 12;
+/// The wait's `cuesim_test` is true, now or after a broadcast of signal `id`.
+pub const CUESIM_FOR_PREDICATE: i32 = 13;
+/// An amount is got from container `id`, with `priority`. The amount goes in `delay`.
+pub const CUESIM_FOR_AMOUNT: i32 = 14;
+/// The same for an amount that is put. Its room is reserved until the whole wait is met.
+pub const CUESIM_FOR_PUT_AMOUNT: i32 = 15;
+
+/// Decides the condition at `place` of a wait, which counts from 1: it returns 1 for true, and 0
+/// for false. As a predicate, it has no `item`, and may call into the engine but not wait. As a
+/// filter, it is shown an `item`, and may not call into the engine.
+pub type cuesim_test = Option<
+    extern "C" fn(
+        engine: *mut cuesim_engine,
+        place: i32,
+        item: *const cuesim_event,
+        user: *mut c_void,
+    ) -> i32,
+>;
 
 const MOST_CONDITIONS: usize = 1 << 20;
 
@@ -66,7 +92,7 @@ pub struct cuesim_condition {
 }
 
 impl cuesim_condition {
-    fn read(&self, state: &State) -> Fallible<Condition> {
+    fn read(&self, state: &State, has_test: bool) -> Fallible<Condition> {
         let &Self {
             id,
             units,
@@ -76,6 +102,10 @@ impl cuesim_condition {
         let small_id = || {
             i32::try_from(id)
                 .map_err(|_| Failure::argument(format_args!("nothing has the id {id}")))
+        };
+        let amount = |transfer| -> Fallible<_> {
+            let of = (ContainerId(small_id()?), transfer);
+            Ok(state.processes.amount_condition(of, self.delay, priority)?)
         };
         Ok(match self.kind {
             _ if self.reserved != 0 => return Err(Failure::argument("`reserved` is not zero")),
@@ -96,6 +126,18 @@ impl cuesim_condition {
                 queue: QueueId(small_id()?),
                 priority,
             },
+            CUESIM_FOR_FILTERED_ITEM | CUESIM_FOR_PREDICATE if !has_test => {
+                let cause = "it needs a test: use cuesim_wait_any_with or cuesim_wait_all_with";
+                return Err(Failure::argument(cause));
+            }
+            CUESIM_FOR_KEYED_ITEM | CUESIM_FOR_FILTERED_ITEM => {
+                let key = (self.kind == CUESIM_FOR_KEYED_ITEM).then_some(self.key);
+                selected(small_id()?, key, priority)
+            }
+            CUESIM_FOR_SIGNAL => Condition::Signal(SignalId(small_id()?)),
+            CUESIM_FOR_PREDICATE => predicate(small_id()?),
+            CUESIM_FOR_AMOUNT => amount(Transfer::Get)?,
+            CUESIM_FOR_PUT_AMOUNT => amount(Transfer::Put)?,
             kind => {
                 return Err(Failure::argument(format_args!(
                     "{kind} is not one of CUESIM_FOR_*"
@@ -111,6 +153,24 @@ fn event(kind: i32, source: i32, key: Option<i64>) -> Condition {
         source: (source != 0).then_some(ComponentId(source)),
         key,
     })
+}
+
+/// An item with this key or, without one, an item that the wait's test accepts.
+pub(super) fn selected(queue: i32, key: Option<i64>, priority: i32) -> Condition {
+    Condition::Selected {
+        queue: QueueId(queue),
+        priority,
+        key: key.unwrap_or_default(),
+        keyed: key.is_some(),
+        filtered: key.is_none(),
+    }
+}
+
+pub(super) fn predicate(signal: i32) -> Condition {
+    Condition::Predicate {
+        signal: SignalId(signal),
+        holds: false,
+    }
 }
 
 /// A call that may block. It holds the state until it does.
@@ -144,6 +204,51 @@ impl Blocking<'_> {
         } = &mut *self.state;
         let begun = processes.begin(engine, slot, (conditions.as_ref(), mode), deadline, message);
         drop(conditions);
+        self.conclude(slot, begun)
+    }
+
+    /// The host's test, in the form that `process` calls.
+    pub fn test(&self, test: cuesim_test, user: *mut c_void) -> Fallible<Test> {
+        let (test, engine) = (required(test, "test")?, self.c_engine.handle);
+        Ok(Test::new(move |clause, item| {
+            let (item, _scope) = (item.map(cuesim_event::from), CallScope::enter());
+            let item = item.as_ref().map_or(ptr::null(), ptr::from_ref);
+            test(engine, clause as i32 + 1, item, user) != 0
+        }))
+    }
+
+    /// Checks and begins a wait that may have filters and predicates. The predicates are tested
+    /// first, with the state let go of.
+    fn wait_with(
+        mut self,
+        (mut conditions, mode): (SmallVec<[Condition; 8]>, WaitMode),
+        test: Option<Test>,
+        timeout: f64,
+    ) -> Fallible<Ending> {
+        let (deadline, slot) = (
+            self.state.engine.deadline(timeout)?,
+            self.check(&conditions)?,
+        );
+        let Some(test) = test else {
+            return self.wait(slot, (conditions, mode), deadline, None);
+        };
+        drop(self.state);
+        for (clause, condition) in (0..).zip(&mut conditions) {
+            if let Condition::Predicate { holds, .. } = condition {
+                *holds = test.holds(clause);
+            }
+        }
+        self.state = self.c_engine.state()?;
+        let State {
+            engine, processes, ..
+        } = &mut *self.state;
+        let begun = processes.begin_with(engine, slot, (&conditions, mode), deadline, test);
+        drop(conditions);
+        self.conclude(slot, begun)
+    }
+
+    #[inline(always)]
+    fn conclude(self, slot: ProcessSlot, begun: Begun) -> Fallible<Ending> {
         match begun {
             Begun::Over(wait) => {
                 drop(self.state);
@@ -189,13 +294,22 @@ impl Blocking<'_> {
         let (c_engine, deadline) = (self.c_engine, self.state.engine.deadline(timeout)?);
         let slot = self.check(&[condition])?;
         let ending = self.wait(slot, ([condition], WaitMode::Any), deadline, None)?;
-        if matches!(ending, Some(WaitResult::Met(_)))
-            && !received.is_none()
-            && let Some(message) = c_engine.state()?.processes.inbox().get(0)
-        {
-            received.write((&*message).into());
+        if received.is_none() {
+            return Ok(ending);
         }
-        Ok(ending)
+        show_received(c_engine, ending, |message| received.write(message.into()))
+    }
+
+    /// As `until`, for a condition that may need a test. `show` is given what it received.
+    pub fn until_with(
+        self,
+        (condition, test): (Condition, Option<Test>),
+        timeout: f64,
+        show: impl FnOnce(&Timed),
+    ) -> Fallible<Ending> {
+        let c_engine = self.c_engine;
+        let ending = self.wait_with((smallvec![condition], WaitMode::Any), test, timeout)?;
+        show_received(c_engine, ending, show)
     }
 
     /// # Safety
@@ -204,7 +318,7 @@ impl Blocking<'_> {
         self,
         conditions: *const cuesim_condition,
         length: i64,
-        mode: WaitMode,
+        (mode, test): (WaitMode, Option<Test>),
         timeout: f64,
     ) -> Fallible<Ending> {
         let (length, fewest) = (count(length, "count")?, usize::from(mode == WaitMode::Any));
@@ -217,16 +331,35 @@ impl Blocking<'_> {
         let conditions: SmallVec<[_; 8]> = (1..)
             .zip(given)
             .map(|(place, it)| {
-                it.read(&self.state)
+                it.read(&self.state, test.is_some())
                     .map_err(|cause| cause.within(format_args!("condition {place}")))
             })
             .collect::<Fallible<_>>()?;
-        let (deadline, slot) = (
-            self.state.engine.deadline(timeout)?,
-            self.check(&conditions)?,
-        );
-        self.wait(slot, (conditions, mode), deadline, None)
+        self.wait_with((conditions, mode), test, timeout)
     }
+}
+
+/// If a wait for one thing was met, shows the message that it received.
+#[inline(always)]
+fn show_received(
+    c_engine: &CEngine,
+    ending: Ending,
+    show: impl FnOnce(&Timed),
+) -> Fallible<Ending> {
+    if matches!(ending, Some(WaitResult::Met(_)))
+        && let Some(message) = c_engine.state()?.processes.inbox().get(0)
+    {
+        show(message);
+    }
+    Ok(ending)
+}
+
+/// If a wait for any was met, gives the place of its condition.
+fn show_place(ending: Ending, which: Out<i32>) -> Ending {
+    if let Some(WaitResult::Met(place)) = ending {
+        which.write(place as i32 + 1);
+    }
+    ending
 }
 
 /// Runs the body of an entry point that may block, and gives the status of its wait.
@@ -346,16 +479,13 @@ pub unsafe extern "C" fn cuesim_wait_any(
 ) -> cuesim_status {
     with_wait("cuesim_wait_any", engine, |call| {
         // SAFETY: the host passes `count` conditions.
-        let ending = unsafe { call.several(conditions, count, WaitMode::Any, timeout) }?;
-        if let Some(WaitResult::Met(place)) = ending {
-            which.write(place as i32 + 1);
-        }
-        Ok(ending)
+        let ending = unsafe { call.several(conditions, count, (WaitMode::Any, None), timeout) }?;
+        Ok(show_place(ending, which))
     })
 }
 
-/// Waits until each of `count` conditions has been met. If it ends otherwise, the units and items
-/// that it had gathered go back; `cuesim_wait_received` still shows the events that it got.
+/// Waits until each of `count` conditions has been met. If it ends otherwise, the units, items
+/// and amounts that it had gathered go back; `cuesim_wait_received` still shows its events.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cuesim_wait_all(
     engine: *mut cuesim_engine,
@@ -365,7 +495,45 @@ pub unsafe extern "C" fn cuesim_wait_all(
 ) -> cuesim_status {
     // SAFETY: the host passes `count` conditions.
     with_wait("cuesim_wait_all", engine, |call| unsafe {
-        call.several(conditions, count, WaitMode::All, timeout)
+        call.several(conditions, count, (WaitMode::All, None), timeout)
+    })
+}
+
+/// As `cuesim_wait_any`, with a `test` that decides each `CUESIM_FOR_PREDICATE` and
+/// `CUESIM_FOR_FILTERED_ITEM`. `user` must last until the wait ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_wait_any_with(
+    engine: *mut cuesim_engine,
+    conditions: *const cuesim_condition,
+    count: i64,
+    test: cuesim_test,
+    user: *mut c_void,
+    timeout: f64,
+    which: Out<i32>,
+) -> cuesim_status {
+    with_wait("cuesim_wait_any_with", engine, |call| {
+        let how = (WaitMode::Any, Some(call.test(test, user)?));
+        // SAFETY: the host passes `count` conditions.
+        let ending = unsafe { call.several(conditions, count, how, timeout) }?;
+        Ok(show_place(ending, which))
+    })
+}
+
+/// As `cuesim_wait_all`, with a `test` as in `cuesim_wait_any_with`. A predicate that has been true
+/// once stays met.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_wait_all_with(
+    engine: *mut cuesim_engine,
+    conditions: *const cuesim_condition,
+    count: i64,
+    test: cuesim_test,
+    user: *mut c_void,
+    timeout: f64,
+) -> cuesim_status {
+    with_wait("cuesim_wait_all_with", engine, |call| {
+        let how = (WaitMode::All, Some(call.test(test, user)?));
+        // SAFETY: the host passes `count` conditions.
+        unsafe { call.several(conditions, count, how, timeout) }
     })
 }
 

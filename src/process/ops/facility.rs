@@ -6,7 +6,7 @@ use crate::{
     process::{
         Processes,
         error::ProcessError,
-        ids::{Facility, PoolId, QueueId, index},
+        ids::{ContainerId, Facility, PoolId, QueueId, index},
         usage::{Backlog, Statistics},
     },
     statistics::Sketch,
@@ -19,7 +19,10 @@ impl Processes {
     pub fn facilities(&self) -> impl Iterator<Item = Facility> + use<> {
         let pools = (1..=self.pools.len() as i32).map(|id| Facility::Pool(PoolId(id)));
         let queues = (1..=self.queues.len() as i32).map(|id| Facility::Queue(QueueId(id)));
-        pools.chain(queues)
+        let containers = (1..=self.containers.len() as i32).map(ContainerId);
+        pools
+            .chain(queues)
+            .chain(containers.map(Facility::Container))
     }
 
     /// What kind of facility it is, in a word, and its name.
@@ -27,6 +30,7 @@ impl Processes {
         Ok(match facility {
             Facility::Pool(id) => ("pool", self.named_pool(id)?.0),
             Facility::Queue(id) => ("queue", self.named_queue(id)?.0),
+            Facility::Container(id) => ("container", self.named_container(id)?.0),
         })
     }
 
@@ -46,6 +50,10 @@ impl Processes {
                 let bound = (queue.capacity < i64::MAX as usize).then_some(queue.capacity as f64);
                 (queue.items.len() as f64, queue.waiting(), bound)
             }
+            Facility::Container(id) => {
+                let container = &self.containers[index(id.0)];
+                (container.levels.last, container.waiting(), container.bound)
+            }
         };
         [Some(level), Some(waiting as f64), capacity]
     }
@@ -54,6 +62,7 @@ impl Processes {
         match facility {
             Facility::Pool(id) => &self.pools[index(id.0)].statistics,
             Facility::Queue(id) => &self.queues[index(id.0)].statistics,
+            Facility::Container(id) => &self.containers[index(id.0)].statistics,
         }
     }
 
@@ -61,6 +70,7 @@ impl Processes {
         match facility {
             Facility::Pool(id) => &mut self.pool(id).statistics,
             Facility::Queue(id) => &mut self.queue(id).statistics,
+            Facility::Container(id) => &mut self.container(id).statistics,
         }
     }
 
@@ -76,6 +86,11 @@ impl Processes {
             Facility::Queue(id) => {
                 let items = self.named_queue(id)?.1.items.in_turn();
                 Backlog::of(items.map(|(_, item)| item.time), engine.now())
+            }
+            Facility::Container(id) => {
+                let getters = self.named_container(id)?.1.getters.in_turn();
+                let arrivals = getters.map(|(_, it)| self.waits[it.wait.0].since);
+                Backlog::of(arrivals, engine.now())
             }
         })
     }
@@ -95,6 +110,9 @@ impl Processes {
             .values_mut()
             .flat_map(|pool| &mut pool.capacities);
         capacities.for_each(|statistics| statistics.reset(time));
+        self.containers
+            .values_mut()
+            .for_each(|it| it.reset_levels());
     }
 
     /// From now on, keeps the distribution of the waits at a facility.

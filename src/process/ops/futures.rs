@@ -80,7 +80,10 @@ impl Processes {
     /// queue.
     pub fn take_message(&mut self, wait: WaitId) -> Option<Timed> {
         let clause = self.waits[wait.0].clauses.first_mut()?;
-        let goes_back = matches!(clause.condition, Condition::Item { .. });
+        let goes_back = matches!(
+            clause.condition,
+            Condition::Item { .. } | Condition::Selected { .. }
+        );
         clause.message.take_if(|_| !goes_back)
     }
 

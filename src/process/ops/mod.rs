@@ -4,6 +4,7 @@
 //! operations no request waits that could be served.
 
 mod capacity;
+mod container;
 mod deadlock;
 mod facility;
 mod futures;
@@ -13,6 +14,9 @@ mod pool;
 mod queue;
 mod report;
 mod results;
+mod selection;
+mod shared_snapshot;
+mod signal;
 mod sleep;
 mod snapshot;
 mod snapshot_usage;
@@ -21,6 +25,7 @@ mod wake;
 
 pub(crate) use facility::Gauges;
 pub(crate) use futures::Grant;
+pub(crate) use signal::{Retest, is_retest};
 pub(crate) use sleep::sleeper;
 
 use super::{Processes, ids::Facility, wait_queue::Rank};
@@ -33,13 +38,14 @@ impl Processes {
         Rank::new(priority, self.arrivals)
     }
 
-    /// Serves every pool and queue on the work list, until no more requests can be met.
+    /// Serves every facility on the work list, until no more requests can be met.
     #[inline]
     fn settle(&mut self, engine: &mut Engine) {
         while let Some(facility) = self.unsettled.pop() {
             match facility {
                 Facility::Pool(pool) => self.serve_pool(engine, pool),
                 Facility::Queue(queue) => self.serve_queue(engine, queue),
+                Facility::Container(container) => self.serve_container(engine, container),
             }
         }
     }

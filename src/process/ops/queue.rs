@@ -11,6 +11,8 @@ use crate::{
         ids::{QueueId, index},
         queue::Queue,
         usage::{Statistics, Usage},
+        wait::Waiter,
+        wait_queue::Rank,
     },
 };
 
@@ -28,7 +30,7 @@ impl Processes {
                 name: name.into(),
             });
         }
-        let (items, takers, putters) = Default::default();
+        let (items, takers, selectors, putters) = Default::default();
         let statistics = Statistics::new(engine.now());
         self.queues.insert(
             name.into(),
@@ -36,6 +38,7 @@ impl Processes {
                 capacity,
                 items,
                 takers,
+                selectors,
                 putters,
                 statistics,
             },
@@ -85,6 +88,7 @@ impl Processes {
         let queue = self.queue(id);
         queue.items.join(rank, item);
         if queue.waiting() > 0 {
+            queue.selectors.notice(rank);
             self.serve_and_settle(engine, id);
         } else {
             queue.measure(engine.now());
@@ -129,7 +133,7 @@ impl Processes {
     }
 
     #[inline(never)]
-    fn serve_and_settle(&mut self, engine: &mut Engine, id: QueueId) {
+    pub(super) fn serve_and_settle(&mut self, engine: &mut Engine, id: QueueId) {
         self.serve_queue(engine, id);
         self.settle(engine);
     }
@@ -139,6 +143,12 @@ impl Processes {
         let Some((rank, putter)) = self.queue(id).putters.pop() else {
             return false;
         };
+        self.admit(engine, id, rank, putter);
+        true
+    }
+
+    /// Moves the item of a putter, who has left the line, into the queue.
+    pub(super) fn admit(&mut self, engine: &mut Engine, id: QueueId, rank: Rank, putter: Waiter) {
         let item = self
             .clause(putter)
             .message
@@ -151,14 +161,16 @@ impl Processes {
                 ..item
             },
         );
+        self.queue(id).selectors.notice(rank);
         self.meet(engine, putter);
-        true
     }
 
     pub(super) fn serve_queue(&mut self, engine: &mut Engine, id: QueueId) {
         loop {
             let queue = self.queue(id);
-            if !queue.takers.is_empty()
+            if let Some(fresh) = queue.selectors.fresh.pop_first() {
+                self.offer(engine, id, fresh);
+            } else if !queue.takers.is_empty()
                 && let Some((rank, item)) = queue.pop(engine.now())
                 && let Some((_, taker)) = queue.takers.pop()
             {

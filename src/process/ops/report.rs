@@ -5,6 +5,7 @@ use crate::{
     process::{
         Processes,
         condition::{Condition, Pattern},
+        container::Transfer,
         ids::ProcessId,
         wait::Stage,
     },
@@ -60,6 +61,7 @@ impl Processes {
         milestone: &dyn Fn(i64) -> String,
     ) -> String {
         let queue_name = |id| self.named_queue(id).map_or("", |(name, _)| name);
+        let signal_name = |id| self.named_signal(id).map_or("", |(name, _)| name);
         match condition {
             Condition::Time(time) => format!("time {time}"),
             Condition::EndOfInstant => "the end of the instant".to_owned(),
@@ -84,6 +86,39 @@ impl Processes {
             }
             Condition::Item { queue, .. } => format!("an item of queue {:?}", queue_name(queue)),
             Condition::Room { queue, .. } => format!("room in queue {:?}", queue_name(queue)),
+            Condition::Selected {
+                queue,
+                key,
+                keyed,
+                filtered,
+                ..
+            } => {
+                let key = keyed
+                    .then(|| format!(" with key {key}"))
+                    .unwrap_or_default();
+                let filter = if filtered {
+                    " that its filter accepts"
+                } else {
+                    ""
+                };
+                format!("an item of queue {:?}{key}{filter}", queue_name(queue))
+            }
+            Condition::Amount {
+                container,
+                transfer,
+                amount,
+                ..
+            } => {
+                let name = self.named_container(container).map_or("", |(name, _)| name);
+                match transfer {
+                    Transfer::Put => format!("room for {amount} in container {name:?}"),
+                    Transfer::Get => format!("{amount} of container {name:?}"),
+                }
+            }
+            Condition::Signal(signal) => format!("signal {:?}", signal_name(signal)),
+            Condition::Predicate { signal, .. } => {
+                format!("its predicate on signal {:?}", signal_name(signal))
+            }
         }
     }
 }

@@ -10,9 +10,11 @@ use crate::{
     event::{Event, EventId, Time, Timed},
     process::{
         Processes, WAKE,
-        condition::{Condition, WaitResult},
+        condition::{Condition, Test, WaitResult},
+        container::Transfer,
         error::ProcessError,
         ids::{Facility, ProcessSlot, WaitId},
+        selection::Selector,
         topics::Topic,
         wait::{Begun, Clause, Stage, WHOLE, WaitMode, Waiter},
         wait_queue::Rank,
@@ -36,8 +38,11 @@ impl Processes {
                     Err(ProcessError::JoinsItself)
                 }
                 Condition::Units { pool, units, .. } => self.check_units(pool, units),
-                Condition::Item { queue, .. } | Condition::Room { queue, .. } => {
-                    self.check_queue(queue)
+                Condition::Item { queue, .. }
+                | Condition::Room { queue, .. }
+                | Condition::Selected { queue, .. } => self.check_queue(queue),
+                Condition::Signal(signal) | Condition::Predicate { signal, .. } => {
+                    self.named_signal(signal).map(drop)
                 }
                 _ => Ok(()),
             })?;
@@ -77,6 +82,25 @@ impl Processes {
             );
         }
         Begun::Waiting(id)
+    }
+
+    /// As `begin`, for a wait whose filters and predicates `test` decides.
+    pub fn begin_with(
+        &mut self,
+        engine: &mut Engine,
+        slot: ProcessSlot,
+        wanted: (&[Condition], WaitMode),
+        deadline: Option<Time>,
+        test: Test,
+    ) -> Begun {
+        self.test = Some(test);
+        let begun = self.begin(engine, slot, wanted, deadline, None);
+        self.test = None;
+        begun
+    }
+
+    pub(super) fn opening_test(&self) -> Test {
+        (self.test.clone()).expect("a wait with a filter or a predicate has a test")
     }
 
     #[inline]
@@ -143,7 +167,40 @@ impl Processes {
             }
             Condition::Units { pool, .. } => self.pool(pool).waiters.join(rank, waiter),
             Condition::Item { queue, .. } => self.queue(queue).takers.join(rank, waiter),
-            Condition::Room { queue, .. } => self.queue(queue).putters.join(rank, waiter),
+            Condition::Room { queue, .. } => {
+                let queue = self.queue(queue);
+                queue.putters.join(rank, waiter);
+                if queue.capacity == 0 {
+                    queue.selectors.notice(rank);
+                }
+            }
+            Condition::Selected {
+                queue,
+                key,
+                keyed,
+                filtered,
+                ..
+            } => {
+                let key = keyed.then_some(key);
+                let filter = filtered.then(|| self.opening_test());
+                self.select(
+                    engine,
+                    queue,
+                    Selector {
+                        waiter,
+                        key,
+                        filter,
+                    },
+                );
+            }
+            Condition::Amount {
+                container,
+                transfer,
+                ..
+            } => (self.container(container).waiters(transfer)).join(rank, waiter),
+            Condition::Signal(signal) => self.await_signal(engine, signal, waiter),
+            Condition::Predicate { holds: true, .. } => self.meet(engine, waiter),
+            Condition::Predicate { signal, .. } => self.await_predicate(signal, waiter),
             _ => self.topics.join(self.topic(waiter), rank, waiter),
         }
         self.unsettled.extend(condition.facility());
@@ -161,6 +218,23 @@ impl Processes {
             Condition::Units { pool, .. } => _ = self.pool(pool).waiters.leave(rank),
             Condition::Item { queue, .. } => _ = self.queue(queue).takers.leave(rank),
             Condition::Room { queue, .. } => _ = self.queue(queue).putters.leave(rank),
+            Condition::Selected {
+                queue, key, keyed, ..
+            } => {
+                _ = self
+                    .queue(queue)
+                    .selectors
+                    .leave(keyed.then_some(key), rank)
+            }
+            Condition::Amount {
+                container,
+                transfer,
+                ..
+            } => _ = self.container(container).waiters(transfer).leave(rank),
+            Condition::Signal(signal) | Condition::Predicate { signal, .. } => {
+                self.signal_mut(signal).waiters.remove(&rank);
+                engine.queue.cancel(timer);
+            }
             _ => _ = self.topics.leave(self.topic(waiter), rank),
         }
         self.unsettled.extend(condition.facility());
@@ -181,7 +255,7 @@ impl Processes {
     }
 
     #[inline]
-    fn set_timer(&self, engine: &mut Engine, time: Time, waiter: Waiter) -> EventId {
+    pub(super) fn set_timer(&self, engine: &mut Engine, time: Time, waiter: Waiter) -> EventId {
         let target = self.slots[self.waits[waiter.wait.0].slot.0].component;
         let key = i64::from(waiter.clause) << 32 | i64::from(waiter.wait.0);
         let event = Event {
@@ -230,7 +304,7 @@ impl Processes {
     }
 
     /// Takes a wait out of every wait queue and cancels its timers. With `give_back`, it also
-    /// returns the units and items that it has gathered.
+    /// returns the units, items and amounts that it has gathered.
     pub(super) fn withdraw(&mut self, engine: &mut Engine, id: WaitId, give_back: bool) {
         engine.queue.cancel(mem::take(&mut self.waits[id.0].timer));
         let undecided = self.waits[id.0].result.is_none();
@@ -239,19 +313,38 @@ impl Processes {
             match self.clause(waiter).met {
                 false if undecided => self.unregister(engine, waiter),
                 true if give_back => self.give_back(waiter),
+                true if undecided => self.commit(waiter),
                 _ => {}
             }
         }
     }
 
     fn give_back(&mut self, waiter: Waiter) {
-        let slot = self.waits[waiter.wait.0].slot;
+        let wait = &self.waits[waiter.wait.0];
+        let (slot, is_decided) = (wait.slot, wait.result.is_some());
         let clause = self.clause(waiter);
         match (clause.condition, clause.rank) {
             (Condition::Units { pool, .. }, rank) => self.revoke(slot, pool, rank),
-            (Condition::Item { queue, .. }, rank) => {
+            (
+                Condition::Amount {
+                    transfer: Transfer::Put,
+                    ..
+                },
+                _,
+            ) if is_decided => return,
+            (
+                Condition::Amount {
+                    container,
+                    transfer,
+                    amount,
+                    ..
+                },
+                _,
+            ) => self.undo_transfer(container, transfer, amount),
+            (Condition::Item { queue, .. } | Condition::Selected { queue, .. }, rank) => {
                 let item = clause.message.take().expect("a met take has its item");
                 self.queue(queue).items.join(rank, item);
+                self.queue(queue).selectors.notice(rank);
                 self.unsettled.push(Facility::Queue(queue));
             }
             _ => return,

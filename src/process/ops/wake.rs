@@ -79,7 +79,11 @@ impl Processes {
     }
 
     /// Meets a condition by the event now being delivered, which is then the wake-up too.
-    fn meet_by_current_event(&mut self, engine: &mut Engine, waiter: Waiter) -> Option<Resumption> {
+    pub(super) fn meet_by_current_event(
+        &mut self,
+        engine: &mut Engine,
+        waiter: Waiter,
+    ) -> Option<Resumption> {
         let wait = &mut self.waits[waiter.wait.0];
         let completes = wait.missing == 1;
         if completes {

@@ -159,7 +159,7 @@ pub(super) fn pack<T: Any>(value: T) -> Payload {
     Contents::Typed(Box::new(value)).into()
 }
 
-fn view(payload: &Payload) -> &dyn Any {
+pub(super) fn view(payload: &Payload) -> &dyn Any {
     match payload.contents() {
         Some(Contents::Typed(value)) => &**value,
         _ => &(),
@@ -241,6 +241,19 @@ impl Context {
             Err(EngineError::NotPending(_)) => Ok(false),
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// Cancels a pending event and emits it anew, payload and all, for `delay` seconds from now. It
+    /// goes behind all others of that instant, and has a new id.
+    pub fn reschedule(&self, id: EventId, delay: f64) -> Result<EventId, Error> {
+        let engine = &mut self.state().engine;
+        Ok(engine.reschedule(id, engine.after(delay)?)?)
+    }
+
+    /// As [`reschedule`](Self::reschedule), for an absolute time that is now or later.
+    pub fn reschedule_at(&self, id: EventId, time: f64) -> Result<EventId, Error> {
+        let engine = &mut self.state().engine;
+        Ok(engine.reschedule(id, engine.at(time)?)?)
     }
 
     /// Cancels the emitted events that `select` picks, and gives them in the order of delivery.

@@ -6,6 +6,7 @@
 mod acquire_all;
 mod checkpoint;
 mod child;
+mod container;
 mod context;
 mod error;
 mod event;
@@ -13,6 +14,7 @@ mod executor;
 mod pool;
 mod queue;
 mod random;
+mod signal;
 mod statistics;
 mod timeline;
 mod usage;

@@ -7,10 +7,14 @@ use std::{
     marker::PhantomData,
 };
 
-use super::{Context, Error, Event, Wait, event::pack};
+use super::{
+    Context, Error, Event, Wait,
+    event::{pack, view},
+    wait::Awaited,
+};
 use crate::{
     event::{self, EventId, Timed},
-    process::{Condition, QueueId, Usage},
+    process::{Condition, QueueId, Test, Usage},
 };
 
 pub(super) type ItemTypes = BTreeMap<QueueId, TypeId>;
@@ -40,6 +44,8 @@ pub struct Item<T> {
     pub value: T,
     /// When it entered the queue.
     pub time: f64,
+    /// The key that it was put with, or 0.
+    pub key: i64,
 }
 
 impl<T: Any> Item<T> {
@@ -48,7 +54,66 @@ impl<T: Any> Item<T> {
         Ok(Self {
             value: event.payload,
             time: event.time,
+            key: event.key,
         })
+    }
+
+    /// An item that is still queued. `None` if it is of another type.
+    fn view(item: &Timed) -> Option<Item<&T>> {
+        Some(Item {
+            value: view(&item.event.payload).downcast_ref()?,
+            time: item.time.seconds(),
+            key: item.event.key,
+        })
+    }
+}
+
+impl<T: Any> Wait<'_, Item<T>> {
+    /// Accepts only an item with this key, wherever it stands in the queue.
+    pub fn key(self, key: i64) -> Self {
+        self.select(Some(key), false)
+    }
+
+    /// Accepts only an item for which `accepts` is true, wherever it stands in the queue. An item
+    /// that was refused need not be shown again.
+    ///
+    /// # Panics
+    /// If `accepts` uses the simulation.
+    pub fn filter(mut self, accepts: impl Fn(&T) -> bool + 'static) -> Self {
+        let earlier = self.test.take();
+        self.test = Some(Box::new(Test::new(move |clause, item| {
+            item.is_some_and(|item| {
+                earlier.as_ref().is_none_or(|it| it.accepts(clause, item))
+                    && Item::view(item).is_some_and(|item| accepts(item.value))
+            })
+        })));
+        self.select(None, true)
+    }
+
+    fn select(mut self, new_key: Option<i64>, filters: bool) -> Self {
+        if let Awaited::Plain(Condition::Item { queue, priority }) = self.awaited {
+            let (key, keyed, filtered) = Default::default();
+            self.awaited = Condition::Selected {
+                queue,
+                priority,
+                key,
+                keyed,
+                filtered,
+            }
+            .into();
+        }
+        if let Awaited::Plain(Condition::Selected {
+            key,
+            keyed,
+            filtered,
+            ..
+        }) = &mut self.awaited
+        {
+            *key = new_key.unwrap_or(*key);
+            *keyed |= new_key.is_some();
+            *filtered |= filters;
+        }
+        self
     }
 }
 
@@ -88,9 +153,14 @@ impl Context {
     }
 
     /// Puts an item, waiting for room if need be. Items leave by priority, then by arrival.
-    pub fn put<T: Any>(&self, Queue(queue, _): Queue<T>, item: T) -> Wait<'_, ()> {
+    pub fn put<T: Any>(&self, queue: Queue<T>, item: T) -> Wait<'_, ()> {
+        self.put_keyed(queue, 0, item)
+    }
+
+    /// As [`put`](Self::put), with a key by which the item can be taken.
+    pub fn put_keyed<T: Any>(&self, Queue(queue, _): Queue<T>, key: i64, item: T) -> Wait<'_, ()> {
         let mut wait = self.until(Condition::Room { queue, priority: 0 });
-        wait.message = Some(Box::new(self.pack_item(item)));
+        wait.message = Some(Box::new(self.pack_item(key, item)));
         wait
     }
 
@@ -105,14 +175,27 @@ impl Context {
     #[must_use = "an item that found no room comes back"]
     pub fn try_put<T: Any>(
         &self,
-        Queue(queue, _): Queue<T>,
+        queue: Queue<T>,
         item: T,
         priority: i32,
     ) -> Result<Option<T>, Error> {
-        if !self.state().processes.has_room(queue)? {
-            return Ok(Some(item));
+        self.try_put_keyed(queue, 0, item, priority)
+    }
+
+    /// As [`try_put`](Self::try_put), with a key by which the item can be taken.
+    #[must_use = "an item that found no room comes back"]
+    pub fn try_put_keyed<T: Any>(
+        &self,
+        Queue(queue, _): Queue<T>,
+        key: i64,
+        item: T,
+        priority: i32,
+    ) -> Result<Option<T>, Error> {
+        let has_room = self.state().processes.has_room(queue)?;
+        let (item, state) = (self.pack_item(key, item), &mut *self.state());
+        if !has_room && !state.processes.is_awaited(queue, &item) {
+            return Ok(Some(Item::of(Event::delivered(item))?.value));
         }
-        let (item, state) = (self.pack_item(item), &mut *self.state());
         (state.processes).put(&mut state.engine, queue, priority, item);
         Ok(None)
     }
@@ -126,17 +209,67 @@ impl Context {
         taken.map(Event::delivered).map(Item::of).transpose()
     }
 
+    /// Takes the first item for which `accepts` is true, without waiting, if there is one.
+    ///
+    /// # Panics
+    /// If `accepts` uses the simulation.
+    pub fn try_take_if<T: Any>(
+        &self,
+        Queue(queue, _): Queue<T>,
+        mut accepts: impl FnMut(Item<&T>) -> bool,
+    ) -> Result<Option<Item<T>>, Error> {
+        let taken = {
+            let state = &mut *self.state();
+            let accepts = |item: &Timed| Item::view(item).is_some_and(&mut accepts);
+            (state.processes).try_select(&mut state.engine, queue, accepts)?
+        };
+        taken.map(Event::delivered).map(Item::of).transpose()
+    }
+
+    /// A copy of the item that is first in a queue, which stays there.
+    pub fn peek_item<T: Any + Clone>(
+        &self,
+        Queue(queue, _): Queue<T>,
+    ) -> Result<Option<Item<T>>, Error> {
+        let state = self.state();
+        let first = state
+            .processes
+            .items(queue)?
+            .next()
+            .and_then(Item::<T>::view);
+        Ok(first.map(|Item { value, time, key }| Item {
+            value: value.clone(),
+            time,
+            key,
+        }))
+    }
+
+    /// Shows `visit` each item of a queue, the first to leave first.
+    ///
+    /// # Panics
+    /// If `visit` uses the simulation.
+    pub fn for_each_item<T: Any>(
+        &self,
+        Queue(queue, _): Queue<T>,
+        visit: impl FnMut(Item<&T>),
+    ) -> Result<(), Error> {
+        let state = self.state();
+        (state.processes.items(queue)?.filter_map(Item::view)).for_each(visit);
+        Ok(())
+    }
+
     /// A queue's statistics, since it was added or they were reset.
     pub fn queue_usage<T>(&self, Queue(queue, _): Queue<T>) -> Result<Usage, Error> {
         let state = self.state();
         Ok(state.processes.queue_usage(&state.engine, queue)?)
     }
 
-    fn pack_item<T: Any>(&self, item: T) -> Timed {
+    fn pack_item<T: Any>(&self, key: i64, item: T) -> Timed {
         Timed {
             time: self.state().engine.now(),
             id: EventId::default(),
             event: event::Event {
+                key,
                 payload: pack(item),
                 ..event::Event::default()
             },

@@ -8,7 +8,7 @@ use crate::{
 
 impl Context {
     /// Leaves what comes before `time`, which may not be past, out of the statistics of every
-    /// label, pool and queue.
+    /// label, pool, queue and container.
     pub fn warm_up_until(&self, time: f64) -> Result<(), Failure> {
         let end = self.state().engine.at(time).map_err(Error::from)?;
         Ok(self.state().set_warm_up(end)?)
@@ -19,7 +19,7 @@ impl Context {
         self.backlog(Facility::Pool(pool))
     }
 
-    fn backlog(&self, facility: Facility) -> Result<Backlog, Error> {
+    pub(super) fn backlog(&self, facility: Facility) -> Result<Backlog, Error> {
         let state = self.state();
         Ok(state.processes.backlog(&state.engine, facility)?)
     }

@@ -10,7 +10,9 @@ use std::{
 use super::{Context, Error, Event};
 use crate::{
     event::{ComponentId, Timed},
-    process::{Begun, Condition, Grant, Pattern, ProcessId, WaitId, WaitMode},
+    process::{
+        Begun, Condition, ContainerId, Grant, Pattern, ProcessId, Test, Transfer, WaitId, WaitMode,
+    },
     scenario::TaskId,
     sim::{State, TASK_END, TASK_START},
 };
@@ -125,15 +127,23 @@ pub struct Wait<'a, T> {
     state: WaitState<'a>,
     pub(super) awaited: Awaited,
     pub(super) message: Option<Box<Timed>>,
+    /// Its filter or predicate. This copy outlasts the simulation's, so that what the closure has
+    /// captured is dropped with nothing borrowed.
+    pub(super) test: Option<Box<Test>>,
     output: fn(&Context, Acquired) -> Result<T, Error>,
 }
 
 /// What a wait is for. A task becomes a condition only when the wait begins, since that depends on
-/// the task's phase then.
+/// the task's phase then. So does an amount, which may be refused.
 #[derive(Clone, Copy)]
 pub(super) enum Awaited {
     Plain(Condition),
     Task(i32, TaskId),
+    Amount {
+        of: (ContainerId, Transfer),
+        amount: f64,
+        priority: i32,
+    },
 }
 
 impl From<Condition> for Awaited {
@@ -152,7 +162,17 @@ impl<'a, T> Wait<'a, T> {
             state: WaitState::new(context),
             awaited: awaited.into(),
             message: None,
+            test: None,
             output,
+        }
+    }
+
+    /// If it is for a predicate and is about to begin, finds out whether that is true already.
+    fn test_at_beginning(&mut self, test: &Test) {
+        if let (Stage::Fresh(_), Awaited::Plain(Condition::Predicate { holds, .. })) =
+            (self.state.stage, &mut self.awaited)
+        {
+            *holds = test.holds(0);
         }
     }
 
@@ -162,13 +182,16 @@ impl<'a, T> Wait<'a, T> {
         self
     }
 
-    /// Sets its place at a pool or a queue, which serve higher priorities first. The default is 0.
+    /// Sets its place at a pool, a queue or a container, which serve higher priorities first. The
+    /// default is 0.
     pub fn priority(mut self, value: i32) -> Self {
         if let Awaited::Plain(
             Condition::Units { priority, .. }
             | Condition::Item { priority, .. }
+            | Condition::Selected { priority, .. }
             | Condition::Room { priority, .. },
-        ) = &mut self.awaited
+        )
+        | Awaited::Amount { priority, .. } = &mut self.awaited
         {
             *priority = value;
         }
@@ -200,6 +223,10 @@ impl<T> Future for Wait<'_, T> {
 
     #[inline]
     fn poll(mut self: Pin<&mut Self>, task: &mut task::Context) -> Poll<Self::Output> {
+        let test = self.test.as_deref().cloned();
+        if let Some(test) = &test {
+            self.test_at_beginning(test);
+        }
         let (awaited, mut message) = (self.awaited, self.message.take().map(|item| *item));
         let ending = self
             .state
@@ -209,12 +236,20 @@ impl<T> Future for Wait<'_, T> {
                     Awaited::Task(edge, task) => {
                         state.task_condition(edge, task.index() as i64 + 1)?
                     }
+                    Awaited::Amount {
+                        of,
+                        amount,
+                        priority,
+                    } => state.processes.amount_condition(of, amount, priority)?,
                 }];
                 let (engine, processes) = (&mut state.engine, &mut state.processes);
                 let deadline = engine.deadline(timeout)?;
                 let slot = processes.check(engine, &conditions)?;
                 let wanted = (&conditions[..], WaitMode::Any);
-                Ok(processes.begin(engine, slot, wanted, deadline, message.take()))
+                Ok(match test {
+                    None => processes.begin(engine, slot, wanted, deadline, message.take()),
+                    Some(test) => processes.begin_with(engine, slot, wanted, deadline, test),
+                })
             });
         self.message = message.map(Box::new);
         Poll::Ready((self.output)(self.state.context, ready!(ending)?))

@@ -69,7 +69,7 @@ impl State {
         let unsound = CheckpointError::Unsound;
         let envelope = Envelope::open(bytes)?;
         let stored = Snapshot::decode(envelope.version, envelope.body)?;
-        let (engine, processes) = restore_model(&stored.engine, &stored.processes)?;
+        let (engine, processes) = restore_model(&stored.engine, &stored.processes, stored.shared)?;
         let events = &stored.engine.queue.events;
         let (margins, dropped) = (
             stored.margins.as_deref(),
@@ -111,7 +111,8 @@ impl State {
     pub fn try_clone(&self) -> Result<Self> {
         let (engine, processes) = (self.engine.snapshot(), self.processes.snapshot());
         self.check_copyable(&engine, &processes)?;
-        let (engine, processes) = restore_model(&engine, &processes)?;
+        let (engine, processes) =
+            restore_model(&engine, &processes, self.processes.shared_snapshot())?;
         let state = Self {
             engine,
             timeline: self.timeline.clone(),
@@ -158,6 +159,7 @@ impl State {
             Some(margins) => hash(&(parts, counts, margins)),
         };
         let digest = (self.usage_snapshot()).map_or(digest, |usage| hash(&(digest, usage)));
+        let digest = (self.processes.shared_snapshot()).map_or(digest, |it| hash(&(digest, it)));
         (self.timeline.gauges_snapshot()).map_or(digest, |gauges| hash(&(digest, gauges)))
     }
 
@@ -194,6 +196,7 @@ impl State {
             alarms: self.alarms.snapshot(),
             processes,
             usage: self.usage_snapshot(),
+            shared: self.processes.shared_snapshot(),
             random: self.streams.snapshot(),
             unhandled: self.unhandled,
             trace,
@@ -224,10 +227,16 @@ impl State {
 fn restore_model(
     engine: &snapshot::Engine,
     processes: &snapshot::Processes,
+    shared: Option<snapshot::Shared>,
 ) -> Result<(Engine, Processes)> {
     let engine = Engine::restore(engine).ok_or(CheckpointError::Unsound("events"))?;
     let processes = Processes::restore(processes, &engine);
-    Ok((engine, processes.ok_or(CheckpointError::Unsound("pools"))?))
+    let mut processes = processes.ok_or(CheckpointError::Unsound("pools"))?;
+    if let Some(shared) = shared {
+        let restored = processes.restore_shared(&shared, &engine);
+        restored.ok_or(CheckpointError::Unsound("signals and containers"))?;
+    }
+    Ok((engine, processes))
 }
 
 impl From<DecodeError> for CheckpointError {

@@ -10,6 +10,7 @@ using Preemption = cuesim_preemption;
 using Usage = cuesim_usage;
 using Utilisation = cuesim_utilisation;
 using Backlog = cuesim_backlog;
+using LevelUsage = cuesim_level_usage;
 using Summary = cuesim_summary;
 using BatchEstimate = cuesim_batch_estimate;
 using StudyTotals = cuesim_study_totals;
