@@ -1,7 +1,8 @@
 //! The Rust API for models: closures as handlers, values as payloads, and futures as processes.
 //!
 //! The state is borrowed for one operation at a time. No handler, future or payload of the model's
-//! runs or is dropped meanwhile, so all of them may call back in.
+//! runs or is dropped meanwhile, so all of them may call back in. Filters and visitors, which are
+//! shown what the state holds, may not.
 
 mod acquire_all;
 mod checkpoint;
