@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{
     ids::{PoolId, ProcessId, ProcessSlot, WaitId},
     inbox::Inbox,
-    signals::Signals,
+    interruptions::Interruptions,
     wait_queue::Rank,
 };
 use crate::event::{ComponentId, EventId, Time};
@@ -43,7 +43,7 @@ pub(super) struct Process {
     pub sleep: Sleep,
     /// Only a Rust future has more than one.
     pub waits: SmallVec<[WaitId; 4]>,
-    pub signals: Signals,
+    pub interruptions: Interruptions,
     pub inbox: Inbox,
     /// The grants of units that it holds, oldest first.
     pub holds: Vec<(PoolId, Rank)>,
@@ -58,7 +58,7 @@ impl Default for Process {
             sleep: Sleep::default(),
             grace: None,
             waits: SmallVec::new(),
-            signals: Signals::default(),
+            interruptions: Interruptions::default(),
             inbox: Inbox::default(),
             holds: Vec::new(),
         }
@@ -73,8 +73,8 @@ impl Process {
 
     /// Whether a cancellation, an interrupt or a pre-emption would end its next wait.
     #[inline(always)]
-    pub fn has_pending_signal(&self) -> bool {
-        self.is_cancelled() || !self.signals.is_empty()
+    pub fn has_pending_interruption(&self) -> bool {
+        self.is_cancelled() || !self.interruptions.is_empty()
     }
 }
 

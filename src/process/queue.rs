@@ -3,7 +3,7 @@
 //! An item is an event whose time is when it was put.
 
 use super::{
-    selection::Selectors,
+    selection::{KeyIndex, Selectors},
     usage::Statistics,
     wait::Waiter,
     wait_queue::{Rank, WaitQueue},
@@ -15,6 +15,7 @@ pub(super) struct Queue {
     /// An item that a withdrawn wait gives back may take the queue past this for a while.
     pub capacity: usize,
     pub items: WaitQueue<Timed>,
+    pub keys: KeyIndex,
     pub takers: WaitQueue<Waiter>,
     pub selectors: Selectors,
     pub putters: WaitQueue<Waiter>,
@@ -25,6 +26,13 @@ impl Queue {
     /// With a capacity of 0, an item passes only when a taker is there for it.
     pub fn has_room(&self) -> bool {
         self.items.len() < self.capacity || self.items.is_empty() && !self.takers.is_empty()
+    }
+
+    /// Tells the selectors and the index of an item that has just joined.
+    #[inline(never)]
+    pub fn notice(&mut self, item: Rank) {
+        self.selectors.notice(item);
+        self.keys.add(&self.items, item);
     }
 
     #[inline(always)]

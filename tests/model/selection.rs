@@ -67,6 +67,38 @@ fn without_capacity_a_taker_chooses_among_the_putters() -> Tested {
     Ok(())
 }
 
+/// The queue grows long and drains again several times, so its index of keys comes and goes.
+#[test]
+fn long_queue_gives_by_key_what_a_search_would() -> Tested {
+    let sim = Simulation::new(1);
+    let (queue, mut oracle) = (sim.add_queue("numbers", None)?, Vec::new());
+    for step in 0..6000 {
+        let draw = |high| sim.random().integer(0, high);
+        let (key, priority) = (draw(20)?, draw(2)?);
+        let (place, taken) = match draw(9)? + step / 500 % 2 * 4 {
+            0..=6 => {
+                assert_eq!(sim.try_put_keyed(queue, key, step, priority as i32)?, None);
+                oracle.insert(
+                    oracle.partition_point(|&(it, _, _)| it >= priority),
+                    (priority, key, step),
+                );
+                continue;
+            }
+            7 | 8 => (
+                oracle.iter().position(|it| it.1 == key),
+                sim.try_take_keyed(queue, key)?,
+            ),
+            _ => ((!oracle.is_empty()).then_some(0), sim.try_take(queue)?),
+        };
+        assert_eq!(
+            taken.map(|it| it.value),
+            place.map(|it| oracle.remove(it).2)
+        );
+    }
+    assert!(sim.queue_usage(queue)?.max_level > 100);
+    Ok(())
+}
+
 /// One putter or taker comes each second, and may give up between two. An item is its putter's
 /// tick, and its key is that modulo 3.
 #[test]

@@ -212,11 +212,8 @@ fn take_selected(
 ) -> Fallible<Ending> {
     let (deadline, state) = (call.state.engine.deadline(timeout)?, &mut *call.state);
     if state.processes.current.is_none() {
-        let accepts = |it: &Timed| match &filter {
-            Some(filter) => filter.accepts(0, it),
-            None => key == Some(it.event.key),
-        };
-        match (state.processes).try_select(&mut state.engine, QueueId(queue), accepts)? {
+        let accepts = |it: &Timed| filter.as_ref().is_none_or(|filter| filter.accepts(0, it));
+        match (state.processes).try_select(&mut state.engine, QueueId(queue), key, accepts)? {
             Some(taken) => return Ok(keep(state, taken, item)),
             None if is_poll(state, deadline) => return Ok(Some(WaitResult::TimedOut)),
             None => {}
@@ -246,7 +243,7 @@ impl cuesim_message {
     #[inline(never)]
     fn is_awaited(&self, state: &State, queue: QueueId) -> Fallible<bool> {
         extern "C" fn leave_alone(_: *mut c_void) {}
-        if state.processes.current.is_some() {
+        if state.processes.current.is_some() || !state.processes.has_selectors_at_hand(queue) {
             return Ok(false);
         }
         let lent = Handover {

@@ -36,7 +36,7 @@ impl Processes {
                 .next()
                 .map(|(rank, _)| rank);
             let loser = self.take_away(engine, id, weakest.expect("units in use are held"), by);
-            self.signal(engine, loser, WaitResult::Preempted(id));
+            self.end_one_wait(engine, loser, WaitResult::Preempted(id));
         }
         self.unsettled.push(Facility::Pool(id));
         self.settle(engine);

@@ -108,7 +108,7 @@ impl Processes {
         };
         let process = &mut self.slots[slot.0];
         if !process.holds.contains(&(grant.pool, grant.rank)) {
-            process.signals.take_preemption(grant.pool);
+            process.interruptions.take_preemption(grant.pool);
             return false;
         }
         self.revoke(slot, grant.pool, grant.rank);

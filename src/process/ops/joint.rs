@@ -77,7 +77,7 @@ impl Processes {
                 }
             }
             for (loser, pool) in losers {
-                self.signal(engine, loser, WaitResult::Preempted(pool));
+                self.end_one_wait(engine, loser, WaitResult::Preempted(pool));
             }
             for waiter in self.granted_with(next) {
                 self.meet(engine, waiter);

@@ -12,7 +12,7 @@ use crate::{
         error::ProcessError,
         ids::{ProcessId, ProcessSlot, WaitId},
         inbox::Inbox,
-        signals::Signals,
+        interruptions::Interruptions,
         topics::Topic,
         wait::Stage,
     },
@@ -111,12 +111,17 @@ impl Processes {
         code: i64,
     ) -> Result<(), ProcessError> {
         let slot = self.find(id)?.ok_or(ProcessError::Ended(id.0))?;
-        self.signal(engine, slot, WaitResult::Interrupted(code));
+        self.end_one_wait(engine, slot, WaitResult::Interrupted(code));
         self.settle(engine);
         Ok(())
     }
 
-    pub(super) fn signal(&mut self, engine: &mut Engine, slot: ProcessSlot, signal: WaitResult) {
+    pub(super) fn end_one_wait(
+        &mut self,
+        engine: &mut Engine,
+        slot: ProcessSlot,
+        interruption: WaitResult,
+    ) {
         if self.slots[slot.0].started {
             self.convert_sleep_to_wait(engine, slot);
         }
@@ -125,15 +130,15 @@ impl Processes {
             .iter()
             .find(|id| self.waits[id.0].stage == Stage::Waiting)
         {
-            Some(&wait) => self.decide(engine, wait, signal),
-            None => self.slots[slot.0].signals.push(signal),
+            Some(&wait) => self.decide(engine, wait, interruption),
+            None => self.slots[slot.0].interruptions.push(interruption),
         }
     }
 
-    /// Ends a wait that is just beginning with the process's cancellation or its oldest signal.
+    /// Ends a wait that is just beginning with the process's cancellation or its oldest interruption.
     /// True if the process has ignored its cancellation too often, and is to be abandoned instead.
     #[cold]
-    pub(super) fn deliver_pending_signal(&mut self, engine: &mut Engine, id: WaitId) -> bool {
+    pub(super) fn deliver_pending_interruption(&mut self, engine: &mut Engine, id: WaitId) -> bool {
         let wait = &self.waits[id.0];
         let process = &mut self.slots[wait.slot.0];
         let pending = match &mut process.grace {
@@ -143,7 +148,7 @@ impl Processes {
                 Some(WaitResult::Cancelled)
             }
             None if wait.stage == Stage::Over => None,
-            None => process.signals.pop(),
+            None => process.interruptions.pop(),
         };
         if let Some(result) = pending {
             self.decide(engine, id, result);
@@ -167,7 +172,7 @@ impl Processes {
             if wait.stage != Stage::Over && !wait.has_put() {
                 // Cancellation overrides this pre-emption, so keep it for `release` to report.
                 if let Some(preemption @ WaitResult::Preempted(_)) = wait.result {
-                    self.slots[slot.0].signals.push(preemption);
+                    self.slots[slot.0].interruptions.push(preemption);
                 }
                 self.waits[id.0].stage = Stage::Waiting;
                 self.decide(engine, id, WaitResult::Cancelled);
@@ -203,7 +208,7 @@ impl Processes {
             details.losses.clear();
         }
         let process = &mut self.slots[slot.0];
-        process.signals = Signals::default();
+        process.interruptions = Interruptions::default();
         process.inbox.reset(&mut engine.buffers, None);
         let (id, cancelled) = (process.id, process.is_cancelled());
         self.live.remove(&id);

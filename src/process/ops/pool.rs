@@ -157,7 +157,7 @@ impl Processes {
             .map(|holding| holding.units)
             .sum();
         if held < units {
-            if process.signals.take_preemption(id) {
+            if process.interruptions.take_preemption(id) {
                 return Ok(false);
             }
             return Err(ProcessError::NotHeld {
@@ -217,7 +217,7 @@ impl Processes {
             self.pool(id).waiters.pop();
             self.give_units(engine, request);
             for (loser, pool) in losers {
-                self.signal(engine, loser, WaitResult::Preempted(pool));
+                self.end_one_wait(engine, loser, WaitResult::Preempted(pool));
             }
             self.meet(engine, waiter);
         }
@@ -297,7 +297,7 @@ impl Processes {
     fn untold_losses(&self, slot: ProcessSlot, pool: PoolId) -> usize {
         let (process, loss) = (&self.slots[slot.0], WaitResult::Preempted(pool));
         let waits = process.waits.iter();
-        process.signals.count(loss)
+        process.interruptions.count(loss)
             + waits
                 .filter(|id| self.waits[id.0].result == Some(loss))
                 .count()

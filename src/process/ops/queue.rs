@@ -30,13 +30,14 @@ impl Processes {
                 name: name.into(),
             });
         }
-        let (items, takers, selectors, putters) = Default::default();
+        let (items, keys, takers, selectors, putters) = Default::default();
         let statistics = Statistics::new(engine.now());
         self.queues.insert(
             name.into(),
             Queue {
                 capacity,
                 items,
+                keys,
                 takers,
                 selectors,
                 putters,
@@ -87,8 +88,8 @@ impl Processes {
         let rank = self.next_rank(priority);
         let queue = self.queue(id);
         queue.items.join(rank, item);
-        if queue.waiting() > 0 {
-            queue.selectors.notice(rank);
+        if queue.waiting() > 0 || queue.keys.is_kept() {
+            queue.notice(rank);
             self.serve_and_settle(engine, id);
         } else {
             queue.measure(engine.now());
@@ -161,7 +162,7 @@ impl Processes {
                 ..item
             },
         );
-        self.queue(id).selectors.notice(rank);
+        self.queue(id).notice(rank);
         self.meet(engine, putter);
     }
 

@@ -23,30 +23,39 @@ impl Processes {
         Ok(self.named_queue(id)?.1.items.in_turn().map(|(_, it)| it))
     }
 
-    /// Takes the first item that `accepts` does, if there is one.
+    /// Takes the first item that has the key, if one is given, and that `accepts` does.
     pub fn try_select(
         &mut self,
         engine: &mut Engine,
         id: QueueId,
+        key: Option<i64>,
         accepts: impl FnMut(&Timed) -> bool,
     ) -> Result<Option<Timed>, ProcessError> {
         self.check_queue(id)?;
-        let item = (self.find_item(id, accepts)).map(|rank| self.take_out(engine, id, rank));
+        let item = (self.find_item(id, key, accepts)).map(|rank| self.take_out(engine, id, rank));
         self.serve_and_settle(engine, id);
         Ok(item)
     }
 
-    /// Whether an item that finds no room can be `put` all the same, since the queue's capacity is
-    /// 0 and a selector is waiting for it.
-    pub fn is_awaited(&self, id: QueueId, item: &Timed) -> bool {
+    /// Whether the queue's capacity is 0 and selectors wait there. An item that finds no room can
+    /// then be `put` all the same, if it `is_awaited`.
+    #[inline]
+    pub fn has_selectors_at_hand(&self, id: QueueId) -> bool {
         let queue = &self.queues[index(id.0)];
-        queue.capacity == 0 && queue.selectors.first_for(item, None).is_some()
+        queue.capacity == 0 && queue.selectors.len() > 0
+    }
+
+    pub fn is_awaited(&self, id: QueueId, item: &Timed) -> bool {
+        self.queues[index(id.0)]
+            .selectors
+            .first_for(item, None)
+            .is_some()
     }
 
     /// Gives a new taker the first item that it accepts, or else lets it wait.
     pub(super) fn select(&mut self, engine: &mut Engine, id: QueueId, selector: Selector) {
         let rank = self.clause(selector.waiter).rank;
-        match self.find_item(id, |item| selector.accepts(item)) {
+        match self.find_item(id, selector.key, |item| selector.accepts(item)) {
             Some(item) => self.hand_over(engine, id, item, selector.waiter),
             None => self.queue(id).selectors.join(rank, selector),
         }
@@ -70,12 +79,27 @@ impl Processes {
         }
     }
 
-    fn find_item(&self, id: QueueId, mut accepts: impl FnMut(&Timed) -> bool) -> Option<Rank> {
-        let queue = &self.queues[index(id.0)];
-        let putters = queue.putters.in_turn().take_while(|_| queue.capacity == 0);
-        let unsent = putters.map(|(rank, putter)| (rank, self.unsent(*putter)));
-        let mut within_reach = queue.items.in_turn().chain(unsent);
-        within_reach.find_map(|(rank, item)| accepts(item).then_some(rank))
+    fn find_item(
+        &mut self,
+        id: QueueId,
+        key: Option<i64>,
+        mut accepts: impl FnMut(&Timed) -> bool,
+    ) -> Option<Rank> {
+        let queue = self.queue(id);
+        let queued = match key {
+            Some(key) => queue.keys.find(&queue.items, key, &mut accepts),
+            None => (queue.items.in_turn()).find_map(|(rank, item)| accepts(item).then_some(rank)),
+        };
+        if queued.is_some() || queue.capacity > 0 {
+            return queued;
+        }
+        self.queues[index(id.0)]
+            .putters
+            .in_turn()
+            .find_map(|(rank, &putter)| {
+                let item = self.unsent(putter);
+                (key.is_none_or(|key| key == item.event.key) && accepts(item)).then_some(rank)
+            })
     }
 
     fn unsent(&self, putter: Waiter) -> &Timed {

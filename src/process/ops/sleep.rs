@@ -68,7 +68,7 @@ impl Processes {
         queued.expect("there is memory for a start");
     }
 
-    /// Puts the running process to sleep. If it has been cancelled or has a signal pending, this
+    /// Puts the running process to sleep. If it has been cancelled or has an interruption pending, this
     /// does nothing and gives false: the caller then uses `begin`, which delivers that.
     #[inline(always)]
     pub fn try_sleep(
@@ -78,7 +78,7 @@ impl Processes {
         until: Time,
     ) -> Result<bool, EngineError> {
         let process = &mut self.slots[slot.0];
-        if process.has_pending_signal() {
+        if process.has_pending_interruption() {
             return Ok(false);
         }
         process.schedule_wake_up(engine, SLEEP | i64::from(slot.0), until)?;
@@ -91,7 +91,7 @@ impl Processes {
     #[inline(always)]
     pub fn sleep_through(&mut self, engine: &mut Engine, slot: ProcessSlot, until: Time) -> bool {
         let process = &mut self.slots[slot.0];
-        let slept = !process.has_pending_signal() && engine.skip_to(until);
+        let slept = !process.has_pending_interruption() && engine.skip_to(until);
         if slept {
             (process.inbox).reset(&mut engine.buffers, Some(WaitResult::Met(0)));
         }

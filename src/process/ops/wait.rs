@@ -64,7 +64,9 @@ impl Processes {
         if !conditions.is_empty() || mode == WaitMode::All {
             self.add_clauses(engine, id, conditions, mode, message);
         }
-        if self.slots[slot.0].has_pending_signal() && self.deliver_pending_signal(engine, id) {
+        if self.slots[slot.0].has_pending_interruption()
+            && self.deliver_pending_interruption(engine, id)
+        {
             return Begun::Abandoned;
         }
         if self.waits[id.0].stage == Stage::Over {
@@ -344,7 +346,7 @@ impl Processes {
             (Condition::Item { queue, .. } | Condition::Selected { queue, .. }, rank) => {
                 let item = clause.message.take().expect("a met take has its item");
                 self.queue(queue).items.join(rank, item);
-                self.queue(queue).selectors.notice(rank);
+                self.queue(queue).notice(rank);
                 self.unsettled.push(Facility::Queue(queue));
             }
             _ => return,
@@ -396,8 +398,9 @@ impl Processes {
         wait.clauses.clear();
         let (slot, result) = (wait.slot, wait.result);
         self.close(id);
-        if let Some(signal @ (WaitResult::Interrupted(_) | WaitResult::Preempted(_))) = result {
-            self.signal(engine, slot, signal);
+        if let Some(interruption @ (WaitResult::Interrupted(_) | WaitResult::Preempted(_))) = result
+        {
+            self.end_one_wait(engine, slot, interruption);
         }
         self.settle(engine);
     }

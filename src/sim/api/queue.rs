@@ -192,6 +192,9 @@ impl Context {
         priority: i32,
     ) -> Result<Option<T>, Error> {
         let has_room = self.state().processes.has_room(queue)?;
+        if !has_room && !self.state().processes.has_selectors_at_hand(queue) {
+            return Ok(Some(item));
+        }
         let (item, state) = (self.pack_item(key, item), &mut *self.state());
         if !has_room && !state.processes.is_awaited(queue, &item) {
             return Ok(Some(Item::of(Event::delivered(item))?.value));
@@ -215,13 +218,32 @@ impl Context {
     /// If `accepts` uses the simulation.
     pub fn try_take_if<T: Any>(
         &self,
-        Queue(queue, _): Queue<T>,
+        queue: Queue<T>,
         mut accepts: impl FnMut(Item<&T>) -> bool,
+    ) -> Result<Option<Item<T>>, Error> {
+        self.try_select(queue, None, |item| {
+            Item::view(item).is_some_and(&mut accepts)
+        })
+    }
+
+    /// Takes the first item that has this key, without waiting, if there is one.
+    pub fn try_take_keyed<T: Any>(
+        &self,
+        queue: Queue<T>,
+        key: i64,
+    ) -> Result<Option<Item<T>>, Error> {
+        self.try_select(queue, Some(key), |_| true)
+    }
+
+    fn try_select<T: Any>(
+        &self,
+        Queue(queue, _): Queue<T>,
+        key: Option<i64>,
+        mut accepts: impl FnMut(&Timed) -> bool,
     ) -> Result<Option<Item<T>>, Error> {
         let taken = {
             let state = &mut *self.state();
-            let accepts = |item: &Timed| Item::view(item).is_some_and(&mut accepts);
-            (state.processes).try_select(&mut state.engine, queue, accepts)?
+            (state.processes).try_select(&mut state.engine, queue, key, &mut accepts)?
         };
         taken.map(Event::delivered).map(Item::of).transpose()
     }
