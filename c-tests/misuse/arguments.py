@@ -173,6 +173,7 @@ RULES: dict[str, Values] = {
     r"\w+ int64_t (replication|first|last)": Values("RUNNING_REPLICATION", LONG_ID.others),
     r"\w+ int64_t dimensions": size("1").but(ARGUMENT, "0", "4", "INT64_MAX"),
     r"study_create int64_t size": LONG_ID,
+    r"process_result int64_t process": Values("2", LONG_ID.others).but("CUESIM_ERROR_STATE", "1"),
     r"\w+ int64_t (process|units|bytes)": LONG_ID,
     r"trace_read int64_t (skip|count)": size("1").but(ARGUMENT, "INT64_MAX"),
     r"\w+ int64_t (count|events|rounds|options|size)": size("1"),

@@ -35,10 +35,8 @@ def status_in(place: str, name: str, function: Function) -> str | None:
         return BUSY
     if name == "wait_received" and place != "IN_PROCESS":
         return "CUESIM_ERROR_NOT_FOUND"
-    if (OF_A_PROCESS.fullmatch(name) and place != "IN_PROCESS") or name == "process_result":
+    if OF_A_PROCESS.fullmatch(name) and place != "IN_PROCESS":
         return STATE
-    if name == "pool_preemption":
-        return "CUESIM_ERROR_NOT_FOUND"
     if RUNS.fullmatch(name) or COPIES.fullmatch(name):
         return OK if place == "OUTSIDE" else BUSY
     return STATE if WAITS.fullmatch(name) and place != "IN_PROCESS" else OK

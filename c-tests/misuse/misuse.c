@@ -108,6 +108,11 @@ static int32_t in_handler(cuesim_engine *engine, const cuesim_event *event, void
 }
 
 static int32_t in_process(cuesim_engine *engine, void *user) {
+  /* It has lost one grant, and holds another. */
+  CHECK_OK(cuesim_pool_acquire(engine, 1, 1, 0, 0, 0));
+  CHECK_OK(cuesim_pool_set_capacity(engine, 1, 0, 1));
+  CHECK_STATUS(cuesim_pool_release(engine, 1, 1), CUESIM_PREEMPTED);
+  CHECK_OK(cuesim_pool_set_capacity(engine, 1, 9, 0));
   CHECK_OK(cuesim_pool_acquire(engine, 1, 1, 0, 0, 0));
   CHECK_OK(cuesim_queue_take(engine, 1, 0, 0, NULL));
   run_cases();
@@ -129,6 +134,10 @@ static int32_t model(cuesim_study *study, int64_t number, cuesim_engine *engine,
 static int32_t sleeper(cuesim_engine *engine, void *user) {
   cuesim_sleep(engine, 2);
   return 0;
+}
+
+static int32_t answerer(cuesim_engine *engine, void *user) {
+  return cuesim_process_set_result(engine, 42);
 }
 
 static void build_engine(cuesim_engine *engine) {
@@ -212,6 +221,7 @@ int main(void) {
     CHECK_OK(cuesim_study_create(NULL, 0, 1, &unrun_study));
     if (first->troubled) {
       CHECK_OK(cuesim_process_spawn(live.engine, 1, sleeper, NULL, NULL));
+      CHECK_OK(cuesim_process_spawn(live.engine, 1, answerer, NULL, NULL));
       CHECK_OK(cuesim_engine_advance_by(live.engine, 0, NULL));
     }
     visit(first->place);

@@ -66,7 +66,7 @@
     class(cuesim_filter_object), intent(in), optional, target :: filter
     integer(int32), intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    tests%engine = engine
+    tests%engine%handlers => engine%handlers
     if (present(predicate)) tests%predicate => predicate
     if (present(filter)) tests%filter => filter
     gathered = .false.
@@ -86,6 +86,7 @@
     type(wait_tests), pointer :: tests
     type(cuesim_event), pointer :: shown
     call c_f_pointer(user, tests)
+    tests%engine%handle = engine
     if (c_associated(item)) then
       call c_f_pointer(item, shown)
       decide = c_flag(tests%filter%accepts(shown, place))
