@@ -1,10 +1,10 @@
 /* Checkpoints, clones and digests. */
+#include "again.h"
 #include "check.h"
 #include "stage.h"
 
 #include <signal.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static const char SCENARIO[] =
@@ -85,10 +85,7 @@ static void new_program_goes_on_alike_from_every_event(void) {
   int events = 0;
   do {
     CHECK_OK(cuesim_checkpoint_save(engine, "state.cue"));
-    const pid_t child = fork();
-    if (child == 0) _exit(execl(program, program, "state.cue", (char *)NULL));
-    int status;
-    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    CHECK_INT(run_again(program, "state.cue", NULL, NULL), 0);
     CHECK_OK(cuesim_engine_step(engine, NULL, &outcome));
     ++events;
   } while (outcome.executed);

@@ -152,9 +152,11 @@ static void hosts_that_flush_or_trap_underflow_get_the_same_tiny_values(void) {
     if (round == 1) {
       feclearexcept(FE_ALL_EXCEPT);
       feenableexcept(FE_UNDERFLOW);
-#ifdef __x86_64__
       /* As -ffast-math and Intel's compilers leave it. */
+#if defined __x86_64__
       __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#elif defined __aarch64__
+      __builtin_aarch64_set_fpcr(__builtin_aarch64_get_fpcr() | 1 << 24);
 #endif
     }
     CHECK_OK(cuesim_random_gamma(engine, 0, 0.002, 1, 200, round ? found : expected));

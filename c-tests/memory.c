@@ -1,9 +1,9 @@
 /* An engine that has refused an event for lack of memory still runs all that it took. */
 #define _POSIX_C_SOURCE 200809L
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "again.h"
 #include "model.h"
 
 static int32_t count(cuesim_engine *e, const cuesim_event *event, void *delivered) {
@@ -52,12 +52,9 @@ int main(int argc, char **argv) {
   char *times[] = {"0", "1", "2", "3"}, *sizes[] = {"0", "16", "1000"};
   char *megabytes[] = {"4", "7", "10", "13"};
   for (int i = 0; i < 4 * 3 * 4; i++) {
-    char *words[] = {argv[0], times[i % 4], sizes[i / 4 % 3], megabytes[i / 12], NULL};
-    int status;
-    const pid_t child = fork();
-    if (child == 0) _exit(execv(argv[0], words));
-    CHECK(waitpid(child, &status, 0) == child);
-    if (status != 0) FAIL("%s %s %s ended with %d", words[1], words[2], words[3], status);
+    char *words[] = {times[i % 4], sizes[i / 4 % 3], megabytes[i / 12]};
+    const int status = run_again(argv[0], words[0], words[1], words[2]);
+    if (status != 0) FAIL("%s %s %s ended with %d", words[0], words[1], words[2], status);
   }
   return 0;
 }

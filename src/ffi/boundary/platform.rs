@@ -71,7 +71,7 @@ impl Mapping {
         let start = self.start.wrapping_add(pages.start).cast();
         // From Linux 6.13 a guard need not split the mapping, of which a program has only so many.
         #[cfg(target_os = "linux")]
-        {
+        if refuses_unknown_advice() {
             const MADV_GUARD_INSTALL: c_int = 102;
             // SAFETY: the pages are ours, and hold nothing.
             if unsafe { libc::madvise(start, pages.len(), MADV_GUARD_INSTALL) } == 0 {
@@ -84,6 +84,15 @@ impl Mapping {
             _ => Err(io::Error::last_os_error()),
         }
     }
+}
+
+/// Whether `madvise` can be believed. qemu-user accepts advice that it lacks, and ignores it.
+#[cfg(target_os = "linux")]
+fn refuses_unknown_advice() -> bool {
+    // SAFETY: this is advice about no memory at all.
+    static REFUSES: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| unsafe { libc::madvise(ptr::null_mut(), 0, -1) } != 0);
+    *REFUSES
 }
 
 impl Drop for Mapping {

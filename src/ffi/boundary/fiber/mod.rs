@@ -5,7 +5,7 @@
 //!
 //! A switch that uses `call` and `ret` leaves the processor mispredicting the next returns on both
 //! sides, so on x86-64 it is a plain jump. Elsewhere corosensei does it. The crate's unit tests use
-//! that too, so `message test` runs both: the C tests have the one that ships.
+//! that too, so `cargo test` runs both: the C tests have the one that ships.
 
 #[cfg(not(all(target_arch = "x86_64", not(test))))]
 mod portable;
