@@ -23,6 +23,13 @@ list(TRANSFORM functions REPLACE "(.+)\\(" "--undefined=\\1\n")
 string(CONCAT options ${functions})
 file(CONFIGURE OUTPUT ${roots} CONTENT "${options}")
 
+# Unoptimised code has a section for each of some 80,000 functions, and the linker for aarch64 takes
+# minutes to write so many. Optimised code keeps its sections, for a host's --gc-sections.
+set(layout "")
+if(CUESIM_CARGO_PROFILE STREQUAL dev)
+  set(layout --script=${CMAKE_CURRENT_LIST_DIR}/merge-sections.ld)
+endif()
+
 set(edits --wildcard --keep-global-symbol=cuesim_*
   # Every Rust library has a COMDAT group of the same name, of which a linker would keep only one.
   --remove-section=.group
@@ -35,7 +42,7 @@ set(edits --wildcard --keep-global-symbol=cuesim_*
   $<$<CONFIG:Release>:--strip-debug>)
 
 add_custom_command(OUTPUT ${CUESIM_STATIC_LIBRARY}
-  COMMAND ${CUESIM_GNU_LD} --relocatable --gc-sections -z noexecstack @${roots}
+  COMMAND ${CUESIM_GNU_LD} --relocatable --gc-sections -z noexecstack ${layout} @${roots}
     --whole-archive ${CUESIM_ARCHIVE} -o ${object}
   COMMAND ${CMAKE_OBJCOPY} ${edits} ${object}
   COMMAND ${CMAKE_COMMAND} -E rm -f ${CUESIM_STATIC_LIBRARY}
