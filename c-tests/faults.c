@@ -1,6 +1,6 @@
 /* A fault does no harm to the host's data: a panic comes back as a status, and a stack that
  * overflows is stopped at its guard. Stand-ins for the system's calls bring them about. */
-#define _DEFAULT_SOURCE
+#define _GNU_SOURCE
 #include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 /* Each promise of the header about how long something lasts. Valgrind is the judge: every test
  * reads the thing at the last moment that it is promised for, and frees what it lent at the first. */
 #define _POSIX_C_SOURCE 200809L
-#include <threads.h>
+#include <pthread.h>
 
 #include "stage.h"
 /* Its global `engine` comes after the parameters of that name. */
@@ -48,9 +48,9 @@ static void handle_with(cuesim_handler handler) {
   CHECK_OK(cuesim_component_set_handler(engine, home, handler, NULL, CUESIM_CANCEL_NONE));
 }
 
-static int fail_elsewhere(void *unused) {
-  (void)unused;
-  return cuesim_engine_stop(NULL);
+static void *fail_elsewhere(void *unused) {
+  CHECK(cuesim_engine_stop(NULL) != CUESIM_OK);
+  return unused;
 }
 
 static int32_t polling_model(cuesim_study *study, int64_t number, cuesim_engine *e, void *user) {
@@ -70,7 +70,7 @@ PROCESS(ending_waits_in_every_way) {
 /* "It is never NULL, and lasts until this thread's next failure." */
 static void last_error_lasts_until_the_threads_next_failure(void) {
   cuesim_study *study;
-  thrd_t other;
+  pthread_t other;
   CHECK_TEXT(cuesim_last_error(), "");
   begin();
   CHECK_OK(cuesim_queue_add(engine, "empty", 1, &queue));
@@ -81,8 +81,8 @@ static void last_error_lasts_until_the_threads_next_failure(void) {
   EXPECT("");
   CHECK_OK(cuesim_study_create(NULL, 1, 2, &study));
   CHECK_OK(cuesim_study_run(study, 1, polling_model, NULL, NULL) || cuesim_study_free(study));
-  CHECK(thrd_create(&other, fail_elsewhere, NULL) == thrd_success);
-  CHECK(thrd_join(other, NULL) == thrd_success);
+  CHECK(pthread_create(&other, NULL, fail_elsewhere, NULL) == 0);
+  CHECK(pthread_join(other, NULL) == 0);
   CHECK_CONTAINS(error, "cuesim_cancel");
 }
 

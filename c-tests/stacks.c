@@ -1,5 +1,5 @@
 /* Running out of stacks, on a stand-in for a kernel from before guard regions. */
-#define _DEFAULT_SOURCE
+#define _GNU_SOURCE
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
