@@ -6,16 +6,27 @@ PROFILE ?= release
 # A regular expression that picks among CTest's tests.
 ONLY ?= .
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# The processor that `make dist` builds for, x86_64 or aarch64, and where it leaves the archive.
+ARCH := $(shell uname -m)
+DIST := dist
 
 BUILD := build/$(PROFILE)
+# An optimised build takes most of the time, so `test` and `test-dist` make one only if asked to.
+TEST_PROFILE := $(if $(filter file,$(origin PROFILE)),dev,$(PROFILE))
 DEMO := build/demo
 # The tools of .ci/requirements.txt.
 VENV := build/tools
-CONFIGURE := cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_INSTALL_MESSAGE=NEVER \
+# The compilers and the glibc of tests/dist/old-systems.txt.
+OLD_SYSTEMS := build/old-systems
+PIP_INSTALL := $(VENV)/bin/pip install --quiet --disable-pip-version-check
+CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_INSTALL_MESSAGE=NEVER \
 	-DCMAKE_INSTALL_LIBDIR=lib -DCUESIM_CARGO_PROFILE=$(PROFILE)
-COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
-CTEST := ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
+CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 BUILD_TOOLS := cc:gcc cmake:cmake
+# What the name of a cross compiler, and of its Debian package, has more than the native one's.
+CROSS := $(filter-out $(shell uname -m)-%,$(ARCH)-linux-gnu)
+gnu_tool = $(if $(CROSS),$(CROSS)-$1:$1-$(subst _,-,$(CROSS)),$1:$1)
 PACKAGE_TOOLS := abidiff:abigail-tools flang-new-19:flang-19 git:git
 # Each MPI goes by its own name. Where both are installed, Debian leaves `mpirun` to Open MPI.
 MPI_TOOLS := mpirun.openmpi:openmpi-bin /usr/share/doc/libopenmpi-dev:libopenmpi-dev \
@@ -26,8 +37,8 @@ TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config pyt
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all install dist demo test test-rust test-hosts memcheck test-packages test-programs \
-	compare-hosts bench tools lint generate abi-baseline clean
+.PHONY: all install dist portable-tools demo test test-rust test-hosts memcheck test-packages \
+	test-dist test-programs compare-hosts bench tools lint generate abi-baseline clean
 
 all:
 	@.ci/require $(BUILD_TOOLS)
@@ -38,11 +49,21 @@ install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 	@echo "cuesim is installed in $(PREFIX)"
 
-# An archive of all that is installed, which works wherever it is unpacked, without Rust.
-dist:
-	@.ci/require gfortran:gfortran
-	@$(MAKE) all
-	cpack --config $(BUILD)/CPackConfig.cmake -D CPACK_OUTPUT_FILE_PREFIX="$(CURDIR)/dist"
+# An archive of all that is installed. It works wherever it is unpacked, without Rust, and on old
+# systems too.
+dist: BUILD := build/$(PROFILE)-$(ARCH)
+dist: portable-tools
+	@.ci/require $(call gnu_tool,gfortran)
+	$(CONFIGURE) --toolchain bindings/cmake/portable.cmake -DCUESIM_ARCH=$(ARCH)
+	$(COMPILE)
+	cpack --config $(BUILD)/CPackConfig.cmake -D CPACK_OUTPUT_FILE_PREFIX="$(abspath $(DIST))"
+
+# What bindings/cmake/portable.cmake needs.
+portable-tools: $(VENV)/bin/python-zig
+	$(if $(filter x86_64 aarch64,$(ARCH)),,$(error ARCH is x86_64 or aarch64, not '$(ARCH)'))
+	@.ci/require $(BUILD_TOOLS) $(call gnu_tool,gcc)
+	@target=$(ARCH)-unknown-linux-gnu; \
+	[ -d "$$(rustc --print target-libdir --target $$target)" ] || rustup target add $$target
 
 demo:
 	@.ci/require gfortran:gfortran
@@ -55,9 +76,8 @@ demo:
 	@echo "The report, which any browser opens, is $(DEMO)/satellite.html"
 	@echo "The trace is $(DEMO)/satellite.csv, and for https://ui.perfetto.dev $(DEMO)/satellite.json"
 
-# The optimised build would take half of the time, so it is tested only if PROFILE is given, as in CI.
 test: test-rust
-	@$(MAKE) test-hosts PROFILE=$(if $(filter file,$(origin PROFILE)),dev,$(PROFILE))
+	@$(MAKE) test-hosts PROFILE=$(TEST_PROFILE)
 
 test-rust:
 	@.ci/require cc:gcc
@@ -71,10 +91,28 @@ memcheck: test-programs
 	@.ci/require valgrind:valgrind
 	$(CTEST) -R '$(ONLY)' -L memcheck
 
-# The ABI, a second Fortran compiler, and every way to get cuesim but `make install`.
+# The ABI, a second Fortran compiler, and every way to get cuesim but `make install` and `dist`.
 test-packages: test-programs $(VENV)/ready
 	@.ci/require $(PACKAGE_TOOLS)
 	PATH="$$PATH:$(CURDIR)/$(VENV)/bin" $(CTEST) -R '$(ONLY)' -L packages
+
+# The archives of `make dist`, on glibc 2.17: one runs here, and the other under qemu-user.
+test-dist: BUILD := build/test-dist
+test-dist: $(OLD_SYSTEMS)/ready
+	@.ci/require $(BUILD_TOOLS) c++:g++ pkg-config:pkg-config qemu-aarch64:qemu-user
+	rm -rf $(BUILD)/archives
+	@for arch in x86_64 aarch64; do \
+		$(MAKE) dist ARCH=$$arch PROFILE=$(TEST_PROFILE) DIST=$(BUILD)/archives || exit; \
+	done
+	cmake -S tests/dist -B $(BUILD) --log-level=WARNING -DPROFILE=$(TEST_PROFILE) \
+		-DARCHIVES="$(CURDIR)/$(BUILD)/archives" -DOLD_SYSTEMS="$(CURDIR)/$(OLD_SYSTEMS)"
+	$(CTEST) -R '$(ONLY)'
+
+$(OLD_SYSTEMS)/ready: tests/dist/old-systems.txt
+	@command -v micromamba >/dev/null || { echo "Please install micromamba" >&2; exit 1; }
+	micromamba create --quiet --yes --override-channels --channel conda-forge \
+		--prefix "$(CURDIR)/$(OLD_SYSTEMS)" --file $<
+	@touch $@
 
 test-programs:
 	@.ci/require $(TEST_TOOLS)
@@ -98,11 +136,17 @@ bench: $(VENV)/ready
 tools: $(VENV)/ready
 	@.ci/require $(TEST_TOOLS) $(PACKAGE_TOOLS) valgrind:valgrind
 
-$(VENV)/ready: .ci/requirements.txt
+$(VENV)/bin/pip:
 	@.ci/require python3:python3
 	@python3 -c 'import ensurepip' 2>/dev/null || .ci/require /usr/share/doc/python3-venv:python3-venv
 	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+
+$(VENV)/ready: .ci/requirements.txt | $(VENV)/bin/pip
+	$(PIP_INSTALL) --requirement $<
+	@touch $@
+
+$(VENV)/bin/python-zig: .ci/requirements.txt | $(VENV)/bin/pip
+	$(PIP_INSTALL) --constraint $< ziglang
 	@touch $@
 
 lint: $(VENV)/ready

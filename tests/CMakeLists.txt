@@ -53,7 +53,7 @@ endforeach()
 # The tests in which the way of linking could matter, from the same objects, with the archive.
 set(c_tests ${PROJECT_SOURCE_DIR}/c-tests)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${c_tests} ${c_tests}/*.c ${c_tests}/*.cpp)
-list(FILTER sources INCLUDE REGEX "^(catching|guest|lifetimes|process|random|stacks|study|trace)")
+list(FILTER sources INCLUDE REGEX "^(catching|faults|guest|lifetimes|process|random|stacks|study|trace)")
 foreach(source IN LISTS sources)
   add_executable(static.${source} $<TARGET_OBJECTS:test.${source}>)
   set_target_properties(static.${source} PROPERTIES LINKER_LANGUAGE CXX)
@@ -84,8 +84,7 @@ foreach(check ${from_source}
     flang_passes_the_tests_with_any_default_kinds
     flang_takes_the_manuals_line
     flang_finds_the_package
-    flang_runs_the_examples
-    archive_works_without_rust)
+    flang_runs_the_examples)
   cuesim_add_script_test(packages.${check} packages.py ${check} ${prefix} ${PROJECT_BINARY_DIR})
   set_tests_properties(packages.${check} PROPERTIES LABELS packages FIXTURES_REQUIRED installed)
   if(check IN_LIST from_source)

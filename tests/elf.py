@@ -5,11 +5,15 @@ from pathlib import Path
 
 from commands import ROOT, expect, expect_equal, run
 
+# What the oldest systems that we serve have, such as CentOS 7.
+OLD_VERSIONS = {"GLIBC": [2, 17], "GCC": [4, 8, 0]}
+OLD_LIBRARIES = r"(lib(c|m|dl|rt|util|pthread|gcc_s|cuesim)|ld-linux-[\w-]+)\.so\.\d+"
+
 
 def expect_stack_not_executable(binary: Path) -> None:
     """Hardened systems refuse to load what asks for an executable stack."""
     headers = run(["readelf", "--program-headers", "--wide", binary])
-    expect(re.search(r"GNU_STACK .* RW +0x", headers), f"{binary} has an executable stack")
+    expect(re.search(r"GNU_STACK .* RW +0", headers), f"{binary} has an executable stack")
 
 
 def expect_only_the_api(library: Path, table: str) -> None:
@@ -31,3 +35,35 @@ def check_archive(archive: Path) -> None:
     sections = run(["readelf", "--sections", "--wide", archive])
     expect(" GROUP " not in sections, "the linker would merge a COMDAT group with another's")
     expect(".llvmbc" not in sections, "the archive holds bitcode")
+
+
+def linked_files(folder: Path) -> set[Path]:
+    """Every program and shared library under a folder."""
+    files = {path.resolve() for path in folder.rglob("*") if path.is_file()}
+    return {path for path in files if path.read_bytes().startswith(b"\x7fELF")}
+
+
+def newer_needs(binary: Path) -> list[str]:
+    """The libraries and the versions of symbols that it needs, and that old systems lack."""
+    dynamic = run(["readelf", "--dynamic", "--version-info", "--wide", binary])
+    libraries = re.findall(r"\(NEEDED\).*\[(.+)\]", dynamic)
+    needs = [name for name in libraries if not re.fullmatch(OLD_LIBRARIES, name)]
+    for version in re.findall(r"Name: (\S+) +Flags: .* Version:", dynamic):
+        family, _, number = version.partition("_")
+        parts = [int(part) for part in re.findall(r"\d+", number)]
+        if not parts or parts > OLD_VERSIONS.get(family, []):
+            needs.append(version)
+    return needs
+
+
+def expect_the_systems_runtime(binary: Path) -> None:
+    """Fails if it has its own `memcpy` or unwinder, as zig would give it, or needs an unknown name.
+
+    A name that has no version was found in none of the old libraries, so it must be optional.
+    """
+    listing = run(["readelf", "--dyn-syms", "--wide", binary])
+    wanted = re.findall(r" GLOBAL +\w+ +UND (\S+)", listing)
+    for name in "memcpy@GLIBC_", "memset@GLIBC_", "_Unwind_RaiseException@GCC_":
+        expect(any(it.startswith(name) for it in wanted), f"{binary} does not ask for {name}")
+    unknown = [name for name in wanted if "@" not in name]
+    expect(not unknown, f"{binary} needs {unknown}")

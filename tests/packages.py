@@ -1,4 +1,4 @@
-"""Gets cuesim in each way but `make install`, and runs the main job. Each function is one test.
+"""Gets cuesim in each way but `make install` and `make dist`. Each function is one test.
 
 Those that build the library do so unoptimised and in one folder, so that they share its
 dependencies. It is not Cargo's usual folder, where they would overwrite the checkout's library.
@@ -18,7 +18,7 @@ import docs
 import examples
 import fortran
 import hosts
-from commands import ROOT, compile_host, expect, expect_equal, run, use_installed
+from commands import ROOT, expect, expect_equal, run, use_installed
 from elf import check_archive
 from fortran import FLANG, GFORTRAN
 from hosts import HEATER
@@ -138,30 +138,6 @@ def flang_runs_the_examples(at: Places) -> None:
         if not source.with_name("example.cmake").exists():
             run([*FLANG, source, "-o", source.stem, *modules], at.folder)
             examples.check(source.parent, [at.folder / source.stem])
-
-
-def archive_works_without_rust(at: Places) -> None:
-    config = at.build / "CPackConfig.cmake"
-    run(["cpack", "--config", config, "-B", at.folder / "packed"])
-    (archive,) = at.folder.glob("packed/*.tar.gz")
-    shutil.unpack_archive(archive, at.folder)
-    shutil.rmtree(at.folder / "packed")
-    (prefix,) = at.folder.iterdir()
-    for path in [*prefix.rglob("*.pc"), *prefix.rglob("*.cmake")]:
-        text = path.read_text(encoding="utf-8")
-        expect(str(ROOT) not in text and "/usr/local" not in text, f"{path} names a fixed place")
-
-    tools = at.folder / "tools"
-    tools.mkdir()
-    for tool in "cc", "c++", "gfortran", "as", "ld", "pkg-config":
-        (tools / tool).symlink_to(shutil.which(tool) or sys.exit(f"{tool} is missing"))
-    os.environ["PATH"] = str(tools)
-    use_installed(prefix)
-    hosts.check_command(prefix, at.folder)
-    shipped = prefix / "share/doc/cuesim/examples/heater"
-    examples.check(
-        shipped, [compile_host(shipped / host.name, at.folder) for host in hosts.SOURCES]
-    )
 
 
 if __name__ == "__main__":
