@@ -24,7 +24,7 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_INSTALL_MESSAGE=N
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 BUILD_TOOLS := cc:gcc cmake:cmake
-# What the name of a cross compiler, and of its Debian package, has more than the native one's.
+# The GNU name of ARCH, if that is not this machine's. Cross compilers and their packages bear it.
 CROSS := $(filter-out $(shell uname -m)-%,$(ARCH)-linux-gnu)
 gnu_tool = $(if $(CROSS),$(CROSS)-$1:$1-$(subst _,-,$(CROSS)),$1:$1)
 PACKAGE_TOOLS := abidiff:abigail-tools flang-new-19:flang-19 git:git

@@ -14,7 +14,7 @@ GLIBC = "2.17"
 COMPILERS = {".c": "gcc", ".cpp": "g++", ".f90": "gfortran"}
 
 
-def write_script(path: Path, command: list[str | Path]) -> Path:
+def write_script(path: Path, *command: str | Path) -> Path:
     """Makes a program that runs the command, with its own arguments added."""
     path.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, command))} "$@"\n', encoding="utf-8")
     path.chmod(0o755)
@@ -39,16 +39,16 @@ class OldSystem:
             found = run([self._compiler(".f90"), f"-print-file-name={runtime}"])
             libraries += f":{Path(found.strip()).parent}"
         emulator = [f"qemu-{arch}"] if self.is_emulated else []
-        loader = [*emulator, glibc / f"ld-{GLIBC}.so", "--library-path", libraries]
-        self._launcher = write_script(folder / "launch", loader)
+        loader = [str(glibc / f"ld-{GLIBC}.so"), "--library-path", libraries]
+        self._launcher = write_script(folder / "launch", *emulator, *loader)
         self.command = self._launched(self.prefix / "bin/cuesim")
 
     def _compiler(self, suffix: str) -> Path:
         return self._tools / f"bin/{self._triple}-{COMPILERS[suffix]}"
 
     def _launched(self, program: Path) -> Path:
-        command: list[str | Path] = ["env", f"TEST_LAUNCHER={self._launcher}", self._launcher]
-        return write_script(self.folder / f"{program.name}.sh", [*command, program])
+        script, setting = self.folder / f"{program.name}.sh", f"TEST_LAUNCHER={self._launcher}"
+        return write_script(script, "env", setting, self._launcher, program)
 
     def build(self, source: Path, *before: str | Path, static: bool = False) -> Path:
         """Builds a host through pkg-config, and gives a script that runs it on this system."""
@@ -58,7 +58,7 @@ class OldSystem:
         if static:
             flags[flags.index("-lcuesim")] = "-l:libcuesim.a"
         program = self.folder / (source.name.replace(".", "-") + "-static" * static)
-        compiler = [self._compiler(source.suffix), "-pthread", "-ffp-contract=off"]
+        compiler = [str(self._compiler(source.suffix)), "-pthread", "-ffp-contract=off"]
         run([*compiler, *before, source, "-o", program, *flags, "-lm"], self.folder)
         return self._launched(program)
 
