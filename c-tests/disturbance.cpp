@@ -43,6 +43,15 @@ static void the_engine_lists_what_a_disturbance_dropped() {
   CHECK(engine.dropped() == std::vector<std::int32_t>{2});
 }
 
+static void dropped_tasks_come_back_when_an_outage_ends() {
+  Engine engine = under_way();
+  CHECK_THROWS(engine.end_outage(1), CUESIM_ERROR_STATE, "no outage");
+  engine.add_outage(1, 1, CUESIM_FOREVER);
+  engine.advance_to(9);
+  engine.end_outage(1, "mended");
+  CHECK_DOUBLE(engine.task_standing(2).start, 9);
+}
+
 static void an_amendment_and_a_measurement_are_repaired_for() {
   Engine engine{cuesim::Plan(cuesim::Scenario::parse(
       "store tank capacity 9 initial 9\ntask a duration 4\ntask_window a 2 50\nflow a tank -1"))};
@@ -67,6 +76,7 @@ int main() {
   RUN(a_task_is_extended_ended_failed_or_dropped);
   RUN(replanning_uses_the_room_that_a_failure_leaves);
   RUN(the_engine_lists_what_a_disturbance_dropped);
+  RUN(dropped_tasks_come_back_when_an_outage_ends);
   RUN(an_amendment_and_a_measurement_are_repaired_for);
   RUN(an_alarm_rings_until_it_is_removed);
 }

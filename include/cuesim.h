@@ -1612,6 +1612,14 @@ cuesim_status cuesim_resource_outage(cuesim_engine *engine, int32_t resource, do
                                      double end, const char *cause);
 
 /**
+ * Ends the outage of a resource that is under way, such as one of unknown length. Outages of the
+ * scenario that the engine was made from still apply. Each task that a repair has dropped tries
+ * again from the start that it last had. With no outage under way, this gives `CUESIM_ERROR_STATE`.
+ */
+cuesim_status cuesim_resource_end_outage(cuesim_engine *engine, int32_t resource,
+                                         const char *cause);
+
+/**
  * Amends the scenario by `text` about the future, which is taken whole or refused whole. It is in the
  * scenario format, and so has times from the epoch. It may give new tasks, precedences and spacings;
  * windows, outages, capacities and flows; and a priority, a due time, a pin or positions for a task

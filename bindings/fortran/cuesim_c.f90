@@ -1903,6 +1903,15 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_resource_outage
     end function cuesim_resource_outage
 
+    function cuesim_resource_end_outage(engine, resource, cause) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      integer(c_int32_t), value :: resource
+      character(kind=c_char), intent(in) :: cause(*)
+      integer(c_int32_t) :: cuesim_resource_end_outage
+    end function cuesim_resource_end_outage
+
     function cuesim_engine_amend(engine, text, cause) bind(c)
       import
       implicit none

@@ -389,6 +389,7 @@ SUBJECTS = [
             Row("task_drop", "drop_task"),
             Row("task_add", "add_tasks", doc="Adds the tasks of a text; gives the first one's id."),
             Row("resource_outage", "add_outage"),
+            Row("resource_end_outage", "end_outage"),
             Row("engine_amend"),
             Row("store_set_level", "set_store_level"),
             Row("engine_replan", planner=None),

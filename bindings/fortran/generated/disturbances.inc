@@ -76,6 +76,18 @@
     call check(cuesim_resource_outage(self%handle, resource, start, end, c_cause), stat, errmsg)
   end subroutine engine_add_outage
 
+  !> Ends the outage of a resource that is under way, such as one of unknown length.
+  subroutine engine_end_outage(self, resource, cause, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    integer(int32), intent(in) :: resource
+    character(*), intent(in), optional :: cause
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:, c_char), allocatable :: c_cause
+    call optional_text(cause, c_cause)
+    call check(cuesim_resource_end_outage(self%handle, resource, c_cause), stat, errmsg)
+  end subroutine engine_end_outage
+
   !> Amends the scenario by `text` about the future, which is taken whole or refused whole.
   subroutine engine_amend(self, text, cause, stat, errmsg)
     class(cuesim_engine), intent(in) :: self

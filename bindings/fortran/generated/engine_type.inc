@@ -171,6 +171,7 @@
     procedure :: add_tasks => engine_add_tasks
     procedure :: amend => engine_amend
     procedure :: drop_task => engine_drop_task
+    procedure :: end_outage => engine_end_outage
     procedure :: end_task_now => engine_end_task_now
     procedure :: extend_task => engine_extend_task
     procedure :: fail_task => engine_fail_task

@@ -103,6 +103,24 @@ pub extern "C" fn cuesim_resource_outage(
     })
 }
 
+/// Ends the outage of a resource that is under way, such as one of unknown length. Outages of the
+/// scenario that the engine was made from still apply. Each task that a repair has dropped tries
+/// again from the start that it last had. With no outage under way, this gives `CUESIM_ERROR_STATE`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuesim_resource_end_outage(
+    engine: *mut cuesim_engine,
+    resource: i32,
+    cause: Text,
+) -> cuesim_status {
+    with_state("cuesim_resource_end_outage", engine, |state| {
+        let resource = checked(&state.timeline.scenario().resources, resource)?;
+        let cause = cause.read_optional("cause")?.unwrap_or_default();
+        let result = isolated(|| state.end_outage(resource, cause));
+        let name = state.timeline.scenario().resource_name(resource);
+        result.map_err(|error| about("resource", name)(error.into()))
+    })
+}
+
 /// Amends the scenario by `text` about the future, which is taken whole or refused whole. It is in the
 /// scenario format, and so has times from the epoch. It may give new tasks, precedences and spacings;
 /// windows, outages, capacities and flows; and a priority, a due time, a pin or positions for a task
@@ -177,9 +195,13 @@ impl From<DisturbanceError> for Failure {
             EmptyOutage { .. } | TooFar | NotNewTasks | NotAnAmendment(_) | Level(_) => {
                 Self::argument(error)
             }
-            Phase { .. } | Ending | Outage { .. } | Crowded(_) | Capacity { .. } | TooLate(_) => {
-                Self::new(CUESIM_ERROR_STATE, error)
-            }
+            Phase { .. }
+            | Ending
+            | Outage { .. }
+            | NoOutage
+            | Crowded(_)
+            | Capacity { .. }
+            | TooLate(_) => Self::new(CUESIM_ERROR_STATE, error),
         }
     }
 }

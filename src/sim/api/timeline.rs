@@ -57,6 +57,12 @@ impl Context {
         (self.state()).declare_outage(resource, [span.start, span.end], cause)
     }
 
+    /// Ends the outage of a resource that is under way. Those of the first scenario still apply. Each
+    /// task that a repair has dropped tries again from the start that it last had.
+    pub fn end_outage(&self, resource: ResourceId, cause: &str) -> Result<(), DisturbanceError> {
+        self.state().end_outage(resource, cause)
+    }
+
     /// Takes scenario text about the future, whole or not at all: new tasks and links, windows,
     /// outages, capacities and flows, and a priority, due time, pin or position for a task that has not
     /// started. Windows replace their owner's future ones, and a `store_flow` its store's.

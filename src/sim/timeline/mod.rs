@@ -15,6 +15,7 @@ mod margins;
 mod measurement;
 mod order;
 mod outlook;
+mod recovery;
 mod revision;
 mod snapshot;
 #[cfg(test)]

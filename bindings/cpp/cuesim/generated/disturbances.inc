@@ -30,6 +30,11 @@
     check(cuesim_resource_outage(handle(this), resource, start, end, cause));
   }
 
+  /// Ends the outage of a resource that is under way, such as one of unknown length.
+  void end_outage(std::int32_t resource, Text cause = "") {
+    check(cuesim_resource_end_outage(handle(this), resource, cause));
+  }
+
   /// Amends the scenario by `text` about the future, which is taken whole or refused whole.
   void amend(Text text, Text cause = "") { check(cuesim_engine_amend(handle(this), text, cause)); }
 

@@ -39,6 +39,14 @@ impl Deeds {
         }
     }
 
+    /// Any later outage may have been joined to the one that has ended.
+    pub fn ended_outage(&mut self, resource: ResourceId, now: f64) {
+        for (_, span) in self.outages.iter_mut().filter(|it| it.0 == resource) {
+            span.end = span.end.min(now);
+        }
+        self.outages.retain(|(_, span)| !span.is_empty());
+    }
+
     pub fn moved_end(&mut self, task: TaskId, simulation: &Simulation) {
         let standings = simulation.state().timeline.standings();
         let started = (0..standings.len())

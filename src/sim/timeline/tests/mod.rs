@@ -5,6 +5,7 @@ mod audit;
 mod levels;
 mod loads;
 mod news;
+mod recovery;
 mod tables;
 
 use std::{collections::BTreeSet, ops::Range};
@@ -30,6 +31,8 @@ struct Host {
     next: Toy,
     /// Whether its times are whole, and so often tie, or have all the digits of a double.
     has_whole_times: bool,
+    /// Whether it takes resources out for as long as it likes, in place of amending.
+    ends_outages: bool,
 }
 
 impl Host {
@@ -47,6 +50,7 @@ impl Host {
             proposal: Task::default(),
             next: Toy::default(),
             has_whole_times: seed.is_multiple_of(2),
+            ends_outages: false,
         }
     }
 
@@ -94,6 +98,7 @@ enum Action {
     Drop(TaskId),
     Add(String),
     Outage(ResourceId, Range<f64>),
+    EndOutage(ResourceId),
     Replan(u64),
     Emit(f64),
     Measure(StoreId, f64),
@@ -107,6 +112,9 @@ impl Action {
         let task = *running
             .get(host.below(running.len().max(1)))
             .unwrap_or(&any);
+        if host.ends_outages && host.random.chance(0.25) {
+            return host.propose_switch(simulation);
+        }
         match host.below(if host.toy.rules.is_empty() { 16 } else { 21 }) {
             0..5 => Self::Step,
             5 => Self::Advance(host.span(4)),
@@ -125,6 +133,7 @@ impl Action {
             14 => Self::Replan(host.below(8) as u64 / 7),
             15 => Self::Emit(host.span(6)),
             16..19 => host.propose_level(simulation),
+            _ if host.ends_outages => host.propose_switch(simulation),
             _ => host.propose_amendment(simulation),
         }
     }
@@ -159,6 +168,7 @@ impl Action {
             Self::Outage(resource, span) => {
                 simulation.declare_outage(*resource, span.clone(), "")?
             }
+            Self::EndOutage(resource) => simulation.end_outage(*resource, "")?,
             Self::Replan(effort) => simulation.replan(Planner::default().effort(*effort))?,
             Self::Measure(store, level) => simulation.set_store_level(*store, *level, "")?,
             Self::Amend(text) => simulation.amend(text, "")?,
@@ -232,6 +242,7 @@ fn play(seed: u64, mut host: Host) -> Vec<String> {
             }
             match action {
                 Action::Outage(resource, ref span) => deeds.outages.push((resource, span.clone())),
+                Action::EndOutage(resource) => deeds.ended_outage(resource, unbroken.now()),
                 Action::End(task) | Action::Extend(task, _) => deeds.moved_end(task, &unbroken),
                 Action::Measure(store, _) => {
                     host.toy = host.next.clone();
@@ -265,7 +276,7 @@ fn play(seed: u64, mut host: Host) -> Vec<String> {
                     .iter()
                     .any(|it| matches!(it, Broken::Store(_)))
                     && !host.toy.rules.is_empty() => {}
-            None if matches!(action, Action::Amend(_)) => {}
+            None if matches!(action, Action::Amend(_) | Action::EndOutage(_)) => {}
             Some((mandatory, value)) => assert!(
                 rank(&unbroken) >= (mandatory, value - 1e-6),
                 "a replan lost"
