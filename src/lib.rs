@@ -98,6 +98,10 @@ pub mod tables;
 mod testing;
 pub mod trace;
 
+// For the command. It is no part of the API.
+#[doc(hidden)]
+pub use replace::replace_file;
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;

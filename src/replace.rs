@@ -40,6 +40,13 @@ pub(crate) fn replacing(path: &Path) -> io::Result<Replacement> {
     replacing_own(path)
 }
 
+/// Replaces the file at `path`, which need not exist, with these bytes.
+pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut replacement = replacing(path)?;
+    replacement.write_all(contents)?;
+    replacement.commit()
+}
+
 /// As [`replacing`], for the stream that holds the file's lock.
 pub(crate) fn replacing_own(path: &Path) -> io::Result<Replacement> {
     let old = match fs::metadata(path) {

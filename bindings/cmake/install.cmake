@@ -31,6 +31,9 @@ install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE PATTERN 
 install(FILES bindings/valgrind.supp DESTINATION ${CMAKE_INSTALL_DATADIR}/cuesim)
 if(CUESIM_CLI)
   install(PROGRAMS ${CUESIM_COMMAND} TYPE BIN)
+  # The command looks for these from where it lies, whatever the folder of libraries is called.
+  cmake_path(SET fmi_dir NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/cuesim/fmi)
+  install(TARGETS cuesim_fmi2 cuesim_fmi3 DESTINATION ${fmi_dir})
 endif()
 
 install(FILES bindings/fortran/cuesim_c.f90 ${joined}/cuesim.f90

@@ -401,4 +401,10 @@ impl Scenario {
         let attributes = &self.tasks[task].attributes;
         attributes.find(name).map(|id| &attributes[id].value)
     }
+
+    /// A task's attributes, each with its name. Panics if the task is not of this scenario.
+    pub fn attributes(&self, task: TaskId) -> impl Iterator<Item = (&str, &Value)> {
+        let attributes = self.tasks[task].attributes.iter();
+        attributes.map(|it| (&*it.name, &it.value))
+    }
 }

@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod diff;
+mod export;
 mod input;
 mod mend;
 mod plan;

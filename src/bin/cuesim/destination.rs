@@ -37,7 +37,7 @@ pub fn check_inputs(path: &Path, scenario: &Scenario) -> Fallible {
     check(path, &Vec::from_iter(inputs))
 }
 
-pub fn check_extension(path: &Path, allowed: [&str; 2]) -> Fallible {
+pub fn check_extension(path: &Path, allowed: &[&str]) -> Fallible {
     let found = path.extension().unwrap_or_default();
     if allowed.iter().any(|it| found.eq_ignore_ascii_case(it)) {
         return Ok(());

@@ -1,4 +1,5 @@
-//! The `cuesim` command: plans, runs, checks and converts scenarios, and compares plans or traces.
+//! The `cuesim` command: plans, runs, checks, converts and exports scenarios, and compares plans or
+//! traces.
 //!
 //! Results go to standard output and complaints to standard error. Files are written before
 //! anything is printed, and a reader that closes the pipe early does not change the exit status.
@@ -7,6 +8,7 @@ mod check;
 mod convert;
 mod destination;
 mod diff;
+mod export;
 mod failure;
 mod input;
 mod plan;
@@ -33,6 +35,8 @@ enum Command {
     Convert(convert::Arguments),
     /// List what differs between two plans, or show where two CSV traces part
     Diff(diff::Arguments),
+    /// Plan a scenario and write it as an FMU, for co-simulation in any tool that imports one
+    Export(export::Arguments),
 }
 
 const EXIT_STATUS: &str = "\
@@ -48,6 +52,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::execute(&arguments),
         Command::Convert(arguments) => convert::execute(&arguments),
         Command::Diff(arguments) => diff::execute(&arguments),
+        Command::Export(arguments) => export::execute(&arguments),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -1,4 +1,4 @@
-//! `cuesim plan`, and the part of it that `cuesim run` shares.
+//! `cuesim plan`, and the part of it that `cuesim run` and `cuesim export` share.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -66,8 +66,8 @@ pub fn execute(arguments: &Arguments) -> Fallible {
 }
 
 impl Arguments {
-    /// Loads the `given` plan, or searches for one. From then on, signals let the command finish.
-    /// `outputs` are the other files that the command will write.
+    /// Loads the scenario, and then the `given` plan or a new one. `outputs` are the other files that
+    /// the command will write.
     pub fn obtain(
         &self,
         given: Option<&Path>,
@@ -85,18 +85,7 @@ impl Arguments {
         {
             return Err(Failure::bad_input(format_args!("--dates {error}")));
         }
-        let plan = match given {
-            Some(path) => {
-                let plan = input::plan(&scenario, path)?;
-                // There is no search to stop, but there are files to finish.
-                signals::listen();
-                plan
-            }
-            None => self.search.run(scenario)?,
-        };
-        let mut summary = Summary::of(plan.scenario());
-        summary.plan(&plan);
-        Ok((plan, summary))
+        self.search.unless_given(given, scenario)
     }
 
     /// Saves the plan, if that was asked for.
@@ -110,6 +99,31 @@ impl Arguments {
 }
 
 impl Search {
+    /// Loads the `given` plan, or searches for one. From then on, signals let the command finish.
+    pub fn unless_given(
+        &self,
+        given: Option<&Path>,
+        scenario: Arc<Scenario>,
+    ) -> Fallible<(Plan, Summary)> {
+        let plan = match given {
+            Some(path) => {
+                if *self != Self::default() {
+                    warn(
+                        "--plan is played as it is, with no search; to improve on it, use --start",
+                    );
+                }
+                let plan = input::plan(&scenario, path)?;
+                // There is no search to stop, but there are files to finish.
+                signals::listen();
+                plan
+            }
+            None => self.run(scenario)?,
+        };
+        let mut summary = Summary::of(plan.scenario());
+        summary.plan(&plan);
+        Ok((plan, summary))
+    }
+
     fn run(&self, scenario: Arc<Scenario>) -> Fallible<Plan> {
         let planner = self.planner(&scenario)?;
         let Some(path) = &self.mend else {

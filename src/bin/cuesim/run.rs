@@ -7,7 +7,7 @@ use cuesim::scenario::Scenario;
 use cuesim::sim::{Outcome, Simulation, Stop};
 use cuesim::tables::Table;
 
-use crate::failure::{Failure, Fallible, warn};
+use crate::failure::{Failure, Fallible};
 use crate::summary::counted;
 use crate::{destination, plan};
 
@@ -52,7 +52,7 @@ pub fn execute(arguments: &Arguments) -> Fallible {
     for (path, extensions) in [(trace, ["csv", "json"]), (report, ["html", "htm"])] {
         if let Some(path) = path {
             destination::check(path, &others)?;
-            destination::check_extension(path, extensions)?;
+            destination::check_extension(path, &extensions)?;
         }
     }
     let folder = arguments.tables.as_deref();
@@ -68,9 +68,6 @@ pub fn execute(arguments: &Arguments) -> Fallible {
         } else {
             destination::check_new_folder(folder, &others)?;
         }
-    }
-    if arguments.plan.is_some() && planning.search != plan::Search::default() {
-        warn("--plan is played as it is, with no search; to improve on it, use --start");
     }
 
     let (plan, mut summary) = planning.obtain(arguments.plan.as_deref(), &outputs)?;
