@@ -25,6 +25,7 @@ pub(crate) struct Replacement {
     file: File,
     hidden: PathBuf,
     target: PathBuf,
+    is_committed: bool,
 }
 
 /// Begins to replace the file at `path`, which need not exist.
@@ -65,6 +66,7 @@ pub(crate) fn replacing_own(path: &Path) -> io::Result<Replacement> {
         file,
         hidden,
         target,
+        is_committed: false,
     };
     if let Some(old) = &old {
         replacement.inherit_access(old);
@@ -109,9 +111,10 @@ impl Replacement {
         let _ = self.file.set_permissions(permissions);
     }
 
-    pub fn commit(self) -> io::Result<()> {
+    pub fn commit(mut self) -> io::Result<()> {
         self.file.sync_all()?;
         fs::rename(&self.hidden, &self.target)?;
+        self.is_committed = true;
         // Closing is not enough if another thread has just forked.
         let _ = self.file.unlock();
         sync_folder_of(&self.target);
@@ -131,8 +134,11 @@ impl Write for Replacement {
 
 impl Drop for Replacement {
     fn drop(&mut self) {
-        // After a commit there is none.
-        let _ = fs::remove_file(&self.hidden);
+        // A commit frees the name, and another copy of the library in this process, as in an FMU, may
+        // have taken it since.
+        if !self.is_committed {
+            let _ = fs::remove_file(&self.hidden);
+        }
     }
 }
 
@@ -147,9 +153,10 @@ fn create_hidden(folder: &Path, prefix: &str) -> io::Result<(File, PathBuf)> {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
             created => created?,
         };
-        // Until it is locked, another program may clear it away.
+        // Until it is locked, another program may clear it away, and its name may be used again.
         let is_taken = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
-        if !is_taken && path.exists() {
+        let is_unlinked = file.metadata().is_ok_and(|it| it.nlink() == 0);
+        if !is_taken && !is_unlinked && path.exists() {
             return Ok((file, path));
         }
     }
