@@ -74,7 +74,9 @@ def test_scenario_with_nothing_in_it_is_valid(version: int, tmp_path: Path) -> N
 def unpacked_archive(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """The prefix in what `make dist` packs."""
     folder = tmp_path_factory.mktemp("dist")
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder / "packed")
+    # Under any generator but Make's, CPack takes the build as it is, while other tests use it.
+    as_built = ["-D", "CPACK_CMAKE_GENERATOR=Ninja"]
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", *as_built, "-B", folder / "packed")
     shutil.unpack_archive(next(folder.glob("packed/*.tar.gz")), folder / "unpacked")
     return next(folder.glob("unpacked/*"))
 

@@ -68,7 +68,7 @@ static char *fly_out_of_the_storm(Instance *it, const char *trace) {
   CHECK_INT(set_boolean(it, BATTERY_USE_MEASURED, false), OK);
   CHECK_INT(step(it, 335, 1000), OK);
   CHECK_INT(set_trace_file(it, trace), OK);
-  CHECK_INT(call(it, "Terminate"), OK);
+  if (call(it, "Terminate") != OK) FAIL("%s", it->message);
   return read_file(trace);
 }
 
