@@ -45,7 +45,6 @@ static void the_engine_lists_what_a_disturbance_dropped() {
 
 static void dropped_tasks_come_back_when_an_outage_ends() {
   Engine engine = under_way();
-  CHECK_THROWS(engine.end_outage(1), CUESIM_ERROR_STATE, "no outage");
   engine.add_outage(1, 1, CUESIM_FOREVER);
   engine.advance_to(9);
   engine.end_outage(1, "mended");

@@ -1614,7 +1614,7 @@ cuesim_status cuesim_resource_outage(cuesim_engine *engine, int32_t resource, do
 /**
  * Ends the outage of a resource that is under way, such as one of unknown length. Outages of the
  * scenario that the engine was made from still apply. Each task that a repair has dropped tries
- * again from the start that it last had. With no outage under way, this gives `CUESIM_ERROR_STATE`.
+ * again from the start that it last had. With no outage under way, this does nothing.
  */
 cuesim_status cuesim_resource_end_outage(cuesim_engine *engine, int32_t resource,
                                          const char *cause);

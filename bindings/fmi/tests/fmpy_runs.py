@@ -141,7 +141,17 @@ def test_time_limit_ends_the_simulation(
     version: int, options: dict[str, bool], tenths: Exporter
 ) -> None:
     result = simulate(tenths(version), options, stop_time=9000, output_interval=1000)
-    assert result["time"][-1] == (3001 if version == 2 or "early_return_allowed" in options else 4000)
+    assert result["time"][-1] == (
+        3001 if version == 2 or "early_return_allowed" in options else 4000
+    )
+
+
+def test_event_limit_ends_the_simulation_at_the_last_event(tmp_path: Path) -> None:
+    text = "event_limit 2\ntask a duration 3\ntask b duration 8"
+    with instance_of(export(tmp_path, text, 3)) as it:
+        it.initialize(0)
+        assert it.raw.doStep(0, 5) == (False, True, False, 0)
+        assert it["a.running"]
 
 
 def test_steps_return_early_at_the_times_that_were_foretold() -> None:

@@ -105,7 +105,7 @@ pub extern "C" fn cuesim_resource_outage(
 
 /// Ends the outage of a resource that is under way, such as one of unknown length. Outages of the
 /// scenario that the engine was made from still apply. Each task that a repair has dropped tries
-/// again from the start that it last had. With no outage under way, this gives `CUESIM_ERROR_STATE`.
+/// again from the start that it last had. With no outage under way, this does nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_resource_end_outage(
     engine: *mut cuesim_engine,
@@ -195,13 +195,9 @@ impl From<DisturbanceError> for Failure {
             EmptyOutage { .. } | TooFar | NotNewTasks | NotAnAmendment(_) | Level(_) => {
                 Self::argument(error)
             }
-            Phase { .. }
-            | Ending
-            | Outage { .. }
-            | NoOutage
-            | Crowded(_)
-            | Capacity { .. }
-            | TooLate(_) => Self::new(CUESIM_ERROR_STATE, error),
+            Phase { .. } | Ending | Outage { .. } | Crowded(_) | Capacity { .. } | TooLate(_) => {
+                Self::new(CUESIM_ERROR_STATE, error)
+            }
         }
     }
 }

@@ -57,8 +57,8 @@ impl Context {
         (self.state()).declare_outage(resource, [span.start, span.end], cause)
     }
 
-    /// Ends the outage of a resource that is under way. Those of the first scenario still apply. Each
-    /// task that a repair has dropped tries again from the start that it last had.
+    /// Ends the outage of a resource that is under way, if one is. Those of the first scenario still
+    /// apply. Each task that a repair has dropped tries again from the start that it last had.
     pub fn end_outage(&self, resource: ResourceId, cause: &str) -> Result<(), DisturbanceError> {
         self.state().end_outage(resource, cause)
     }

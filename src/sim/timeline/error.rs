@@ -26,8 +26,6 @@ pub enum DisturbanceError {
     Capacity { resource: Box<str>, start: f64 },
     #[error("the outage from {start} to {end} is empty: its end must be after its start")]
     EmptyOutage { start: f64, end: f64 },
-    #[error("no outage is under way")]
-    NoOutage,
     #[error(
         "a time is too far away to be planned exactly; for an outage with no end, give infinity"
     )]

@@ -14,16 +14,18 @@ use crate::{
 };
 
 impl State {
-    /// Ends the outage of a resource that is under way, and repairs the plan with the dropped tasks
-    /// back in it.
+    /// Ends the outage of a resource that is under way, if one is, and repairs the plan with the
+    /// dropped tasks back in it.
     pub fn end_outage(&mut self, resource: ResourceId, cause: &str) -> Result {
         let now = self.engine.now();
         let present = self.timeline.present(now);
         let around = self.enclose(present, Some(present)).map(widened);
         let cut = around.and_then(|it| it.end);
         let cut = cut.ok_or(DisturbanceError::TooFar)?;
-        let outages = self.timeline.outages_cut_at(resource, cut);
-        let outages = outages.ok_or(DisturbanceError::NoOutage)?;
+        let Some(outages) = self.timeline.outages_cut_at(resource, cut) else {
+            self.timeline.dropped.clear();
+            return Ok(());
+        };
         let known = self.overflows();
         Arc::make_mut(&mut self.timeline.scenario).resources[resource].outages = outages;
         self.timeline.forget_plan();

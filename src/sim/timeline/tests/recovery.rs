@@ -3,7 +3,7 @@
 use super::{Action, Host, begin, play, starts};
 use crate::{
     scenario::{ResourceId, TaskId},
-    sim::{DisturbanceError, Simulation},
+    sim::Simulation,
     testing::seeds,
 };
 
@@ -46,8 +46,9 @@ fn dropped_tasks_come_back_no_earlier_than_they_were_planned() {
     assert_eq!(starts(&simulation), "a 0");
     let starts = give_back(&mut simulation, DISH, 25.0);
     assert_eq!(starts, "a 0, b 25, c 60, d 35");
-    let again = simulation.end_outage(DISH, "");
-    assert!(matches!(again, Err(DisturbanceError::NoOutage)));
+    let digest = simulation.digest();
+    simulation.end_outage(DISH, "again").unwrap();
+    assert_eq!(simulation.digest(), digest);
 }
 
 #[test]
