@@ -1,6 +1,7 @@
 # Each folder here is one example, in one or more languages. All its programs must print what its
 # expected.txt holds, and write the same files. A folder that needs more, such as another library,
 # says so in an example.cmake, which is read once the targets example.<file> exist.
+# A program in Python is held to the same by a test of its own, which needs PyPI's packages.
 
 file(GLOB outputs CONFIGURE_DEPENDS */expected.txt)
 foreach(expected IN LISTS outputs)
@@ -14,5 +15,12 @@ foreach(expected IN LISTS outputs)
     list(APPEND programs $<TARGET_FILE:example.${source}>)
   endforeach()
   include(${folder}/example.cmake OPTIONAL)
-  cuesim_add_script_test(example.${example} examples.py ${folder} ${programs})
+  if(programs)
+    cuesim_add_script_test(example.${example} examples.py ${folder} ${programs})
+  endif()
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*.py)
+  if(scripts AND CUESIM_PYTHON)
+    cuesim_add_python_test(example.${example}.py
+      ${PROJECT_SOURCE_DIR}/tests/examples.py ${folder} ${scripts} ${programs})
+  endif()
 endforeach()

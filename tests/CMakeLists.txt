@@ -94,5 +94,6 @@ endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+list(REMOVE_ITEM pages docs/python.md)
 cuesim_add_script_test(docs.programs_run docs.py ${prefix} ${pages})
 set_tests_properties(docs.programs_run PROPERTIES FIXTURES_REQUIRED installed)

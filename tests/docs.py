@@ -5,6 +5,7 @@ A page's fenced blocks are taken in order, in one folder that starts with the ex
 - A `c`, `cpp` or `fortran` block that is a whole program is compiled and run.
 - Any other such block is an excerpt: its lines must stand together in a file that is itself
   compiled, whatever their indentation. A line with `...` alone in a comment skips ahead.
+- A `python` block is run by the Python that runs this, which must have the package.
 - A block marked `file=NAME`, such as `text file=pass.scn`, is saved under that name.
 - A block marked `sh run` is run by the shell.
 - A block marked `text output` is what the program or commands before it printed.
@@ -65,12 +66,14 @@ def check_page(page: str, folder: Path) -> int:
             expect_equal(printed, code, f"{page}:{line}: the output")
         elif "run" in marks:
             printed = run(["sh", "-ec", code], folder)
+        elif language == "python":
+            printed = run([sys.executable, "-Werror", "-c", code], folder)
         elif language in SUFFIXES and PROGRAM.search(code):
             source = folder / f"{Path(page).stem}_line_{line}{SUFFIXES[language]}"
             printed = run_program(source, code)
         elif language in SUFFIXES and not is_excerpt(code):
             sys.exit(f"{page}:{line}: neither a program nor an excerpt of {', '.join(COMPILED)}")
-        count += language in SUFFIXES
+        count += language in (*SUFFIXES, "python")
     return count
 
 

@@ -18,7 +18,8 @@ def files_after(example: Path, program: str | Path) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(example, Path(scratch, example.name)))
         expected = (example / "expected.txt").read_text(encoding="utf-8")
-        expect_equal(run([program], copy), expected, f"the output of {program}")
+        command = [sys.executable, program] if Path(program).suffix == ".py" else [program]
+        expect_equal(run(command, copy), expected, f"the output of {program}")
         for kept in example.glob("expected.*.*"):
             name = kept.name.removeprefix("expected.")
             written = (copy / name).read_text(encoding="utf-8")

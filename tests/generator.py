@@ -6,6 +6,7 @@ Usage: generator.py CHECK
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -124,6 +125,13 @@ def plain_functions_become_methods(copy: Path) -> None:
     modules = [f"bindings/fortran/{name}.f90" for name in ("cuesim_c", "cuesim")]
     run(["gfortran", "-std=f2008", *STRICT, *modules, "host.f90"], copy)
     run(["c++", "-std=c++17", *STRICT, "-Wshadow", "-Iinclude", "-Ibindings/cpp", "host.cpp"], copy)
+    python = ["-Iinclude", f"-isystem{sysconfig.get_path('include')}"]
+    run(["cc", "-std=c11", *STRICT, *python, "bindings/python/native/module.c"], copy)
+    in_python = (copy / "bindings/python/cuesim/_generated/engine.py").read_text("utf-8")
+    signature = (
+        'mend_store(self, store: int | str, level: float, rate: float = 1.5, cause: str = ""'
+    )
+    expect(signature in " ".join(in_python.split()).replace("( ", "("), "Python lacks a method")
     methods = (copy / "bindings/cpp/cuesim/generated/scenario_build.inc").read_text("utf-8")
     expect("/// Adds a leak or not.\n" in methods, "a method lacks its function's first sentence")
 
@@ -137,6 +145,7 @@ def unwrapped_function_is_refused(copy: Path) -> None:
         "cuesim_scenario_set_tide has no C++ wrapper",
         "cuesim_plan_visit has no Fortran wrapper",
         "cuesim_plan_visit has no C++ wrapper",
+        "cuesim_plan_visit has no Python wrapper",
     )
 
 

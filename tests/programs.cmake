@@ -39,6 +39,15 @@ function(cuesim_add_program target source)
   endif()
 endfunction()
 
+# Adds a test that runs Python with these arguments, with the package and those that its tests need.
+set(CUESIM_TEST_PYTHON ${PROJECT_SOURCE_DIR}/build/tools/bin/python CACHE FILEPATH
+  "A Python that has the packages of .ci/requirements.txt")
+function(cuesim_add_python_test name)
+  add_test(NAME ${name} COMMAND ${CUESIM_TEST_PYTHON} -B ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS python FIXTURES_REQUIRED python TIMEOUT 300
+    ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/site-packages)
+endfunction()
+
 # Adds a test that runs one of the Python scripts of this folder.
 function(cuesim_add_script_test name script)
   add_test(NAME ${name}

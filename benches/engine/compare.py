@@ -30,6 +30,7 @@ SIMCORE = Program("SimCore", ["./on_simcore"], 2_000_000)
 ASYNC = Program("SimCore async", ["./on_simcore_async"], 1_000_000)
 SYSTEMC = Program("SystemC", ["./on_systemc"], 500_000)
 SIMPY = Program("SimPy", [sys.executable, str(Path(__file__).with_name("on_simpy.py"))], 100_000)
+PYTHON = Program("cuesim", [sys.executable, str(Path(__file__).with_name("on_python.py"))], 100_000)
 
 
 class Contest(NamedTuple):
@@ -40,6 +41,7 @@ class Contest(NamedTuple):
     size: int
     peer: Program
     target: float | None = None
+    ours: Program = CUESIM
 
 
 CONTESTS = [
@@ -64,15 +66,18 @@ CONTESTS = [
     Contest("M/M/1 as processes", "mm1", 0, SIMPY),
     Contest("10⁵ sleeping processes", "sleepers", 10**5, ASYNC, 2.5),
     Contest("10⁵ sleeping processes", "sleepers", 10**5, SIMPY),
+    Contest("From Python: Hold, 10⁴", "hold", 10**4, SIMPY, None, PYTHON),
+    Contest("From Python: M/M/1", "mm1", 0, SIMPY, 2, PYTHON),
+    Contest("From Python: 10⁵ sleeping processes", "sleepers", 10**5, SIMPY, None, PYTHON),
 ]
 
 
 def decide(contest: Contest) -> bool:
     """Prints a row, and says whether its target is met."""
-    title, workload, size, peer, target = contest
+    title, workload, size, peer, target, own = contest
     rounds = []
     for _ in range(ROUNDS):
-        (ours, our_order), (theirs, order) = CUESIM.run(workload, size), peer.run(workload, size)
+        (ours, our_order), (theirs, order) = own.run(workload, size), peer.run(workload, size)
         if peer is QUEUE and order != our_order:
             sys.exit(f"{title}: cuesim and the {peer.name} delivered in different orders")
         rounds.append((ours, theirs, theirs / ours))

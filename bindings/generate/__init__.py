@@ -7,6 +7,7 @@
     layout.py    breaks lines and comments
     fortran/     writes the module `cuesim_c`, and the methods of the module `cuesim`
     cpp.py       writes the methods of cuesim.hpp
+    python/      writes the calls of the extension module, and the methods of the package
 
 The first five know no target language. A back end reads an `Interface`, and offers `LANGUAGE`,
 `generated_methods` and `generate` to __main__.py.

@@ -4,12 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import cpp, fortran
+from . import cpp, fortran, python
 from .header import GenerationError, parse
 from .methods import derive
 
 ROOT = Path(__file__).resolve().parents[2]
-BACK_ENDS = fortran, cpp
+BACK_ENDS = fortran, cpp, python
 
 
 def generate() -> dict[Path, str | None]:

@@ -43,6 +43,8 @@ class Api:
     structs: dict[str, list[Variable]] = field(default_factory=dict)
     callbacks: dict[str, Function] = field(default_factory=dict)
     functions: dict[str, Function] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    """Of each constant, struct and `struct.field` that has one."""
 
     def is_callback(self, variable: Variable) -> bool:
         """Whether this is a pointer to a function."""
@@ -86,19 +88,28 @@ def parse_variables(text: str, separator: str) -> list[Variable]:
     return [parse_variable(part) for part in parts if part not in ("", "void")]
 
 
-def function_comments(header: str) -> dict[str, str]:
-    """The comment above each function, as one line."""
-    found = re.findall(r"/\*\*((?:(?!\*/).)*)\*/\s*[\w *]*?(\w+)\(", header, re.DOTALL)
+def comments_above(declaration: str, code: str) -> dict[str, str]:
+    """The comment above each match of a pattern, as one line, by the name that it captures."""
+    found = re.findall(r"/\*\*((?:(?!\*/).)*)\*/\s*" + declaration, code, re.DOTALL)
     return {name: " ".join(re.sub(r"\n *\*", " ", text).split()) for text, name in found}
+
+
+def data_comments(header: str) -> dict[str, str]:
+    """The comments of constants, structs and fields."""
+    comments = comments_above(r"(?:#define|typedef struct) (\w+)", header)
+    for struct, body in re.findall(r"typedef struct (\w+) \{(.*?)\}", header, re.DOTALL):
+        fields = comments_above(r"[\w *]*?(\w+);", body)
+        comments |= {f"{struct}.{name}": text for name, text in fields.items()}
+    return comments
 
 
 def parse(header: str) -> Api:
     """Reads the header."""
-    comments = function_comments(header)
+    comments, of_data = comments_above(r"[\w *]*?(\w+)\(", header), data_comments(header)
     header = re.sub(r"/\*.*?\*/|//[^\n]*", "", header, flags=re.DOTALL)
     header = re.sub(r"#ifdef __cplusplus.*?#endif", "", header, flags=re.DOTALL)
     defines = re.findall(r"^#define (CUESIM_\w+) +(\S.*?) *$", header, re.MULTILINE)
-    api = Api({name: value.strip("()") for name, value in defines})
+    api = Api({name: value.strip("()") for name, value in defines}, comments=of_data)
     header = " ".join(re.sub(r"^#.*", "", header, flags=re.MULTILINE).split())
     for statement in map(str.strip, re.findall(r"((?:[^;{]|\{[^}]*\})+);", header)):
         if match := re.fullmatch(r"typedef struct \w* ?\{(.*)\} (\w+)", statement):

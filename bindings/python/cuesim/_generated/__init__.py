@@ -1,0 +1,1 @@
+"""The enums, results and plain methods, which `make generate` writes."""

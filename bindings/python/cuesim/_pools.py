@@ -1,0 +1,100 @@
+"""Taking and giving back the units of pools."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Generator, Iterable, Mapping
+from typing import Any
+
+from . import _native
+from ._processes import Grant
+from ._values import Seconds, limit
+from ._waits import Waits
+
+
+class Request:
+    """A request for units. `async with` holds them for its block, and `await` until `release`."""
+
+    __slots__ = "_engine", "_grants", "_held", "_preempt", "_priority", "_timeout", "_units"
+
+    def __init__(
+        self, engine: Pools, units: dict[int, int], priority: int, preempt: bool, timeout: float
+    ) -> None:
+        self._engine, self._units = engine, units
+        self._priority, self._preempt, self._timeout = priority, preempt, timeout
+
+    async def _acquire(self) -> None:
+        handle, terms = self._engine._handle, (self._priority, self._preempt, self._timeout)
+        if len(self._units) == 1:
+            ((pool, count),) = self._units.items()
+            status = _native.cuesim_pool_acquire(handle, pool, count, *terms)
+        else:
+            pools, counts = array("i", self._units), array("q", self._units.values())
+            status = _native.cuesim_pool_acquire_all(handle, bytes(pools), bytes(counts), *terms)
+        if status:
+            await self._engine._finish(status)
+
+    def __await__(self) -> Generator[Any, Any, None]:
+        return self._acquire().__await__()
+
+    async def __aenter__(self) -> None:
+        await self._acquire()
+        engine, handle = self._engine, self._engine._handle
+        now = _native.cuesim_engine_now(handle)
+        self._grants = [Grant(*each, self._priority, now) for each in self._units.items()]
+        self._held = engine._live[_native.cuesim_process_current(handle)]._grants
+        self._held += self._grants
+
+    async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        # The collector closes a coroutine from outside its process, whose units go back unasked.
+        if kind is GeneratorExit:
+            return
+        for grant in self._grants:
+            if grant in self._held:
+                self._held.remove(grant)
+                self._engine.release(grant.pool, grant.units)
+
+
+class Pools(Waits):
+    """An engine's methods for these."""
+
+    def acquire(
+        self,
+        pool: int | str,
+        units: int = 1,
+        *,
+        priority: int = 0,
+        preempt: bool = False,
+        timeout: Seconds | None = None,
+    ) -> Request:
+        """Asks for units of a pool: `async with engine.acquire(pump):`, or `await` and `release`.
+
+        Requests are served by higher priority, then by arrival, and none passes one that does not
+        fit yet. With `preempt`, it may take the grants of lower priorities, whose holders' waits
+        raise `Preempted`. A process's units go back when it ends.
+        """
+        return Request(self, {self._id("pool", pool): units}, priority, preempt, limit(timeout))
+
+    def acquire_all(
+        self,
+        pools: Iterable[int | str] | Mapping[int, int] | Mapping[str, int],
+        *,
+        priority: int = 0,
+        preempt: bool = False,
+        timeout: Seconds | None = None,
+    ) -> Request:
+        """As `acquire`, for one unit of each of several pools, or as many as a dict gives.
+
+        It takes them in one step, and holds none while it waits.
+        """
+        units: dict[int, int] = {}
+        for given, count in (
+            pools.items() if isinstance(pools, Mapping) else ((p, 1) for p in pools)
+        ):
+            pool = self._id("pool", given)
+            units[pool] = units.get(pool, 0) + count
+        return Request(self, units, priority, preempt, limit(timeout))
+
+    def release(self, pool: int | str, units: int = 1) -> bool:
+        """Gives back units that the running process holds. False if they had been pre-empted."""
+        return not _native.cuesim_pool_release(self._handle, pool, units)
