@@ -3,13 +3,11 @@
 Usage: pip_routes.py TEST
 """
 
-import os
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-import examples
 from commands import ROOT, expect, run
 from hosts import HEATER
 from packages import build_apart, repository

@@ -6,6 +6,8 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 Python_add_library(cuesim_python MODULE
   native/callbacks.c native/events.c native/module.c native/values.c)
 target_compile_definitions(cuesim_python PRIVATE Py_LIMITED_API=0x030A0000)
+# For the cleanup of a callback whose thread is unwound.
+target_compile_options(cuesim_python PRIVATE -fexceptions)
 target_link_libraries(cuesim_python PRIVATE cuesim::cuesim)
 # An RPATH, unlike a RUNPATH, keeps an older library on LD_LIBRARY_PATH from taking its place.
 target_link_options(cuesim_python PRIVATE LINKER:--disable-new-dtags)

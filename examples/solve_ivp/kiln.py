@@ -7,11 +7,10 @@ against the closed form.
 
 from math import log
 
+import cuesim
 import numpy as np
 from numpy.typing import NDArray
 from scipy.integrate import solve_ivp
-
-import cuesim
 
 # The kiln settles at ROOM + GAIN * kilowatts, with the time constant TAU.
 ROOM, GAIN, TAU = 20, 32, 5000

@@ -47,6 +47,8 @@ LANGUAGE = Language(
         # These become warnings of Python's.
         "cuesim_plan_warnings",
         "cuesim_scenario_warnings",
+        # It lets Ctrl-C be heard.
+        "cuesim_component_set_polled",
         # It raises what the logger raised.
         "cuesim_log",
         # A wait asks for it.
@@ -76,8 +78,6 @@ LANGUAGE = Language(
         "cuesim_engine_run",
         # It is `cuesim_study_run_range`, for all.
         "cuesim_study_run",
-        # The package holds the library that it was built with.
-        "cuesim_version",
     },
 )
 # Calls on an engine that other languages wrap by hand, and whose lower layer is plain here.

@@ -26,7 +26,7 @@ OWN_IMPORTS = {
     "..": ["_native"],
     ".._base": ["EngineBase", "Handle", "ScenarioBase", "StreamBase", "StudyBase"],
     ".._native": ["Event"],
-    ".._values": ["Path", "Seconds", "Time", "array_bytes", "in_seconds"],
+    ".._values": ["Bytes", "Path", "Seconds", "Time", "array_bytes", "as_bytes", "in_seconds"],
     ".enums": sorted(ENUMS),
 }
 
@@ -48,8 +48,12 @@ def accept(value: Value, method: Method, vocabulary: Vocabulary) -> tuple[str, s
         declared, actual = "Path", "fsencode(path)"
     elif value.kind is Kind.ARRAY:
         declared, actual = "ArrayLike", f'array_bytes({name}, "{name}")'
-    elif value.kind is not Kind.NUMBER:
-        declared = output_type(value)
+    elif value.kind is Kind.BYTES:
+        declared, actual = "Bytes", "as_bytes(data)"
+    elif value.kind is Kind.FLAG:
+        declared, actual = "bool", f"bool({name})"
+    elif value.kind is Kind.TEXT:
+        declared = "str"
     elif value.base == "double" and name in TIMES:
         relative = method.subject.owner == "scenario" and method.function not in ABSOLUTE
         declared, actual = "Time", f"self.{'_from_epoch' if relative else '_on_clock'}({name})"

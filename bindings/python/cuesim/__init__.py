@@ -11,7 +11,7 @@
 processes. `Study` replicates a model.
 """
 
-from . import until
+from . import _native, until
 from ._engine import Engine, Stream
 from ._errors import (
     ArgumentError,
@@ -28,6 +28,7 @@ from ._errors import (
     InternalError,
     Interrupted,
     InvalidPlanError,
+    MissingFileError,
     NotFoundError,
     NotPendingError,
     Preempted,
@@ -83,6 +84,9 @@ from ._results import Record, Report, Trace
 from ._scenario import Scenario
 from ._study import Replication, Study
 
+_major, _rest = divmod(_native.cuesim_version(), 10_000)
+__version__ = f"{_major}.{_rest // 100}.{_rest % 100}"
+
 __all__ = [
     "ArgumentError",
     "Backlog",
@@ -116,6 +120,7 @@ __all__ = [
     "LevelUsage",
     "LogLevel",
     "Metric",
+    "MissingFileError",
     "NotFoundError",
     "NotPendingError",
     "Objective",

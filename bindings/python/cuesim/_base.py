@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
-
-import numpy as np
 
 from . import _native
 from ._errors import HandlerError, NotFoundError, add_note
@@ -20,6 +17,14 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 # A tuple that the library borrows: see native/values.h.
 Box = tuple[Any, ...]
+FINDERS = {
+    "component": _native.cuesim_component_find,
+    "container": _native.cuesim_container_find,
+    "pool": _native.cuesim_pool_find,
+    "queue": _native.cuesim_queue_find,
+    "signal": _native.cuesim_signal_find,
+    "task": _native.cuesim_task_find,
+}
 
 
 class Handle:
@@ -75,7 +80,7 @@ class Dated(Handle):
     def _on_clock(self, time: Time) -> float:
         if isinstance(time, float):
             return time
-        if isinstance(time, datetime | np.datetime64):
+        if isinstance(time, Date):
             return self.to_clock(time)
         return in_seconds(time)
 
@@ -89,7 +94,7 @@ class ScenarioBase(Dated):
         return _native.cuesim_scenario_to_clock(self._handle, text)
 
     def _from_epoch(self, time: Time) -> float:
-        if not isinstance(time, datetime | np.datetime64):
+        if not isinstance(time, Date):
             return in_seconds(time)
         # The library takes a double for its shortest decimal, so the difference must be exact.
         clock, epoch = self.to_clock(time), _native.cuesim_scenario_epoch(self._handle)
@@ -125,6 +130,14 @@ class EngineBase(Dated):
         """What the clock reads at a date. As text, it may be in any form of a scenario's."""
         text = date if isinstance(date, str) else date_text(date)
         return _native.cuesim_engine_to_clock(self._handle, text)
+
+    def _id(self, family: str, given: int | str) -> int:
+        """The id of a component, a pool or the like, which may be given by its name."""
+        if not isinstance(given, str):
+            return given
+        if (found := FINDERS[family](self._handle, given)) is None:
+            raise NotFoundError(f"there is no {family} {given!r}")
+        return found
 
     def _box(self, content: object) -> Box:
         """A new box for the user's code, which is kept until the library has done with it."""

@@ -20,7 +20,7 @@ from ._pools import Pools
 from ._processes import Process
 from ._results import Results
 from ._scenario import Scenario
-from ._values import Path, Seconds, Time, in_seconds, read_date
+from ._values import Bytes, Path, Seconds, Time, as_bytes, in_seconds, read_date
 
 # After so many events, a run that calls no Python still looks for Ctrl-C.
 EVENTS_AT_A_TIME = 100_000
@@ -56,6 +56,10 @@ class Engine(Events, Pools, Results):
 
     def run_process(self, process: Process[Any]) -> Outcome:
         """Delivers events until the process has ended, or the run does."""
+        if not isinstance(process, Process) or process._engine is not self:
+            raise TypeError(
+                f"`process` must be from this engine's `spawn`, and is {process!r:.100}"
+            )
         return Outcome(*self._running(_native.cuesim_engine_run_process, process.id))
 
     def step(self) -> Event | None:
@@ -64,16 +68,19 @@ class Engine(Events, Pools, Results):
         return event if executed else None
 
     def events(self) -> Iterator[Event]:
-        """Delivers the events one at a time, and yields each, until the run is over."""
-        while (event := self.step()) is not None:
-            yield event
+        """Delivers the events one at a time, and yields each, until the run is over or stopped."""
+        reason = Stop.REACHED
+        while reason == Stop.REACHED:
+            event, (_, executed, _, reason, _) = self._running(_native.cuesim_engine_step)
+            if executed:
+                yield event
 
     def steps(self, dt: Seconds, until: Time) -> Iterator[tuple[float, float]]:
         """The host's own steps, as `(t, t_next)`, until that time, a limit or a stop.
 
         A step lasts `dt`, but lands on each event, setup and teardown, so no load changes within
         it. Integrate over it, and call `advance_to` with the time that you have reached. If the
-        body of the loop does not run the engine, that is done for you, with `t_next`.
+        body of the loop neither runs nor rewinds the engine, that is done for you.
         """
         length, end = in_seconds(dt), self._on_clock(until)
         limit_step = _native.cuesim_engine_limit_step
@@ -128,9 +135,9 @@ class Engine(Events, Pools, Results):
         return cls._adopt(_native.cuesim_checkpoint_load(fsencode(path)))
 
     @classmethod
-    def unpack(cls, data: bytes) -> Engine:
+    def unpack(cls, data: Bytes) -> Engine:
         """As `load_checkpoint`, from the bytes that `pack` gave."""
-        return cls._adopt(_native.cuesim_checkpoint_unpack(data))
+        return cls._adopt(_native.cuesim_checkpoint_unpack(as_bytes(data)))
 
     def clone(self) -> Engine:
         """The engine that saving and loading would make, at far less cost. It has no handlers."""
@@ -139,10 +146,11 @@ class Engine(Events, Pools, Results):
     def rewind(self, snapshot: Engine) -> None:
         """Goes back to the state of a clone, so as to redo a step. It keeps its handlers."""
         _native.cuesim_engine_rewind(self._handle, handle_of(snapshot, Engine, "snapshot"))
+        self._runs += 1
 
-    def set_checkpoint_data(self, data: bytes) -> None:
+    def set_checkpoint_data(self, data: Bytes) -> None:
         """Copies bytes of the host's own, which the engine's checkpoints and clones then carry."""
-        _native.cuesim_checkpoint_set_data(self._handle, data)
+        _native.cuesim_checkpoint_set_data(self._handle, as_bytes(data))
 
     def checkpoint_data(self) -> bytes:
         """The host's bytes, as they were last set. There are none at first."""

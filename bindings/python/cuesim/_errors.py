@@ -1,5 +1,7 @@
 """The exceptions. Each that the library raises has the library's own message."""
 
+from errno import ENOENT
+
 from ._generated.enums import Code
 from ._generated.results import Preemption
 
@@ -34,6 +36,10 @@ class NotFoundError(Error, LookupError):
 
 class FileError(Error, OSError):
     """A file could not be read or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file or its folder does not exist."""
 
 
 class FormatError(Error, ValueError):
@@ -113,6 +119,8 @@ _BY_STATUS: dict[int, type[Error]] = {
 
 def make_error(status: int, message: bytes) -> Error:
     """What the extension module raises for a call that has failed."""
+    if status == Code.ERROR_IO and b"(os error %d)" % ENOENT in message:
+        return MissingFileError(message.decode(errors="replace"))
     return _BY_STATUS.get(status, Error)(message.decode(errors="replace"))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from inspect import iscoroutinefunction
+from inspect import iscoroutinefunction, isgeneratorfunction
 
 from . import _native
 from ._base import Box, raise_first
@@ -15,15 +15,20 @@ from ._values import Seconds, Time, in_seconds
 Handler = Callable[[Event], object]
 
 
+def require_plain(function: object) -> object:
+    """Refuses what a call would not run."""
+    if not callable(function):
+        raise TypeError(f"a function is needed, and {function!r:.100} is none")
+    if iscoroutinefunction(function) or isgeneratorfunction(function):
+        raise TypeError(f"{function!r:.100} cannot be `async` or yield: have it spawn a process")
+    return function
+
+
 class Events(EngineCalls):
     """An engine's methods for these."""
 
     def _callback(self, function: Callable[..., object] | None) -> Box | None:
-        if function is not None and not callable(function):
-            raise TypeError(f"a callback must be callable or None, and is {function!r:.100}")
-        if iscoroutinefunction(function):
-            raise TypeError("a callback cannot be `async`: have it spawn a process")
-        return None if function is None else self._box(function)
+        return None if function is None else self._box(require_plain(function))
 
     def _keep(self, role: object, box: Box | None) -> None:
         """Notes the box that the library now has in some role, and drops the one that it had."""
@@ -67,6 +72,18 @@ class Events(EngineCalls):
         """Replaces a component's handler, or with None removes it."""
         box = self._callback(handler)
         self._keep(_native.cuesim_component_set_handler(self._handle, component, box, cancel), box)
+
+    def set_polled(self, component: int | str, polled: bool = True) -> None:
+        """Says that the host reads this component's events from `step` or `events`.
+
+        Having no handler is then no cause for a warning.
+        """
+        _native.cuesim_component_set_polled(self._handle, component, bool(polled))
+        component = self._id("component", component)
+        # Ctrl-C is heard in handlers, so it gets one that does nothing.
+        _, handler, _ = self._boxes.get(self._roles.get(component, 0), (None, None, None))
+        if handler in (None, id):
+            self.set_handler(component, id if polled else None)
 
     def set_logger(
         self, logger: Callable[[int, str], object] | None, level: LogLevel = LogLevel.INFO

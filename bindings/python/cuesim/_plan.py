@@ -95,15 +95,17 @@ class Plan(PlanCalls):
         """A copy of the scenario that was planned."""
         return Scenario._adopt(_native.cuesim_plan_scenario(self._handle))
 
-    def to_pandas(self) -> pd.DataFrame:
+    def to_pandas(self, *, dates: bool = False) -> pd.DataFrame:
         """A row for each task, with the columns of the plan file.
 
         They are `task`, `status`, `option`, `start`, `end` and `reason`, and `pin` if any row is
-        pinned. If the epoch has a date, `start_utc` and `end_utc` follow.
+        pinned. Times are seconds from the epoch or, with `dates`, dates in UTC. What the frame's
+        `to_csv` writes, `load` and `mend` can read.
         """
-        with self.scenario() as scenario:
-            table = _tables.read(self.save, {"task", "status", "option", "reason", "pin"})
-            return _tables.with_dates(table, ["start", "end"], scenario)
+        text = {"task", "status", "option", "reason", "pin"}
+        if dates:
+            return _tables.read(self.save_with_dates, text, dates={"start", "end"})
+        return _tables.read(self.save, text)
 
     def __str__(self) -> str:
         return self.summary_text().rstrip()

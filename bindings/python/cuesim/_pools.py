@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Generator, Iterable, Mapping
 from typing import Any
+from warnings import warn
 
 from . import _native
 from ._processes import Grant
@@ -15,15 +16,16 @@ from ._waits import Waits
 class Request:
     """A request for units. `async with` holds them for its block, and `await` until `release`."""
 
-    __slots__ = "_engine", "_grants", "_held", "_preempt", "_priority", "_timeout", "_units"
+    __slots__ = "_engine", "_is_used", "_preempt", "_priority", "_timeout", "_units"
 
     def __init__(
         self, engine: Pools, units: dict[int, int], priority: int, preempt: bool, timeout: float
     ) -> None:
-        self._engine, self._units = engine, units
-        self._priority, self._preempt, self._timeout = priority, preempt, timeout
+        self._engine, self._units, self._is_used = engine, units, False
+        self._priority, self._preempt, self._timeout = priority, bool(preempt), timeout
 
     async def _acquire(self) -> None:
+        self._is_used = True
         handle, terms = self._engine._handle, (self._priority, self._preempt, self._timeout)
         if len(self._units) == 1:
             ((pool, count),) = self._units.items()
@@ -39,20 +41,22 @@ class Request:
 
     async def __aenter__(self) -> None:
         await self._acquire()
-        engine, handle = self._engine, self._engine._handle
-        now = _native.cuesim_engine_now(handle)
-        self._grants = [Grant(*each, self._priority, now) for each in self._units.items()]
-        self._held = engine._live[_native.cuesim_process_current(handle)]._grants
-        self._held += self._grants
+        now = self._engine.now()
+        grants = [Grant(*each, self._priority, now) for each in self._units.items()]
+        self._blocks().append(grants)
 
     async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
         # The collector closes a coroutine from outside its process, whose units go back unasked.
-        if kind is GeneratorExit:
-            return
-        for grant in self._grants:
-            if grant in self._held:
-                self._held.remove(grant)
+        if kind is not GeneratorExit:
+            for grant in self._blocks().pop():
                 self._engine.release(grant.pool, grant.units)
+
+    def _blocks(self) -> list[list[Grant]]:
+        return self._engine._live[_native.cuesim_process_current(self._engine._handle)]._blocks
+
+    def __del__(self) -> None:
+        if not self._is_used:
+            warn("a request for units was never awaited", RuntimeWarning, stacklevel=2)
 
 
 class Pools(Waits):
@@ -87,6 +91,8 @@ class Pools(Waits):
 
         It takes them in one step, and holds none while it waits.
         """
+        if isinstance(pools, str):
+            raise TypeError("`pools` must be several: for one, use `acquire`")
         units: dict[int, int] = {}
         for given, count in (
             pools.items() if isinstance(pools, Mapping) else ((p, 1) for p in pools)

@@ -54,7 +54,8 @@ class Process(Generic[Result_co]):
         self._value: Result_co | None = None
         self._error: BaseException | None = None
         self._has_returned = self._is_cancelled = False
-        self._grants: list[Grant] = []
+        # For each `async with` that it is in, the grants that are still held.
+        self._blocks: list[list[Grant]] = []
 
     async def _live(self, body: Coroutine[Any, Any, Result_co]) -> None:
         engine = self._engine
@@ -75,6 +76,7 @@ class Process(Generic[Result_co]):
             body.close()
             engine._live.pop(self.id, None)
 
+    @property
     def is_alive(self) -> bool:
         """Whether it has yet to end."""
         return self.id in self._engine._live
@@ -92,7 +94,8 @@ class Process(Generic[Result_co]):
         if self._error is not None:
             raise self._error
         if not self._has_returned:
-            raise StateError(f"{self} {'has yet to end' if self.is_alive() else 'was cancelled'}")
+            why = "has yet to end" if self.is_alive else "was cancelled, or ended by Ctrl-C"
+            raise StateError(f"{self} {why}")
         return cast(Result_co, self._value)
 
     async def join(self, *, timeout: Seconds | None = None) -> Result_co:
@@ -187,8 +190,10 @@ class Processes(EngineCalls):
 
     def _lose(self, pool: int, loss: Preemption) -> None:
         """Tells the block that held the lost units, if one did, not to give them back."""
-        grants = self._live[_native.cuesim_process_current(self._handle)]._grants
-        alike = [g for g in grants if (g.pool, g.units, g.since) == (pool, loss.units, loss.since)]
+        blocks = self._live[_native.cuesim_process_current(self._handle)]._blocks
+        lost = pool, loss.units, loss.since
+        alike = [(b, g) for b in reversed(blocks) for g in b if (g.pool, g.units, g.since) == lost]
         if alike:
             # The library takes the lowest priority first, and of equals the latest.
-            grants.remove(min(reversed(alike), key=lambda grant: grant.priority))
+            block, grant = min(alike, key=lambda pair: pair[1].priority)
+            block.remove(grant)

@@ -18,9 +18,13 @@ from ._values import Time
 if TYPE_CHECKING:
     import pandas as pd
 
-# The columns of a run's tables that have text.
+# The columns of a run's tables that have text, and those that have dates.
 TEXT = {"task", "outcome", "resources", "reason", "kind", "cause", "subject", "note", "resource"}
 TEXT |= {"store", "option", "planned_option", "old_option", "new_option"}
+DATES = {
+    f"{when}{edge}_utc" for when in ("", "planned_", "old_", "new_") for edge in ("start", "end")
+}
+DATES |= {"time_utc"}
 
 
 @dataclass(slots=True)
@@ -114,18 +118,7 @@ class Results(EngineCalls):
 
     def table(self, table: Table) -> pd.DataFrame:
         """One of the run's tables, as `export_table` writes it, in pandas."""
-        import pandas as pd
-
-        times = [
-            "time",
-            *(f"{a}{b}" for a in ("", "planned_", "old_", "new_") for b in ("start", "end")),
-        ]
-        dates = {f"{name}_utc" for name in times}
-        frame = _tables.read(
-            lambda path: self.export_table(table, path), TEXT | dates, "attribute_"
-        )
-        for name in frame.columns.intersection(sorted(dates)):
-            frame[name] = pd.to_datetime(frame[name], format="ISO8601", utc=True)
+        frame = _tables.read(lambda path: self.export_table(table, path), TEXT, DATES, "attribute_")
         return frame.astype({"disturbance": int}) if table == Table.CHANGES else frame
 
     def report(self) -> Report:

@@ -6,11 +6,9 @@ from datetime import datetime
 from os import fsencode
 from typing import Any
 
-import numpy as np
-
 from . import _native
 from ._generated.scenario import ScenarioCalls
-from ._values import Path, Seconds, Time, date_text, in_seconds, read_date, warn_of
+from ._values import Date, Path, Seconds, Time, date_text, in_seconds, read_date, warn_of
 
 
 class Scenario(ScenarioCalls):
@@ -40,8 +38,11 @@ class Scenario(ScenarioCalls):
         return cls._adopt(_native.cuesim_scenario_parse(text))
 
     def set_epoch(self, epoch: Time | str) -> None:
-        """Sets where the clock starts: at so many seconds, which are 0 by default, or at a date."""
-        if isinstance(epoch, datetime | np.datetime64):
+        """Sets where the clock starts: at so many seconds, which are 0 by default, or at a date.
+
+        Times are kept as seconds from the epoch, so set it first.
+        """
+        if isinstance(epoch, Date):
             epoch = date_text(epoch)
         if isinstance(epoch, str):
             _native.cuesim_scenario_set_epoch_date(self._handle, epoch)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from contextlib import suppress
-from multiprocessing import get_context
+from contextlib import closing
+from traceback import format_exception
 from typing import TYPE_CHECKING
 
 from . import _native, _tables
 from ._base import handle_of, raise_first
 from ._engine import Engine
-from ._errors import HandlerError, describe
+from ._errors import HandlerError, StateError, add_note, describe
+from ._events import require_plain
+from ._forks import in_forks
 from ._generated.study import StudyCalls
 from ._plan import Plan
 from ._planner import is_false
@@ -19,9 +20,6 @@ from ._results import Report
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# Each process gets about so many batches of replications, so that a slow one holds nobody up.
-BATCHES = 16
 
 
 class Replication:
@@ -32,16 +30,17 @@ class Replication:
     engine: Engine
     """A new engine, which is closed when the model returns."""
 
+    point: int
+    """Its design point, from 1."""
+    point_name: str
+    """That point's name, which is empty if the study has only one."""
+    block: int
+    """From 1. The replications of one block have the same random streams."""
+
     def __init__(self, study: Study, number: int, engine: Engine) -> None:
         self._study, self.number, self.engine = study, number, engine
-
-    def point(self) -> int:
-        """Its design point, from 1."""
-        return self._study.point_of(self.number)
-
-    def block(self) -> int:
-        """Its block, from 1. The replications of one block have the same random streams."""
-        return self._study.block_of(self.number)
+        self.point, self.block = study.point_of(number), study.block_of(number)
+        self.point_name = study.point_name(self.point)
 
     def record(self, name: str, value: float) -> None:
         """Sets one of its results. The last value given for a name stands."""
@@ -80,8 +79,9 @@ class Study(StudyCalls):
         first: int = 1,
         last: int | None = None,
     ) -> None:
-        """Runs every replication that has not run. The results are the same however it is shared.
+        """Runs every replication that has not run.
 
+        The results are the same however they are shared, if the model draws from `engine.random`.
         An exception in the model fails that replication alone. Once the others have run, this
         raises `HandlerError`, which names the first. Ctrl-C cancels the study.
 
@@ -98,10 +98,22 @@ class Study(StudyCalls):
         if processes < 1:
             raise ValueError(f"`processes` must be at least 1, and is {processes}")
         numbers = range(first, (self.counts().replications if last is None else last) + 1)
-        if processes > 1:
-            self._share(model, numbers, processes, threads, progress)
-        # After the forks, this finds nothing left to run, and raises for the failures.
-        self._run(model, numbers, threads, progress)
+        if self.counts().cancelled:
+            raise StateError("the study has been cancelled: `merge` its `pack()` into a new one")
+        require_plain(model)
+        traceback = ""
+        try:
+            if processes > 1:
+                traceback = self._share(model, numbers, processes, threads, progress)
+            # After the forks, this finds nothing left to run, and raises for the failures.
+            self._run(model, numbers, threads, progress)
+        except KeyboardInterrupt:
+            self.cancel()
+            raise
+        except HandlerError as error:
+            if traceback:
+                add_note(error, traceback)
+            raise
 
     def _run(self, model: Model, numbers: range, threads: int, progress: Watcher | None) -> None:
         raised: list[BaseException] = []
@@ -144,30 +156,29 @@ class Study(StudyCalls):
 
     def _share(
         self, model: Model, numbers: range, processes: int, threads: int, progress: Watcher | None
-    ) -> None:
-        def run_batch(batch: range) -> bytes:
-            with suppress(HandlerError):
-                self._run(model, batch, threads, None)
-            return self.pack()
+    ) -> str:
+        """Runs replications in forks, and gives the traceback of the first to fail, if one does."""
 
-        size = max(1, len(numbers) // (processes * BATCHES))
-        batches = (numbers[start : start + size] for start in range(0, len(numbers), size))
-        # A fork inherits the study and the model, so that neither has to be pickled.
-        pool = ProcessPoolExecutor(processes, get_context("fork"), _inherited.append, (run_batch,))
-        try:
-            for done in as_completed([pool.submit(_run_inherited, batch) for batch in batches]):
-                self.merge(done.result())
+        def run_batch(batch: range) -> tuple[bytes, bool, dict[int, str]]:
+            tracebacks = {}
+            try:
+                self._run(model, batch, threads, None)
+            except HandlerError as error:
+                if error.__cause__:
+                    tracebacks[batch.start] = "".join(format_exception(error.__cause__))
+            return self.pack(), self.counts().cancelled, tracebacks
+
+        tracebacks: dict[int, str] = {}
+        with closing(in_forks(run_batch, numbers, processes)) as batches:
+            for packed, is_cancelled, more in batches:
+                self.merge(packed)
+                tracebacks |= more
                 counts = self.counts()
-                if progress and is_false(
-                    progress(counts.succeeded + counts.failed, counts.replications)
-                ):
+                finished = counts.succeeded + counts.failed
+                if is_cancelled or (progress and is_false(progress(finished, counts.replications))):
                     self.cancel()
                     break
-        except BaseException:
-            self.cancel()
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return tracebacks[min(tracebacks)] if tracebacks else ""
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each replication and a column for each result, as in `export_table`."""
@@ -185,11 +196,3 @@ class Study(StudyCalls):
         counts = self.counts()
         finished = f"{counts.succeeded} succeeded and {counts.failed} failed"
         return f"<cuesim.Study of {counts.replications} replications: {finished}>"
-
-
-# In a fork, the function that runs a batch of its study.
-_inherited: list[Callable[[range], bytes]] = []
-
-
-def _run_inherited(batch: range) -> bytes:
-    return _inherited[-1](batch)

@@ -8,10 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from . import _native
-from ._errors import StateError
-from ._scenario import Scenario
-
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -26,10 +22,12 @@ def written(write: Writer, name: str) -> Iterator[Path]:
         yield path
 
 
-def read(write: Writer, text: Set[str], mixed: str | None = None) -> pd.DataFrame:
+def read(
+    write: Writer, text: Set[str], dates: Set[str] = frozenset(), mixed: str | None = None
+) -> pd.DataFrame:
     """The table that a call writes as CSV. An empty cell is a missing value.
 
-    Columns have numbers, but for those named in `text`, and those that begin with `mixed`, which
+    Columns have numbers, but for those named in `text` or `dates`. Those that begin with `mixed`
     have whichever they hold. Text loses the `'` that kept a spreadsheet from running it.
     """
     import pandas as pd
@@ -40,23 +38,12 @@ def read(write: Writer, text: Set[str], mixed: str | None = None) -> pd.DataFram
     for name, column in table.items():
         if name in text:
             table[name] = column.str.removeprefix("'")
+        elif name in dates:
+            table[name] = pd.to_datetime(column, format="ISO8601", utc=True)
         elif mixed and str(name).startswith(mixed):
             table[name] = column.str.removeprefix("'")
             with suppress(ValueError):
                 table[name] = column.astype(float)
         else:
             table[name] = column.astype(float)
-    return table
-
-
-def with_dates(table: pd.DataFrame, times: list[str], scenario: Scenario) -> pd.DataFrame:
-    """Adds a column of dates for each column of times from the epoch, if that has a date."""
-    import pandas as pd
-
-    try:
-        epoch = pd.Timestamp(_native.cuesim_scenario_to_date(scenario._handle, scenario.epoch()))
-    except StateError:
-        return table
-    for name in times:
-        table[f"{name}_utc"] = epoch + pd.to_timedelta(table[name], unit="s")
     return table

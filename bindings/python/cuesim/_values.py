@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, timezone
 from math import inf
 from typing import TypeAlias
 
@@ -13,8 +13,9 @@ from ._errors import InputWarning
 
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Seconds: TypeAlias = float | timedelta | np.timedelta64
-Date: TypeAlias = datetime | np.datetime64
+Date: TypeAlias = date | np.datetime64
 Time: TypeAlias = Seconds | Date
+Bytes: TypeAlias = bytes | bytearray | memoryview
 
 
 def in_seconds(span: Seconds) -> float:
@@ -25,6 +26,8 @@ def in_seconds(span: Seconds) -> float:
         return span / timedelta(seconds=1)
     if isinstance(span, np.timedelta64):
         return float(span / np.timedelta64(1, "s"))
+    if isinstance(span, np.datetime64):
+        raise TypeError(f"a length of time is needed, and {span} is a date")
     return span
 
 
@@ -33,16 +36,18 @@ def limit(timeout: Seconds | None) -> float:
     return inf if timeout is None else in_seconds(timeout)
 
 
-def date_text(date: Date) -> str:
+def date_text(given: Date) -> str:
     """In ISO 8601. The library takes a date with no time zone to be in UTC."""
-    return date.isoformat() if isinstance(date, datetime) else str(date.astype("datetime64[ns]"))
+    if isinstance(given, np.datetime64):
+        return str(given + np.timedelta64(0, "s"))  # At least to the second.
+    return given.isoformat() + ("" if isinstance(given, datetime) else "T00:00")
 
 
 def read_date(text: str) -> datetime:
     """One of the library's dates, to the nearest microsecond."""
     whole, _, fraction = text.removesuffix("Z").partition(".")
-    date = datetime.fromisoformat(whole).replace(tzinfo=timezone.utc)
-    return date + timedelta(seconds=float(f"0.{fraction}"))
+    second = datetime.fromisoformat(whole).replace(tzinfo=timezone.utc)
+    return second + timedelta(seconds=float(f"0.{fraction}"))
 
 
 def array_bytes(values: ArrayLike, name: str) -> bytes:
@@ -51,6 +56,11 @@ def array_bytes(values: ArrayLike, name: str) -> bytes:
     if array.ndim != 1:
         raise ValueError(f"`{name}` must have one dimension, and has {array.ndim}")
     return array.tobytes()
+
+
+def as_bytes(data: Bytes) -> bytes:
+    """The bytes of any buffer."""
+    return memoryview(data).tobytes()
 
 
 def warn_of(doubts: str) -> None:

@@ -15,14 +15,6 @@ from ._values import Seconds, in_seconds, limit
 
 # The fields of a `cuesim_condition`.
 CONDITION = struct.Struct("iiiiqqqdii")
-FINDERS = {
-    "component": _native.cuesim_component_find,
-    "container": _native.cuesim_container_find,
-    "pool": _native.cuesim_pool_find,
-    "queue": _native.cuesim_queue_find,
-    "signal": _native.cuesim_signal_find,
-    "task": _native.cuesim_task_find,
-}
 
 
 class Waits(Processes):
@@ -171,11 +163,8 @@ class Waits(Processes):
             decide = conditions[place - 1]._test
             return decide and decide(item)
 
-        raised: list[BaseException] = []
         packed, seconds = b"".join(map(self._pack, conditions)), limit(timeout)
-        box = None, test, raised
-        # The engine keeps it too, since the collector may close this coroutine while it waits.
-        self._boxes[id(box)] = box
+        box = self._box(test)
         try:
             status = begin(self._handle, packed, box, seconds)
         except Exception:
@@ -189,22 +178,13 @@ class Waits(Processes):
             next(c._process for c in conditions if c._process and c._id == failed).result()
         if status:
             raise self._ending(status)
-        raise_first(raised)
-
-    def _id(self, family: str, given: int | str) -> int:
-        """The id of a component, a pool or the like, which may be given by its name."""
-        if not isinstance(given, str):
-            return given
-        if (found := FINDERS[family](self._handle, given)) is None:
-            raise NotFoundError(f"there is no {family} {given!r}")
-        return found
 
     def _pack(self, it: until.Condition) -> bytes:
         if not isinstance(it, until.Condition):
             raise TypeError(f"a condition must come from `cuesim.until`, and is {it!r:.100}")
         source, subject = self._id("component", it._source), self._id(it._family, it._id)
         head = it._kind, it._type, source, it._priority, subject
-        return CONDITION.pack(*head, it._key, it._units, it._number, it._preempt, 0)
+        return CONDITION.pack(*head, it._key, it._units, it._number, bool(it._preempt), 0)
 
     def _outside(self, call: str) -> None:
         """Within a process, even a timeout of 0 begins a wait."""
@@ -225,6 +205,7 @@ class Waits(Processes):
         sent = self._payload(payload)
         if status := _native.cuesim_queue_put(self._handle, type, key, sent, queue, priority, 0):
             self._boxes.pop(id(sent), None)
+        raise_first(self._raised)
         return not status
 
     def try_take(self, queue: int | str, *, key: int | None = None) -> Event | None:

@@ -4,34 +4,43 @@
 // the method that made the call then raises it.
 #include "values.h"
 
+#include <unistd.h>
+
 // Python's state for the length of a callback, which may drop its own box.
 typedef struct {
   PyGILState_STATE gil;
   PyObject *box, *content;
 } Entered;
 
-static Entered enter(void *box) {
-  const PyGILState_STATE gil = PyGILState_Ensure();
-  return (Entered){gil, Py_NewRef(box), PyTuple_GetItem(box, BOX_CONTENT)};
+// As the interpreter exits, it ends each daemon thread that wants the GIL by unwinding its stack.
+// That may not cross the library, so such a thread waits here for the program's end instead.
+static void stay_unless_left(const Entered *entered) {
+  while (entered->box) pause();
 }
+
+#define ENTER(entered, given)                                          \
+  Entered entered __attribute__((cleanup(stay_unless_left))) = {.box = (given)}; \
+  entered.gil = PyGILState_Ensure();                                   \
+  entered.content = PyTuple_GetItem(Py_NewRef(entered.box), BOX_CONTENT)
 
 // Keeps any exception, and says whether one is waiting to be raised. Ctrl-C becomes one here, even
 // if the content is built in, and so never looks for it.
-static bool leave(Entered entered) {
-  PyObject *raised = PyTuple_GetItem(entered.box, BOX_RAISED);
+static bool leave(Entered *entered) {
+  PyObject *raised = PyTuple_GetItem(entered->box, BOX_RAISED);
   if (PyErr_Occurred() || PyErr_CheckSignals() < 0) {
     PyObject *type, *error, *traceback;
     PyErr_Fetch(&type, &error, &traceback);
     PyErr_NormalizeException(&type, &error, &traceback);
     if (traceback) PyException_SetTraceback(error, traceback);
-    if (PyList_Append(raised, error) < 0) PyErr_WriteUnraisable(entered.content);
+    if (PyList_Append(raised, error) < 0) PyErr_WriteUnraisable(entered->content);
     Py_XDECREF(type);
     Py_XDECREF(error);
     Py_XDECREF(traceback);
   }
   const bool is_raised = PyList_Size(raised) > 0;
-  Py_DECREF(entered.box);
-  PyGILState_Release(entered.gil);
+  Py_DECREF(entered->box);
+  PyGILState_Release(entered->gil);
+  entered->box = NULL;
   return is_raised;
 }
 
@@ -43,7 +52,7 @@ typedef struct {
 
 // Calls a box's content, with arguments as `Py_BuildValue` takes them.
 static Answer call(void *box, const char *format, ...) {
-  const Entered entered = enter(box);
+  ENTER(entered, box);
   va_list values;
   va_start(values, format);
   PyObject *arguments = Py_VaBuildValue(format, values);
@@ -52,7 +61,7 @@ static Answer call(void *box, const char *format, ...) {
   const int truth = result ? PyObject_IsTrue(result) : -1;
   Py_XDECREF(result);
   Py_XDECREF(arguments);
-  return (Answer){truth == 1, truth == 0, leave(entered)};
+  return (Answer){truth == 1, truth == 0, leave(&entered)};
 }
 
 static bool true_or_raised(Answer answer) { return answer.is_true || answer.is_raised; }
@@ -61,11 +70,11 @@ static PyObject *from_item(void *item) { return item ? from_event(item) : none()
 
 static int32_t handle(cuesim_engine *engine, const cuesim_event *event, void *box) {
   (void)engine;
-  const Entered entered = enter(box);
+  ENTER(entered, box);
   PyObject *given = from_event(event);
   if (given) Py_XDECREF(PyObject_CallFunctionObjArgs(entered.content, given, NULL));
   Py_XDECREF(given);
-  return leave(entered);
+  return leave(&entered);
 }
 
 static int32_t select_event(const cuesim_event *event, void *box) {
@@ -73,10 +82,9 @@ static int32_t select_event(const cuesim_event *event, void *box) {
   return answer.is_true && !answer.is_raised;
 }
 
-// A test that raises counts as true, so that its process goes on and hears of it.
 static int32_t test(cuesim_engine *engine, int32_t place, const cuesim_event *item, void *box) {
   (void)engine;
-  return true_or_raised(call(box, "(iO&)", place, from_item, item));
+  return call(box, "(iO&)", place, from_item, item).is_true;
 }
 
 static void log_line(int32_t level, const char *line, void *box) { call(box, "(is)", level, line); }
@@ -89,7 +97,7 @@ static int32_t watch_search(const cuesim_progress *it, void *box) {
 // A study has one `user`, which is a pair of boxes.
 static int32_t replicate(cuesim_study *study, int64_t number, cuesim_engine *engine, void *boxes) {
   (void)study;
-  return !call(((void **)boxes)[0], "(LN)", number, PyLong_FromVoidPtr(engine)).is_false;
+  return !call(((void **)boxes)[0], "(LO&)", number, PyLong_FromVoidPtr, engine).is_false;
 }
 
 static int32_t watch_study(int64_t finished, int64_t total, void *boxes) {
@@ -100,7 +108,7 @@ static int32_t watch_study(int64_t finished, int64_t total, void *boxes) {
 static int32_t resume(cuesim_engine *engine, void *box) {
   cuesim_wakeup wakeup = {0};
   cuesim_wait_result(engine, &wakeup);
-  const Entered entered = enter(box);
+  ENTER(entered, box);
   PyObject *status = PyLong_FromLong(wakeup.status), *yielded = NULL;
   const bool yields = PyIter_Send(entered.content, status, &yielded) == PYGEN_NEXT;
   Py_DECREF(status);
@@ -113,7 +121,7 @@ static int32_t resume(cuesim_engine *engine, void *box) {
   }
   const bool waits = yields && yielded;
   Py_XDECREF(yielded);
-  if (!leave(entered)) return 0;
+  if (!leave(&entered)) return 0;
   // A body that fails is ended, so one that has begun a wait can only ask for a stop.
   if (waits) cuesim_engine_stop(engine);
   return !waits;

@@ -40,6 +40,11 @@ static CALL(cuesim_set_last_error) {
   return succeeded(cuesim_set_last_error(text)) ? none() : NULL;
 }
 
+static CALL(cuesim_version) {
+  TAKES(0);
+  return PyLong_FromLong(cuesim_version());
+}
+
 // Gives every record, as four arrays.
 static CALL(cuesim_trace_read) {
   TAKES(2);
@@ -59,7 +64,8 @@ static PyMethodDef other_calls[] = {
     ENTRY(cuesim_scenario_free), ENTRY(cuesim_planner_free),
     ENTRY(cuesim_plan_free),     ENTRY(cuesim_engine_free),
     ENTRY(cuesim_study_free),    ENTRY(cuesim_set_last_error),
-    ENTRY(cuesim_trace_read),    {0},
+    ENTRY(cuesim_trace_read),    ENTRY(cuesim_version),
+    {0},
 };
 
 static PyModuleDef definition = {

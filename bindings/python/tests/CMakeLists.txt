@@ -9,7 +9,7 @@ add_test(NAME python.setup COMMAND sh -c
   WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
 set_tests_properties(python.setup PROPERTIES LABELS python FIXTURES_SETUP python)
 
-cuesim_add_python_test(python.package -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR})
+cuesim_add_python_test(python.package -X dev -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR})
 cuesim_add_python_test(python.docs_run ${PROJECT_SOURCE_DIR}/tests/docs.py ${site}/cuesim
   docs/python.md)
 

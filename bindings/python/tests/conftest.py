@@ -1,8 +1,7 @@
 import signal
 
-import pytest
-
 import cuesim
+import pytest
 
 NIGHT = """
 epoch 2027-03-01T22:00:00Z
@@ -29,7 +28,8 @@ def in_empty_folder(tmp_path, monkeypatch):
 def press_ctrl_c_soon():
     """A signal that raises KeyboardInterrupt, and needs no other thread to send it."""
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    yield lambda: signal.setitimer(signal.ITIMER_REAL, 0.05)
+    yield lambda: signal.setitimer(signal.ITIMER_REAL, 0.05, 10)
+    signal.setitimer(signal.ITIMER_REAL, 0)
     signal.signal(signal.SIGALRM, previous)
 
 

@@ -1,18 +1,15 @@
 """The host's loop, events, disturbances, checkpoints and results."""
 
 import gc
-import signal
-import threading
 import weakref
 from datetime import datetime, timedelta, timezone
 from html import unescape
 from pathlib import Path
 
+import cuesim
 import numpy as np
 import pandas as pd
 import pytest
-
-import cuesim
 from cuesim import Engine, EventType, Phase, RecordKind, Stop, Table
 
 
@@ -47,6 +44,20 @@ def test_step_goes_on_from_where_the_host_stopped(engine):
     assert starts[:3] == [0, 0, 4] and engine.now() == 20
 
 
+def test_step_is_taken_again_after_a_rewind(engine):
+    snapshot, starts = engine.clone(), []
+    for t, _ in engine.steps(1, until=3):
+        starts.append(t)
+        if starts == [0, 1]:
+            engine.rewind(snapshot)
+    assert starts == [0, 1, 0, 1, 2]
+
+
+def test_events_end_at_a_stop(night):
+    night.on_task_end(lambda _: night.stop())
+    assert [event.time for event in night.events()] == [0, 1200]
+
+
 def test_long_run_counts_every_event_once(engine):
     engine.set_polled(engine.add_component("bell"))
     engine.add_alarm("bell", 1, 1)
@@ -55,16 +66,17 @@ def test_long_run_counts_every_event_once(engine):
 
 
 def test_ctrl_c_ends_a_run_that_calls_no_python(engine, press_ctrl_c_soon):
-    engine.set_polled(engine.add_component("bell"))
-    engine.add_alarm("bell", 0, 1)
+    engine.set_recording(False)
+    engine.add_alarm(engine.add_component("deaf"), 0, 1)
     with pytest.raises(KeyboardInterrupt):
         press_ctrl_c_soon()
         engine.run()
     assert engine.run_events(1).executed == 1
 
 
-def test_ctrl_c_ends_a_run_whose_handler_is_built_in(engine, press_ctrl_c_soon):
-    engine.add_alarm(engine.add_component("bell", len), 0, 1)
+def test_ctrl_c_ends_an_advance_that_calls_no_python(engine, press_ctrl_c_soon):
+    engine.set_polled(engine.add_component("bell"))
+    engine.add_alarm("bell", 0, 1)
     with pytest.raises(KeyboardInterrupt):
         press_ctrl_c_soon()
         engine.advance_to(1e15)
@@ -249,7 +261,7 @@ def test_trace_in_pandas_equals_its_file(night):
     assert len(trace) == len(written)
     assert list(trace)[2] == cuesim.Record(5, RecordKind.STATE, "mode", 2)
     times, values = trace.series("third")
-    assert (values == times / 3).all() and len(times) == 6
+    assert (values == times / 3).all() and len(times) == 7
 
 
 def test_empty_trace_has_its_columns(engine):

@@ -24,7 +24,7 @@ def test_every_result_and_enum_is_exported():
         assert names - set(cuesim.__all__) == ({"Code", "For"} if module is enums else set())
 
 
-def test_pandas_is_optional_and_exit_is_quiet():
+def test_pandas_is_optional_and_exit_is_quiet_with_a_daemon_in_the_library():
     program = """if True:
         import sys, cuesim
         sys.modules["pandas"] = None
@@ -32,6 +32,12 @@ def test_pandas_is_optional_and_exit_is_quiet():
         engine.spawn(engine.sleep(9))
         engine.advance_to(2)
         print(len(engine.trace()))
+
+        import threading
+        busy, began = cuesim.Engine(), threading.Event()
+        busy.add_alarm(busy.add_component("bell", lambda _: began.set()), 0, 1)
+        threading.Thread(target=busy.run, daemon=True).start()
+        began.wait()
     """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.stdout, done.stderr, done.returncode) == ("2\n", "", 0)

@@ -5,9 +5,9 @@ import gc
 import weakref
 from datetime import timedelta
 
-import pytest
-
 import cuesim
+import numpy as np
+import pytest
 from cuesim import Engine, Stop, until
 
 
@@ -32,7 +32,7 @@ def test_awaiting_a_process_gives_its_result_even_after_its_end(engine):
         child = engine.spawn(after(engine, timedelta(minutes=1), lambda: ["any", "value"]))
         with pytest.raises(TimeoutError):
             await child.join(timeout=5)
-        assert child.is_alive() and engine.current_process() is not child
+        assert child.is_alive and engine.current_process() is not child
         return await child, await child, engine.now()
 
     assert outcome(engine, parent()) == (["any", "value"], ["any", "value"], 60)
@@ -107,7 +107,7 @@ def test_cancelled_process_cleans_up(engine, by_closing):
         engine.close()
     else:
         unstarted.cancel(), process.cancel(), engine.run()
-    assert seen == [(4, 0)] and not process.is_alive() and not unstarted.is_alive()
+    assert seen == [(4, 0)] and not process.is_alive and not unstarted.is_alive
     with pytest.raises(cuesim.StateError, match="was cancelled"):
         process.result()
 
@@ -138,7 +138,7 @@ def test_process_that_ignores_cancellation_is_abandoned(engine):
     process = engine.spawn(stubborn())
     engine.advance_to(0.5)
     process.cancel()
-    assert engine.run().reason is Stop.EMPTY and not process.is_alive()
+    assert engine.run().reason is Stop.EMPTY and not process.is_alive
     assert set(waits) == {0.5}
 
 
@@ -279,17 +279,31 @@ def test_item_that_finds_no_room_is_let_go(engine):
     assert not things
 
 
-def test_exception_of_a_predicate_comes_out_of_its_wait(engine):
-    state = {"divisor": 1}
-    engine.add_signal("changed")
+def test_exception_of_a_filter_leaves_the_run_and_the_item(engine):
+    async def putter():
+        await engine.put("line", {})
 
-    async def waiter():
-        with pytest.raises(ZeroDivisionError):
-            await engine.wait_until("changed", lambda: 1 / state["divisor"] > 5)
-        return engine.now()
+    engine.add_queue("line")
+    faulty = engine.spawn(engine.take("line", where=lambda item: item.payload["key"]))
+    engine.spawn(putter())
+    with pytest.raises(KeyError):
+        engine.run()
+    assert faulty.is_alive and engine.try_take("line").payload == {}
 
-    engine.spawn(after(engine, 2, lambda: (state.update(divisor=0), engine.broadcast("changed"))))
-    assert outcome(engine, waiter()) == 2
+
+def test_request_serves_several_processes_and_warns_if_it_serves_none(engine):
+    request = engine.acquire(engine.add_pool("pool", 2), preempt=np.True_)
+
+    async def user(delay):
+        async with request:
+            await engine.sleep(delay)
+        return engine.pool_usage("pool").level
+
+    users = [engine.spawn(user(delay)) for delay in (1, 2)]
+    engine.run()
+    assert [each.result() for each in users] == [1, 0]
+    with pytest.warns(RuntimeWarning, match="never awaited"):
+        engine.acquire("pool")
 
 
 def test_signals_containers_and_events(engine):

@@ -1,18 +1,16 @@
 """Building, loading and planning scenarios."""
 
 import pickle
-import signal
 import sys
 import threading
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, timezone
 from math import inf
 from pathlib import Path
 
+import cuesim
 import numpy as np
 import pandas as pd
 import pytest
-
-import cuesim
 from cuesim import Edge, Per, Plan, Scenario, Status
 
 EPOCH = datetime(2027, 3, 1, 22, tzinfo=timezone.utc)
@@ -46,6 +44,7 @@ def test_built_scenario_equals_its_text():
     built.add_change("pass", "battery", -5, Edge.END)
     built.add_precedence("pass", "dump", max_lag=timedelta(hours=1))
     built.set_attribute("pass", "watts", 40)
+    built.set_mandatory("pass", np.False_)
     built.set_attribute("pass", "band", "X")
     assert built.text() == Scenario.parse("""
         epoch 2027-03-01T22:00:00Z
@@ -72,6 +71,8 @@ def test_dates_go_both_ways_in_any_zone(plan):
     assert scenario.to_clock(east) == 1.0005
     assert scenario.to_date(1.0005) == east
     assert scenario.to_clock(pd.Timestamp("2027-03-01 22:00:00.000000001")) == 1e-9
+    far = scenario.to_clock(datetime(2700, 1, 1))
+    assert scenario.to_clock(np.datetime64("2700")) == scenario.to_clock(date(2700, 1, 1)) == far
     with pytest.raises(cuesim.StateError, match="date"):
         Scenario().to_clock(east)
 
@@ -90,7 +91,7 @@ def test_errors_have_the_librarys_message_and_pythons_type():
     with pytest.raises(ValueError, match=r"bad\.scn:1:") as caught:
         Scenario.load(Path("bad.scn"))
     assert type(caught.value) is cuesim.FormatError
-    with pytest.raises(OSError, match=r"gone\.scn"):
+    with pytest.raises(FileNotFoundError, match=r"gone\.scn"):
         Scenario.load("gone.scn")
     with pytest.raises(LookupError, match="nobody"):
         Scenario().set_priority("nobody", 1)
@@ -103,6 +104,7 @@ def test_errors_have_the_librarys_message_and_pythons_type():
         (lambda s: s.add_task("a\0b", 1), ValueError, "`name` holds a NUL"),
         (lambda s: s.add_task("a", "1h"), TypeError, "`duration` must be a number"),
         (lambda s: s.add_task("a", float("nan")), cuesim.ArgumentError, "duration"),
+        (lambda s: s.add_task("a", np.datetime64(1, "ns")), TypeError, "is a date"),
         (lambda s: s.set_priority(1.0, 1), TypeError, "`task` must be an integer"),
         (lambda s: s.set_priority(2**32 + 1, 1), OverflowError, "`task` does not fit"),
         (lambda s: s.save("a\0b"), ValueError, "`path` holds a NUL"),
@@ -163,10 +165,10 @@ def test_plan_in_pandas_keeps_text_and_numbers_exact():
 
 
 def test_plan_in_pandas_has_dates_and_gaps(plan):
-    table = plan.to_pandas().set_index("task")
+    table = plan.to_pandas(dates=True).set_index("task")
     assert table.status.tolist() == ["placed", "placed", "infeasible"]
-    assert table.start_utc["second"] == EPOCH + timedelta(minutes=21)
-    assert table.loc["never", ["start", "end_utc"]].isna().all()
+    assert table.start["second"] == EPOCH + timedelta(minutes=21)
+    assert table.loc["never", ["start", "end"]].isna().all()
     assert table.reason["never"] == plan.reason("never")
 
 
@@ -175,8 +177,8 @@ def test_empty_plan_is_an_empty_table():
 
 
 def test_edited_plan_is_refused_and_mended(plan):
-    table = plan.to_pandas()
-    table.loc[1, ["start", "end"]] = 100, 700
+    table = plan.to_pandas(dates=True)
+    table.loc[1, ["start", "end"]] -= timedelta(minutes=10)
     table.to_csv("edited.csv", index=False)
     with pytest.raises(cuesim.InvalidPlanError, match="dish"):
         Plan.load(plan.scenario(), "edited.csv")

@@ -239,12 +239,6 @@ class EngineCalls(EngineBase):
         """
         _native.cuesim_store_set_level(self._handle, store, level, cause)
 
-    def set_polled(self, component: int | str, polled: bool = True) -> None:
-        """Declares or denies that the host reads this component's events from `step`, so that
-        having no handler is no cause for a warning.
-        """
-        _native.cuesim_component_set_polled(self._handle, component, polled)
-
     def find_component(self, name: str) -> int | None:
         """The id of the component of that name. None, if there is none."""
         return _native.cuesim_component_find(self._handle, name)
@@ -296,7 +290,7 @@ class EngineCalls(EngineBase):
 
         Its message then describes it, and a later call goes on with the rest of the model.
         """
-        _native.cuesim_engine_set_fail_on_deadlock(self._handle, on)
+        _native.cuesim_engine_set_fail_on_deadlock(self._handle, bool(on))
 
     def add_pool(self, name: str, capacity: int) -> int:
         """Adds a pool of `capacity` units, such as servers or machines, and gives its id."""
@@ -313,7 +307,7 @@ class EngineCalls(EngineBase):
         With it, whole grants are pre-empted until the rest fit, lowest and latest first, the
         caller's own too. A request may be as large as the greatest capacity that the pool has had.
         """
-        _native.cuesim_pool_set_capacity(self._handle, pool, capacity, preempt)
+        _native.cuesim_pool_set_capacity(self._handle, pool, capacity, bool(preempt))
 
     def pool_holders(self, pool: int | str) -> list[Claim]:
         """The grants of a pool, the last to be pre-empted first."""
@@ -546,7 +540,7 @@ class EngineCalls(EngineBase):
 
     def set_recording(self, on: bool) -> None:
         """Switches recording off or on again. Filters stay as they are, and summaries go on."""
-        _native.cuesim_trace_set_recording(self._handle, on)
+        _native.cuesim_trace_set_recording(self._handle, bool(on))
 
     def filter_trace(self, kind: RecordKind, pattern: str, keep: bool) -> None:
         """Says whether to keep or drop future records of a kind, one of `RecordKind`, whose label
@@ -554,7 +548,7 @@ class EngineCalls(EngineBase):
 
         The latest filter that matches decides; with none, a record is kept.
         """
-        _native.cuesim_trace_filter(self._handle, kind, pattern, keep)
+        _native.cuesim_trace_filter(self._handle, kind, pattern, bool(keep))
 
     def stream_trace(self, path: Path) -> None:
         """Moves the records so far to a `.csv` file, replacing it, and appends later ones 256 at a

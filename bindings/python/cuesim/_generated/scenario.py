@@ -77,7 +77,7 @@ class ScenarioCalls(ScenarioBase):
 
     def set_mandatory(self, task: int | str, mandatory: bool = True) -> None:
         """Sets whether a task must be placed or is optional."""
-        _native.cuesim_scenario_set_mandatory(self._handle, task, mandatory)
+        _native.cuesim_scenario_set_mandatory(self._handle, task, bool(mandatory))
 
     def add_option(self, task: int | str, name: str, duration: Seconds | None = None) -> int:
         """Adds one of the ways to run a task, of which a plan chooses one.

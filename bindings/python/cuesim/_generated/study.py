@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from .. import _native
 from .._base import StudyBase
-from .._values import Path
+from .._values import Bytes, Path, as_bytes
 from .results import Column, Estimate, StudyTotals
 
 
@@ -85,13 +85,13 @@ class StudyCalls(StudyBase):
         """
         return _native.cuesim_study_pack(self._handle)
 
-    def merge(self, data: bytes) -> None:
+    def merge(self, data: Bytes) -> None:
         """Takes in the replications that another study packed.
 
         Those that have begun here stay as they are. A study of another plan, seed, size or design,
         or bytes in a later version's format, give `FormatError`.
         """
-        _native.cuesim_study_merge(self._handle, data)
+        _native.cuesim_study_merge(self._handle, as_bytes(data))
 
     def point_count(self) -> int:
         """How many design points there are: 1 if none was added."""
