@@ -218,6 +218,15 @@ class EngineCalls(EngineBase):
             self._handle, resource, self._on_clock(start), self._on_clock(end), cause
         )
 
+    def end_outage(self, resource: int | str, cause: str = "") -> None:
+        """Ends the outage of a resource that is under way, such as one of unknown length.
+
+        Outages of the scenario that the engine was made from still apply. Each task that a repair
+        has dropped tries again from the start that it last had. With no outage under way, this does
+        nothing.
+        """
+        _native.cuesim_resource_end_outage(self._handle, resource, cause)
+
     def amend(self, text: str, cause: str = "") -> None:
         """Amends the scenario by `text` about the future, which is taken whole or refused whole.
 

@@ -1768,6 +1768,18 @@ static CALL(cuesim_resource_outage) {
   return succeeded(status) ? none() : NULL;
 }
 
+static CALL(cuesim_resource_end_outage) {
+  TAKES(3);
+  void *self;
+  if (!to_handle(args[0], &self)) return NULL;
+  int32_t resource;
+  if (!TO_ID(args[1], resource, cuesim_resource_find(self, name_given, &resource))) return NULL;
+  const char *cause;
+  if (!to_text(args[2], "cause", &cause)) return NULL;
+  const cuesim_status status = cuesim_resource_end_outage(self, resource, cause);
+  return succeeded(status) ? none() : NULL;
+}
+
 static CALL(cuesim_engine_amend) {
   TAKES(3);
   void *self;
@@ -3697,6 +3709,7 @@ PyMethodDef plain_calls[] = {
   ENTRY(cuesim_task_drop),
   ENTRY(cuesim_task_add),
   ENTRY(cuesim_resource_outage),
+  ENTRY(cuesim_resource_end_outage),
   ENTRY(cuesim_engine_amend),
   ENTRY(cuesim_store_set_level),
   ENTRY(cuesim_engine_replan),
