@@ -25,14 +25,14 @@ module signal_tests
 
 contains
 
-  logical function is_filled(self, engine, place)
+  logical(int32) function is_filled(self, engine, place)
     class(filled_to), intent(in) :: self
     type(cuesim_engine), intent(in) :: engine
     integer(int32), intent(in) :: place
     is_filled = engine%container_level(tank) >= self%level
   end function is_filled
 
-  logical function has_higher_key(self, item, place)
+  logical(int32) function has_higher_key(self, item, place)
     class(key_above), intent(in) :: self
     type(cuesim_event), intent(in) :: item
     integer(int32), intent(in) :: place

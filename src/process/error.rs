@@ -21,6 +21,8 @@ pub enum ProcessError {
     NameTaken { noun: &'static str, name: Box<str> },
     #[error("the capacity {0} is too small")]
     Capacity(i64),
+    #[error("at least one result must be kept")]
+    NoResultsKept,
     #[error("{units} units cannot be had from pool {pool:?}, whose capacity is {capacity}")]
     Units {
         units: i64,

@@ -25,6 +25,7 @@ mod queue;
 mod selection;
 mod signal;
 mod slab;
+mod suspects;
 mod topics;
 mod usage;
 mod wait;
@@ -77,6 +78,9 @@ pub(crate) struct Processes {
     /// The work list of `settle`. Serving one wait queue can unblock another, and a list keeps that
     /// from recursing.
     unsettled: Vec<Facility>,
+    suspects: suspects::Suspects,
+    /// Whether any Rust process has ever waited for a waker.
+    has_had_wakers: bool,
     /// What a handler last took from a queue, and what the code that runs the engine did.
     handlers_inbox: Inbox,
     hosts_inbox: Inbox,

@@ -1,5 +1,9 @@
 //! A pool of units that processes hold for a while: who holds them, and who waits for them.
 
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
 use super::{
     ids::{PoolId, ProcessId, ProcessSlot},
     usage::Statistics,
@@ -61,6 +65,10 @@ pub(super) struct Holding {
     pub since: Time,
 }
 
+/// What a joint request asks of each pool: the units, and below which priority it may pre-empt. For
+/// any other request it is empty.
+pub(super) type Shape = SmallVec<[(PoolId, i64, Option<i32>); 2]>;
+
 #[derive(Debug)]
 pub(super) struct Pool {
     pub capacity: i64,
@@ -69,6 +77,10 @@ pub(super) struct Pool {
     /// After a cut in capacity this is above it, until enough holders have finished.
     pub in_use: i64,
     pub waiters: WaitQueue<Waiter>,
+    /// Once it has been in a joint request: the same waiters, by shape.
+    pub shapes: Option<BTreeMap<Shape, WaitQueue<Waiter>>>,
+    /// The most units that any request has waited for.
+    pub largest_request: i64,
     /// Each grant under the rank of its request, so that the last is the first to be pre-empted.
     pub holders: WaitQueue<Holding>,
     pub statistics: Statistics,
@@ -86,6 +98,8 @@ impl Pool {
             peak_capacity: capacity,
             in_use: 0,
             waiters: WaitQueue::default(),
+            shapes: None,
+            largest_request: 0,
             holders: WaitQueue::default(),
             statistics: Statistics::new(now),
             capacities: None,
@@ -97,6 +111,28 @@ impl Pool {
     #[inline(always)]
     pub fn shortfall(&self, units: i64) -> i64 {
         units.saturating_sub(self.capacity - self.in_use)
+    }
+
+    /// How many units a request has to pre-empt. Overtime is none of its business: it takes no more
+    /// than it asks for, if the capacity would allow it at all.
+    pub fn to_preempt(&self, units: i64) -> i64 {
+        let short = self.shortfall(units);
+        if units <= self.capacity {
+            short.min(units)
+        } else {
+            short
+        }
+    }
+
+    /// The first waiter of each shape, in turn.
+    pub fn leaders(&self) -> SmallVec<[(Rank, Waiter); 8]> {
+        let first = |alike: &WaitQueue<Waiter>| alike.first().map(|(rank, it)| (rank, *it));
+        let mut leaders: SmallVec<_> = match &self.shapes {
+            Some(shapes) => shapes.values().filter_map(first).collect(),
+            None => first(&self.waiters).into_iter().collect(),
+        };
+        leaders.sort_unstable_by_key(|&(rank, _): &(Rank, Waiter)| rank);
+        leaders
     }
 
     /// Others' grants of lower priority that make up `short` units: the lowest and latest first.
@@ -123,10 +159,7 @@ impl Pool {
 
     /// The grants that a pre-empting request could take.
     pub fn weaker(&self, claimant: ProcessSlot, priority: i32) -> impl Iterator<Item = &Holding> {
-        let holders = self.holders.iter();
-        holders
-            .filter(move |(rank, it)| rank.priority() < priority && it.slot != claimant)
-            .map(|(_, holding)| holding)
+        (self.holders.below(priority)).filter(move |it| it.slot != claimant)
     }
 
     pub fn set_capacity(&mut self, capacity: i64) {

@@ -63,17 +63,6 @@ impl Topics {
         self.leave(topic, rank)
     }
 
-    /// The process that each wait for a process's end is for.
-    pub fn joined(&self) -> impl Iterator<Item = ProcessId> {
-        let first = (Topic::Process(ProcessId(0)), Rank::default());
-        self.waiters
-            .range(first..)
-            .map_while(|((topic, _), _)| match topic {
-                Topic::Process(id) => Some(*id),
-                _ => None,
-            })
-    }
-
     fn first(&self, topic: Topic) -> Option<Rank> {
         let (&(found, rank), _) = self.waiters.range((topic, Rank::default())..).next()?;
         (found == topic).then_some(rank)

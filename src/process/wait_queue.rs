@@ -134,6 +134,15 @@ impl<T> WaitQueue<T> {
         in_order.chain(&self.others)
     }
 
+    /// Those of a lower priority, in no particular order.
+    pub fn below(&self, priority: i32) -> impl Iterator<Item = &T> {
+        let last_of_priority = Rank::new(priority, u64::MAX);
+        let in_order = self.in_order.iter().rev();
+        let in_order = in_order.take_while(move |(rank, _)| *rank > last_of_priority);
+        let others = self.others.range(last_of_priority..);
+        (in_order.map(|(_, member)| member)).chain(others.map(|(_, member)| member))
+    }
+
     /// Everyone, the first to be served first.
     pub fn in_turn(&self) -> impl Iterator<Item = (Rank, &T)> {
         let (mut deque, mut tree) = (

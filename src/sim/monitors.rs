@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Level, State};
+use super::{Level, State, Stop};
 use crate::{
     event::Time,
     process::{Facility, Gauges, ProcessError, ProcessSlot},
@@ -25,8 +25,6 @@ pub(crate) struct Monitors {
     fails_on_deadlock: bool,
     /// The cycles that the last search found, so that each is told only once.
     known_cycles: BTreeSet<String>,
-    /// How many events had been delivered at that search.
-    searched_at: u64,
     /// Whether the run loop has been asked to pause between events.
     is_active: bool,
 }
@@ -90,12 +88,14 @@ impl State {
     pub fn set_fail_on_deadlock(&mut self, fails: bool) {
         self.monitors.fails_on_deadlock = fails;
         self.monitors.known_cycles.clear();
+        self.processes.suspect_all();
         self.update_monitors();
     }
 
     /// A line for each deadlock, and one more that counts the processes stuck. Empty if there is none.
     pub fn deadlock_report(&self) -> Vec<String> {
-        let (mut lines, stuck) = self.processes.deadlocks(&self.engine);
+        let is_stalled = self.engine.queue.len() == 0 && !self.processes.in_run;
+        let (mut lines, stuck) = self.processes.deadlocks(&self.engine, is_stalled);
         if !lines.is_empty() {
             lines.push(format!("processes that can never go on: {stuck}"));
         }
@@ -103,9 +103,12 @@ impl State {
     }
 
     /// Logs the deadlocks that have not been told yet, and gives them.
-    fn new_deadlocks(&mut self) -> Option<String> {
-        self.monitors.searched_at = self.engine.executed();
-        let (mut cycles, _) = self.processes.deadlocks(&self.engine);
+    fn new_deadlocks(&mut self, is_stalled: bool) -> Option<String> {
+        (self
+            .processes
+            .may_have_new_deadlock(&self.engine, is_stalled))
+        .then_some(())?;
+        let (mut cycles, _) = self.processes.deadlocks(&self.engine, is_stalled);
         let known = std::mem::replace(
             &mut self.monitors.known_cycles,
             cycles.iter().cloned().collect(),
@@ -123,7 +126,7 @@ impl State {
         self.processes.close_instant(&mut self.engine);
         self.record_gauges();
         if self.monitors.fails_on_deadlock
-            && let Some(deadlock) = self.new_deadlocks()
+            && let Some(deadlock) = self.new_deadlocks(false)
         {
             return Some(deadlock);
         }
@@ -143,20 +146,12 @@ impl State {
 
     /// As `between_events`, once a running call has set the clock for the last time.
     #[cold]
-    pub(super) fn after_run(&mut self, has_failed: bool) -> Option<String> {
+    pub(super) fn after_run(&mut self, reason: Stop) -> Option<String> {
         self.record_gauges();
         self.forget_warm_up(self.engine.now());
         let fails = self.monitors.fails_on_deadlock;
-        let searches = !has_failed && (fails || self.is_search_for_log_due());
-        searches.then(|| self.new_deadlocks())?.filter(|_| fails)
-    }
-
-    /// A search may look at every process. So that a logger does not slow a host that takes small
-    /// steps, one is made only after as many events as there are processes, or after the last event.
-    fn is_search_for_log_due(&self) -> bool {
-        let events = self.engine.executed() - self.monitors.searched_at;
-        let is_due = events >= self.processes.len() as u64 || self.engine.queue.len() == 0;
-        self.log.shows(Level::Warning) && events > 0 && self.processes.len() > 0 && is_due
+        let searches = reason != Stop::Failed && (fails || self.log.shows(Level::Warning));
+        (searches.then(|| self.new_deadlocks(reason == Stop::Stalled))?).filter(|_| fails)
     }
 
     /// Keeps the result of a process that is about to be finished, and records its failure as a
@@ -177,7 +172,12 @@ impl State {
             "" => format!("a process failed: {cause}"),
             name => format!("process {name:?} failed: {cause}"),
         };
-        self.record(Kind::Warning, &text, id.0 as f64);
+        // A label lasts for good, and each process may have a name of its own.
+        if self.trace.turns_away(Kind::Warning, &text) {
+            self.log(Level::Warning, &text);
+        } else {
+            self.record(Kind::Warning, &text, id.0 as f64);
+        }
         !is_told
     }
 

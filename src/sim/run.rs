@@ -115,7 +115,7 @@ pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error
         reason => reason,
     };
     if state.is_monitored() {
-        deadlock = isolated(host, || state.after_run(reason == Stop::Failed)).or(deadlock);
+        deadlock = isolated(host, || state.after_run(reason)).or(deadlock);
     }
     let engine = &state.engine;
     let (time, pending) = (engine.now().seconds(), engine.queue.len());

@@ -249,6 +249,10 @@ impl Labels {
         }
     }
 
+    pub(super) fn keeps_text(&self, text: &str, kind: Kind) -> bool {
+        self.kept(text) & bit(kind) != 0
+    }
+
     fn kept(&self, text: &str) -> Kinds {
         (self.filters.iter()).fold(Kinds::MAX, |kept, filter| filter.apply(text, kept))
     }

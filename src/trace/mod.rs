@@ -130,6 +130,13 @@ impl Trace {
         }
     }
 
+    /// Whether a record would not be kept. If so, it counts as offered, and its label is not stored.
+    pub(crate) fn turns_away(&mut self, kind: Kind, text: &str) -> bool {
+        let is_dropped = self.switched_off || !self.labels.keeps_text(text, kind);
+        self.has_gaps |= is_dropped;
+        is_dropped
+    }
+
     /// Adds a record to the log, unless recording is off or a filter drops it.
     #[inline]
     fn keep(&mut self, entry: Entry) {

@@ -1,8 +1,12 @@
 //! Pools that change, requests for several at once, children, and deadlocks.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    rc::Rc,
+};
 
-use cuesim::sim::{Context, Error, PoolId, ProcessId, RunError, Simulation, Stop};
+use cuesim::sim::{Context, Error, Failure, Level, PoolId, ProcessId, RunError, Simulation, Stop};
 use futures::{channel::oneshot, future};
 
 use super::{Stage, Tested};
@@ -117,17 +121,22 @@ async fn hoard(sim: Context, pools: [PoolId; POOLS], other: Option<ProcessId>) -
     Ok(())
 }
 
+fn hoarders(seed: u64) -> Result<Simulation, Failure> {
+    let sim = Simulation::new(seed);
+    let (site, pools) = (sim.add_component("site")?, add_pools(&sim));
+    let mut last = None;
+    for _ in 0..5 {
+        last = Some(sim.spawn(site, |sim| hoard(sim, pools, last))?);
+    }
+    Ok(sim)
+}
+
 /// The oracle is to run on: a deadlock is there if and only if some processes never end.
 #[test]
 fn deadlock_is_reported_once_it_is_certain_and_never_otherwise() -> Tested {
     let (mut deadlocks, mut early) = (0, 0);
     for seed in 0..200 {
-        let mut sim = Simulation::new(seed);
-        let (site, pools) = (sim.add_component("site")?, add_pools(&sim));
-        let mut last = None;
-        for _ in 0..5 {
-            last = Some(sim.spawn(site, |sim| hoard(sim, pools, last))?);
-        }
+        let mut sim = hoarders(seed)?;
         let mut counts = Vec::new();
         while sim.step()?.executed > 0 {
             let report = sim.deadlock_report();
@@ -147,6 +156,78 @@ fn deadlock_is_reported_once_it_is_certain_and_never_otherwise() -> Tested {
         (20..180).contains(&deadlocks) && early > 10,
         "{deadlocks}, {early}"
     );
+    Ok(())
+}
+
+/// The report looks at every process, and the watch only at those that have changed.
+#[test]
+fn run_fails_and_logger_hears_at_the_event_that_the_report_first_shows_a_deadlock() -> Tested {
+    let mut deadlocks = 0;
+    for seed in 0..400 {
+        let [mut asked, mut failing, mut logged] = [(); 3].map(|()| hoarders(seed).unwrap());
+        let is_heard = Rc::new(Cell::new(false));
+        let ear = Rc::clone(&is_heard);
+        failing.set_fail_on_deadlock(true);
+        logged.set_logger(Level::Warning, move |_, line| {
+            ear.set(ear.get() || line.contains("deadlock"));
+        });
+        while asked.step()?.executed > 0 {
+            let is_deadlocked = !asked.deadlock_report().is_empty();
+            logged.step()?;
+            assert_eq!(failing.step().is_err(), is_deadlocked, "seed {seed}");
+            assert_eq!(is_heard.get(), is_deadlocked, "seed {seed}");
+            if is_deadlocked {
+                deadlocks += 1;
+                break;
+            }
+        }
+    }
+    assert!(deadlocks > 40);
+    Ok(())
+}
+
+#[test]
+fn shift_that_the_host_will_restore_is_no_deadlock() -> Tested {
+    let mut s = Stage::new();
+    let pool = s.sim.add_pool("crew", 2)?;
+    s.sim.set_fail_on_deadlock(true);
+    s.spawn(async move |sim, story| {
+        let _first = sim.acquire(pool, 1).await?;
+        sim.sleep(2.0).await?;
+        let _second = sim.acquire(pool, 1).await?;
+        story.tell("both");
+        Ok(())
+    });
+    s.sim.advance_to(1.0)?;
+    s.sim.set_pool_capacity(pool, 1)?;
+    s.sim.advance_to(8.0)?;
+    s.sim.set_pool_capacity(pool, 2)?;
+    s.expect("both@8");
+    Ok(())
+}
+
+#[test]
+fn preemption_in_overtime_takes_no_more_than_it_asks_for() -> Tested {
+    let mut s = Stage::new();
+    let pool = s.sim.add_pool("crew", 3)?;
+    for name in ["a", "b", "c"] {
+        s.spawn(async move |sim, story| {
+            let _held = sim.acquire(pool, 1).await?;
+            story.tell(if sim.sleep(9.0).await.is_ok() {
+                name
+            } else {
+                "lost"
+            });
+            Ok(())
+        });
+    }
+    s.spawn(async move |sim, _| {
+        sim.sleep(1.0).await?;
+        sim.set_pool_capacity(pool, 1)?;
+        let _held = sim.acquire(pool, 1).priority(1).preempting().await?;
+        Ok(sim.sleep(1.0).await?)
+    });
+    s.expect("lost@1 a@9 b@9");
     Ok(())
 }
 

@@ -7,8 +7,15 @@
 //! The benefit of every doubt goes to the model: any condition but a request for units or a join may
 //! yet be met. While any event is queued, a pool may return to its greatest capacity, and a waker
 //! may be called.
+//!
+//! A new deadlock must take in a process that has begun to wait, or has been given a part of what it
+//! waits for. Those are noted as [`Suspects`], and all processes are searched only if a rough
+//! reduction of the few that they wait for leaves any stuck.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use super::pool::Request;
 use crate::{
@@ -18,6 +25,7 @@ use crate::{
         Processes,
         condition::Condition,
         ids::{PoolId, ProcessId, ProcessSlot, index},
+        suspects::Suspects,
         wait::{Stage, Waiter},
     },
 };
@@ -44,63 +52,74 @@ struct Reduction<'a> {
     processes: &'a Processes,
     stuck: BTreeSet<ProcessId>,
     jams: BTreeMap<PoolId, Jam>,
+    /// Whether nothing more will happen.
     is_stalled: bool,
+    /// Whether it has only some of the blocked processes, and so cannot tell who is ahead of whom in
+    /// a wait queue. Each request is then taken to be behind the largest that its pool has had.
+    is_rough: bool,
 }
 
 impl Processes {
     /// A line of text for each cycle of processes that can never go on, and how many processes are
     /// stuck in all.
-    pub fn deadlocks(&self, engine: &Engine) -> (Vec<String>, usize) {
-        if !self.may_be_deadlocked(engine) {
-            return (Vec::new(), 0);
-        }
-        let blocked = self
-            .live
-            .values()
-            .filter(|slot| self.is_blocked(engine, **slot));
-        let mut reduction = Reduction::new(self, engine, blocked.copied());
+    pub fn deadlocks(&self, engine: &Engine, is_stalled: bool) -> (Vec<String>, usize) {
+        let blocked = (self.live.values()).filter(|it| self.is_blocked(engine, **it, is_stalled));
+        let mut reduction = Reduction::new(self, is_stalled, blocked.copied());
         reduction.reduce();
         (reduction.cycles(), reduction.stuck.len())
     }
 
-    fn is_stalled(&self, engine: &Engine) -> bool {
-        engine.queue.len() == 0 && !self.in_run
+    /// Has the next look for a new deadlock take in every process.
+    pub fn suspect_all(&mut self) {
+        self.suspects = Suspects::All;
+    }
+
+    /// False if no deadlock has arisen since this was last asked.
+    pub fn may_have_new_deadlock(&mut self, engine: &Engine, is_stalled: bool) -> bool {
+        let Suspects::Some(mut next) = mem::take(&mut self.suspects) else {
+            return true;
+        };
+        if is_stalled {
+            // Those who were waiting for a waker, or for a pool's return to its greatest capacity.
+            if self.has_had_wakers {
+                return true;
+            }
+            let cut = (self.pools.values()).filter(|pool| pool.capacity < pool.peak_capacity);
+            next.extend(cut.flat_map(|pool| pool.holders.iter().map(|(_, it)| it.slot)));
+        }
+        let (mut reached, mut pools) = (BTreeMap::new(), BTreeSet::new());
+        while let Some(slot) = next.pop() {
+            if !self.is_blocked(engine, slot, is_stalled) || reached.insert(slot.0, slot).is_some()
+            {
+                continue;
+            }
+            for waiter in self.unmet(slot) {
+                match self.condition(waiter) {
+                    Condition::Process(id) => next.extend(self.live.get(&id)),
+                    Condition::Units { pool, .. } if pools.insert(pool) => {
+                        let holders = self.pools[index(pool.0)].holders.iter();
+                        next.extend(holders.map(|(_, it)| it.slot));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut reduction = Reduction::new(self, is_stalled, reached.into_values());
+        reduction.is_rough = true;
+        reduction.reduce();
+        !reduction.stuck.is_empty()
     }
 
     /// Whether only the conditions of its waits can wake a process.
-    fn is_blocked(&self, engine: &Engine, slot: ProcessSlot) -> bool {
+    fn is_blocked(&self, engine: &Engine, slot: ProcessSlot, is_stalled: bool) -> bool {
         let waits = &self.slots[slot.0].waits;
         let mut open = waits.iter().map(|id| &self.waits[id.0]);
         let has_waker = (self.register.live.get(slot.index())).is_some_and(|it| it.has_waker);
         self.current != Some(slot)
-            && (!has_waker || self.is_stalled(engine))
+            && (!has_waker || is_stalled)
             && !waits.is_empty()
             && open
                 .all(|wait| wait.stage == Stage::Waiting && engine.queue.get(wait.timer).is_none())
-    }
-
-    /// A quick test that looks at no wait queue. Every cycle has a blocked process that is joined
-    /// or holds what is asked for, and that itself waits for another such.
-    fn may_be_deadlocked(&self, engine: &Engine) -> bool {
-        let wanted = self.pools.values().filter(|pool| !pool.waiters.is_empty());
-        let holders = wanted.flat_map(|pool| pool.holders.iter().map(|(_, it)| it.slot));
-        let joined = self
-            .topics
-            .joined()
-            .filter_map(|id| self.live.get(&id).copied());
-        let suspects = holders
-            .chain(joined)
-            .filter(|slot| self.is_blocked(engine, *slot));
-        let suspects = Reduction::new(self, engine, suspects);
-        let mut clauses = suspects
-            .stuck
-            .iter()
-            .flat_map(|id| self.unmet(self.live[id]));
-        clauses.any(|waiter| match self.condition(waiter) {
-            Condition::Units { pool, .. } => suspects.jams.contains_key(&pool),
-            Condition::Process(id) => suspects.stuck.contains(&id),
-            _ => false,
-        })
     }
 
     fn unmet(&self, slot: ProcessSlot) -> impl Iterator<Item = Waiter> {
@@ -120,14 +139,15 @@ impl Processes {
 impl<'a> Reduction<'a> {
     fn new(
         processes: &'a Processes,
-        engine: &Engine,
+        is_stalled: bool,
         stuck: impl Iterator<Item = ProcessSlot>,
     ) -> Self {
         let mut reduction = Self {
             processes,
             stuck: BTreeSet::new(),
             jams: BTreeMap::new(),
-            is_stalled: processes.is_stalled(engine),
+            is_stalled,
+            is_rough: false,
         };
         for slot in stuck {
             if reduction.stuck.insert(processes.id(slot)) {
@@ -188,6 +208,14 @@ impl<'a> Reduction<'a> {
             Condition::Process(id) => self.stuck.contains(&id).then_some(Obstacle::Join(id)),
             Condition::Units { .. } => {
                 let request = self.processes.request(waiter);
+                if self.is_rough {
+                    let pool = &self.processes.pools[index(request.pool.0)];
+                    let held = self.jams.get(&request.pool).map_or(0, |jam| jam.held);
+                    let is_cut = self.is_stalled && pool.capacity < pool.peak_capacity;
+                    return (held > 0
+                        && (is_cut || pool.largest_request > pool.peak_capacity - held))
+                        .then_some(Obstacle::Holders(request));
+                }
                 if self.never_fits(request) {
                     return Some(Obstacle::Holders(request));
                 }

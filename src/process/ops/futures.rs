@@ -41,6 +41,8 @@ impl Processes {
     /// Notes whether a process that suspends has left a waker with a future of the model's own.
     #[inline]
     pub fn note_waker(&mut self, slot: ProcessSlot, has_waker: bool) {
+        self.suspects.add(slot, self.live.len());
+        self.has_had_wakers |= has_waker;
         if has_waker || self.has_details(slot) {
             self.register.of(slot).has_waker = has_waker;
         }

@@ -3,6 +3,9 @@
 //! A joint request stands in the wait queue of each of its pools, under one rank, and holds nothing
 //! while it waits. Where it does not fit, it holds up those behind it, as any request does. Where it
 //! fits, they may pass it, so that no pool stands idle for the sake of another.
+//!
+//! Requests for the same units wait for the same things, so only the first of each [`Shape`] is
+//! looked at, and a long wait queue costs no more than a short one.
 
 use std::collections::BTreeMap;
 
@@ -16,6 +19,7 @@ use crate::{
         condition::{Condition, WaitResult},
         error::ProcessError,
         ids::{Facility, PoolId, WaitId, index},
+        pool::{Holding, Shape},
         wait::Waiter,
         wait_queue::Rank,
     },
@@ -43,11 +47,32 @@ impl Processes {
         for waiter in self.granted_with(first) {
             self.clause(waiter).rank = rank;
             let id = self.request(waiter).pool;
-            self.pool(id).is_plain = false;
-            self.pool(id).waiters.join(rank, waiter);
+            self.group_by_shape(id);
+            self.join_pool(waiter);
             self.unsettled.push(Facility::Pool(id));
         }
         self.settle(engine);
+    }
+
+    /// From now on, keeps a pool's requests by their shapes too.
+    fn group_by_shape(&mut self, id: PoolId) {
+        let pool = self.pool(id);
+        if pool.shapes.is_none() {
+            pool.shapes = Some(BTreeMap::from([(Shape::new(), pool.waiters.clone())]));
+            pool.is_plain = false;
+        }
+    }
+
+    pub(super) fn shape(&self, waiter: Waiter) -> Shape {
+        let mut shape = Shape::new();
+        if self.waits[waiter.wait.0].is_joint {
+            let requests = self.granted_with(waiter).map(|it| self.request(it));
+            shape.extend(requests.map(|it| {
+                let preempts_below = it.preempt.then_some(it.rank.priority());
+                (it.pool, it.units, preempts_below)
+            }));
+        }
+        shape
     }
 
     /// The clauses that are granted together with this one, itself included.
@@ -70,7 +95,7 @@ impl Processes {
                 if self.pool(request.pool).shortfall(request.units) > 0 {
                     self.preempt_for(engine, request, &mut losers);
                 }
-                self.pool(request.pool).waiters.leave(request.rank);
+                self.leave_pool(waiter);
                 self.give_units(engine, request);
                 if request.pool != id {
                     self.unsettled.push(Facility::Pool(request.pool));
@@ -96,7 +121,7 @@ impl Processes {
         let mut scanned = 0;
         while let Some(&pool) = pools.get(scanned) {
             scanned += 1;
-            for (rank, &waiter) in self.pools[index(pool.0)].waiters.in_turn() {
+            for (rank, waiter) in self.pools[index(pool.0)].leaders() {
                 if best.is_some_and(|(best, _)| best < rank) || !self.fits(self.request(waiter)) {
                     break;
                 }
@@ -122,8 +147,12 @@ impl Processes {
     /// Whether its pool has room for a request, or could make room.
     fn fits(&self, request: Request) -> bool {
         let pool = &self.pools[index(request.pool.0)];
-        let short = pool.shortfall(request.units);
-        let weaker = || pool.weaker(request.slot, request.rank.priority());
-        short <= 0 || request.preempt && weaker().map(|it| it.units).sum::<i64>() >= short
+        let mut lacking = pool.to_preempt(request.units);
+        let makes_up = |holding: &Holding| {
+            lacking -= holding.units;
+            lacking <= 0
+        };
+        pool.shortfall(request.units) <= 0
+            || request.preempt && (pool.weaker(request.slot, request.rank.priority())).any(makes_up)
     }
 }

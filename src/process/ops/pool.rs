@@ -60,7 +60,7 @@ impl Processes {
             .pools
             .get_index(index(id.0))
             .map(|(name, pool)| (&**name, pool));
-        found.ok_or(ProcessError::NoSuch {
+        found.ok_or_else(|| ProcessError::NoSuch {
             noun: "pool",
             id: id.0.into(),
         })
@@ -120,6 +120,35 @@ impl Processes {
             rank: clause.rank,
             slot: wait.slot,
             since: wait.since,
+        }
+    }
+
+    /// Puts a request in its pool's wait queue.
+    #[inline(always)]
+    pub(super) fn join_pool(&mut self, waiter: Waiter) {
+        let Request {
+            pool, units, rank, ..
+        } = self.request(waiter);
+        let shape = (self.pool(pool).shapes.is_some()).then(|| self.shape(waiter));
+        let pool = self.pool(pool);
+        pool.waiters.join(rank, waiter);
+        pool.largest_request = pool.largest_request.max(units);
+        if let Some((shapes, shape)) = pool.shapes.as_mut().zip(shape) {
+            shapes.entry(shape).or_default().join(rank, waiter);
+        }
+    }
+
+    pub(super) fn leave_pool(&mut self, waiter: Waiter) {
+        let (Request { pool, rank, .. }, shape) = (self.request(waiter), self.shape(waiter));
+        let pool = self.pool(pool);
+        pool.waiters.leave(rank);
+        if let Some(shapes) = &mut pool.shapes
+            && let Some(alike) = shapes.get_mut(&shape)
+        {
+            alike.leave(rank);
+            if alike.is_empty() {
+                shapes.remove(&shape);
+            }
         }
     }
 
@@ -249,7 +278,7 @@ impl Processes {
         losers: &mut Vec<(ProcessSlot, PoolId)>,
     ) -> bool {
         let (by, pool) = (self.id(request.slot), self.pool(request.pool));
-        let short = pool.shortfall(request.units);
+        let short = pool.to_preempt(request.units);
         let Some(victims) = pool.victims(request.slot, request.rank.priority(), short) else {
             return false;
         };

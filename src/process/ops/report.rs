@@ -93,9 +93,11 @@ impl Processes {
                 filtered,
                 ..
             } => {
-                let key = keyed
-                    .then(|| format!(" with key {key}"))
-                    .unwrap_or_default();
+                let key = if keyed {
+                    format!(" with key {key}")
+                } else {
+                    String::new()
+                };
                 let filter = if filtered {
                     " that its filter accepts"
                 } else {

@@ -73,7 +73,7 @@ impl Processes {
 
     pub fn set_results_kept(&mut self, count: usize) -> Result<(), ProcessError> {
         if count == 0 {
-            return Err(ProcessError::Capacity(0));
+            return Err(ProcessError::NoResultsKept);
         }
         self.register.set_limit(count);
         Ok(())

@@ -18,9 +18,13 @@ impl Processes {
         self.facility_name(facility).expect("the facility exists")
     }
 
-    pub fn find_stored(&self, name: snapshot::FacilityName) -> Option<Facility> {
-        self.facilities()
-            .find(|&facility| self.stored_name(facility) == name)
+    pub fn find_stored(&self, (noun, name): snapshot::FacilityName) -> Option<Facility> {
+        let named = [
+            self.find_pool(name).map(Facility::Pool),
+            self.find_queue(name).map(Facility::Queue),
+            self.find_container(name).map(Facility::Container),
+        ];
+        (named.into_iter().flatten()).find(|&facility| self.stored_name(facility).0 == noun)
     }
 
     /// All of the section but the monitors, which are the simulation's.

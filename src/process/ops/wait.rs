@@ -73,6 +73,7 @@ impl Processes {
             return Begun::Over(id);
         }
         self.waits[id.0].stage = Stage::Waiting;
+        self.suspects.add(slot, self.live.len());
         if let Some(time) = deadline {
             self.waits[id.0].timer = self.set_timer(
                 engine,
@@ -167,7 +168,7 @@ impl Processes {
             Condition::Process(id) if !self.live.contains_key(&id) => {
                 self.join_ended(engine, waiter, id)
             }
-            Condition::Units { pool, .. } => self.pool(pool).waiters.join(rank, waiter),
+            Condition::Units { .. } => self.join_pool(waiter),
             Condition::Item { queue, .. } => self.queue(queue).takers.join(rank, waiter),
             Condition::Room { queue, .. } => {
                 let queue = self.queue(queue);
@@ -217,7 +218,7 @@ impl Processes {
         } = self.clause(waiter);
         match condition {
             Condition::Time(_) => drop(engine.queue.cancel(timer)),
-            Condition::Units { pool, .. } => _ = self.pool(pool).waiters.leave(rank),
+            Condition::Units { .. } => self.leave_pool(waiter),
             Condition::Item { queue, .. } => _ = self.queue(queue).takers.leave(rank),
             Condition::Room { queue, .. } => _ = self.queue(queue).putters.leave(rank),
             Condition::Selected {
@@ -279,6 +280,8 @@ impl Processes {
         wait.missing -= 1;
         if wait.missing == 0 {
             self.decide(engine, waiter.wait, WaitResult::Met(waiter.clause));
+        } else {
+            self.suspects.add(wait.slot, self.live.len());
         }
     }
 
