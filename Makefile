@@ -35,14 +35,17 @@ TEST_TOOLS := $(BUILD_TOOLS) c++:g++ gfortran:gfortran pkg-config:pkg-config pyt
 	/usr/share/i18n/locales/de_DE:locales chromium:chromium pdftotext:poppler-utils \
 	$(MPI_TOOLS) /usr/include/cvode/cvode.h:libsundials-dev
 
+PYTHON_HEADERS = .ci/require \
+	"$$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h:python3-dev"
+
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all install dist portable-tools demo test test-rust test-hosts memcheck test-packages \
+.PHONY: all install dist wheel portable-tools demo test test-rust test-hosts memcheck test-packages \
 	test-dist test-programs compare-hosts bench tools lint generate abi-baseline clean
 
 all:
 	@.ci/require $(BUILD_TOOLS)
-	$(CONFIGURE) -DCUESIM_TESTS=OFF
+	$(CONFIGURE) -DCUESIM_TESTS=OFF -DCUESIM_PYTHON=OFF
 	$(COMPILE)
 
 install: all
@@ -57,6 +60,15 @@ dist: portable-tools
 	$(CONFIGURE) --toolchain bindings/cmake/portable.cmake -DCUESIM_ARCH=$(ARCH)
 	$(COMPILE)
 	cpack --config $(BUILD)/CPackConfig.cmake -D CPACK_OUTPUT_FILE_PREFIX="$(abspath $(DIST))"
+
+# The Python package for this machine's processor, which likewise needs no Rust and no new system.
+wheel: portable-tools
+	$(if $(CROSS),$(error A wheel is built on the processor that it is for))
+	@$(PYTHON_HEADERS)
+	$(VENV)/bin/pip wheel . --quiet --disable-pip-version-check --no-deps --wheel-dir $(DIST) \
+		--config-settings=cmake.toolchain-file="$(CURDIR)/bindings/cmake/portable.cmake" \
+		--config-settings=cmake.define.CUESIM_CARGO_PROFILE=$(PROFILE) \
+		--config-settings=wheel.tags=cp310-abi3-manylinux_2_17_$(ARCH)
 
 # What bindings/cmake/portable.cmake needs.
 portable-tools: $(VENV)/bin/python-zig
@@ -84,26 +96,27 @@ test-rust:
 	cargo test --locked
 
 # All that is tested through CMake: the bindings, the examples, the docs and the installed copy.
-test-hosts: test-programs
+test-hosts: test-programs $(VENV)/ready
 	$(CTEST) -R '$(ONLY)' -LE 'memcheck|packages'
 
 memcheck: test-programs
 	@.ci/require valgrind:valgrind
 	$(CTEST) -R '$(ONLY)' -L memcheck
 
-# The ABI, a second Fortran compiler, and every way to get cuesim but `make install` and `dist`.
+# The ABI, a second Fortran compiler, and FMPy, pip, and the other ways to build from source.
 test-packages: test-programs $(VENV)/ready
 	@.ci/require $(PACKAGE_TOOLS)
 	PATH="$$PATH:$(CURDIR)/$(VENV)/bin" $(CTEST) -R '$(ONLY)' -L packages
 
-# The archives of `make dist`, on glibc 2.17: one runs here, and the other under qemu-user.
+# The wheel, and the archives of `make dist`, on glibc 2.17: one runs here, and the other under qemu-user.
 test-dist: BUILD := build/test-dist
-test-dist: $(OLD_SYSTEMS)/ready
+test-dist: $(OLD_SYSTEMS)/ready $(VENV)/ready
 	@.ci/require $(BUILD_TOOLS) c++:g++ pkg-config:pkg-config qemu-aarch64:qemu-user
 	rm -rf $(BUILD)/archives
 	@for arch in x86_64 aarch64; do \
 		$(MAKE) dist ARCH=$$arch PROFILE=$(TEST_PROFILE) DIST=$(BUILD)/archives || exit; \
 	done
+	@$(MAKE) wheel PROFILE=$(TEST_PROFILE) DIST=$(BUILD)/archives
 	cmake -S tests/dist -B $(BUILD) --log-level=WARNING -DPROFILE=$(TEST_PROFILE) \
 		-DARCHIVES="$(CURDIR)/$(BUILD)/archives" -DOLD_SYSTEMS="$(CURDIR)/$(OLD_SYSTEMS)"
 	$(CTEST) -R '$(ONLY)'
@@ -116,7 +129,8 @@ $(OLD_SYSTEMS)/ready: tests/dist/old-systems.txt
 
 test-programs:
 	@.ci/require $(TEST_TOOLS)
-	$(CONFIGURE) -DCUESIM_TESTS=ON
+	@$(PYTHON_HEADERS)
+	$(CONFIGURE) -DCUESIM_TESTS=ON -DCUESIM_PYTHON=ON -DPython_EXECUTABLE="$$(command -v python3)"
 	$(COMPILE)
 
 # Runs SCENARIO from C, C++ and Fortran, through an installed copy, and compares the traces.
@@ -155,7 +169,7 @@ lint: $(VENV)/ready
 	cargo clippy --locked --all-targets -- -D warnings
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
-	$(VENV)/bin/mypy --strict --cache-dir build/mypy $$(git ls-files '*.py')
+	$(VENV)/bin/mypy --strict --cache-dir build/mypy $$(git ls-files '*.py' '*.pyi' ':!bindings/*/tests')
 	@.ci/require cmake:cmake
 	cmake -DOUTPUT=build/lint -P bindings/cmake/join.cmake
 	$(VENV)/bin/fortitude check build/lint/cuesim.f90 $$(git ls-files '*.f90' ':!bindings/fortran/cuesim.f90')

@@ -14,8 +14,9 @@ from pathlib import Path
 import elf
 import examples
 import hosts
+import pip_routes
 from commands import ROOT, compile_host, expect, expect_equal, run, use_installed
-from old_system import OldSystem
+from old_system import GLIBC, OldSystem
 
 C_TESTS = ROOT / "c-tests"
 SHIPPED = "share/doc/cuesim/examples"
@@ -95,6 +96,26 @@ def works_here_without_rust(system: OldSystem) -> None:
     hosts.check_command(prefix, folder)
     shipped = prefix / SHIPPED / "heater"
     examples.check(shipped, [compile_host(shipped / host.name, folder) for host in hosts.SOURCES])
+
+
+def wheel_works_without_rust(system: OldSystem) -> None:
+    (wheel,) = system.archives.glob(f"cuesim-*-manylinux_2_17_{system.arch}.whl")
+    verdict = run([ROOT / "build/tools/bin/auditwheel", "show", wheel])
+    claim = f'consistent with the following platform tag: "manylinux_2_17_{system.arch}"'
+    expect(claim in " ".join(verdict.split()), verdict)
+
+    os.environ["PATH"] = os.defpath
+    expect(not shutil.which("cargo"), "Rust is in reach")
+    # Later builds of NumPy need a later glibc.
+    programs = pip_routes.install(system.folder, system.tools / "bin/python", wheel, "numpy<2.3")
+    pip_routes.check_main_job(system.folder, programs / "python", programs / "cuesim")
+
+    (package,) = programs.parent.glob("lib/python3.10/site-packages/cuesim")
+    os.environ["PYTHONPATH"] = str(package.parent)
+    python = system.launched(system.tools / "bin/python")
+    found = run([python, "-c", "import os; print(os.confstr('CS_GNU_LIBC_VERSION'))"])
+    expect_equal(found, f"glibc {GLIBC}\n", "Python's system")
+    pip_routes.check_main_job(system.folder, python, system.launched(package / "bin/cuesim"))
 
 
 def processors_give_the_same_results(*systems: OldSystem) -> None:

@@ -27,7 +27,8 @@ class OldSystem:
     def __init__(self, arch: str, archives: Path, tools: Path, folder: Path) -> None:
         self.arch, self.folder = arch, folder
         self.is_emulated = arch != platform.machine()
-        self._triple, self._tools = f"{arch}-conda-linux-gnu", tools
+        self.archives, self.tools = archives, tools
+        self._triple = f"{arch}-conda-linux-gnu"
         (archive,) = archives.glob(f"cuesim-*-{arch}-linux.tar.gz")
         folder.mkdir()
         run(["tar", "--extract", "--file", archive], folder)
@@ -41,12 +42,13 @@ class OldSystem:
         emulator = [f"qemu-{arch}"] if self.is_emulated else []
         loader = [str(glibc / f"ld-{GLIBC}.so"), "--library-path", libraries]
         self._launcher = write_script(folder / "launch", *emulator, *loader)
-        self.command = self._launched(self.prefix / "bin/cuesim")
+        self.command = self.launched(self.prefix / "bin/cuesim")
 
     def _compiler(self, suffix: str) -> Path:
-        return self._tools / f"bin/{self._triple}-{COMPILERS[suffix]}"
+        return self.tools / f"bin/{self._triple}-{COMPILERS[suffix]}"
 
-    def _launched(self, program: Path) -> Path:
+    def launched(self, program: Path) -> Path:
+        """A script that runs the program on this system."""
         script, setting = self.folder / f"{program.name}.sh", f"TEST_LAUNCHER={self._launcher}"
         return write_script(script, "env", setting, self._launcher, program)
 
@@ -60,7 +62,7 @@ class OldSystem:
         program = self.folder / (source.name.replace(".", "-") + "-static" * static)
         compiler = [str(self._compiler(source.suffix)), "-pthread", "-ffp-contract=off"]
         run([*compiler, *before, source, "-o", program, *flags, "-lm"], self.folder)
-        return self._launched(program)
+        return self.launched(program)
 
     def expect_to_be_old(self) -> None:
         """Fails unless programs really run on the old glibc, and on this processor."""

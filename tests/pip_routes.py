@@ -1,4 +1,4 @@
-"""Installs the Python package in each way, and runs the main job. Each function is one test.
+"""Installs the Python package from source, and runs the main job. Each function is one test.
 
 Usage: pip_routes.py TEST
 """
@@ -15,17 +15,26 @@ from packages import build_apart, repository
 UNOPTIMISED = "--config-settings=cmake.define.CUESIM_CARGO_PROFILE=dev"
 
 
-def check_install(folder: Path, *source: str | Path) -> Path:
-    """Has pip install into a new environment, runs the main job there, and gives its `bin`."""
+def install(folder: Path, python: str | Path, *source: str | Path) -> Path:
+    """Has pip install into a new environment, and gives its `bin`."""
     programs = folder / "venv/bin"
-    run([sys.executable, "-m", "venv", programs.parent])
+    run([python, "-m", "venv", programs.parent])
     run([programs / "pip", "install", "--no-compile", *source], folder)
-    example = Path(shutil.copytree(HEATER, folder / "heater"))
-    printed = run([programs / "python", "heater.py"], example)
-    expect(printed == (HEATER / "expected.txt").read_text("utf-8"), f"heater.py printed {printed}")
-    run([programs / "cuesim", "plan", "orbit.scn", "-o", "plan.csv"], example)
-    run([programs / "cuesim", "check", "orbit.scn", "plan.csv"], example)
     return programs
+
+
+def check_main_job(folder: Path, python: Path, command: Path) -> None:
+    example = Path(shutil.copytree(HEATER, Path(tempfile.mkdtemp(dir=folder), "heater")))
+    printed = run([python, "heater.py"], example)
+    expect(printed == (HEATER / "expected.txt").read_text("utf-8"), f"heater.py printed {printed}")
+    run([command, "plan", "orbit.scn", "-o", "plan.csv"], example)
+    run([command, "check", "orbit.scn", "plan.csv"], example)
+    run([command, "export", "orbit.scn", "--plan", "plan.csv", "-o", "orbit.fmu"], example)
+
+
+def check_install(folder: Path, *source: str | Path) -> None:
+    programs = install(folder, sys.executable, *source)
+    check_main_job(folder, programs / "python", programs / "cuesim")
 
 
 def installs_from_the_checkout(folder: Path) -> None:
@@ -34,10 +43,6 @@ def installs_from_the_checkout(folder: Path) -> None:
 
 def installs_from_git(folder: Path) -> None:
     check_install(folder, UNOPTIMISED, f"git+{repository(folder)}")
-
-
-def wheel_works_without_rust(folder: Path) -> None:
-    pass
 
 
 if __name__ == "__main__":

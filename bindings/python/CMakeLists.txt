@@ -22,3 +22,4 @@ install(TARGETS cuesim_python LIBRARY DESTINATION cuesim ${only_for_python})
 install(PROGRAMS $<TARGET_FILE:cuesim> DESTINATION cuesim/lib
   RENAME $<TARGET_SONAME_FILE_NAME:cuesim> ${only_for_python})
 install(PROGRAMS ${CUESIM_COMMAND} DESTINATION cuesim/bin ${only_for_python})
+install(TARGETS cuesim_fmi2 cuesim_fmi3 DESTINATION cuesim/lib/cuesim/fmi ${only_for_python})

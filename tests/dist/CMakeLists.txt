@@ -1,6 +1,6 @@
 # Tests of the archives of `make dist`, which `make test-dist` builds and hands to this project.
 #
-#   ARCHIVES     the folder that holds one for each processor
+#   ARCHIVES     the folder that holds one for each processor, and the wheel
 #   PROFILE      the profile that Cargo built them with
 #   OLD_SYSTEMS  where old-systems.txt is installed
 
@@ -26,5 +26,6 @@ foreach(arch aarch64 x86_64)
   endforeach()
 endforeach()
 add_archive_test(works_here_without_rust ${CMAKE_HOST_SYSTEM_PROCESSOR})
+add_archive_test(wheel_works_without_rust ${CMAKE_HOST_SYSTEM_PROCESSOR})
 add_archive_test(processors_give_the_same_results x86_64 aarch64)
 add_archive_test(each_processor_goes_on_from_the_others_checkpoint x86_64 aarch64)

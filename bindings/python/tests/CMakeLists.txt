@@ -13,7 +13,7 @@ cuesim_add_python_test(python.package -X dev -m pytest --quiet ${CMAKE_CURRENT_S
 cuesim_add_python_test(python.docs_run ${PROJECT_SOURCE_DIR}/tests/docs.py ${site}/cuesim
   docs/python.md)
 
-foreach(check installs_from_the_checkout installs_from_git wheel_works_without_rust)
+foreach(check installs_from_the_checkout installs_from_git)
   cuesim_add_script_test(packages.pip_${check} pip_routes.py ${check})
   set_tests_properties(packages.pip_${check} PROPERTIES LABELS packages RESOURCE_LOCK cargo COST 100)
 endforeach()
