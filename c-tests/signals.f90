@@ -52,7 +52,7 @@ contains
   end subroutine supply
 
   subroutine expect_met_at(met, engine, time)
-    logical, intent(in) :: met
+    logical(int32), intent(in) :: met
     type(cuesim_engine), intent(in) :: engine
     integer(int32), intent(in) :: time
     call expect(met, "the wait was met")

@@ -1,7 +1,9 @@
 /* Makes one section of each kind from the many that Rust gives its functions and constants. */
 SECTIONS {
-  .text : { *(.text .text.*) }
-  .rodata : { *(.rodata .rodata.*) }
-  .data.rel.ro : { *(.data.rel.ro .data.rel.ro.*) }
-  .gcc_except_table : { *(.gcc_except_table .gcc_except_table.*) }
+  .text 0 : { *(.text .text.*) }
+  .rodata 0 : { *(.rodata .rodata.*) }
+  .data.rel.ro 0 : { *(.data.rel.ro .data.rel.ro.*) }
+  .gcc_except_table 0 : { *(.gcc_except_table .gcc_except_table.*) }
+  /* Nothing refers to the tables for unwinding, so they would be discarded. */
+  .eh_frame 0 : { KEEP(*(.eh_frame)) }
 }

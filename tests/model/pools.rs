@@ -121,7 +121,7 @@ async fn hoard(sim: Context, pools: [PoolId; POOLS], other: Option<ProcessId>) -
     Ok(())
 }
 
-fn hoarders(seed: u64) -> Result<Simulation, Failure> {
+fn hoarders(seed: i64) -> Result<Simulation, Failure> {
     let sim = Simulation::new(seed);
     let (site, pools) = (sim.add_component("site")?, add_pools(&sim));
     let mut last = None;

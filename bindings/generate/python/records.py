@@ -59,7 +59,7 @@ def enums(api: Api, vocabulary: Vocabulary) -> list[str]:
 
 def struct_class(api: Api, struct: str, vocabulary: Vocabulary) -> list[str]:
     """A class with the fields of a struct, which it takes as C gives them."""
-    lines = [*docstring(vocabulary.translate(api.comments[struct]), 4), ""]
+    lines = [*docstring(vocabulary.translate(api.comments.get(struct, "")), 4), ""]
     conversions = []
     for field in fields(api, struct):
         name, comment = field.name, api.comments.get(f"{struct}.{field.name}", "")

@@ -46,6 +46,8 @@ impl Processes {
         let rank = self.next_rank(priority);
         for waiter in self.granted_with(first) {
             self.clause(waiter).rank = rank;
+        }
+        for waiter in self.granted_with(first) {
             let id = self.request(waiter).pool;
             self.group_by_shape(id);
             self.join_pool(waiter);
