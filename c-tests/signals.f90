@@ -52,7 +52,7 @@ contains
   end subroutine supply
 
   subroutine expect_met_at(met, engine, time)
-    logical(int32), intent(in) :: met
+    logical, intent(in) :: met
     type(cuesim_engine), intent(in) :: engine
     integer(int32), intent(in) :: time
     call expect(met, "the wait was met")
@@ -68,16 +68,17 @@ contains
     character(200) :: errmsg
     both(1) = cuesim_condition(CUESIM_FOR_PREDICATE, id=bell)
     both(2) = cuesim_condition(CUESIM_FOR_FILTERED_ITEM, id=queue)
-    call expect_met_at(engine%wait_signal(bell, value), engine, 1_int32)
+    call expect_met_at(logical(engine%wait_signal(bell, value)), engine, 1_int32)
     call expect_equal(value, 1_int32, "the value")
-    call expect_met_at(engine%take_keyed(queue, 2_int64, item), engine, 2_int32)
-    call expect_met_at(engine%wait_until(bell, filled_to(0.3_real64)), engine, 3_int32)
-    call expect_met_at(engine%take_if(queue, key_above(3), item), engine, 4_int32)
-    call expect_met_at(engine%wait_any_with(both, filled_to(1), key_above(4), which), engine, &
-                       5_int32)
+    call expect_met_at(logical(engine%take_keyed(queue, 2_int64, item)), engine, 2_int32)
+    call expect_met_at(logical(engine%wait_until(bell, filled_to(0.3_real64))), engine, 3_int32)
+    call expect_met_at(logical(engine%take_if(queue, key_above(3), item)), engine, 4_int32)
+    call expect_met_at(logical(engine%wait_any_with(both, filled_to(1), key_above(4), which)), &
+                       engine, 5_int32)
     call expect_equal(which, 2_int32, "the condition")
-    call expect_met_at(engine%wait_all_with(both, filled_to(0), key_above(5)), engine, 6_int32)
-    call expect_met_at(engine%get_amount(tank, 0.7_real64), engine, 7_int32)
+    call expect_met_at(logical(engine%wait_all_with(both, filled_to(0), key_above(5))), &
+                       engine, 6_int32)
+    call expect_met_at(logical(engine%get_amount(tank, 0.7_real64)), engine, 7_int32)
     call expect(.not. engine%wait_all_with(both, filled_to(0), stat=stat, errmsg=errmsg), "refusal")
     call expect_failure(stat, errmsg, CUESIM_ERROR_ARGUMENT, "needs a `filter`")
     finished = .true.

@@ -2221,6 +2221,13 @@ cuesim_status cuesim_random_empirical(cuesim_engine *engine, int32_t stream,
 cuesim_status cuesim_trace_observe(cuesim_engine *engine, const char *label, double value);
 
 /**
+ * Records a measurement for each of the values, under the labels `label[1]`, `label[2]` and so on.
+ * If any value is NaN or infinite, none is recorded.
+ */
+cuesim_status cuesim_trace_observe_array(cuesim_engine *engine, const char *label,
+                                         const double *values, int64_t count);
+
+/**
  * Makes a record at the present time. `kind` is `CUESIM_RECORD_OBSERVATION`, `_STATE` or
  * `_WARNING`.
  */

@@ -83,6 +83,7 @@ mod engine;
 mod event;
 pub mod experiment;
 mod ffi;
+mod hint;
 pub mod plan;
 mod process;
 pub mod random;

@@ -3067,6 +3067,16 @@ module cuesim_c
       integer(c_int32_t) :: cuesim_trace_observe
     end function cuesim_trace_observe
 
+    function cuesim_trace_observe_array(engine, label, values, count) bind(c)
+      import
+      implicit none
+      type(c_ptr), value :: engine
+      character(kind=c_char), intent(in) :: label(*)
+      real(c_double), intent(in) :: values(*)
+      integer(c_int64_t), value :: count
+      integer(c_int32_t) :: cuesim_trace_observe_array
+    end function cuesim_trace_observe_array
+
     function cuesim_trace_record(engine, kind, label, value) bind(c)
       import
       implicit none

@@ -418,6 +418,7 @@ SUBJECTS = [
         "Making records, reading them back, and exporting them",
         [
             Row("trace_observe", "observe"),
+            Row("trace_observe_array", "observe_array"),
             Row("trace_record", "record"),
             Row("trace_record_at", "record"),
             Row("trace_count", "record_count"),

@@ -7,9 +7,10 @@ use super::{
     Engine,
     limits::{RunLimit, Stop},
 };
-use crate::event::{ComponentId, EventId, Time, Timed};
+use crate::event::{ComponentId, Event, EventId, Payload, Time, Timed};
 
 impl Engine {
+    #[inline(always)]
     pub fn set_run_limit(&mut self, run_limit: RunLimit) {
         let most = if self.stop_requested {
             0
@@ -29,17 +30,33 @@ impl Engine {
         self.executed >= self.run_limit.executed
     }
 
-    /// The time and id of the next event, if the run may go on to it.
+    /// The time and id of the next event, if the run may go on to it, and else why it may not.
     #[inline(always)]
-    pub fn due(&mut self) -> Option<(Time, EventId)> {
-        if self.executed >= self.effective_limit.executed {
-            return None;
+    pub fn due(&mut self) -> Result<(Time, EventId), Stop> {
+        if self.executed < self.effective_limit.executed {
+            match self.queue.peek() {
+                Some(next @ (time, _)) if time <= self.effective_limit.time => return Ok(next),
+                Some((time, _)) if time > self.run_limit.time => return Err(Stop::Reached),
+                _ => {}
+            }
         }
-        (self.queue.peek()).filter(|&(time, _)| time <= self.effective_limit.time)
+        Err(self.stop_reason())
     }
 
-    /// Why nothing is `due`.
-    pub fn stop_reason(&mut self) -> Stop {
+    /// As `due`, if it takes no search to find the event.
+    #[inline(always)]
+    pub fn try_due_fast(&self) -> Option<Timed<&Payload>> {
+        let next = self.queue.try_peek_fast()?;
+        self.allows_event_at(next.time).then_some(next)
+    }
+
+    #[inline(always)]
+    fn allows_event_at(&self, time: Time) -> bool {
+        self.executed < self.effective_limit.executed && time <= self.effective_limit.time
+    }
+
+    #[cold]
+    fn stop_reason(&mut self) -> Stop {
         if self.stop_requested {
             return Stop::Requested;
         }
@@ -68,9 +85,7 @@ impl Engine {
     /// taken, provided that it would be the next and within the limits. Says whether it did.
     #[inline(always)]
     pub fn skip_to(&mut self, time: Time) -> bool {
-        let is_allowed =
-            self.executed < self.effective_limit.executed && time <= self.effective_limit.time;
-        let skips = is_allowed && self.queue.skip_if_first(time);
+        let skips = self.allows_event_at(time) && self.queue.skip_if_first(time);
         if skips {
             self.now = time;
             self.executed += 1;
@@ -78,7 +93,35 @@ impl Engine {
         skips
     }
 
+    /// A fast path: queues an event for `time`, and takes the `next` one, which is due, no later, and
+    /// without a payload. With `None` it has done neither.
+    #[inline(always)]
+    pub fn try_exchange(
+        &mut self,
+        (due, next, target): (Time, EventId, ComponentId),
+        time: Time,
+        event: impl FnOnce() -> Event,
+    ) -> Option<EventId> {
+        let id = self.queue.try_exchange(next, time, event)?;
+        (self.now, self.running) = (due, target);
+        self.executed += 1;
+        Some(id)
+    }
+
+    /// A fast path: does all that a run to `time` would, provided that no event is due by then and
+    /// nothing stops it. Says whether it did.
+    #[inline(always)]
+    pub fn advance_idly(&mut self, time: Time) -> bool {
+        let is_idle =
+            self.queue.is_clear_until(time) && time <= self.time_limit && !self.stop_requested;
+        if is_idle {
+            (self.now, self.stepping.stopped) = (time, false);
+        }
+        is_idle
+    }
+
     /// Ends a run that stopped for `reason`. One that was to reach a time and did sets the clock.
+    #[inline(always)]
     pub fn finish(&mut self, goal: Option<Time>, reason: Stop) -> Stop {
         self.set_run_limit(RunLimit::default());
         self.running = ComponentId::NONE;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use prefetch_index::prefetch_index;
 
 use super::{Entry, EventId, Time};
+use crate::hint::reserve_table;
 
 const DIGIT_BITS: usize = 6;
 const WAYS: usize = 1 << DIGIT_BITS;
@@ -87,7 +88,7 @@ impl Buckets {
     /// Makes room for so many more entries, each in a bucket of its own if need be. False if memory
     /// has run out.
     pub fn reserve(&mut self, more: usize) -> bool {
-        self.pool.try_reserve(more * CHUNK).is_ok() && self.links.try_reserve(more).is_ok()
+        reserve_table(&mut self.pool, more * CHUNK) && self.links.try_reserve(more).is_ok()
     }
 
     /// Inserts entries that are later than `base`.

@@ -6,6 +6,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap, hint::select_unpredictable};
 
 use super::{Entry, EventId, Time};
+use crate::hint::cold_path;
 
 /// The most entries of unequal times that are sorted at once.
 pub(super) const LONGEST_RUN: usize = 256;
@@ -13,6 +14,8 @@ pub(super) const LONGEST_RUN: usize = 256;
 const HEAP_COST: usize = 64;
 /// Up to this many entries, insertion alone is the fastest sort.
 const FEW: usize = 6;
+/// An entry that passes fewer than this many costs too little to be counted.
+const NEAR: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Front {
@@ -35,11 +38,11 @@ impl Front {
     #[inline(always)]
     pub fn first(&self) -> Option<Entry> {
         let entry = *self.run.get(self.head)?;
-        let leads = self
-            .late
-            .peek()
-            .is_none_or(|&Reverse((time, ..))| entry.time <= time);
-        leads.then_some(entry)
+        if let Some(&Reverse((time, ..))) = self.late.peek() {
+            cold_path();
+            return (entry.time <= time).then_some(entry);
+        }
+        Some(entry)
     }
 
     #[inline(always)]
@@ -112,16 +115,34 @@ impl Front {
         self.cost
     }
 
-    /// As `insert`, if the run is short and has room. Says whether it did.
+    /// As `insert`, if there is room before the head, the entry belongs near there, and `id` gives
+    /// an id. While entries leave as fast as they come, a small queue needs nothing else.
     #[inline(always)]
-    pub fn insert_among_few(&mut self, entry: Entry) -> bool {
-        let (len, capacity) = (self.run.len(), self.run.capacity());
-        let fits = len - self.head < FEW && len < capacity && self.late.is_empty();
-        if fits {
-            self.run.push(entry);
-            sift_last(&mut self.run[self.head..]);
+    pub fn try_insert_fast(
+        &mut self,
+        time: Time,
+        id: impl FnOnce() -> Option<EventId>,
+    ) -> Option<EventId> {
+        let vacant = self.head.wrapping_sub(1);
+        let run = self.run.get_mut(vacant..)?;
+        let is_near = run.get(NEAR).is_none_or(|far| time < far.time);
+        if run.is_empty() || !is_near || !self.late.is_empty() {
+            return None;
         }
-        fits
+        let entry = Entry { time, id: id()? };
+        if run.len() <= FEW {
+            sift_among_few(run, entry);
+        } else {
+            sift(run, entry);
+        }
+        self.head = vacant;
+        Some(entry.id)
+    }
+
+    /// Undoes `remove_first`.
+    #[inline(always)]
+    pub fn restore_first(&mut self) {
+        self.head -= 1;
     }
 
     /// Puts an entry behind all that are not later.
@@ -159,16 +180,7 @@ impl Front {
     #[inline(always)]
     fn shift_in(&mut self, entry: Entry) {
         self.make_room();
-        let run = &mut self.run[self.head..];
-        let mut place = 0;
-        while let Some(&next) = run.get(place + 1)
-            && next.time <= entry.time
-        {
-            run[place] = next;
-            place += 1;
-        }
-        run[place] = entry;
-        self.cost += place;
+        self.cost += sift(&mut self.run[self.head..], entry);
     }
 
     #[cold]
@@ -235,16 +247,30 @@ pub(super) fn time_range<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> (T
         })
 }
 
-/// One step of insertion sort, with no branch on the times, which would be mispredicted half the
-/// time.
+/// Puts an entry into a sorted run whose first place is vacant, and says how many it has passed.
 #[inline(always)]
-fn sift_last(run: &mut [Entry]) {
-    for place in (1..run.len()).rev() {
+fn sift(run: &mut [Entry], entry: Entry) -> usize {
+    let mut place = 0;
+    while let Some(&next) = run.get(place + 1)
+        && next.time <= entry.time
+    {
+        run[place] = next;
+        place += 1;
+    }
+    run[place] = entry;
+    place
+}
+
+/// As `sift`, with no branch on the times, which would be mispredicted half the time.
+#[inline(always)]
+fn sift_among_few(run: &mut [Entry], entry: Entry) {
+    run[0] = entry;
+    for place in 1..run.len() {
         let (before, after) = (run[place - 1], run[place]);
-        let swap = after.time < before.time;
+        let passes = after.time <= entry.time;
         let pick = |a: Entry, b: Entry| Entry {
-            time: select_unpredictable(swap, b.time, a.time),
-            id: select_unpredictable(swap, b.id, a.id),
+            time: select_unpredictable(passes, b.time, a.time),
+            id: select_unpredictable(passes, b.id, a.id),
         };
         (run[place - 1], run[place]) = (pick(before, after), pick(after, before));
     }

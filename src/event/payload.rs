@@ -2,9 +2,13 @@
 
 use std::{any::Any, ffi::c_void};
 
+use prefetch_index::prefetch_index;
+
 const INLINE_WORDS: usize = 3;
 /// Copies of up to 2¹³ words (64 KiB) reuse their buffers.
 const SIZE_CLASSES: usize = 14;
+/// The words in a cache line, and the most lines of a payload that are prefetched.
+const PREFETCHED: (usize, usize) = (8, 32);
 
 /// One pointer, so that an event is small, travels in registers, and leaves its bytes in place.
 #[derive(Debug, Default)]
@@ -71,6 +75,22 @@ impl Payload {
         self.0.map(|boxed| *boxed).map(|[contents]| contents)
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch_box(&self) {
+        if let Some(boxed) = &self.0 {
+            prefetch_index(&boxed[..], 0);
+        }
+    }
+
+    /// Even if the handler reads little of a buffer, the next payload is copied into it.
+    #[inline(always)]
+    pub(super) fn prefetch_bytes(&self) {
+        if let Some(Contents::Buffered { size, words }) = self.contents() {
+            let lines = (0..=size / 8).step_by(PREFETCHED.0).take(PREFETCHED.1);
+            lines.for_each(|word| prefetch_index(words, word));
+        }
+    }
+
     /// The address and size that a C host sees.
     #[inline(always)]
     pub fn extent(&self) -> (*const c_void, usize) {
@@ -82,7 +102,7 @@ impl Payload {
 }
 
 impl Contents {
-    #[inline(never)]
+    #[inline(always)]
     fn extent(&self) -> (*const c_void, usize) {
         match self {
             Self::Typed(_) => (std::ptr::null(), 0),
@@ -138,6 +158,8 @@ impl Buffers {
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn keep(&mut self, mut boxed: Boxed) {
         let class = match &boxed[0] {
             Contents::Inline { .. } => 0,

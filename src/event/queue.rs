@@ -10,6 +10,8 @@ use super::{Entry, Event, EventId, Payload, Time, Timed, radix_heap::RadixHeap, 
 const SWEEP_SLACK: usize = 256;
 /// How many events ahead a slot is fetched into the cache.
 const LOOKAHEAD: usize = 12;
+/// So many stay in the cache.
+const FEW_PAYLOADS: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Queue {
@@ -48,25 +50,66 @@ impl Queue {
         id
     }
 
-    /// As `reserve` and `push`, if that takes no more than a few stores. It cannot panic.
+    /// As `reserve` and `push`, if that takes no more than a few stores, and then calls `event`. It
+    /// cannot panic.
     #[inline(always)]
     pub fn try_push_fast(&mut self, time: Time, event: impl FnOnce() -> Event) -> Option<EventId> {
-        self.heap
-            .try_push_fast(time, || self.slots.try_insert_fast(event))
+        let slots = &mut self.slots;
+        (self.heap).try_push_fast(
+            time,
+            #[inline(always)]
+            || slots.try_insert_fast(event),
+        )
+    }
+
+    /// Whether an event at `time` would lie beyond those that are sorted already.
+    #[inline(always)]
+    pub fn is_far(&self, time: Time) -> bool {
+        self.heap.is_far(time)
+    }
+
+    /// Whether every event is known to be later than `time`.
+    #[inline(always)]
+    pub fn is_clear_until(&self, time: Time) -> bool {
+        match self.heap.first() {
+            Some(first) => time < first.time,
+            None => self.heap.len() == 0,
+        }
     }
 
     /// If an event at `time` is known to be first, uses up an id as `push` and `take_peeked` would,
     /// so that later ids are the same on either path. Says whether it did.
     #[inline(always)]
     pub fn skip_if_first(&mut self, time: Time) -> bool {
-        let is_first = match self.heap.first() {
-            Some(first) => time < first.time,
-            None => self.heap.len() == 0,
-        };
-        is_first
-            && (self.slots.try_insert_fast(Event::default))
-                .map(|id| self.slots.remove(id))
-                .is_some()
+        self.is_clear_until(time) && self.slots.skip_id()
+    }
+
+    /// As `try_push_fast` and then `take_peeked`, or neither, for a `next` that is no later than
+    /// `time` and has no payload.
+    #[inline(always)]
+    pub fn try_exchange(
+        &mut self,
+        next: EventId,
+        time: Time,
+        event: impl FnOnce() -> Event,
+    ) -> Option<EventId> {
+        self.prefetch_ahead();
+        let slots = &mut self.slots;
+        let id = (self.heap).try_replace_first(
+            time,
+            #[inline(always)]
+            || slots.try_insert_fast(event),
+        )?;
+        std::mem::forget(self.slots.remove(next));
+        Some(id)
+    }
+
+    /// The next event, if it takes no search to find it.
+    #[inline(always)]
+    pub fn try_peek_fast(&self) -> Option<Timed<&Payload>> {
+        let Entry { time, id } = self.heap.first()?;
+        let event = self.slots.get(id)?;
+        Some(Timed { time, id, event })
     }
 
     #[inline(always)]
@@ -104,6 +147,7 @@ impl Queue {
     }
 
     /// Brings the next event to the front. `None` if there is none.
+    #[cold]
     #[inline(never)]
     fn seek(&mut self) -> Option<()> {
         loop {
@@ -126,11 +170,25 @@ impl Queue {
     /// Takes out the event that `peek` has just shown.
     #[inline(always)]
     pub fn take_peeked(&mut self, id: EventId) -> Event {
+        self.prefetch_ahead();
+        self.heap.remove_first();
+        self.slots.remove(id)
+    }
+
+    #[inline(always)]
+    fn prefetch_ahead(&self) {
         if let Some(entry) = self.heap.ahead(LOOKAHEAD) {
             self.slots.prefetch(entry.id);
         }
-        self.heap.remove_first();
-        self.slots.remove(id)
+    }
+
+    /// Starts to fetch the payloads of the next events: first the box of each, and then its bytes.
+    #[inline(always)]
+    pub fn prefetch_payloads(&self) {
+        if self.slots.len() > FEW_PAYLOADS {
+            (self.upcoming(LOOKAHEAD / 2)).for_each(|it| it.payload.prefetch_box());
+            (self.upcoming(LOOKAHEAD / 4)).for_each(|it| it.payload.prefetch_bytes());
+        }
     }
 
     /// For prefetching: the events that came `within` places of the head when the last one was

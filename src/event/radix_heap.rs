@@ -99,7 +99,12 @@ impl RadixHeap {
         }
     }
 
-    /// The fast path of `push`: adds an entry if it belongs in the batch, the batch has room, and
+    #[inline(always)]
+    pub fn is_far(&self, time: Time) -> bool {
+        time > self.base
+    }
+
+    /// The fast path of `push`: adds an entry if the batch or the front has a place ready for it, and
     /// `id` gives an id.
     #[inline(always)]
     pub fn try_push_fast(
@@ -107,18 +112,34 @@ impl RadixHeap {
         time: Time,
         id: impl FnOnce() -> Option<EventId>,
     ) -> Option<EventId> {
+        if !self.is_far(time) {
+            return self.front.try_insert_fast(time, id);
+        }
         let batched = self.batched;
-        let place = self.batch.get_mut(batched).filter(|_| time > self.base)?;
+        let place = self.batch.get_mut(batched)?;
         let id = id()?;
         (*place, self.batched) = (Entry { time, id }, batched + 1);
         Some(id)
     }
 
+    /// As `remove_first` and `try_push_fast`, or neither.
+    #[inline(always)]
+    pub fn try_replace_first(
+        &mut self,
+        time: Time,
+        id: impl FnOnce() -> Option<EventId>,
+    ) -> Option<EventId> {
+        self.front.remove_first();
+        let id = self.try_push_fast(time, id);
+        if id.is_none() {
+            self.front.restore_first();
+        }
+        id
+    }
+
     #[inline(always)]
     pub fn push(&mut self, entry: Entry) {
-        let placed = self.try_push_fast(entry.time, || Some(entry.id)).is_some()
-            || entry.time <= self.base && self.front.insert_among_few(entry);
-        if !placed {
+        if self.try_push_fast(entry.time, || Some(entry.id)).is_none() {
             self.push_slowly(entry);
         }
     }
@@ -126,6 +147,7 @@ impl RadixHeap {
     /// The slow path of `push`. A peek at a far event moves the base out there, and every earlier
     /// entry then has to be sorted into the front. Once that has cost as much as a `rebase`, it
     /// does one.
+    #[cold]
     #[inline(never)]
     fn push_slowly(&mut self, entry: Entry) {
         if entry.time > self.base {

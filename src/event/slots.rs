@@ -6,6 +6,7 @@ use std::{iter, mem};
 use prefetch_index::prefetch_index;
 
 use super::{ComponentId, Event, EventId, Payload};
+use crate::hint::reserve_table;
 
 /// Set in the generation of a slot that holds no event. No id has this bit, so none matches.
 const VACANT: u32 = 1 << 31;
@@ -69,7 +70,7 @@ impl Slots {
 
     #[cold]
     fn grow(&mut self) -> bool {
-        if self.slots.len() == MOST_SLOTS || self.slots.try_reserve(1).is_err() {
+        if self.slots.len() == MOST_SLOTS || !reserve_table(&mut self.slots, 1) {
             return false;
         }
         self.slots.push(vacant(0));
@@ -95,6 +96,21 @@ impl Slots {
         ))
     }
 
+    /// As `try_insert_fast` and `remove`. Says whether it did.
+    #[inline(always)]
+    pub fn skip_id(&mut self) -> bool {
+        match self.slots.get_mut(self.free.wrapping_sub(1) as usize) {
+            Some(slot) if slot.generation != u32::MAX => slot.generation += 1,
+            _ => return false,
+        }
+        true
+    }
+
+    /// How many slots there are, vacant or not.
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
     #[inline(always)]
     pub fn holds(&self, id: EventId) -> bool {
         let slot = self.slots.get(index(id));
@@ -105,7 +121,7 @@ impl Slots {
     #[inline(always)]
     pub fn get(&self, id: EventId) -> Option<Event<&Payload>> {
         let slot = self.slots.get(index(id))?;
-        (id.0 > 0 && self.holds(id)).then(|| slot.event(&slot.payload))
+        (id.0 > 0 && self.holds(id)).then_some(slot.event(&slot.payload))
     }
 
     /// Takes out an event that is known to be held.

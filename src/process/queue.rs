@@ -40,6 +40,13 @@ impl Queue {
         self.takers.len() + self.selectors.len() + self.putters.len()
     }
 
+    /// Whether nobody waits. Between operations, the statistics know.
+    #[inline(always)]
+    pub fn is_quiet(&self) -> bool {
+        debug_assert_eq!(self.statistics.sums.waiting, self.waiting() as i64);
+        self.statistics.sums.waiting == 0
+    }
+
     #[inline(always)]
     pub fn pop(&mut self, now: Time) -> Option<(Rank, Timed)> {
         let (rank, item) = self.items.pop()?;

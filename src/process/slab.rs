@@ -18,6 +18,11 @@ impl<T: Default> Slab<T> {
         })
     }
 
+    #[inline(always)]
+    pub fn get_mut(&mut self, place: u32) -> Option<&mut T> {
+        self.items.get_mut(place as usize)
+    }
+
     #[inline]
     pub fn vacate(&mut self, place: u32) {
         self.free.push(place);

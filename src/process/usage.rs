@@ -100,22 +100,45 @@ impl Statistics {
     #[inline(always)]
     pub fn set(&mut self, now: Time, level: i64, waiting: usize) {
         let span = (now.seconds() - self.changed.seconds()) * SCALE;
+        self.sums.mean_waiting += self.sums.waiting as f64 * span;
+        self.sums.waiting = waiting as i64;
+        self.set_level(now, level);
+    }
+
+    /// As `set`, where nobody waits or was waiting.
+    #[inline(always)]
+    pub fn set_level(&mut self, now: Time, level: i64) {
+        let span = (now.seconds() - self.changed.seconds()) * SCALE;
         let sums = &mut self.sums;
         sums.mean_level += sums.level as f64 * span;
-        sums.mean_waiting += sums.waiting as f64 * span;
-        (sums.level, sums.waiting) = (level, waiting as i64);
-        sums.max_level = sums.max_level.max(level);
+        (sums.level, sums.max_level) = (level, sums.max_level.max(level));
         self.changed = now;
+    }
+
+    /// As `serve`, if the wait has only to be added up.
+    #[inline(always)]
+    pub fn try_serve_fast(&mut self, arrived: Time, now: Time) -> Option<()> {
+        let wait = now.seconds() - arrived.seconds();
+        if wait > self.notable_wait {
+            return None;
+        }
+        self.add_up(wait);
+        Some(())
     }
 
     #[inline(always)]
     pub fn serve(&mut self, arrived: Time, now: Time) {
         let wait = now.seconds() - arrived.seconds();
-        self.sums.served += 1;
-        self.sums.mean_wait += wait * SCALE;
+        self.add_up(wait);
         if wait > self.notable_wait {
             self.note_wait(wait);
         }
+    }
+
+    #[inline(always)]
+    fn add_up(&mut self, wait: f64) {
+        self.sums.served += 1;
+        self.sums.mean_wait += wait * SCALE;
     }
 
     #[cold]

@@ -71,6 +71,33 @@ impl<T> WaitQueue<T> {
         }
     }
 
+    /// Whether a newcomer of this priority would be last, and has a place ready.
+    #[inline(always)]
+    pub fn can_append(&self, priority: i32) -> bool {
+        let in_order = &self.in_order;
+        in_order.len() < in_order.capacity()
+            && (in_order.back()).is_none_or(|(last, _)| last.priority() >= priority)
+    }
+
+    /// As `join`, after `can_append`.
+    #[inline(always)]
+    pub fn append(&mut self, rank: Rank, member: T) {
+        self.in_order.push_back((rank, member));
+    }
+
+    /// The first, if all have arrived in order.
+    #[inline(always)]
+    pub fn try_first_fast(&self) -> Option<&T> {
+        let (_, first) = self.in_order.front()?;
+        self.others.is_empty().then_some(first)
+    }
+
+    /// Removes what `try_first_fast` has shown.
+    #[inline(always)]
+    pub fn pop_first_fast(&mut self) -> Option<T> {
+        self.in_order.pop_front().map(|(_, member)| member)
+    }
+
     pub fn first(&self) -> Option<(Rank, &T)> {
         if self.deque_leads() {
             self.in_order.front().map(|(rank, member)| (*rank, member))
@@ -106,6 +133,9 @@ impl<T> WaitQueue<T> {
     }
 
     fn place_in_deque(&self, rank: Rank) -> Option<usize> {
+        if self.in_order.front()?.0 == rank {
+            return Some(0);
+        }
         self.in_order
             .binary_search_by_key(&rank, |(rank, _)| *rank)
             .ok()

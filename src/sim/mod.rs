@@ -4,6 +4,7 @@
 mod alarm;
 mod api;
 mod checkpoint;
+mod fast_paths;
 mod handlers;
 mod log;
 mod monitors;

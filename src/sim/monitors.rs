@@ -131,7 +131,7 @@ impl State {
             return Some(deadlock);
         }
         if let Some(end) = self.monitors.warm_up
-            && self.engine.due().is_some_and(|(time, _)| time >= end)
+            && self.engine.due().is_ok_and(|(time, _)| time >= end)
         {
             self.forget_warm_up(end);
         }

@@ -8,7 +8,8 @@ use super::{Level, State, Stop, route::Route};
 use crate::{
     engine::{RunLimit, Step},
     event::{Time, Timed},
-    process::{ProcessId, ProcessSlot, Resumption, Retest, sleeper},
+    hint::cold_path,
+    process::{ProcessId, Resumption, Retest, sleeper},
 };
 
 /// Whoever owns the handlers. The state is not borrowed while it delivers.
@@ -57,129 +58,119 @@ pub struct Outcome {
     pub reason: Stop,
 }
 
+#[inline(always)]
 pub(crate) fn run<H: Host>(host: &mut H, goal: Goal) -> Result<Outcome, H::Error> {
     let mut state = host.state()?;
+    let before = state.engine.executed();
+    if let Goal::Time(time) = goal
+        && state.advance_idly(time)
+    {
+        return Ok(state.outcome(before, Stop::Reached));
+    }
     let (time, most) = match goal {
         Goal::Process(id) if !state.processes.is_live(id) => (Time::MAX, 0),
         Goal::End | Goal::Process(_) => (Time::MAX, u64::MAX),
         Goal::Events(count) => (Time::MAX, count),
         Goal::Time(time) => (time, u64::MAX),
     };
-    let before = state.engine.executed();
     let executed = before.saturating_add(most);
     state.engine.set_run_limit(RunLimit { time, executed });
     state.processes.in_run = true;
     drop(state);
-    let mut deadlock = None;
-    let reason = loop {
+    let reason = deliver_all(host, goal)?;
+    let mut state = host.state()?;
+    state.processes.in_run = false;
+    let goal = matches!(goal, Goal::Time(_)).then_some(time);
+    let reason = match state.engine.finish(goal, reason) {
+        Stop::Empty => state.reason_when_empty(),
+        reason => reason,
+    };
+    if !state.is_monitored() {
+        return Ok(state.outcome(before, reason));
+    }
+    drop(state);
+    let is_sound = monitor(host, |state| state.after_run(reason))?;
+    Ok((host.state()?).outcome(before, if is_sound { reason } else { Stop::Failed }))
+}
+
+/// Delivers every event that the run limit allows, and says why it stopped.
+#[inline(always)]
+fn deliver_all<H: Host>(host: &mut H, goal: Goal) -> Result<Stop, H::Error> {
+    loop {
         let mut state = host.state()?;
         if state.processes.has_yielders() {
-            deadlock = isolated(host, || state.between_events());
-            if deadlock.is_some() {
-                break Stop::Failed;
+            drop(state);
+            if !monitor(host, State::between_events)? {
+                return Ok(Stop::Failed);
             }
+            state = host.state()?;
         }
-        let engine = &mut state.engine;
-        let Some(delivery) = engine.due().map(|next| engine.take(next)) else {
-            break engine.stop_reason();
+        let delivery = match state.engine.due() {
+            Ok(next) => state.engine.take(next),
+            Err(reason) => return Ok(reason),
         };
         let go_on = if state.is_plain(&delivery.event) {
             drop(state);
             host.deliver(delivery)?
         } else {
-            let go_on = match sleeper(&delivery.event) {
-                Some(slot) if !state.log.shows(Level::Delivery) => {
-                    let process = state.processes.awake(slot);
-                    drop(state);
-                    host.resume(delivery, Some(process))?
-                }
-                _ => {
-                    drop(state);
-                    route(host, delivery)?
-                }
-            };
+            drop(state);
+            cold_path();
+            let go_on = route(host, delivery)?;
             if matches!(goal, Goal::Process(id) if !host.state()?.processes.is_live(id)) {
                 host.state()?.engine.set_run_limit(RunLimit::default());
             }
             go_on
         };
         if !go_on {
-            break Stop::Failed;
+            return Ok(Stop::Failed);
         }
-    };
-    let mut state = host.state()?;
-    state.processes.in_run = false;
-    let goal = matches!(goal, Goal::Time(_)).then_some(time);
-    let mut reason = match state.engine.finish(goal, reason) {
-        Stop::Empty => state.reason_when_empty(),
-        reason => reason,
-    };
-    if state.is_monitored() {
-        deadlock = isolated(host, || state.after_run(reason)).or(deadlock);
     }
-    let engine = &state.engine;
-    let (time, pending) = (engine.now().seconds(), engine.queue.len());
-    let executed = engine.executed() - before;
-    drop(state);
-    if let Some(report) = deadlock {
-        host.note_deadlock(report);
-        reason = Stop::Failed;
-    }
-    Ok(Outcome {
-        time,
-        executed,
-        pending,
-        reason,
-    })
 }
 
+/// Gives the monitors their turn. False if they have failed the run by a deadlock.
 #[cold]
-fn isolated<H: Host, T>(host: &H, work: impl FnOnce() -> T) -> T {
+#[inline(never)]
+fn monitor<H: Host>(
+    host: &mut H,
+    turn: impl FnOnce(&mut State) -> Option<String>,
+) -> Result<bool, H::Error> {
     let _isolation = host.isolate();
-    work()
+    let Some(report) = turn(&mut *host.state()?) else {
+        return Ok(true);
+    };
+    host.note_deadlock(report);
+    Ok(false)
 }
 
-/// Fast paths for the commonest turns of the loop. Each declines unless it has exactly the loop's
-/// effect.
 impl State {
+    /// Of a run that began when `before` events had been delivered.
     #[inline(always)]
-    fn allows_fast_path(&self) -> bool {
-        !self.processes.has_yielders() && !self.log.shows(Level::Delivery)
-    }
-
-    /// Lets the running process sleep without suspending, if its own wake-up would be the next
-    /// event.
-    #[inline(always)]
-    pub fn sleep_through(&mut self, slot: ProcessSlot, until: Time) -> bool {
-        self.allows_fast_path() && self.processes.sleep_through(&mut self.engine, slot, until)
-    }
-
-    /// For a process that is about to wait: takes the next event if all it does is end a sleep, and
-    /// `resumable` gives the sleeper's continuation.
-    #[inline(always)]
-    pub fn wake_next_sleeper<T>(
-        &mut self,
-        resumable: impl FnOnce(ProcessSlot) -> Option<T>,
-    ) -> Option<T> {
-        if !self.allows_fast_path() {
-            return None;
+    fn outcome(&self, before: u64, reason: Stop) -> Outcome {
+        Outcome {
+            time: self.engine.now().seconds(),
+            executed: self.engine.executed() - before,
+            pending: self.engine.queue.len(),
+            reason,
         }
-        let (time, id) = self.engine.due()?;
-        let slot = sleeper(&self.engine.queue.get(id)?)?;
-        let continuation = resumable(slot)?;
-        // A sleep's event has no payload, so there is nothing to drop.
-        std::mem::forget(self.engine.take((time, id)));
-        self.processes.awake(slot);
-        Some(continuation)
     }
 }
 
-/// Delivers any event. The loop itself handles the two commonest kinds, and stays small.
+/// Delivers any event. The loop itself handles only the commonest kind, and stays small.
 #[inline(never)]
 fn route<H: Host>(host: &mut H, mut delivery: Timed) -> Result<bool, H::Error> {
-    let isolation = host.isolate();
-    let route = host.state()?.route(&mut delivery);
-    drop(isolation);
+    let mut state = host.state()?;
+    let route = match sleeper(&delivery.event) {
+        Some(slot) if !state.log.shows(Level::Delivery) => {
+            let process = state.processes.awake(slot);
+            drop(state);
+            return host.resume(delivery, Some(process));
+        }
+        _ => {
+            let _isolation = host.isolate();
+            state.route(&mut delivery)
+        }
+    };
+    drop(state);
     match route {
         Route::Handler => host.deliver(delivery),
         Route::Wait(process) => host.resume(delivery, process),

@@ -3,8 +3,13 @@
 //! A label is stored as its text, or as a move in the journal, never as both. Its id, which is what
 //! a host sees, counts labels of both sorts in the order of first use.
 
-use std::{borrow::Cow, collections::HashSet, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::{
@@ -26,7 +31,21 @@ pub(super) enum Storage {
     Move(usize),
 }
 
+/// The label of an array's element. Like ids, elements count from 1.
+pub(super) fn element(array: &str, place: usize) -> String {
+    format!("{array}[{}]", place + 1)
+}
+
 impl Label {
+    #[inline]
+    pub(super) fn number(self) -> u32 {
+        self.0
+    }
+
+    pub(super) fn with_number(number: u32) -> Self {
+        Self(number)
+    }
+
     #[inline]
     pub(super) fn storage(self) -> Storage {
         match self.0.checked_sub(MOVE) {
@@ -82,7 +101,9 @@ impl Filter {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Labels {
-    usages: IndexMap<Arc<str>, Usage>,
+    usages: IndexMap<Arc<str>, Usage, RandomState>,
+    /// A cache: the labels of the elements of each array that has been observed.
+    arrays: HashMap<Box<str>, Arc<Vec<Label>>, RandomState>,
     filters: Vec<Filter>,
     /// The index of the text that was asked for last.
     latest: u32,
@@ -96,18 +117,33 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    /// Hosts observe the same labels in the same order at every step, so guessing that this
-    /// label follows the one it followed last time nearly always saves hashing it.
     #[inline]
     pub(super) fn intern(&mut self, text: &str) -> Label {
-        let latest = self.usages.get_index(self.latest as usize);
-        match latest.map(|(_, usage)| usage.successor) {
-            Some(guess) if self.stored_text(guess as usize) == text => {
-                self.latest = guess;
-                Label(guess)
-            }
-            _ => self.look_up_or_add(text),
+        (self.expected(text.as_bytes())).unwrap_or_else(|| self.look_up_or_add(text))
+    }
+
+    /// Hosts observe the same labels in the same order at every step, so guessing that this
+    /// label follows the one it followed last time nearly always saves hashing it.
+    #[inline(always)]
+    pub(super) fn expected(&mut self, text: &[u8]) -> Option<Label> {
+        let guess = self.usages.get_index(self.latest as usize)?.1.successor;
+        if self.usages.get_index(guess as usize)?.0.as_bytes() != text {
+            return None;
         }
+        self.latest = guess;
+        Some(Label(guess))
+    }
+
+    /// The labels of at least so many elements of an array.
+    pub(super) fn of_array(&mut self, name: &str, len: usize) -> Arc<Vec<Label>> {
+        if let Some(labels) = self.arrays.get(name).filter(|it| it.len() >= len) {
+            return Arc::clone(labels);
+        }
+        let mut labels = self.arrays.remove(name).unwrap_or_default();
+        let missing = (labels.len()..len).map(|place| self.intern(&element(name, place)));
+        Arc::make_mut(&mut labels).extend(missing);
+        self.arrays.insert(name.into(), Arc::clone(&labels));
+        labels
     }
 
     fn look_up_or_add(&mut self, text: &str) -> Label {
@@ -232,7 +268,7 @@ impl Labels {
         stored.expect("a label belongs to its trace").0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn keeps(&self, label: Label, kind: Kind) -> bool {
         let kept = match label.storage() {
             Storage::Text(index) => self.usages[index].kept,
@@ -241,7 +277,7 @@ impl Labels {
         kept & bit(kind) != 0
     }
 
-    #[inline(never)]
+    #[cold]
     fn kept_for_move(&self, label: Label) -> Kinds {
         match self.filters.is_empty() {
             true => Kinds::MAX,

@@ -73,7 +73,7 @@ impl Trace {
     }
 
     /// Adds a record. Both numbers must be finite, and the time must not be negative.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, time: f64, kind: Kind, label: Label, value: f64) {
         let entry = Entry {
             time,
@@ -138,7 +138,7 @@ impl Trace {
     }
 
     /// Adds a record to the log, unless recording is off or a filter drops it.
-    #[inline]
+    #[inline(always)]
     fn keep(&mut self, entry: Entry) {
         if self.switched_off || !self.labels.keeps(entry.label, entry.kind) {
             self.has_gaps = true;
@@ -151,7 +151,6 @@ impl Trace {
     }
 
     /// Adds an observation, a state or a warning, at any time that a clock could show.
-    #[inline]
     pub fn record(&mut self, time: f64, kind: Kind, label: &str, value: f64) -> Result<(), Error> {
         let time = checked_time(time)?;
         if matches!(kind, Kind::Start | Kind::End) {
@@ -163,6 +162,27 @@ impl Trace {
         }
         let label = self.label(label);
         self.push(time, kind, label, value);
+        Ok(())
+    }
+
+    /// The label of these bytes, if it is the one that was expected next.
+    #[inline(always)]
+    pub(crate) fn expected_label(&mut self, text: &[u8]) -> Option<Label> {
+        self.labels.expected(text)
+    }
+
+    /// Adds an observation for each value, under the labels `label[1]`, `label[2]` and so on. If any
+    /// value is refused, none is added.
+    pub fn observe_array(&mut self, time: f64, label: &str, values: &[f64]) -> Result<(), Error> {
+        let time = checked_time(time)?;
+        if let Some(place) = values.iter().position(|&value| !is_finite(value)) {
+            let (label, value) = (labels::element(label, place), values[place]);
+            return Err(Error::NotFinite { label, time, value });
+        }
+        let labels = self.labels.of_array(label, values.len());
+        for (&label, &value) in labels.iter().zip(values) {
+            self.push(time, Kind::Observation, label, value);
+        }
         Ok(())
     }
 
@@ -200,7 +220,7 @@ impl Trace {
             let entry = row?.record().entry(&mut whole.labels);
             whole.log.push(entry);
         }
-        self.log.iter().for_each(|entry| whole.log.push(*entry));
+        self.log.iter().for_each(|entry| whole.log.push(entry));
         Ok(Cow::Owned(whole))
     }
 
@@ -211,14 +231,12 @@ impl Trace {
 
     /// The records at these indices, which must exist, in time order or else in the order they were made.
     pub(crate) fn entries(&self, places: Range<usize>, by_time: bool) -> Result<Vec<Entry>, Error> {
-        fn pick<'a>(all: impl Iterator<Item = &'a Entry>, skip: usize, take: usize) -> Vec<Entry> {
-            all.skip(skip).take(take).copied().collect()
-        }
         let (first, count) = (places.start, places.len());
+        let pick = |entries: &mut dyn Iterator<Item = Entry>| entries.take(count).collect();
         Ok(match first.checked_sub(self.streamed()) {
-            _ if by_time => pick(self.read_back()?.log.by_time(), first, count),
-            Some(first_in_memory) => pick(self.log.iter(), first_in_memory, count),
-            None => pick(self.read_back()?.log.iter(), first, count),
+            _ if by_time => pick(&mut self.read_back()?.log.by_time_from(first)),
+            Some(first_in_memory) => pick(&mut self.log.iter_from(first_in_memory)),
+            None => pick(&mut self.read_back()?.log.iter_from(first)),
         })
     }
 
@@ -291,7 +309,7 @@ impl Trace {
 
 /// Whether `number` is finite, by its bits: comparing a NaN would spring a host's traps.
 #[inline]
-fn is_finite(number: f64) -> bool {
+pub(crate) fn is_finite(number: f64) -> bool {
     const EXPONENT: u64 = 0x7ff << 52;
     // Without the barrier, the optimiser turns the test back into a comparison.
     std::hint::black_box(number.to_bits()) & EXPONENT != EXPONENT

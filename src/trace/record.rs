@@ -1,4 +1,4 @@
-//! One record: as it is stored, and as it is read.
+//! One record: as the library passes it around, and as a user reads it.
 
 use std::fmt;
 
@@ -50,7 +50,7 @@ impl fmt::Display for Kind {
     }
 }
 
-/// A record as it is stored.
+/// A record, with a number for its label.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub time: f64,
@@ -58,8 +58,6 @@ pub(crate) struct Entry {
     pub label: Label,
     pub kind: Kind,
 }
-
-const _: () = assert!(size_of::<Entry>() == 24);
 
 impl Entry {
     pub(super) fn record<'a>(&self, labels: &'a Labels) -> Record<'a> {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Entry, Error, Kind, Label, journal::Journal, labels::Storage, log::Log};
-use crate::snapshot;
+use crate::{hint::cold_path, snapshot};
 
 /// Statistics of one label's values from the end of the warm-up on. With no values, all are 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -110,9 +110,10 @@ impl Tally {
         tally
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, time: f64, value: f64, warm_up: f64) {
         if self.last.is_some_and(|(latest, _)| time < latest) {
+            cold_path();
             self.out_of_order = true;
             return;
         }
@@ -120,8 +121,17 @@ impl Tally {
         self.last = Some((time, value));
         if time >= warm_up {
             self.count += 1;
-            self.minimum = self.minimum.min(value);
-            self.maximum = self.maximum.max(value);
+            // No value is NaN, which `min` and `max` would spend time on.
+            self.minimum = if value < self.minimum {
+                value
+            } else {
+                self.minimum
+            };
+            self.maximum = if value > self.maximum {
+                value
+            } else {
+                self.maximum
+            };
             let value = self.scaled(value);
             let step = value - self.mean;
             self.mean += step / self.count as f64;
@@ -129,12 +139,12 @@ impl Tally {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn hold_until(&mut self, time: f64, warm_up: f64) {
         let Some((since, value)) = self.last else {
             return;
         };
-        let held = time - since.max(warm_up);
+        let held = time - if since > warm_up { since } else { warm_up };
         if held > 0.0 {
             let value = self.scaled(value);
             self.duration += held;
@@ -145,6 +155,7 @@ impl Tally {
     #[inline]
     fn scaled(&mut self, value: f64) -> f64 {
         if value.abs() * self.scale > HUGE {
+            cold_path();
             self.scale = SHRINK;
             self.mean *= SHRINK;
             self.weighted_mean *= SHRINK;
@@ -236,7 +247,7 @@ pub(super) struct Tallies {
 
 impl Tallies {
     /// Counts any record but the first of a move in the journal.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, entry: &Entry, journal: &Journal) {
         if has_value(entry) {
             match entry.label.storage() {
@@ -246,9 +257,10 @@ impl Tallies {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_to_text(&mut self, index: usize, entry: &Entry) {
         if index >= self.by_label.len() {
+            cold_path();
             self.by_label.resize(index + 1, Tally::EMPTY);
         }
         self.by_label[index].add(entry.time, entry.value, self.warm_up);
@@ -333,7 +345,7 @@ impl Tallies {
         self.by_move.values_mut().for_each(|it| *it = Tally::EMPTY);
         for entry in log.by_time().filter(|entry| has_value(entry)) {
             match entry.label.storage() {
-                Storage::Text(index) => self.add_to_text(index, entry),
+                Storage::Text(index) => self.add_to_text(index, &entry),
                 Storage::Move(number) => {
                     if let Some(tally) = self.by_move.get_mut(&number) {
                         tally.add(entry.time, entry.value, warm_up);

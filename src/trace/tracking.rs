@@ -112,7 +112,7 @@ impl Trace {
         }
         let whole = self.read_back()?;
         for entry in whole.log.by_time() {
-            if entry.label == label && has_value(entry) {
+            if entry.label == label && has_value(&entry) {
                 tracked.add(entry.time, entry.value, warm_up);
             }
         }

@@ -12,7 +12,7 @@
   end type cuesim_filter_object
 
   abstract interface
-    logical function test_state(self, engine, place)
+    logical(int32) function test_state(self, engine, place)
       import :: cuesim_engine, cuesim_predicate_object, int32
       implicit none
       class(cuesim_predicate_object), intent(in) :: self
@@ -20,7 +20,7 @@
       integer(int32), intent(in) :: place
     end function test_state
 
-    logical function test_item(self, item, place)
+    logical(int32) function test_item(self, item, place)
       import :: cuesim_event, cuesim_filter_object, int32
       implicit none
       class(cuesim_filter_object), intent(in) :: self

@@ -205,6 +205,7 @@
     procedure :: flush_trace => engine_flush_trace
     procedure :: histogram => engine_histogram
     procedure :: observe => engine_observe
+    procedure :: observe_array => engine_observe_array
     procedure :: quantile => engine_quantile
     procedure :: read_trace => engine_read_trace
     procedure :: record => engine_record

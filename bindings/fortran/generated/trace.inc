@@ -9,6 +9,18 @@
     call check(cuesim_trace_observe(self%handle, c_text(label), value), stat, errmsg)
   end subroutine engine_observe
 
+  !> Records a measurement for each of the values, under the labels `label[1]`, `label[2]` and so
+  !> on.
+  subroutine engine_observe_array(self, label, values, stat, errmsg)
+    class(cuesim_engine), intent(in) :: self
+    character(*), intent(in) :: label
+    real(real64), intent(in) :: values(:)
+    integer(int32), intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call check(cuesim_trace_observe_array(self%handle, c_text(label), values, &
+                                          size(values, kind=int64)), stat, errmsg)
+  end subroutine engine_observe_array
+
   !> How many records the trace has, streamed ones included.
   integer(int64) function engine_record_count(self, stat, errmsg) result(number)
     class(cuesim_engine), intent(in) :: self

@@ -6,12 +6,13 @@ use crate::ffi::boundary::{
     arguments::{In, Out, array, count, required, write_array, write_out},
     callback::{cuesim_engine, cuesim_event},
     depth::CallScope,
-    entry::{try_fast_path, with_state},
+    entry::{require, try_fast_path, try_fast_path_locking, with_state},
+    float::rounds_to_nearest,
     status::*,
 };
 use crate::{
     engine::Engine,
-    event::{ComponentId, Event, EventId, Handover, Payload, Time, Timed},
+    event::{ComponentId, Event, EventId, Handover, Payload, Queue, Time, Timed},
     sim::State,
 };
 
@@ -40,6 +41,7 @@ const _: () =
 impl cuesim_event {
     /// A pending event as the host sees it. Its `data` is NULL, since the payload may move before
     /// the host reads it.
+    #[inline(always)]
     fn pending<P: Borrow<Payload>>(state: &State, timed: &Timed<P>) -> Self {
         let key = match timed.event.kind {
             CUESIM_PROCESS_WAKE => state.processes.woken(&timed.event).0,
@@ -85,7 +87,7 @@ impl cuesim_message {
     }
 
     #[inline(always)]
-    fn is_bare(&self) -> bool {
+    pub(super) fn is_bare(&self) -> bool {
         matches!((self.reserved, self.size, self.release), (0, 0, None))
     }
 
@@ -121,26 +123,47 @@ impl cuesim_message {
         Ok(engine.queue.push(time, Event { payload, ..event }).0)
     }
 
-    /// The fast path of `send`, for a valid message with no payload when the queue need not grow.
+    /// Its source, if that and its type are valid.
     #[inline(always)]
-    fn try_send_fast(&self, engine: &mut Engine, delay: f64) -> Option<i64> {
-        let (source, target) = (ComponentId(self.source), ComponentId(self.target));
-        let (kind, key, time) = (self.r#type, self.key, engine.now().after_plain(delay)?);
-        let known = |component| engine.components.contains(component);
-        let source = if source == ComponentId::NONE {
-            engine.running
-        } else {
-            known(source).then_some(source)?
-        };
-        (self.is_bare() && kind >= 0 && known(target)).then_some(())?;
-        let event = || Event {
-            kind,
+    pub(super) fn known_source(&self, engine: &Engine) -> Option<ComponentId> {
+        require(self.r#type >= 0)?;
+        match ComponentId(self.source) {
+            ComponentId::NONE => Some(engine.running),
+            source => engine.components.contains(source).then_some(source),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bare_event(&self, source: ComponentId, target: ComponentId) -> Event {
+        Event {
+            kind: self.r#type,
             source,
             target,
-            key,
+            key: self.key,
             ..Event::default()
-        };
-        Some(engine.queue.try_push_fast(time, event)?.0)
+        }
+    }
+
+    /// The fast path of `send`, for a valid message with no payload when the queue need not grow.
+    #[inline(always)]
+    fn try_send_fast(
+        message: &In<Self>,
+        engine: &mut Engine,
+        delay: f64,
+        allows: impl FnOnce(&Queue, Time) -> bool,
+    ) -> Option<EventId> {
+        require(rounds_to_nearest())?;
+        let time = engine.now().after_plain(delay)?;
+        require(allows(&engine.queue, time))?;
+        let message = message.get()?;
+        let target = ComponentId(message.target);
+        require(message.is_bare() && engine.components.contains(target))?;
+        let source = message.known_source(engine)?;
+        (engine.queue).try_push_fast(
+            time,
+            #[inline(always)]
+            || message.bare_event(source, target),
+        )
     }
 }
 
@@ -153,17 +176,41 @@ pub extern "C" fn cuesim_emit(
     delay: f64,
     id: Out<i64>,
 ) -> cuesim_status {
-    match try_fast_path(engine, |state| {
-        message.get()?.try_send_fast(&mut state.engine, delay)
-    }) {
-        Some(sent) => id.write(sent),
+    let fast = try_fast_path(
+        engine,
+        #[inline(always)]
+        |state| cuesim_message::try_send_fast(&message, &mut state.engine, delay, Queue::is_far),
+    );
+    match fast {
+        Some(sent) => id.write(sent.0),
+        None => return emit_near(engine, message, delay, id),
+    }
+    CUESIM_OK
+}
+
+/// A second fast path, which may take the lock and sort the event in. Apart from those, the first
+/// has registers enough.
+#[cold]
+#[inline(never)]
+extern "C" fn emit_near(
+    engine: *mut cuesim_engine,
+    message: In<cuesim_message>,
+    delay: f64,
+    id: Out<i64>,
+) -> cuesim_status {
+    let fast = try_fast_path_locking(
+        engine,
+        #[inline(always)]
+        |state| cuesim_message::try_send_fast(&message, &mut state.engine, delay, |_, _| true),
+    );
+    match fast {
+        Some(sent) => id.write(sent.0),
         None => return emit(engine, message, delay, id),
     }
     CUESIM_OK
 }
 
-/// The slow path of `cuesim_emit`. It is a function of its own so that the fast path needs no stack
-/// frame.
+#[cold]
 #[inline(never)]
 extern "C" fn emit(
     engine: *mut cuesim_engine,
@@ -271,6 +318,25 @@ pub extern "C" fn cuesim_engine_peek(
     engine: *mut cuesim_engine,
     out: Out<cuesim_event>,
 ) -> cuesim_status {
+    let fast = try_fast_path_locking(
+        engine,
+        #[inline(always)]
+        |state| {
+            let next = state.engine.queue.try_peek_fast()?;
+            require(!out.is_none() && next.event.kind != CUESIM_PROCESS_WAKE)?;
+            out.write(cuesim_event::pending(state, &next));
+            Some(())
+        },
+    );
+    match fast {
+        Some(()) => CUESIM_OK,
+        None => peek(engine, out),
+    }
+}
+
+#[cold]
+#[inline(never)]
+extern "C" fn peek(engine: *mut cuesim_engine, out: Out<cuesim_event>) -> cuesim_status {
     with_state("cuesim_engine_peek", engine, |state| {
         let (time, id) = state.engine.queue.peek().unwrap_or_default();
         let next = state

@@ -59,18 +59,20 @@ pub extern "C" fn cuesim_pool_acquire(
     preempt: i32,
     timeout: f64,
 ) -> cuesim_status {
-    with_wait("cuesim_pool_acquire", engine, |call| {
+    with_wait("cuesim_pool_acquire", engine, |mut call| {
         let (pool, preempt) = (PoolId(pool), preempt != 0);
-        call.until(
-            Condition::Units {
-                pool,
-                units,
-                priority,
-                preempt,
-            },
-            timeout,
-            Out::NONE,
-        )
+        let wanted = [Condition::Units {
+            pool,
+            units,
+            priority,
+            preempt,
+        }];
+        let (deadline, slot) = (call.state.engine.deadline(timeout)?, call.check(&wanted)?);
+        let state = &mut *call.state;
+        if (state.processes).try_acquire_fast(&mut state.engine, slot, (pool, units), priority) {
+            return Ok(Some(WaitResult::Met(0)));
+        }
+        call.wait(slot, (wanted, WaitMode::Any), deadline, None)
     })
 }
 

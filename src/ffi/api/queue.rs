@@ -10,7 +10,8 @@ use super::{
 use crate::ffi::boundary::{
     arguments::{In, Out, Text, required, write_array, write_out},
     callback::{cuesim_engine, cuesim_event},
-    entry::with_state,
+    entry::{require, try_fast_path, with_state},
+    float::rounds_to_nearest,
     isolation::isolated,
     status::*,
 };
@@ -72,6 +73,43 @@ pub extern "C" fn cuesim_queue_put(
     priority: i32,
     timeout: f64,
 ) -> cuesim_status {
+    let fast = try_fast_path(
+        engine,
+        #[inline(always)]
+        |State {
+             engine, processes, ..
+         }| {
+            let item = item.get().filter(cuesim_message::is_bare)?;
+            let (source, time) = (item.known_source(engine)?, engine.now());
+            require(is_plain(timeout) && rounds_to_nearest())?;
+            processes.try_put_fast(
+                QueueId(queue),
+                priority,
+                time,
+                #[inline(always)]
+                || Timed {
+                    time,
+                    id: EventId::default(),
+                    event: item.bare_event(source, ComponentId::NONE),
+                },
+            )
+        },
+    );
+    match fast {
+        Some(()) => CUESIM_OK,
+        None => put(engine, queue, item, priority, timeout),
+    }
+}
+
+#[cold]
+#[inline(never)]
+extern "C" fn put(
+    engine: *mut cuesim_engine,
+    queue: i32,
+    item: In<cuesim_message>,
+    priority: i32,
+    timeout: f64,
+) -> cuesim_status {
     with_wait("cuesim_queue_put", engine, |mut call| {
         let (queue, item) = (QueueId(queue), required(item.get(), "item")?);
         let (deadline, state) = (call.state.engine.deadline(timeout)?, &mut *call.state);
@@ -97,6 +135,36 @@ pub extern "C" fn cuesim_queue_put(
 /// `item` may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_queue_take(
+    engine: *mut cuesim_engine,
+    queue: i32,
+    priority: i32,
+    timeout: f64,
+    item: Out<cuesim_event>,
+) -> cuesim_status {
+    let fast = try_fast_path(
+        engine,
+        #[inline(always)]
+        |State {
+             engine, processes, ..
+         }| {
+            require(is_plain(timeout) && rounds_to_nearest())?;
+            item.write(
+                processes
+                    .try_take_fast(QueueId(queue), engine.now())?
+                    .into(),
+            );
+            Some(())
+        },
+    );
+    match fast {
+        Some(()) => CUESIM_OK,
+        None => take(engine, queue, priority, timeout, item),
+    }
+}
+
+#[cold]
+#[inline(never)]
+extern "C" fn take(
     engine: *mut cuesim_engine,
     queue: i32,
     priority: i32,
@@ -231,6 +299,12 @@ fn keep(state: &mut State, taken: Timed, item: Out<cuesim_event>) -> Ending {
     item.write((&taken).into());
     inbox.push(0, taken);
     inbox.result
+}
+
+/// Whether a timeout is known to be valid, by its bits.
+#[inline(always)]
+fn is_plain(timeout: f64) -> bool {
+    timeout.to_bits() <= f64::INFINITY.to_bits()
 }
 
 /// Whether code outside a process is only trying, with a timeout of 0.

@@ -10,6 +10,7 @@ use crate::ffi::boundary::{
 };
 use crate::{
     event::{ComponentId, Event, Timed},
+    hint::cold_path,
     process::{ProcessId, Resumption},
     sim::{self, EngineError, Goal, Outcome, State, Stop},
 };
@@ -72,7 +73,7 @@ impl sim::Host for Run<'_> {
     #[inline(always)]
     fn deliver(&mut self, delivery: Timed) -> Fallible<bool> {
         let (c_engine, event) = (self.c_engine, cuesim_event::from(&delivery));
-        let handler = c_engine.handlers.borrow().of(&delivery.event).copied();
+        let handler = c_engine.handler_of(&delivery.event);
         let code = match handler {
             Some(Callback { function, user }) => function(c_engine.handle, &event, user),
             None => self.note_unhandled(&event)?,
@@ -81,6 +82,7 @@ impl sim::Host for Run<'_> {
             self.note_handler_failure(&event, code)?;
         }
         if self.keeps_event {
+            cold_path();
             self.kept = Some(event);
             c_engine.stepped.set(delivery.event.payload);
         } else {
@@ -112,6 +114,7 @@ impl sim::Host for Run<'_> {
 }
 
 impl Run<'_> {
+    #[cold]
     #[inline(never)]
     fn note_unhandled(&self, event: &cuesim_event) -> Fallible<i32> {
         let (kind, target, task) = (event.r#type, ComponentId(event.target), event.task);
@@ -149,10 +152,19 @@ impl Run<'_> {
     }
 
     /// Runs to `goal` and writes the outcome, even when a handler fails.
+    #[inline(never)]
     pub fn to(&mut self, goal: Goal, out: Out<cuesim_outcome>) -> Fallible {
+        self.reach(goal, out)
+    }
+
+    /// The same, inlined for the call that a host makes at every step.
+    #[inline(always)]
+    fn reach(&mut self, goal: Goal, out: Out<cuesim_outcome>) -> Fallible {
         self.release_stepped()?;
         let outcome = sim::run(self, goal)?;
-        out.write(self.describe(outcome));
+        if !out.is_none() {
+            out.write(self.describe(outcome));
+        }
         self.result()
     }
 
@@ -163,6 +175,7 @@ impl Run<'_> {
         Ok(work(&mut *self.c_engine.state()?)?)
     }
 
+    #[inline(always)]
     fn release_stepped(&self) -> Fallible {
         self.c_engine.discard(self.c_engine.stepped.take())
     }
@@ -186,6 +199,7 @@ impl Run<'_> {
         }
     }
 
+    #[inline(always)]
     fn result(&self) -> Fallible {
         match &self.failure {
             Some((_, status, cause)) => Err(Failure::new(*status, cause)),
@@ -201,16 +215,21 @@ pub(super) fn with_run(
     engine: *mut cuesim_engine,
     body: impl FnOnce(&mut Run) -> Fallible,
 ) -> cuesim_status {
-    with_lock(call, engine, |locked| {
-        locked.require_outermost()?;
-        let _scope = locked.engine().continuations.enter();
-        body(&mut Run {
-            c_engine: locked.engine(),
-            failure: None,
-            keeps_event: false,
-            kept: None,
-        })
-    })
+    with_lock(
+        call,
+        engine,
+        #[inline(always)]
+        |locked| {
+            locked.require_outermost()?;
+            let _scope = locked.engine().continuations.enter();
+            body(&mut Run {
+                c_engine: locked.engine(),
+                failure: None,
+                keeps_event: false,
+                kept: None,
+            })
+        },
+    )
 }
 
 /// Delivers events until none is left, a limit is met, or a handler stops the run. Here and in
@@ -277,10 +296,15 @@ pub extern "C" fn cuesim_engine_advance_to(
     time: f64,
     outcome: Out<cuesim_outcome>,
 ) -> cuesim_status {
-    with_run("cuesim_engine_advance_to", engine, |run| {
-        let time = run.c_engine.state()?.engine.at(time)?;
-        run.to(Goal::Time(time), outcome)
-    })
+    with_run(
+        "cuesim_engine_advance_to",
+        engine,
+        #[inline(always)]
+        |run| {
+            let time = run.c_engine.state()?.engine.at(time)?;
+            run.reach(Goal::Time(time), outcome)
+        },
+    )
 }
 
 /// As `cuesim_engine_advance_to`, for `duration` seconds from now.

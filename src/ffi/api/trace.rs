@@ -1,13 +1,16 @@
 //! Recording, reading back, summarising and exporting an engine's trace.
 
 use crate::ffi::boundary::{
-    arguments::{Out, Text, TextBuffer, count, write_out},
+    arguments::{Out, Text, TextBuffer, array, count, write_out},
     callback::cuesim_engine,
     entry::with_state,
     isolation::isolated,
     status::*,
 };
-use crate::trace::{Entry, Error, Kind};
+use crate::{
+    hint::cold_path,
+    trace::{Entry, Error, Kind, is_finite},
+};
 
 /// In a filter: records of every kind.
 pub const CUESIM_RECORD_ANY: i32 = 0;
@@ -34,9 +37,38 @@ pub extern "C" fn cuesim_trace_observe(
     label: Text,
     value: f64,
 ) -> cuesim_status {
-    with_state("cuesim_trace_observe", engine, |state| {
+    with_state(
+        "cuesim_trace_observe",
+        engine,
+        #[inline(always)]
+        |state| {
+            let (now, trace) = (state.engine.now().seconds(), &mut state.trace);
+            if is_finite(value)
+                && let Some(label) = trace.expected_label(label.bytes("label")?.to_bytes())
+            {
+                trace.push(now, Kind::Observation, label, value);
+                return Ok(());
+            }
+            cold_path();
+            Ok(trace.record(now, Kind::Observation, label.read("label")?, value)?)
+        },
+    )
+}
+
+/// Records a measurement for each of the values, under the labels `label[1]`, `label[2]` and so on.
+/// If any value is NaN or infinite, none is recorded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuesim_trace_observe_array(
+    engine: *mut cuesim_engine,
+    label: Text,
+    values: *const f64,
+    count: i64,
+) -> cuesim_status {
+    with_state("cuesim_trace_observe_array", engine, |state| {
         let (now, label) = (state.engine.now().seconds(), label.read("label")?);
-        Ok(state.trace.record(now, Kind::Observation, label, value)?)
+        // SAFETY: the host passes `count` values.
+        let values = unsafe { array(values, self::count(count, "count")?, "values") }?;
+        Ok(state.trace.observe_array(now, label, values)?)
     })
 }
 

@@ -16,9 +16,10 @@ use crate::ffi::boundary::{
 };
 use crate::{
     event::{ComponentId, Time, Timed},
+    hint::cold_path,
     process::{
         Begun, Condition, ContainerId, Pattern, PoolId, ProcessId, ProcessSlot, QueueId, SignalId,
-        Test, Transfer, WaitMode, WaitResult,
+        Test, Transfer, WaitId, WaitMode, WaitResult,
     },
     sim::State,
 };
@@ -262,9 +263,19 @@ impl Blocking<'_> {
     #[inline(always)]
     fn sleep(mut self, delay: f64) -> Fallible<Ending> {
         let (until, slot) = (self.state.engine.after(delay)?, self.check(&[])?);
-        if self.c_engine.continuations.is_on_stack() && self.state.sleep_through(slot, until) {
-            return Ok(Some(WaitResult::Met(0)));
+        let continuations = &self.c_engine.continuations;
+        match continuations.try_sleep_fast(self.state, slot, until) {
+            Ok(over) => resumed(self.c_engine, over),
+            Err(state) => {
+                self.state = state;
+                self.sleep_slowly(slot, until)
+            }
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn sleep_slowly(mut self, slot: ProcessSlot, until: Time) -> Fallible<Ending> {
         let State {
             engine, processes, ..
         } = &mut *self.state;
@@ -278,8 +289,7 @@ impl Blocking<'_> {
     fn suspend(self, slot: ProcessSlot, progress: Progress) -> Fallible<Ending> {
         let Self { c_engine, state } = self;
         match c_engine.continuations.suspend(state, slot, progress) {
-            Some(Some(wait)) => c_engine.collect(wait).map(Some),
-            Some(None) => Ok(Some(WaitResult::Met(0))),
+            Some(over) => resumed(c_engine, over),
             None => Ok(None),
         }
     }
@@ -339,6 +349,16 @@ impl Blocking<'_> {
     }
 }
 
+/// How the wait of a process that has just been resumed ended. A plain sleep has no record.
+#[inline(always)]
+fn resumed(c_engine: &CEngine, over: Option<WaitId>) -> Fallible<Ending> {
+    let Some(wait) = over else {
+        return Ok(Some(WaitResult::Met(0)));
+    };
+    cold_path();
+    c_engine.collect(wait).map(Some)
+}
+
 /// If a wait for one thing was met, shows the message that it received.
 #[inline(always)]
 fn show_received(
@@ -370,23 +390,29 @@ pub(super) fn with_wait(
     body: impl FnOnce(Blocking) -> Fallible<Ending>,
 ) -> cuesim_status {
     let mut ended = CUESIM_OK;
-    let status = with_lock(call, engine, |locked| {
-        let c_engine = locked.engine();
-        let _isolation = c_engine.isolate();
-        match body(Blocking {
-            c_engine,
-            state: c_engine.state()?,
-        })? {
-            Some(WaitResult::Met(_)) => {}
-            Some(result) => ended = explain(result),
-            None => ended = CUESIM_SUSPENDED,
-        }
-        Ok(())
-    });
+    let status = with_lock(
+        call,
+        engine,
+        #[inline(always)]
+        |locked| {
+            let c_engine = locked.engine();
+            let _isolation = c_engine.isolate();
+            match body(Blocking {
+                c_engine,
+                state: c_engine.state()?,
+            })? {
+                Some(WaitResult::Met(_)) => {}
+                Some(result) => ended = explain(result),
+                None => ended = CUESIM_SUSPENDED,
+            }
+            Ok(())
+        },
+    );
     status | ended
 }
 
 /// The status for a wait's result. Any but success also becomes the last error, from a fixed text.
+#[cold]
 #[inline(never)]
 fn explain(result: WaitResult) -> cuesim_status {
     let (status, message) = match result {
@@ -411,7 +437,12 @@ fn explain(result: WaitResult) -> cuesim_status {
 /// later. Outside a process it gives `CUESIM_ERROR_STATE`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_sleep(engine: *mut cuesim_engine, delay: f64) -> cuesim_status {
-    with_wait("cuesim_sleep", engine, |call| call.sleep(delay))
+    with_wait(
+        "cuesim_sleep",
+        engine,
+        #[inline(always)]
+        |call| call.sleep(delay),
+    )
 }
 
 /// Waits until nothing else is due at the present time, events that others add meanwhile included.

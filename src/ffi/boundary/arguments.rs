@@ -90,7 +90,8 @@ impl Text {
         Ok(Path::new(OsStr::from_bytes(self.bytes("path")?.to_bytes())))
     }
 
-    fn bytes(&self, name: &str) -> Fallible<&CStr> {
+    #[inline(always)]
+    pub(crate) fn bytes(&self, name: &str) -> Fallible<&CStr> {
         // SAFETY: the caller passes NULL or a NUL-terminated string that outlasts the call.
         required(
             (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }),

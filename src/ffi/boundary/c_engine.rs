@@ -11,13 +11,14 @@ use std::{
 use super::{
     callback::{Handler, cuesim_engine},
     continuation::Continuations,
+    float,
     handle::{Token, poisoned},
     isolation::{Isolation, KeptErrno},
     platform,
     status::*,
 };
 use crate::{
-    event::Payload,
+    event::{Event, Payload},
     sim::{Handlers, State},
 };
 
@@ -28,7 +29,7 @@ pub(crate) struct CEngine {
     /// The payload of the event that `step` last returned, which the host may still be reading.
     pub stepped: Cell<Payload>,
     pub continuations: Continuations,
-    /// The thread that last took the engine lock, and the address of its `errno`.
+    /// The thread that was last admitted, and the address of its `errno`.
     thread: Cell<usize>,
     errno: Cell<NonNull<c_int>>,
     poisoned: Cell<bool>,
@@ -37,6 +38,7 @@ pub(crate) struct CEngine {
 impl CEngine {
     /// An engine whose handle is `token`, and which has no handlers yet.
     pub(super) fn new(token: Token, state: State) -> Self {
+        float::detect_features();
         Self {
             handle: token.into_handle(),
             state: RefCell::new(state),
@@ -51,12 +53,17 @@ impl CEngine {
 
     /// Notes the thread that has just taken the engine lock, and fails if it may not use the
     /// engine.
-    #[inline(always)]
     pub fn admit(&self, thread: usize) -> Fallible {
-        if self.thread.replace(thread) != thread {
-            self.errno.set(platform::errno());
-        }
-        self.continuations.admit(thread)
+        self.continuations.admit(thread)?;
+        self.thread.set(thread);
+        self.errno.set(platform::errno());
+        Ok(())
+    }
+
+    /// If so, the thread need not be admitted again.
+    #[inline(always)]
+    pub fn was_last_used_by(&self, thread: usize) -> bool {
+        self.thread.get() == thread
     }
 
     /// To be held while the library computes or calls the system, and not while a handler runs.
@@ -71,6 +78,13 @@ impl CEngine {
     #[inline(always)]
     pub fn state(&self) -> Fallible<RefMut<'_, State>> {
         self.state.try_borrow_mut().map_err(|_| self.refusal())
+    }
+
+    #[inline(always)]
+    pub fn handler_of(&self, event: &Event) -> Option<Handler> {
+        // SAFETY: the handlers are not changed while this looks at them.
+        let handlers = unsafe { self.handlers.try_borrow_unguarded() }.ok()?;
+        handlers.of(event).copied()
     }
 
     #[cold]
@@ -95,8 +109,19 @@ impl CEngine {
     #[inline(always)]
     pub fn discard(&self, payload: Payload) -> Fallible {
         if payload.contents().is_some() {
-            self.state()?.engine.buffers.recycle(payload);
+            return self.recycle(payload);
         }
+        // There is nothing to drop, which the optimiser does not always see.
+        std::mem::forget(payload);
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn recycle(&self, payload: Payload) -> Fallible {
+        let engine = &mut self.state()?.engine;
+        engine.buffers.recycle(payload);
+        engine.queue.prefetch_payloads();
         Ok(())
     }
 

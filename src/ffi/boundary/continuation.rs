@@ -18,8 +18,8 @@ use super::{
     status::*,
 };
 use crate::{
-    event::Handover,
-    process::{ProcessSlot, WaitId, sleeper},
+    event::{Handover, Time},
+    process::{ProcessSlot, Slept, WaitId, sleeper},
     sim::State,
 };
 
@@ -123,15 +123,63 @@ impl Continuations {
         Err(Failure::new(CUESIM_ERROR_STATE, cause))
     }
 
+    /// The fast path of a sleep on a stack, which gives what `suspend` does. If it does not apply,
+    /// it gives the state back.
     #[inline(always)]
-    pub fn is_on_stack(&self) -> bool {
-        self.running.get() == Running::OnStack
+    pub fn try_sleep_fast<'a>(
+        &self,
+        mut state: RefMut<'a, State>,
+        slot: ProcessSlot,
+        until: Time,
+    ) -> Result<Option<WaitId>, RefMut<'a, State>> {
+        // SAFETY: as in `suspend`.
+        let entries = unsafe { &*self.entries.as_ptr() }.as_slice();
+        let Some(own) = fiber(&entries[slot.index()]) else {
+            return Err(state);
+        };
+        match state.try_sleep_fast(
+            slot,
+            until,
+            #[inline(always)]
+            |next| self.resumable(entries, next),
+        ) {
+            Some(Slept::Through) => Ok(None),
+            Some(Slept::HandsOver(next)) => {
+                // SAFETY: as in `suspend`.
+                unsafe { self.hand_over(state, entries, own, (next, None)) };
+                Ok(self.over.get())
+            }
+            None => Err(state),
+        }
+    }
+
+    /// The fiber of a process, if the running one may go straight to it.
+    #[inline(always)]
+    fn resumable(&self, entries: &[Cell<Continuation>], slot: ProcessSlot) -> Option<*mut Fiber> {
+        fiber(entries.get(slot.index())?).filter(|_| self.link.can_hand_over())
+    }
+
+    /// # Safety
+    /// The caller is on the stack of `own`, and `next` is that of a process whose wait is over.
+    #[inline(always)]
+    unsafe fn hand_over(
+        &self,
+        state: RefMut<'_, State>,
+        entries: &[Cell<Continuation>],
+        own: *mut Fiber,
+        (next, over): (*mut Fiber, Option<WaitId>),
+    ) {
+        self.over.set(over);
+        prefetch(entries, &state);
+        drop(state);
+        // SAFETY: as the caller says.
+        unsafe { self.link.hand_over(own, next) };
     }
 
     /// Suspends the running process until its wait is over. Gives `Some` of the wait to collect,
     /// which a plain sleep lacks, or `None` if the process has no stack and has to return instead.
     ///
-    /// If the next event ends the sleep of a process with a stack, this switches straight to that
+    /// If the next event only resumes a process with a stack, this switches straight to that
     /// process (symmetric transfer), and not by way of the run loop.
     #[inline(always)]
     pub fn suspend(
@@ -148,15 +196,11 @@ impl Continuations {
             return None;
         };
         if progress == Progress::Waiting
-            && self.link.can_hand_over()
-            && let Some(next) = state.wake_next_sleeper(|slot| fiber(entries.get(slot.index())?))
+            && let Some(next) = state.wake_next(|next| self.resumable(entries, next))
         {
-            self.over.set(None);
-            prefetch(entries, &state);
-            drop(state);
             // SAFETY: we are on the running fiber's stack, as `check_wait` has made sure, and a
-            // sleeping process is live.
-            unsafe { self.link.hand_over(own, next) };
+            // waiting process is live.
+            unsafe { self.hand_over(state, entries, own, next) };
         } else {
             drop(state);
             // SAFETY: as above.

@@ -4,8 +4,8 @@
 //! function's own body is a few lines.
 
 use super::{
-    c_engine::CEngine, callback::cuesim_engine, float, guard::catch, handle::Token,
-    lock::LockGuard, status::*,
+    c_engine::CEngine, callback::cuesim_engine, guard::catch, handle::Token, lock::LockGuard,
+    status::*,
 };
 use crate::sim::State;
 
@@ -22,7 +22,11 @@ pub(crate) fn with_lock(
         Err(failure) => return failure.report(call),
     };
     let c_engine = locked.engine();
-    match catch(|| body(&locked), || c_engine.poison()) {
+    match catch(
+        #[inline(always)]
+        || body(&locked),
+        || c_engine.poison(),
+    ) {
         Ok(()) => CUESIM_OK,
         Err(failure) => c_engine.locate(failure).report(call),
     }
@@ -50,19 +54,50 @@ pub(crate) fn with_state(
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Fallible,
 ) -> cuesim_status {
-    with_lock(call, engine, |locked| {
-        let _isolation = locked.engine().isolate();
-        body(&mut *locked.engine().state()?)
-    })
+    with_lock(
+        call,
+        engine,
+        #[inline(always)]
+        |locked| {
+            let _isolation = locked.engine().isolate();
+            body(&mut *locked.engine().state()?)
+        },
+    )
 }
 
-/// The fast path of a call from a handler. No panic is caught, so `body` must not panic or call the
-/// host. With `None` it has changed nothing, and the caller takes the slow path.
+/// The fast path of a call from a handler or a process. No panic is caught and nothing is isolated,
+/// so `body` must not panic, allocate or call the host, and computes only if the processor rounds to
+/// nearest. With `None` it has changed nothing, and the caller takes the slow path.
+///
+/// That is a cold function of its own, and the closures are marked for inlining. Otherwise the
+/// optimiser takes each test for an even chance, and the code behind them all for too rare to inline.
 #[inline(always)]
 pub(crate) fn try_fast_path<T>(
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Option<T>,
 ) -> Option<T> {
-    let locked = LockGuard::held(Token(engine.addr())).filter(|_| float::rounds_to_nearest())?;
-    body(&mut *locked.engine().state.try_borrow_mut().ok()?)
+    try_with(&LockGuard::held(Token(engine.addr()))?, body)
+}
+
+/// As [`try_fast_path`], for a call from the host's own loop too.
+#[inline(always)]
+pub(crate) fn try_fast_path_locking<T>(
+    engine: *const cuesim_engine,
+    body: impl FnOnce(&mut State) -> Option<T>,
+) -> Option<T> {
+    try_with(&LockGuard::try_take_fast(Token(engine.addr()))?, body)
+}
+
+#[inline(always)]
+fn try_with<T>(locked: &LockGuard, body: impl FnOnce(&mut State) -> Option<T>) -> Option<T> {
+    let state = &locked.engine().state;
+    drop(state.try_borrow_mut().ok()?);
+    // SAFETY: nothing has borrowed the state, and nothing else runs until `body` returns.
+    body(unsafe { &mut *state.as_ptr() })
+}
+
+/// Leaves a fast path unless the condition holds.
+#[inline(always)]
+pub(crate) fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
 }

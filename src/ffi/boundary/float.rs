@@ -7,6 +7,12 @@ use std::ffi::c_int;
 
 pub(crate) use control::{Control, rounds_to_nearest, underflows_gradually};
 
+/// Makes `rounds_to_nearest` as quick as this processor allows.
+pub(crate) fn detect_features() {
+    #[cfg(target_arch = "x86_64")]
+    control::detect_features();
+}
+
 /// Room for any platform's `fenv_t`.
 #[repr(C, align(16))]
 struct Environment([u8; 64]);
@@ -39,7 +45,17 @@ mod control {
     use std::{
         arch::{asm, x86_64::__m128d},
         mem::MaybeUninit,
+        sync::atomic::{AtomicBool, Ordering::Relaxed},
     };
+
+    /// False until it has been detected. The standard library's own cache is slower to ask.
+    static HAS_SSE4_1: AtomicBool = AtomicBool::new(false);
+
+    pub fn detect_features() {
+        if !HAS_SSE4_1.load(Relaxed) && is_x86_feature_detected!("sse4.1") {
+            HAS_SSE4_1.store(true, Relaxed);
+        }
+    }
 
     /// The exceptions that have been raised, in MXCSR and in the x87's status word. The same bits of
     /// the x87's control word mask them.
@@ -68,7 +84,8 @@ mod control {
     /// time of reading MXCSR.
     #[inline(always)]
     pub fn rounds_to_nearest() -> bool {
-        if !is_x86_feature_detected!("sse4.1") {
+        if !HAS_SSE4_1.load(Relaxed) {
+            crate::hint::cold_path();
             return mxcsr() & ROUNDING == 0;
         }
         let [numbers, nearest]: [__m128d; 2] = bytemuck::cast([0.75, -0.75, 1.0, -1.0_f64]);

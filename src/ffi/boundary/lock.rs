@@ -92,24 +92,33 @@ pub(crate) struct LockGuard {
 }
 
 impl EngineLock {
+    #[inline(always)]
+    fn is_named(&self, token: Token) -> bool {
+        token.0 != 0 && self.token.load(Acquire) == token.0
+    }
+
+    #[inline(always)]
+    fn try_hold(&self, thread: usize) -> bool {
+        (self
+            .holder
+            .compare_exchange(NOBODY, thread, Acquire, Relaxed))
+        .is_ok()
+    }
+
+    #[cold]
     #[inline(never)]
     fn acquire(&self, token: Token) -> Fallible {
-        let is_named = || token.0 != 0 && self.token.load(Acquire) == token.0;
-        if !is_named() {
+        if !self.is_named(token) {
             return Err(token.refusal(Kind::Engine));
         }
         let thread = platform::thread();
-        if self
-            .holder
-            .compare_exchange(NOBODY, thread, Acquire, Relaxed)
-            .is_err()
-        {
+        if !self.try_hold(thread) {
             return Err(Failure::new(
                 CUESIM_ERROR_BUSY,
                 "another thread is using the engine",
             ));
         }
-        let admitted = match is_named() {
+        let admitted = match self.is_named(token) {
             // SAFETY: as in `LockGuard::engine`.
             true => unsafe { &*self.engine.load(Relaxed) }.admit(thread),
             false => Err(token.refusal(Kind::Engine)),
@@ -123,17 +132,35 @@ impl LockGuard {
     #[inline(always)]
     pub fn held(token: Token) -> Option<Self> {
         let lock = &LOCKS[token.index() % MOST_ENGINES];
-        let is_ours =
-            lock.holder.load(Relaxed) == platform::thread() && lock.token.load(Relaxed) == token.0;
-        is_ours.then(|| Self {
+        if lock.holder.load(Relaxed) != platform::thread() || lock.token.load(Relaxed) != token.0 {
+            return None;
+        }
+        Some(Self {
             lock,
             outermost: false,
         })
     }
 
+    /// As `take`, for a thread that holds the lock already or was the last to use the engine.
+    #[inline(always)]
+    pub fn try_take_fast(token: Token) -> Option<Self> {
+        if let Some(locked) = Self::held(token) {
+            return Some(locked);
+        }
+        let (lock, thread) = (&LOCKS[token.index() % MOST_ENGINES], platform::thread());
+        if !lock.is_named(token) || !lock.try_hold(thread) {
+            return None;
+        }
+        let locked = Self {
+            lock,
+            outermost: true,
+        };
+        (lock.is_named(token) && locked.engine().was_last_used_by(thread)).then_some(locked)
+    }
+
     #[inline(always)]
     pub fn take(token: Token) -> Fallible<Self> {
-        if let Some(locked) = Self::held(token) {
+        if let Some(locked) = Self::try_take_fast(token) {
             return Ok(locked);
         }
         let lock = &LOCKS[token.index() % MOST_ENGINES];

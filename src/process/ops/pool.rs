@@ -169,6 +169,36 @@ impl Processes {
         })
     }
 
+    /// Grants a checked request with no wait record, if it fits and nobody waits. Says whether it did.
+    #[inline(always)]
+    pub fn try_acquire_fast(
+        &mut self,
+        engine: &mut Engine,
+        slot: ProcessSlot,
+        (pool, units): (PoolId, i64),
+        priority: i32,
+    ) -> bool {
+        let is_free = self.pool(pool).waiters.is_empty() && self.pool(pool).shortfall(units) <= 0;
+        if !is_free || self.slots[slot.0].is_cancelled() {
+            return false;
+        }
+        let (rank, since) = (self.next_rank(priority), engine.now());
+        self.give_units(
+            engine,
+            Request {
+                pool,
+                units,
+                preempt: false,
+                rank,
+                slot,
+                since,
+            },
+        );
+        self.pool(pool).measure(since);
+        (self.slots[slot.0].inbox).reset(&mut engine.buffers, Some(WaitResult::Met(0)));
+        true
+    }
+
     /// Gives back units that the running process holds, its latest first. False if they were
     /// pre-empted and it had not been told: this tells it.
     pub fn release(

@@ -4,7 +4,7 @@
 
 use crate::{
     engine::Engine,
-    event::Timed,
+    event::{Time, Timed},
     process::{
         Processes,
         error::ProcessError,
@@ -94,6 +94,52 @@ impl Processes {
         } else {
             queue.measure(engine.now());
         }
+    }
+
+    /// As `put`, if nobody waits and the item has a place ready at the end. Only then does it call
+    /// `item`. It neither allocates nor panics.
+    #[inline(always)]
+    pub fn try_put_fast(
+        &mut self,
+        id: QueueId,
+        priority: i32,
+        now: Time,
+        item: impl FnOnce() -> Timed,
+    ) -> Option<()> {
+        let (_, queue) = self.queues.get_index_mut(index(id.0))?;
+        let level = queue.items.len() + 1;
+        let is_plain = queue.is_quiet() && !queue.keys.is_kept() && level <= queue.capacity;
+        if !is_plain || !queue.items.can_append(priority) {
+            return None;
+        }
+        let rank = Rank::new(priority, self.arrivals + 1);
+        queue.items.append(rank, item());
+        queue.statistics.set_level(now, level as i64);
+        self.arrivals = rank.arrival;
+        Some(())
+    }
+
+    /// As `try_take` for a process, if nobody waits. The item goes to its inbox. It neither
+    /// allocates nor panics.
+    #[inline(always)]
+    pub fn try_take_fast(&mut self, id: QueueId, now: Time) -> Option<&Timed> {
+        let (_, queue) = self.queues.get_index_mut(index(id.0))?;
+        let process = self.slots.get_mut(self.current?.0)?;
+        if !queue.is_quiet() || process.is_cancelled() {
+            return None;
+        }
+        let Queue {
+            items, statistics, ..
+        } = queue;
+        let item = process.inbox.try_receive_fast(
+            #[inline(always)]
+            || {
+                statistics.try_serve_fast(items.try_first_fast()?.time, now)?;
+                items.pop_first_fast()
+            },
+        )?;
+        statistics.set_level(now, items.len() as i64);
+        Some(item)
     }
 
     /// Takes the first item, if there is one and no waiting is needed. A cancelled process gets

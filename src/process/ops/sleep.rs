@@ -38,7 +38,26 @@ pub(super) fn starter<P>(event: &Event<P>) -> Option<ProcessSlot> {
     (event.key >> 32 == START >> 32).then_some(ProcessSlot(event.key as u32))
 }
 
+/// Who goes on after a sleep's fast path.
+pub(crate) enum Slept<T> {
+    /// The same process: its sleep is over.
+    Through,
+    /// Another, which is now the running one.
+    HandsOver(T),
+}
+
 impl Process {
+    #[inline(always)]
+    fn wake_up(&self, key: i64) -> Event {
+        Event {
+            kind: WAKE,
+            source: self.component,
+            target: self.component,
+            key,
+            ..Event::default()
+        }
+    }
+
     #[inline(always)]
     fn schedule_wake_up(
         &mut self,
@@ -46,15 +65,8 @@ impl Process {
         key: i64,
         until: Time,
     ) -> Result<(), EngineError> {
-        let event = Event {
-            kind: WAKE,
-            source: self.component,
-            target: self.component,
-            key,
-            ..Event::default()
-        };
         self.sleep = Sleep {
-            event: engine.schedule(until, event)?,
+            event: engine.schedule(until, self.wake_up(key))?,
             since: engine.now(),
         };
         Ok(())
@@ -86,16 +98,38 @@ impl Processes {
         Ok(true)
     }
 
-    /// Moves the clock to `until` without suspending the process, if no event would come first.
-    /// Says whether it did.
+    /// As `try_sleep`, and then takes the next event, if that ends this sleep, or that of a process
+    /// whose continuation `resumable` gives. With `None` it has done nothing.
     #[inline(always)]
-    pub fn sleep_through(&mut self, engine: &mut Engine, slot: ProcessSlot, until: Time) -> bool {
+    pub fn try_sleep_fast<T>(
+        &mut self,
+        engine: &mut Engine,
+        slot: ProcessSlot,
+        until: Time,
+        resumable: impl FnOnce(ProcessSlot) -> Option<T>,
+    ) -> Option<Slept<T>> {
         let process = &mut self.slots[slot.0];
-        let slept = !process.has_pending_interruption() && engine.skip_to(until);
-        if slept {
-            (process.inbox).reset(&mut engine.buffers, Some(WaitResult::Met(0)));
+        if process.has_pending_interruption() {
+            return None;
         }
-        slept
+        let slept = if engine.skip_to(until) {
+            Slept::Through
+        } else {
+            let next = engine.try_due_fast().filter(|next| next.time <= until)?;
+            let other = sleeper(&next.event)?;
+            let continuation = resumable(other)?;
+            let (next, since) = ((next.time, next.id, next.event.target), engine.now());
+            let event = engine.try_exchange(
+                next,
+                until,
+                #[inline(always)]
+                || process.wake_up(SLEEP | i64::from(slot.0)),
+            )?;
+            (process.sleep, self.current) = (Sleep { event, since }, Some(other));
+            Slept::HandsOver(continuation)
+        };
+        (process.inbox).reset(&mut engine.buffers, Some(WaitResult::Met(0)));
+        Some(slept)
     }
 
     /// Gives a sleeping process a wait record, so that the caller can end its sleep early.

@@ -29,7 +29,9 @@ impl Processes {
         engine: &Engine,
         conditions: &[Condition],
     ) -> Result<ProcessSlot, ProcessError> {
-        let slot = self.current.ok_or(ProcessError::Outside)?;
+        let Some(slot) = self.current else {
+            return Err(ProcessError::Outside);
+        };
         conditions
             .iter()
             .try_for_each(|condition| match *condition {

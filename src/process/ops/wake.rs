@@ -9,7 +9,7 @@ use crate::{
     engine::Engine,
     event::{Event, Timed},
     process::{
-        Processes,
+        Processes, WAKE,
         condition::WaitResult,
         control_block::Resumption,
         ids::{ProcessId, ProcessSlot, WaitId},
@@ -51,6 +51,30 @@ impl Processes {
             self.waits[waiter.wait.0].result = Some(WaitResult::TimedOut);
         }
         Some(self.resume(waiter.wait))
+    }
+
+    /// The process that a wake-up event resumes and the wait that it is to collect, if taking the
+    /// event does no more than that: it ends a plain sleep, or a wait that is decided already.
+    #[inline(always)]
+    pub fn simply_woken<P>(&self, event: &Event<P>) -> Option<(ProcessSlot, Option<WaitId>)> {
+        if let Some(slot) = sleeper(event) {
+            return Some((slot, None));
+        }
+        if event.kind != WAKE || (event.key >> 32) as u32 != WHOLE {
+            return None;
+        }
+        let id = WaitId(event.key as u32);
+        let wait = &self.waits[id.0];
+        (wait.result.is_some() && self.slots[wait.slot.0].started).then_some((wait.slot, Some(id)))
+    }
+
+    /// As `handle_wake_up`, for what `simply_woken` has given.
+    #[inline(always)]
+    pub fn wake_simply(&mut self, slot: ProcessSlot, wait: Option<WaitId>) {
+        self.current = Some(slot);
+        if let Some(id) = wait {
+            self.waits[id.0].stage = Stage::Over;
+        }
     }
 
     #[inline(always)]

@@ -234,6 +234,12 @@ impl Context {
         self.record(Kind::Observation, label, value)
     }
 
+    /// Records an observation for each value, under the labels `label[1]`, `label[2]` and so on.
+    pub fn observe_array(&self, label: &str, values: &[f64]) -> Result<(), trace::Error> {
+        let now = self.now();
+        self.state().trace.observe_array(now, label, values)
+    }
+
     /// Records an observation, a state or a warning at the present time.
     pub fn record(&self, kind: Kind, label: &str, value: f64) -> Result<(), trace::Error> {
         let now = self.now();

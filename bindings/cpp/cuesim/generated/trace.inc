@@ -4,6 +4,12 @@
     check(cuesim_trace_observe(handle(this), label, value));
   }
 
+  /// Records a measurement for each of the values, under the labels `label[1]`, `label[2]` and so
+  /// on.
+  void observe_array(Text label, const std::vector<double>& values) {
+    check(cuesim_trace_observe_array(handle(this), label, values.data(), length_of(values)));
+  }
+
   /// Makes a record at the present time.
   void record(std::int32_t kind, Text label, double value) {
     check(cuesim_trace_record(handle(this), kind, label, value));

@@ -535,6 +535,14 @@ class EngineCalls(EngineBase):
         """Records a measurement at the present time. NaN and infinity are refused."""
         _native.cuesim_trace_observe(self._handle, label, value)
 
+    def observe_array(self, label: str, values: ArrayLike) -> None:
+        """Records a measurement for each of the values, under the labels `label[1]`, `label[2]` and
+        so on.
+
+        If any value is NaN or infinite, none is recorded.
+        """
+        _native.cuesim_trace_observe_array(self._handle, label, array_bytes(values, "values"))
+
     def record_count(self) -> int:
         """How many records the trace has, streamed ones included."""
         return _native.cuesim_trace_count(self._handle)

@@ -2930,6 +2930,19 @@ static CALL(cuesim_trace_observe) {
   return succeeded(status) ? none() : NULL;
 }
 
+static CALL(cuesim_trace_observe_array) {
+  TAKES(3);
+  void *self;
+  if (!to_handle(args[0], &self)) return NULL;
+  const char *label;
+  if (!to_text(args[1], "label", &label)) return NULL;
+  Bytes values;
+  if (!to_bytes(args[2], "values", &values)) return NULL;
+  const cuesim_status status = cuesim_trace_observe_array(self, label, values.data,
+                                                          values.size / (int64_t)sizeof(double));
+  return succeeded(status) ? none() : NULL;
+}
+
 static CALL(cuesim_trace_record) {
   TAKES(4);
   void *self;
@@ -3800,6 +3813,7 @@ PyMethodDef plain_calls[] = {
   ENTRY(cuesim_random_geometric),
   ENTRY(cuesim_random_empirical),
   ENTRY(cuesim_trace_observe),
+  ENTRY(cuesim_trace_observe_array),
   ENTRY(cuesim_trace_record),
   ENTRY(cuesim_trace_record_at),
   ENTRY(cuesim_trace_count),

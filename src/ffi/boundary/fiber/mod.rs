@@ -78,7 +78,11 @@ impl Link {
     #[inline(always)]
     pub unsafe fn resume(&self, fiber: Fiber, stack: impl FnOnce() -> Extent) -> Progress {
         // SAFETY: as the caller says.
-        (self.runtimes).leave_engine(stack, || unsafe { self.switch.resume(fiber) })
+        (self.runtimes).leave_engine(
+            stack,
+            #[inline(always)]
+            || unsafe { self.switch.resume(fiber) },
+        )
     }
 
     /// # Safety
@@ -87,7 +91,11 @@ impl Link {
     pub unsafe fn suspend(&self, own: *mut Fiber, progress: Progress) {
         let is_last = progress != Progress::Waiting;
         // SAFETY: as the caller says.
-        (self.runtimes).leave_fiber(is_last, || unsafe { self.switch.suspend(own, progress) });
+        (self.runtimes).leave_fiber(
+            is_last,
+            #[inline(always)]
+            || unsafe { self.switch.suspend(own, progress) },
+        );
     }
 
     /// Whether one fiber may go straight to another.
@@ -101,6 +109,10 @@ impl Link {
     #[inline(always)]
     pub unsafe fn hand_over(&self, own: *mut Fiber, next: *const Fiber) {
         // SAFETY: as the caller says.
-        (self.runtimes).leave_fiber(false, || unsafe { self.switch.hand_over(own, next) });
+        (self.runtimes).leave_fiber(
+            false,
+            #[inline(always)]
+            || unsafe { self.switch.hand_over(own, next) },
+        );
     }
 }

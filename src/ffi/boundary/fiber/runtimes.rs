@@ -122,6 +122,7 @@ impl Runtimes {
     }
 
     /// Also gives the bounds of the stack that control has come back from.
+    #[cold]
     #[inline(never)]
     fn leave<T>(&self, to: Bounds, is_last: bool, switch: impl FnOnce() -> T) -> (T, Bounds) {
         let none = Exceptions {
