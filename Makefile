@@ -62,10 +62,11 @@ dist: portable-tools
 	cpack --config $(BUILD)/CPackConfig.cmake -D CPACK_OUTPUT_FILE_PREFIX="$(abspath $(DIST))"
 
 # The Python package for this machine's processor, which likewise needs no Rust and no new system.
-wheel: portable-tools
+wheel: portable-tools $(VENV)/ready
 	$(if $(CROSS),$(error A wheel is built on the processor that it is for))
 	@$(PYTHON_HEADERS)
-	$(VENV)/bin/pip wheel . --quiet --disable-pip-version-check --no-deps --wheel-dir $(DIST) \
+	$(VENV)/bin/pip wheel . --quiet --disable-pip-version-check --no-deps --no-build-isolation \
+		--wheel-dir $(DIST) \
 		--config-settings=cmake.toolchain-file="$(CURDIR)/bindings/cmake/portable.cmake" \
 		--config-settings=cmake.define.CUESIM_CARGO_PROFILE=$(PROFILE) \
 		--config-settings=wheel.tags=cp310-abi3-manylinux_2_17_$(ARCH)
