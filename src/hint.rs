@@ -5,11 +5,22 @@
 #[inline]
 pub(crate) fn cold_path() {}
 
-/// From this many bytes on, most accesses to a table would miss the processor's cache of pages.
-const LARGE_TABLE: usize = 8 << 20;
+/// With `?`, leaves a fast path unless the condition holds, as it mostly does.
+#[inline(always)]
+pub(crate) fn require(condition: bool) -> Option<()> {
+    if condition {
+        return Some(());
+    }
+    cold_path();
+    None
+}
 
-/// As `try_reserve`, for a table that is used in no order. A large one moves to huge pages, where
-/// the system has them. False if memory has run out.
+/// From this many bytes on, small pages are costly: each has to be faulted in, and most accesses
+/// miss the processor's cache of them.
+const LARGE_TABLE: usize = 4 << 20;
+
+/// As `try_reserve`, but a large table moves to huge pages, where the system has them.
+/// False if memory has run out.
 pub(crate) fn reserve_table<T>(table: &mut Vec<T>, more: usize) -> bool {
     let capacity = (table.len() + more).max(2 * table.capacity());
     if table.len() + more <= table.capacity() || capacity * size_of::<T>() < LARGE_TABLE {

@@ -112,7 +112,7 @@ def wheel_works_without_rust(system: OldSystem) -> None:
 
     (package,) = programs.parent.glob("lib/python3.10/site-packages/cuesim")
     os.environ["PYTHONPATH"] = str(package.parent)
-    python = system.launched(system.tools / "bin/python")
+    python = system.python()
     found = run([python, "-c", "import os; print(os.confstr('CS_GNU_LIBC_VERSION'))"])
     expect_equal(found, f"glibc {GLIBC}\n", "Python's system")
     pip_routes.check_main_job(system.folder, python, system.launched(package / "bin/cuesim"))

@@ -40,7 +40,8 @@ class OldSystem:
             found = run([self._compiler(".f90"), f"-print-file-name={runtime}"])
             libraries += f":{Path(found.strip()).parent}"
         emulator = [f"qemu-{arch}"] if self.is_emulated else []
-        loader = [str(glibc / f"ld-{GLIBC}.so"), "--library-path", libraries]
+        self._loader, self._libraries = glibc / f"ld-{GLIBC}.so", libraries
+        loader = [str(self._loader), "--library-path", libraries]
         self._launcher = write_script(folder / "launch", *emulator, *loader)
         self.command = self.launched(self.prefix / "bin/cuesim")
 
@@ -60,9 +61,18 @@ class OldSystem:
         if static:
             flags[flags.index("-lcuesim")] = "-l:libcuesim.a"
         program = self.folder / (source.name.replace(".", "-") + "-static" * static)
-        compiler = [str(self._compiler(source.suffix)), "-pthread", "-ffp-contract=off"]
+        # Run as a command, the old loader fails to copy a library's data into a movable program.
+        compiler = [str(self._compiler(source.suffix)), "-no-pie", "-pthread", "-ffp-contract=off"]
         run([*compiler, *before, source, "-o", program, *flags, "-lm"], self.folder)
         return self.launched(program)
+
+    def python(self) -> Path:
+        """A script that runs Python on this system, which must not be emulated."""
+        original, copy = self.tools / "bin/python", self.folder / "python"
+        patchelf = self.tools / "bin/patchelf"
+        run([patchelf, "--set-interpreter", self._loader, "--output", copy, original])
+        settings = f"LD_LIBRARY_PATH={self._libraries}", f"PYTHONHOME={self.tools}"
+        return write_script(self.folder / "python.sh", "env", *settings, copy)
 
     def expect_to_be_old(self) -> None:
         """Fails unless programs really run on the old glibc, and on this processor."""

@@ -108,7 +108,7 @@ impl Queue {
     #[inline(always)]
     pub fn try_peek_fast(&self) -> Option<Timed<&Payload>> {
         let Entry { time, id } = self.heap.first()?;
-        let event = self.slots.get(id)?;
+        let event = self.slots.get_issued(id)?;
         Some(Timed { time, id, event })
     }
 

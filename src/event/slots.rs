@@ -120,8 +120,14 @@ impl Slots {
     /// Looks up any number that a caller may pass as an id.
     #[inline(always)]
     pub fn get(&self, id: EventId) -> Option<Event<&Payload>> {
+        self.get_issued(id).filter(|_| id.0 > 0)
+    }
+
+    /// Looks up an id that `insert` has given.
+    #[inline(always)]
+    pub fn get_issued(&self, id: EventId) -> Option<Event<&Payload>> {
         let slot = self.slots.get(index(id))?;
-        (id.0 > 0 && self.holds(id)).then_some(slot.event(&slot.payload))
+        self.holds(id).then_some(slot.event(&slot.payload))
     }
 
     /// Takes out an event that is known to be held.

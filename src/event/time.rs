@@ -19,6 +19,7 @@ pub enum TimeError {
 
 /// Seconds from 0 to 1e300, held as the bits of a double, which sort as the number does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
 pub(crate) struct Time(u64);
 
 impl Time {

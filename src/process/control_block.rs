@@ -49,6 +49,8 @@ pub(super) struct Process {
     pub holds: Vec<(PoolId, Rank)>,
 }
 
+const _: () = assert!(size_of::<Process>() == 128);
+
 impl Default for Process {
     fn default() -> Self {
         Self {

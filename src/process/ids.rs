@@ -31,6 +31,7 @@ pub(crate) enum Facility {
 /// The index of a live process's control block, which is reused once the process ends. A front end
 /// keeps the continuation at the same index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
 pub(crate) struct ProcessSlot(pub(super) u32);
 
 impl ProcessSlot {
@@ -41,6 +42,7 @@ impl ProcessSlot {
 
 /// Names a wait, from its beginning until it is collected or discarded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
 pub(crate) struct WaitId(pub(super) u32);
 
 impl WaitId {

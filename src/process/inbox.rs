@@ -12,7 +12,7 @@ pub(crate) struct Inbox {
     pub result: Option<WaitResult>,
     /// Each message, with the index of the condition that received it. Those from `len` on are
     /// spare places, and have no payload.
-    messages: Vec<(u32, Timed)>,
+    messages: Box<[(u32, Timed)]>,
     len: u32,
     has_payloads: bool,
 }
@@ -24,6 +24,17 @@ impl Inbox {
             self.recycle(buffers);
         }
         (self.result, self.len) = (result, 0);
+    }
+
+    #[inline(always)]
+    pub fn has_payloads(&self) -> bool {
+        self.has_payloads
+    }
+
+    /// As `reset` for a wait that is met, when there are no payloads.
+    #[inline(always)]
+    pub fn reset_fast(&mut self) {
+        (self.result, self.len) = (Some(WaitResult::Met(0)), 0);
     }
 
     #[cold]
@@ -38,21 +49,21 @@ impl Inbox {
     #[inline(always)]
     pub fn push(&mut self, place: u32, message: Timed) {
         if self.len as usize == self.messages.len() {
-            self.add_place();
+            self.add_places();
         }
         self.has_payloads |= message.event.payload.contents().is_some();
-        mem::forget(mem::replace(
-            &mut self.messages[self.len as usize],
-            (place, message),
-        ));
+        let spare = &mut self.messages[self.len as usize];
+        spare.0 = place;
+        mem::forget(mem::replace(&mut spare.1, message));
         self.len += 1;
     }
 
     #[cold]
     #[inline(never)]
-    fn add_place(&mut self) {
-        self.messages.reserve_exact(1);
-        self.messages.push(Default::default());
+    fn add_places(&mut self) {
+        let mut messages = mem::take(&mut self.messages).into_vec();
+        messages.resize_with(2 * messages.len() + 1, Default::default);
+        self.messages = messages.into();
     }
 
     /// As `reset` for a wait that is met, and `push`, if those would neither free nor allocate, and
@@ -60,7 +71,8 @@ impl Inbox {
     #[inline(always)]
     pub fn try_receive_fast(&mut self, message: impl FnOnce() -> Option<Timed>) -> Option<&Timed> {
         let first = self.messages.first_mut().filter(|_| !self.has_payloads)?;
-        mem::forget(mem::replace(first, (0, message()?)));
+        mem::forget(mem::replace(&mut first.1, message()?));
+        first.0 = 0;
         self.has_payloads = first.1.event.payload.contents().is_some();
         (self.result, self.len) = (Some(WaitResult::Met(0)), 1);
         Some(&first.1)

@@ -38,7 +38,7 @@ pub(crate) use control_block::Resumption;
 pub use error::ProcessError;
 pub use ids::{ContainerId, PoolId, ProcessId, QueueId, SignalId};
 pub(crate) use ids::{Facility, ProcessSlot, WaitId};
-pub(crate) use ops::{Gauges, Grant, Retest, Slept, is_retest, sleeper};
+pub(crate) use ops::{Gauges, Grant, Retest, is_retest, sleeper};
 pub use pool::{Claim, Preemption, Utilisation};
 pub use usage::{Backlog, Usage};
 pub(crate) use wait::{Begun, WaitMode};

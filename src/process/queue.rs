@@ -40,6 +40,12 @@ impl Queue {
         self.takers.len() + self.selectors.len() + self.putters.len()
     }
 
+    /// Whether it has no items, and nobody waits at it but those who take any item.
+    #[inline(always)]
+    pub fn has_only_takers(&self) -> bool {
+        self.items.len() + self.putters.len() + self.selectors.len() == 0
+    }
+
     /// Whether nobody waits. Between operations, the statistics know.
     #[inline(always)]
     pub fn is_quiet(&self) -> bool {

@@ -19,6 +19,11 @@ impl<T: Default> Slab<T> {
     }
 
     #[inline(always)]
+    pub fn get(&self, place: u32) -> Option<&T> {
+        self.items.get(place as usize)
+    }
+
+    #[inline(always)]
     pub fn get_mut(&mut self, place: u32) -> Option<&mut T> {
         self.items.get_mut(place as usize)
     }

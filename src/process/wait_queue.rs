@@ -75,8 +75,8 @@ impl<T> WaitQueue<T> {
     #[inline(always)]
     pub fn can_append(&self, priority: i32) -> bool {
         let in_order = &self.in_order;
-        in_order.len() < in_order.capacity()
-            && (in_order.back()).is_none_or(|(last, _)| last.priority() >= priority)
+        let is_last = (in_order.back()).is_none_or(|(last, _)| last.priority() >= priority);
+        is_last & (in_order.len() < in_order.capacity())
     }
 
     /// As `join`, after `can_append`.
@@ -133,9 +133,6 @@ impl<T> WaitQueue<T> {
     }
 
     fn place_in_deque(&self, rank: Rank) -> Option<usize> {
-        if self.in_order.front()?.0 == rank {
-            return Some(0);
-        }
         self.in_order
             .binary_search_by_key(&rank, |(rank, _)| *rank)
             .ok()
@@ -149,12 +146,19 @@ impl<T> WaitQueue<T> {
     }
 
     pub fn leave(&mut self, rank: Rank) -> Option<T> {
-        if let Some(place) = self.place_in_deque(rank) {
-            if place.min(self.in_order.len() - place) <= SHALLOW {
-                return self.in_order.remove(place).map(|(_, member)| member);
-            }
-            self.others.extend(self.in_order.drain(..));
+        self.leave_if(rank, |_| true)
+    }
+
+    /// As `leave`, for a member that passes the test.
+    pub fn leave_if(&mut self, rank: Rank, test: impl FnOnce(&T) -> bool) -> Option<T> {
+        let Some(place) = self.place_in_deque(rank) else {
+            return test(self.others.get(&rank)?).then(|| self.others.remove(&rank))?;
+        };
+        test(&self.in_order[place].1).then_some(())?;
+        if place.min(self.in_order.len() - place) <= SHALLOW {
+            return self.in_order.remove(place).map(|(_, member)| member);
         }
+        self.others.extend(self.in_order.drain(..));
         self.others.remove(&rank)
     }
 

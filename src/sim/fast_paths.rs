@@ -4,7 +4,7 @@
 use super::{Level, State};
 use crate::{
     event::Time,
-    process::{ProcessSlot, Slept, WaitId},
+    process::{ProcessSlot, WaitId},
 };
 
 impl State {
@@ -19,19 +19,13 @@ impl State {
         !self.processes.has_yielders() && !self.is_monitored() && self.engine.advance_idly(time)
     }
 
-    /// Puts the running process to sleep and takes the next event, if that is its own wake-up, or
-    /// that of another sleeper whose continuation `resumable` gives.
+    /// The running process, if a sleep of its may take a fast path.
     #[inline(always)]
-    pub fn try_sleep_fast<T>(
-        &mut self,
-        slot: ProcessSlot,
-        until: Time,
-        resumable: impl FnOnce(ProcessSlot) -> Option<T>,
-    ) -> Option<Slept<T>> {
+    pub fn plain_sleeper(&self) -> Option<ProcessSlot> {
         if !self.allows_fast_path() {
             return None;
         }
-        (self.processes).try_sleep_fast(&mut self.engine, slot, until, resumable)
+        self.processes.plain_sleeper()
     }
 
     /// For a process that is about to wait: takes the next event if all it does is resume a process

@@ -58,6 +58,7 @@ impl State {
                 .alarms
                 .schedule_next(&mut self.engine, delivery.id, event);
         }
+        self.timeline.prefetch(&self.engine.queue);
         let task = TaskId(event.task as u32 - 1);
         let (edge, kind) = match event.kind {
             TASK_START => (Some(Edge::Start), Some(Kind::Start)),

@@ -74,6 +74,7 @@ fn bit(kind: Kind) -> Kinds {
 #[derive(Clone, Debug)]
 struct Usage {
     kept: Kinds,
+    has_nul: bool,
     /// The index of the text that was asked for after this one, last time.
     successor: u32,
 }
@@ -119,15 +120,17 @@ pub(super) struct Labels {
 impl Labels {
     #[inline]
     pub(super) fn intern(&mut self, text: &str) -> Label {
-        (self.expected(text.as_bytes())).unwrap_or_else(|| self.look_up_or_add(text))
+        (self.expected(|guess| guess == text)).unwrap_or_else(|| self.look_up_or_add(text))
     }
 
     /// Hosts observe the same labels in the same order at every step, so guessing that this
-    /// label follows the one it followed last time nearly always saves hashing it.
+    /// label follows the one it followed last time nearly always saves hashing it. `is_it` is shown
+    /// the guess, which has no NUL.
     #[inline(always)]
-    pub(super) fn expected(&mut self, text: &[u8]) -> Option<Label> {
+    pub(super) fn expected(&mut self, is_it: impl FnOnce(&str) -> bool) -> Option<Label> {
         let guess = self.usages.get_index(self.latest as usize)?.1.successor;
-        if self.usages.get_index(guess as usize)?.0.as_bytes() != text {
+        let (text, usage) = self.usages.get_index(guess as usize)?;
+        if usage.has_nul || !is_it(text) {
             return None;
         }
         self.latest = guess;
@@ -160,7 +163,11 @@ impl Labels {
 
     /// A text that is there already keeps its label.
     fn add_text(&mut self, text: &str, id: u32, kept: Kinds) -> Label {
-        let usage = Usage { kept, successor: 0 };
+        let usage = Usage {
+            kept,
+            has_nul: text.contains('\0'),
+            successor: 0,
+        };
         let (index, earlier) = self.usages.insert_full(text.into(), usage);
         if earlier.is_none() {
             self.ids.push(id);

@@ -3,12 +3,15 @@
 //! Fresh memory is much of what a record costs, so records are packed. Each has a tag of two bytes
 //! and its value, then its time if that has changed, then its label if the tag has no room for it.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use super::{Entry, Kind, Label};
+use crate::hint::reserve_table;
 
 /// Records in a chunk.
 const CHUNK: usize = 1024;
+/// Full chunks lie in blocks, which double in size up to so many bytes.
+const LARGEST_BLOCK: usize = 16 << 20;
 
 /// A tag has the kind in its lowest bits, then a flag for a new time, then the label.
 const NEW_TIME: u16 = 1 << 3;
@@ -18,7 +21,9 @@ const LONG_LABEL: u32 = u16::MAX as u32 >> LABEL_SHIFT;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Log {
-    full: Vec<Arc<[u8]>>,
+    blocks: Vec<Arc<Vec<u8>>>,
+    /// The block of each full chunk, and its place there.
+    full: Vec<(usize, Range<usize>)>,
     tail: Vec<u8>,
     len: usize,
     latest: f64,
@@ -52,7 +57,24 @@ impl Log {
 
     #[cold]
     fn seal_tail(&mut self) {
-        self.full.push(self.tail.as_slice().into());
+        let (size, last) = (
+            self.tail.len(),
+            self.blocks.last_mut().and_then(Arc::get_mut),
+        );
+        if last
+            .as_ref()
+            .is_none_or(|it| it.capacity() - it.len() < size)
+        {
+            // After a block that a clone shares, they start small again.
+            let grown = last.map_or(0, |it| 2 * it.capacity());
+            let mut block = Vec::new();
+            reserve_table(&mut block, grown.clamp(size, LARGEST_BLOCK));
+            self.blocks.push(Arc::new(block));
+        }
+        let index = self.blocks.len() - 1;
+        let block = Arc::make_mut(&mut self.blocks[index]);
+        self.full.push((index, block.len()..block.len() + size));
+        block.extend_from_slice(&self.tail);
         self.tail.clear();
     }
 
@@ -67,7 +89,11 @@ impl Log {
 
     /// All but the first so many.
     pub(super) fn iter_from(&self, first: usize) -> impl Iterator<Item = Entry> {
-        let chunks = self.full.iter().map(|chunk| &**chunk).chain([&*self.tail]);
+        let chunks = self
+            .full
+            .iter()
+            .map(|(block, place)| &self.blocks[*block][place.clone()])
+            .chain([&*self.tail]);
         let entries = chunks.skip(first / CHUNK).flat_map(unpack);
         entries.skip(first % CHUNK)
     }
@@ -116,18 +142,21 @@ fn unpack(mut chunk: &[u8]) -> impl Iterator<Item = Entry> {
 #[test]
 fn packed_records_read_back_from_any_place() {
     let labels = [0, 1, LONG_LABEL - 1, LONG_LABEL, LONG_LABEL + 1, u32::MAX];
-    let entries = (0..3 * CHUNK).map(|place| Entry {
+    let entries = (0..6 * CHUNK).map(|place| Entry {
         time: (place / 7 % 300) as f64,
         value: -(place as f64),
         label: Label::with_number(labels[place % labels.len()]),
         kind: Kind::ALL[place % Kind::ALL.len()],
     });
-    let (mut log, mut plain) = (Log::default(), Vec::new());
+    let (mut log, mut clone, mut plain) = (Log::default(), Log::default(), Vec::new());
     let fields = |it: Entry| (it.time, it.value.to_bits(), it.label, it.kind);
     for entry in entries {
         log.push(entry);
+        if plain.len() == 5 * CHUNK / 2 {
+            clone = log.clone();
+        }
         plain.push(fields(entry));
-        if plain.len() % 256 > 0 {
+        if plain.len() % 512 > 0 {
             continue;
         }
         let mut sorted = plain.clone();
@@ -139,4 +168,5 @@ fn packed_records_read_back_from_any_place() {
             assert_eq!(read(&mut log.by_time_from(first)), sorted[first..]);
         }
     }
+    assert!(clone.iter().map(fields).eq(plain.drain(..=5 * CHUNK / 2)));
 }

@@ -165,10 +165,10 @@ impl Trace {
         Ok(())
     }
 
-    /// The label of these bytes, if it is the one that was expected next.
+    /// The label that is expected next, if `is_it` says so of its text, which has no NUL.
     #[inline(always)]
-    pub(crate) fn expected_label(&mut self, text: &[u8]) -> Option<Label> {
-        self.labels.expected(text)
+    pub(crate) fn expected_label(&mut self, is_it: impl FnOnce(&str) -> bool) -> Option<Label> {
+        self.labels.expected(is_it)
     }
 
     /// Adds an observation for each value, under the labels `label[1]`, `label[2]` and so on. If any

@@ -134,7 +134,7 @@ impl Tally {
             };
             let value = self.scaled(value);
             let step = value - self.mean;
-            self.mean += step / self.count as f64;
+            self.mean += step / self.count as i64 as f64;
             self.squares += step * (value - self.mean);
         }
     }

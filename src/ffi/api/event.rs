@@ -6,13 +6,14 @@ use crate::ffi::boundary::{
     arguments::{In, Out, array, count, required, write_array, write_out},
     callback::{cuesim_engine, cuesim_event},
     depth::CallScope,
-    entry::{require, try_fast_path, try_fast_path_locking, with_state},
+    entry::{try_fast_path, try_fast_path_locking, with_state},
     float::rounds_to_nearest,
     status::*,
 };
 use crate::{
     engine::Engine,
     event::{ComponentId, Event, EventId, Handover, Payload, Queue, Time, Timed},
+    hint::require,
     sim::State,
 };
 

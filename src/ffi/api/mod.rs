@@ -30,6 +30,7 @@ mod alarm;
 
 pub(super) mod process;
 mod process_result;
+mod sleep;
 pub(super) mod wait;
 
 mod pool;

@@ -10,13 +10,14 @@ use super::{
 use crate::ffi::boundary::{
     arguments::{In, Out, Text, required, write_array, write_out},
     callback::{cuesim_engine, cuesim_event},
-    entry::{require, try_fast_path, with_state},
+    entry::{try_fast_path, with_state},
     float::rounds_to_nearest,
     isolation::isolated,
     status::*,
 };
 use crate::{
     event::{ComponentId, Contents, Event, EventId, Handover, Time, Timed},
+    hint::require,
     process::{Condition, QueueId, Test, WaitMode, WaitResult},
     sim::State,
 };
@@ -182,7 +183,7 @@ extern "C" fn take(
         if is_poll(&call.state, deadline) {
             return Ok(Some(WaitResult::TimedOut));
         }
-        call.until(Condition::Item { queue, priority }, timeout, item)
+        call.until_deadline(Condition::Item { queue, priority }, deadline, item)
     })
 }
 

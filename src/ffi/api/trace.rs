@@ -44,7 +44,8 @@ pub extern "C" fn cuesim_trace_observe(
         |state| {
             let (now, trace) = (state.engine.now().seconds(), &mut state.trace);
             if is_finite(value)
-                && let Some(label) = trace.expected_label(label.bytes("label")?.to_bytes())
+                // SAFETY: the guess has no NUL.
+                && let Some(label) = trace.expected_label(|guess| unsafe { label.equals(guess) })
             {
                 trace.push(now, Kind::Observation, label, value);
                 return Ok(());

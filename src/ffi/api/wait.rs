@@ -4,7 +4,10 @@ use std::{cell::RefMut, ffi::c_void, ptr};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::event::{CUESIM_TASK_END, CUESIM_TASK_START};
+use super::{
+    event::{CUESIM_TASK_END, CUESIM_TASK_START},
+    sleep,
+};
 use crate::ffi::boundary::{
     arguments::{Out, array, count, required, write_out},
     c_engine::CEngine,
@@ -16,10 +19,9 @@ use crate::ffi::boundary::{
 };
 use crate::{
     event::{ComponentId, Time, Timed},
-    hint::cold_path,
     process::{
         Begun, Condition, ContainerId, Pattern, PoolId, ProcessId, ProcessSlot, QueueId, SignalId,
-        Test, Transfer, WaitId, WaitMode, WaitResult,
+        Test, Transfer, WaitMode, WaitResult,
     },
     sim::State,
 };
@@ -176,7 +178,7 @@ pub(super) fn predicate(signal: i32) -> Condition {
 
 /// A call that may block. It holds the state until it does.
 pub(super) struct Blocking<'a> {
-    c_engine: &'a CEngine,
+    pub c_engine: &'a CEngine,
     pub state: RefMut<'a, State>,
 }
 
@@ -192,7 +194,7 @@ impl Blocking<'_> {
     }
 
     /// The conditions are dropped before any switch, since an abandoned stack frees nothing.
-    #[inline(never)]
+    #[inline]
     pub fn wait(
         mut self,
         slot: ProcessSlot,
@@ -261,21 +263,8 @@ impl Blocking<'_> {
     }
 
     #[inline(always)]
-    fn sleep(mut self, delay: f64) -> Fallible<Ending> {
+    pub fn sleep(mut self, delay: f64) -> Fallible<Ending> {
         let (until, slot) = (self.state.engine.after(delay)?, self.check(&[])?);
-        let continuations = &self.c_engine.continuations;
-        match continuations.try_sleep_fast(self.state, slot, until) {
-            Ok(over) => resumed(self.c_engine, over),
-            Err(state) => {
-                self.state = state;
-                self.sleep_slowly(slot, until)
-            }
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn sleep_slowly(mut self, slot: ProcessSlot, until: Time) -> Fallible<Ending> {
         let State {
             engine, processes, ..
         } = &mut *self.state;
@@ -289,7 +278,8 @@ impl Blocking<'_> {
     fn suspend(self, slot: ProcessSlot, progress: Progress) -> Fallible<Ending> {
         let Self { c_engine, state } = self;
         match c_engine.continuations.suspend(state, slot, progress) {
-            Some(over) => resumed(c_engine, over),
+            Some(Some(wait)) => c_engine.collect(wait).map(Some),
+            Some(None) => Ok(Some(WaitResult::Met(0))),
             None => Ok(None),
         }
     }
@@ -301,8 +291,18 @@ impl Blocking<'_> {
         timeout: f64,
         received: Out<cuesim_event>,
     ) -> Fallible<Ending> {
-        let (c_engine, deadline) = (self.c_engine, self.state.engine.deadline(timeout)?);
-        let slot = self.check(&[condition])?;
+        let deadline = self.state.engine.deadline(timeout)?;
+        self.until_deadline(condition, deadline, received)
+    }
+
+    #[inline(always)]
+    pub fn until_deadline(
+        self,
+        condition: Condition,
+        deadline: Option<Time>,
+        received: Out<cuesim_event>,
+    ) -> Fallible<Ending> {
+        let (c_engine, slot) = (self.c_engine, self.check(&[condition])?);
         let ending = self.wait(slot, ([condition], WaitMode::Any), deadline, None)?;
         if received.is_none() {
             return Ok(ending);
@@ -347,16 +347,6 @@ impl Blocking<'_> {
             .collect::<Fallible<_>>()?;
         self.wait_with((conditions, mode), test, timeout)
     }
-}
-
-/// How the wait of a process that has just been resumed ended. A plain sleep has no record.
-#[inline(always)]
-fn resumed(c_engine: &CEngine, over: Option<WaitId>) -> Fallible<Ending> {
-    let Some(wait) = over else {
-        return Ok(Some(WaitResult::Met(0)));
-    };
-    cold_path();
-    c_engine.collect(wait).map(Some)
 }
 
 /// If a wait for one thing was met, shows the message that it received.
@@ -437,12 +427,7 @@ fn explain(result: WaitResult) -> cuesim_status {
 /// later. Outside a process it gives `CUESIM_ERROR_STATE`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_sleep(engine: *mut cuesim_engine, delay: f64) -> cuesim_status {
-    with_wait(
-        "cuesim_sleep",
-        engine,
-        #[inline(always)]
-        |call| call.sleep(delay),
-    )
+    sleep::sleep(engine, delay)
 }
 
 /// Waits until nothing else is due at the present time, events that others add meanwhile included.

@@ -90,8 +90,22 @@ impl Text {
         Ok(Path::new(OsStr::from_bytes(self.bytes("path")?.to_bytes())))
     }
 
+    /// Compares in one pass. NULL equals nothing.
+    ///
+    /// # Safety
+    /// `text` has no NUL.
     #[inline(always)]
-    pub(crate) fn bytes(&self, name: &str) -> Fallible<&CStr> {
+    pub(crate) unsafe fn equals(&self, text: &str) -> bool {
+        // SAFETY: the caller passes NULL or a NUL-terminated string, which is no shorter than `text`
+        // if it begins with that.
+        !self.0.is_null()
+            && unsafe {
+                libc::strncmp(self.0, text.as_ptr().cast(), text.len()) == 0
+                    && *self.0.add(text.len()) == 0
+            }
+    }
+
+    fn bytes(&self, name: &str) -> Fallible<&CStr> {
         // SAFETY: the caller passes NULL or a NUL-terminated string that outlasts the call.
         required(
             (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }),

@@ -69,8 +69,13 @@ impl CEngine {
     /// To be held while the library computes or calls the system, and not while a handler runs.
     #[inline(always)]
     pub fn isolate(&self) -> Isolation {
+        Isolation::enter(self.keep_errno())
+    }
+
+    #[inline(always)]
+    pub fn keep_errno(&self) -> KeptErrno {
         // SAFETY: only the thread that was last admitted uses the engine.
-        Isolation::enter(unsafe { KeptErrno::at(self.errno.get()) })
+        unsafe { KeptErrno::at(self.errno.get()) }
     }
 
     /// Borrows the state. That fails in a payload's `release`, a predicate or a logger, which are

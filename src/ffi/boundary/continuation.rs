@@ -19,7 +19,8 @@ use super::{
 };
 use crate::{
     event::{Handover, Time},
-    process::{ProcessSlot, Slept, WaitId, sleeper},
+    hint::require,
+    process::{ProcessSlot, WaitId, sleeper},
     sim::State,
 };
 
@@ -110,53 +111,56 @@ impl Continuations {
             Running::Leaving(_) => {
                 "the process is already waiting: a stackless one must now return"
             }
-            // SAFETY: a process is running, so this thread is in the call that set the depth.
-            _ if self
-                .depth
-                .get()
-                .is_some_and(|depth| unsafe { depth.is_current() }) =>
-            {
-                return Ok(());
-            }
+            _ if self.is_innermost() => return Ok(()),
             _ => "a process cannot wait from within another callback",
         };
         Err(Failure::new(CUESIM_ERROR_STATE, cause))
     }
 
-    /// The fast path of a sleep on a stack, which gives what `suspend` does. If it does not apply,
-    /// it gives the state back.
+    /// Whether the running process has a stack, and passes `check_wait`.
     #[inline(always)]
-    pub fn try_sleep_fast<'a>(
+    pub fn can_switch(&self) -> bool {
+        self.running.get() == Running::OnStack && self.is_innermost()
+    }
+
+    #[inline(always)]
+    fn is_innermost(&self) -> bool {
+        // SAFETY: a process is running, so this thread is in the call that set the depth.
+        (self.depth.get()).is_some_and(|depth| unsafe { depth.is_current() })
+    }
+
+    /// The fast path of a sleep that ends after another process wakes, for a plain sleeper that `can_switch`. It
+    /// gives what `suspend` does or, with `None`, has done nothing. It neither allocates nor panics.
+    #[inline(always)]
+    pub fn try_sleep_fast(
         &self,
-        mut state: RefMut<'a, State>,
+        mut state: RefMut<'_, State>,
         slot: ProcessSlot,
         until: Time,
-    ) -> Result<Option<WaitId>, RefMut<'a, State>> {
+    ) -> Option<Option<WaitId>> {
         // SAFETY: as in `suspend`.
         let entries = unsafe { &*self.entries.as_ptr() }.as_slice();
-        let Some(own) = fiber(&entries[slot.index()]) else {
-            return Err(state);
-        };
-        match state.try_sleep_fast(
+        let own = fiber(entries.get(slot.index())?)?;
+        let State {
+            engine, processes, ..
+        } = &mut *state;
+        let next = processes.try_sleep_and_wake_next(
+            engine,
             slot,
             until,
             #[inline(always)]
             |next| self.resumable(entries, next),
-        ) {
-            Some(Slept::Through) => Ok(None),
-            Some(Slept::HandsOver(next)) => {
-                // SAFETY: as in `suspend`.
-                unsafe { self.hand_over(state, entries, own, (next, None)) };
-                Ok(self.over.get())
-            }
-            None => Err(state),
-        }
+        )?;
+        // SAFETY: as in `suspend`.
+        unsafe { self.hand_over(state, entries, own, next) };
+        Some(self.over.get())
     }
 
     /// The fiber of a process, if the running one may go straight to it.
     #[inline(always)]
     fn resumable(&self, entries: &[Cell<Continuation>], slot: ProcessSlot) -> Option<*mut Fiber> {
-        fiber(entries.get(slot.index())?).filter(|_| self.link.can_hand_over())
+        require(self.link.can_hand_over())?;
+        fiber(entries.get(slot.index())?)
     }
 
     /// # Safety
@@ -247,6 +251,7 @@ pub(super) fn prefetch(entries: &[Cell<Continuation>], state: &State) {
     }
 }
 
+#[cold]
 #[inline(never)]
 fn prefetch_upcoming(entries: &[Cell<Continuation>], state: &State) {
     let queue = &state.engine.queue;

@@ -76,7 +76,22 @@ pub(crate) fn try_fast_path<T>(
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Option<T>,
 ) -> Option<T> {
-    try_with(&LockGuard::held(Token(engine.addr()))?, body)
+    try_with(LockGuard::held(Token(engine.addr()))?.engine(), body)
+}
+
+/// As [`try_fast_path`], for a body that also looks at the host's stacks.
+#[inline(always)]
+pub(crate) fn try_fast_path_with_engine<T>(
+    engine: *const cuesim_engine,
+    body: impl FnOnce(&CEngine, &mut State) -> Option<T>,
+) -> Option<T> {
+    let locked = LockGuard::held(Token(engine.addr()))?;
+    let c_engine = locked.engine();
+    try_with(
+        c_engine,
+        #[inline(always)]
+        |state| body(c_engine, state),
+    )
 }
 
 /// As [`try_fast_path`], for a call from the host's own loop too.
@@ -85,19 +100,16 @@ pub(crate) fn try_fast_path_locking<T>(
     engine: *const cuesim_engine,
     body: impl FnOnce(&mut State) -> Option<T>,
 ) -> Option<T> {
-    try_with(&LockGuard::try_take_fast(Token(engine.addr()))?, body)
+    try_with(
+        LockGuard::try_take_fast(Token(engine.addr()))?.engine(),
+        body,
+    )
 }
 
 #[inline(always)]
-fn try_with<T>(locked: &LockGuard, body: impl FnOnce(&mut State) -> Option<T>) -> Option<T> {
-    let state = &locked.engine().state;
+fn try_with<T>(c_engine: &CEngine, body: impl FnOnce(&mut State) -> Option<T>) -> Option<T> {
+    let state = &c_engine.state;
     drop(state.try_borrow_mut().ok()?);
     // SAFETY: nothing has borrowed the state, and nothing else runs until `body` returns.
     body(unsafe { &mut *state.as_ptr() })
-}
-
-/// Leaves a fast path unless the condition holds.
-#[inline(always)]
-pub(crate) fn require(condition: bool) -> Option<()> {
-    condition.then_some(())
 }

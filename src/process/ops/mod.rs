@@ -26,7 +26,7 @@ mod wake;
 pub(crate) use facility::Gauges;
 pub(crate) use futures::Grant;
 pub(crate) use signal::{Retest, is_retest};
-pub(crate) use sleep::{Slept, sleeper};
+pub(crate) use sleep::sleeper;
 
 use super::{Processes, ids::Facility, wait_queue::Rank};
 use crate::engine::Engine;

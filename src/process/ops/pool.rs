@@ -210,6 +210,17 @@ impl Processes {
         let slot = self.current.ok_or(ProcessError::Outside)?;
         self.check_units(id, units)?;
         let (process, pool) = (&mut self.slots[slot.0], &mut self.pools[index(id.0)]);
+        if let [(from, rank)] = process.holds[..]
+            && from == id
+            && pool
+                .holders
+                .leave_if(rank, |it| it.units == units)
+                .is_some()
+        {
+            process.holds.clear();
+            self.free_units(engine, id, units);
+            return Ok(true);
+        }
         let ranks = process.holds.iter().filter(|(from, _)| *from == id);
         let held = ranks
             .filter_map(|(_, rank)| pool.holders.get(*rank))
@@ -247,10 +258,19 @@ impl Processes {
                 process.holds.remove(place);
             }
         }
+        self.free_units(engine, id, units);
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn free_units(&mut self, engine: &mut Engine, id: PoolId, units: i64) {
+        let pool = self.pool(id);
         pool.in_use -= units;
+        if pool.waiters.is_empty() {
+            return pool.measure(engine.now());
+        }
         self.unsettled.push(Facility::Pool(id));
         self.settle(engine);
-        Ok(true)
     }
 
     /// Takes back one grant, if the process still has it.

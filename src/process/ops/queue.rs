@@ -5,6 +5,7 @@
 use crate::{
     engine::Engine,
     event::{Time, Timed},
+    hint::require,
     process::{
         Processes,
         error::ProcessError,
@@ -87,6 +88,14 @@ impl Processes {
     pub fn put(&mut self, engine: &mut Engine, id: QueueId, priority: i32, item: Timed) {
         let rank = self.next_rank(priority);
         let queue = self.queue(id);
+        if queue.has_only_takers()
+            && let Some((_, taker)) = queue.takers.pop()
+        {
+            queue.statistics.serve(item.time, engine.now());
+            queue.measure(engine.now());
+            self.hand_to(engine, taker, rank, item);
+            return self.settle(engine);
+        }
         queue.items.join(rank, item);
         if queue.waiting() > 0 || queue.keys.is_kept() {
             queue.notice(rank);
@@ -108,10 +117,9 @@ impl Processes {
     ) -> Option<()> {
         let (_, queue) = self.queues.get_index_mut(index(id.0))?;
         let level = queue.items.len() + 1;
-        let is_plain = queue.is_quiet() && !queue.keys.is_kept() && level <= queue.capacity;
-        if !is_plain || !queue.items.can_append(priority) {
-            return None;
-        }
+        require(queue.is_quiet())?;
+        require(!queue.keys.is_kept() && level <= queue.capacity)?;
+        require(queue.items.can_append(priority))?;
         let rank = Rank::new(priority, self.arrivals + 1);
         queue.items.append(rank, item());
         queue.statistics.set_level(now, level as i64);
@@ -212,6 +220,14 @@ impl Processes {
         self.meet(engine, putter);
     }
 
+    /// Gives an item to a taker, who has left the line.
+    #[inline(always)]
+    fn hand_to(&mut self, engine: &mut Engine, taker: Waiter, rank: Rank, item: Timed) {
+        let clause = self.clause(taker);
+        (clause.rank, clause.message) = (rank, Some(item));
+        self.meet(engine, taker);
+    }
+
     pub(super) fn serve_queue(&mut self, engine: &mut Engine, id: QueueId) {
         loop {
             let queue = self.queue(id);
@@ -221,9 +237,7 @@ impl Processes {
                 && let Some((rank, item)) = queue.pop(engine.now())
                 && let Some((_, taker)) = queue.takers.pop()
             {
-                let clause = self.clause(taker);
-                (clause.rank, clause.message) = (rank, Some(item));
-                self.meet(engine, taker);
+                self.hand_to(engine, taker, rank, item);
             } else if !(queue.has_room() && self.admit_putter(engine, id)) {
                 break;
             }

@@ -15,7 +15,7 @@ use crate::{
         Processes, WAKE,
         condition::WaitResult,
         control_block::{Process, Sleep},
-        ids::ProcessSlot,
+        ids::{ProcessSlot, WaitId},
         wait::Stage,
     },
 };
@@ -36,14 +36,6 @@ pub(crate) fn sleeper<P>(event: &Event<P>) -> Option<ProcessSlot> {
 #[inline(always)]
 pub(super) fn starter<P>(event: &Event<P>) -> Option<ProcessSlot> {
     (event.key >> 32 == START >> 32).then_some(ProcessSlot(event.key as u32))
-}
-
-/// Who goes on after a sleep's fast path.
-pub(crate) enum Slept<T> {
-    /// The same process: its sleep is over.
-    Through,
-    /// Another, which is now the running one.
-    HandsOver(T),
 }
 
 impl Process {
@@ -98,38 +90,51 @@ impl Processes {
         Ok(true)
     }
 
-    /// As `try_sleep`, and then takes the next event, if that ends this sleep, or that of a process
-    /// whose continuation `resumable` gives. With `None` it has done nothing.
+    /// The running process, if its sleep would need no more than an event.
     #[inline(always)]
-    pub fn try_sleep_fast<T>(
+    pub fn plain_sleeper(&self) -> Option<ProcessSlot> {
+        let slot = self.current?;
+        let process = self.slots.get(slot.0)?;
+        (!process.has_pending_interruption() && !process.inbox.has_payloads()).then_some(slot)
+    }
+
+    /// Moves the clock to the end of a `plain_sleeper`'s sleep, if no event would come first. Says
+    /// whether it did.
+    #[inline(always)]
+    pub fn sleep_through(&mut self, engine: &mut Engine, slot: ProcessSlot, until: Time) -> bool {
+        let process = &mut self.slots[slot.0];
+        let slept = engine.skip_to(until);
+        if slept {
+            process.inbox.reset_fast();
+        }
+        slept
+    }
+
+    /// Puts a `plain_sleeper` to sleep and takes the next event, as `simply_woken` describes it, if
+    /// `resumable` gives that process's continuation. With `None` it has done nothing.
+    #[inline(always)]
+    pub fn try_sleep_and_wake_next<T>(
         &mut self,
         engine: &mut Engine,
         slot: ProcessSlot,
         until: Time,
         resumable: impl FnOnce(ProcessSlot) -> Option<T>,
-    ) -> Option<Slept<T>> {
-        let process = &mut self.slots[slot.0];
-        if process.has_pending_interruption() {
-            return None;
-        }
-        let slept = if engine.skip_to(until) {
-            Slept::Through
-        } else {
-            let next = engine.try_due_fast().filter(|next| next.time <= until)?;
-            let other = sleeper(&next.event)?;
-            let continuation = resumable(other)?;
-            let (next, since) = ((next.time, next.id, next.event.target), engine.now());
-            let event = engine.try_exchange(
-                next,
-                until,
-                #[inline(always)]
-                || process.wake_up(SLEEP | i64::from(slot.0)),
-            )?;
-            (process.sleep, self.current) = (Sleep { event, since }, Some(other));
-            Slept::HandsOver(continuation)
-        };
-        (process.inbox).reset(&mut engine.buffers, Some(WaitResult::Met(0)));
-        Some(slept)
+    ) -> Option<(T, Option<WaitId>)> {
+        let next = engine.try_due_fast().filter(|next| next.time <= until)?;
+        let (other, wait) = self.simply_woken(&next.event)?;
+        let continuation = resumable(other)?;
+        let (next, since) = ((next.time, next.id, next.event.target), engine.now());
+        let process = self.slots.get_mut(slot.0)?;
+        let event = engine.try_exchange(
+            next,
+            until,
+            #[inline(always)]
+            || process.wake_up(SLEEP | i64::from(slot.0)),
+        )?;
+        process.inbox.reset_fast();
+        process.sleep = Sleep { event, since };
+        self.wake_simply(other, wait);
+        Some((continuation, wait))
     }
 
     /// Gives a sleeping process a wait record, so that the caller can end its sleep early.

@@ -124,7 +124,7 @@ impl Processes {
         id: WaitId,
         conditions: &[Condition],
         mode: WaitMode,
-        mut message: Option<Timed>,
+        message: Option<Timed>,
     ) {
         let wait = &mut self.waits[id.0];
         wait.missing = if mode == WaitMode::Any {
@@ -140,8 +140,11 @@ impl Processes {
                 rank: Rank::default(),
                 timer: EventId::default(),
                 met: false,
-                message: message.take(),
+                message: None,
             }));
+        if message.is_some() {
+            wait.clauses[0].message = message;
+        }
         if self.slots[wait.slot.0].is_cancelled() {
             return;
         }
@@ -171,7 +174,13 @@ impl Processes {
                 self.join_ended(engine, waiter, id)
             }
             Condition::Units { .. } => self.join_pool(waiter),
-            Condition::Item { queue, .. } => self.queue(queue).takers.join(rank, waiter),
+            Condition::Item { queue, .. } => {
+                let queue = self.queue(queue);
+                queue.takers.join(rank, waiter);
+                if queue.has_only_takers() {
+                    return queue.measure(engine.now());
+                }
+            }
             Condition::Room { queue, .. } => {
                 let queue = self.queue(queue);
                 queue.putters.join(rank, waiter);

@@ -8,6 +8,7 @@ use super::sleep::{sleeper, starter};
 use crate::{
     engine::Engine,
     event::{Event, Timed},
+    hint::cold_path,
     process::{
         Processes, WAKE,
         condition::WaitResult,
@@ -60,6 +61,7 @@ impl Processes {
         if let Some(slot) = sleeper(event) {
             return Some((slot, None));
         }
+        cold_path();
         if event.kind != WAKE || (event.key >> 32) as u32 != WHOLE {
             return None;
         }

@@ -21,11 +21,13 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeSet, fmt, sync::Arc};
+use std::{collections::BTreeSet, fmt, slice, sync::Arc};
+
+use prefetch_index::prefetch_index;
 
 use crate::{
     engine::{Engine, EngineError},
-    event::{Event, EventId, Time},
+    event::{Event, EventId, Queue, Time},
     plan::{Outcome, Placement, Plan},
     scenario::{Decimal, Edge, OptionId, Requirement, Scenario, TaskId},
 };
@@ -39,6 +41,11 @@ use order::{Mark, Subject};
 
 pub(crate) const TASK_START: i32 = -1;
 pub(crate) const TASK_END: i32 = -2;
+
+/// So many stay in the cache.
+const FEW_TASKS: usize = 4096;
+/// How many events ahead a task's entries are fetched, and its name.
+const LOOKAHEAD: (usize, usize) = (6, 3);
 
 /// Where a task stands in a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -209,6 +216,30 @@ impl Timeline {
 
     pub fn history(&self) -> Option<&History> {
         self.history.as_ref()
+    }
+
+    /// Starts to fetch what `pass` and the trace will need of the next tasks: first the entries of
+    /// each, and then its name.
+    pub fn prefetch(&self, queue: &Queue) {
+        if self.cues.len() <= FEW_TASKS {
+            return;
+        }
+        let upcoming = |within| {
+            queue
+                .upcoming(within)
+                .filter_map(|it| (it.task as usize).checked_sub(1))
+        };
+        for index in upcoming(LOOKAHEAD.0) {
+            prefetch_index(&self.cues, index);
+            prefetch_index(&self.outcomes, index);
+            prefetch_index(
+                slice::from_ref(&self.scenario.tasks[TaskId(index as u32)].name),
+                0,
+            );
+        }
+        for index in upcoming(LOOKAHEAD.1) {
+            prefetch_index(self.scenario.task_name(TaskId(index as u32)).as_bytes(), 0);
+        }
     }
 
     /// Takes note that one of a task's events is being delivered: an `edge`, or else a margin's.
