@@ -26,6 +26,7 @@ class Program(NamedTuple):
 
 CUESIM = Program("cuesim", ["./on_cuesim"], 2_000_000)
 QUEUE = Program("C++ queue", ["./on_queue"], CUESIM.events)
+CIMBA = Program("Cimba", ["./on_cimba"], CUESIM.events)
 SIMCORE = Program("SimCore", ["./on_simcore"], 2_000_000)
 ASYNC = Program("SimCore async", ["./on_simcore_async"], 1_000_000)
 SYSTEMC = Program("SystemC", ["./on_systemc"], 500_000)
@@ -45,7 +46,7 @@ class Contest(NamedTuple):
 
 
 CONTESTS = [
-    Contest("Hold, 100 pending", "hold", 100, QUEUE, 1.3),
+    Contest("Hold, 100 pending", "hold", 100, QUEUE, 1.5),
     Contest("Hold, 10⁴", "hold", 10**4, QUEUE, 3),
     Contest("Hold, 10⁶", "hold", 10**6, QUEUE, 7),
     Contest("Ties, 10⁴", "ties", 10**4, QUEUE, 3.5),
@@ -56,14 +57,18 @@ CONTESTS = [
     Contest("Twelve decades, 10⁴", "decades", 10**4, QUEUE, 1.2),
     Contest("Half with no delay, 10⁴", "half_now", 10**4, QUEUE, 1.2),
     Contest("16-byte payloads, 10⁴", "bytes_16", 10**4, QUEUE),
-    Contest("1 KiB payloads, 10⁴", "bytes_1024", 10**4, QUEUE),
-    Contest("Peek, advance and emit, 10⁴", "stepping", 10**4, QUEUE),
+    Contest("1 KiB payloads, 10⁴", "bytes_1024", 10**4, QUEUE, 1.1),
+    Contest("Peek, advance and emit, 10⁴", "stepping", 10**4, QUEUE, 1.1),
+    Contest("Hold, 100 pending", "hold", 100, CIMBA, 2.2),
+    Contest("Hold, 10⁴", "hold", 10**4, CIMBA, 4),
     Contest("Hold, 10⁴", "hold", 10**4, SIMCORE, 4),
     Contest("Hold, 10⁴", "hold", 10**4, SYSTEMC),
     Contest("Hold, 10⁴", "hold", 10**4, SIMPY),
-    Contest("M/M/1 as processes", "mm1", 0, ASYNC, 2.5),
+    Contest("M/M/1 as processes", "mm1", 0, CIMBA, 1.7),
+    Contest("M/M/1 as processes", "mm1", 0, ASYNC, 2.8),
     Contest("M/M/1 as processes", "mm1", 0, SYSTEMC),
     Contest("M/M/1 as processes", "mm1", 0, SIMPY),
+    Contest("20 machines and a pool of repairers", "repairs", 20, CIMBA),
     Contest("10⁵ sleeping processes", "sleepers", 10**5, ASYNC, 2.5),
     Contest("10⁵ sleeping processes", "sleepers", 10**5, SIMPY),
     Contest("From Python: Hold, 10⁴", "hold", 10**4, SIMPY, None, PYTHON),
@@ -78,7 +83,7 @@ def decide(contest: Contest) -> bool:
     rounds = []
     for _ in range(ROUNDS):
         (ours, our_order), (theirs, order) = own.run(workload, size), peer.run(workload, size)
-        if peer is QUEUE and order != our_order:
+        if peer in (QUEUE, CIMBA) and order != our_order:
             sys.exit(f"{title}: cuesim and the {peer.name} delivered in different orders")
         rounds.append((ours, theirs, theirs / ours))
     ours, theirs, ratio = map(median, zip(*rounds, strict=True))

@@ -6,7 +6,7 @@
 #include "workloads.h"
 
 static cuesim_engine *engine;
-static int32_t model, queue;
+static int32_t model, queue, crew;
 static int64_t *timers, parcel[128], customers;
 
 static inline void check(cuesim_status status) {
@@ -74,7 +74,7 @@ static int stepping(int64_t size, int64_t count) {
 static int32_t arrivals(cuesim_engine *e, void *user) {
   (void)user;
   for (cuesim_message customer = {0}; customer.key < customers; customer.key++) {
-    check(cuesim_sleep(e, exponential() / LOAD));
+    check(cuesim_sleep(e, exponential() * (1 / LOAD)));
     check(cuesim_queue_put(e, queue, &customer, 0, CUESIM_FOREVER));
   }
   return 0;
@@ -96,6 +96,28 @@ static int mm1(int64_t count) {
   check(cuesim_queue_add(engine, "line", CUESIM_UNBOUNDED, &queue));
   check(cuesim_process_spawn(engine, model, arrivals, NULL, NULL));
   check(cuesim_process_spawn(engine, model, server, NULL, NULL));
+  const double began = processor_seconds();
+  check(cuesim_engine_run(engine, NULL));
+  return report(began, count);
+}
+
+static int32_t machine(cuesim_engine *e, void *entity) {
+  for (;;) {
+    check(cuesim_sleep(e, UPTIME * exponential()));
+    check(cuesim_pool_acquire(e, crew, 1, 0, 0, CUESIM_FOREVER));
+    check(cuesim_sleep(e, exponential()));
+    check(cuesim_pool_release(e, crew, 1));
+    absorb((intptr_t)entity);
+    if (--customers == 0) check(cuesim_engine_stop(e));
+  }
+  return 0;
+}
+
+static int repairs(int64_t size, int64_t count) {
+  customers = count;
+  check(cuesim_pool_add(engine, "crew", CREW, &crew));
+  for (intptr_t entity = 0; entity < size; entity++)
+    check(cuesim_process_spawn(engine, model, machine, (void *)entity, NULL));
   const double began = processor_seconds();
   check(cuesim_engine_run(engine, NULL));
   return report(began, count);
@@ -134,6 +156,7 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "stepping")) return stepping(size, count);
   if (!strcmp(argv[1], "memory")) return memory(size, count);
   if (!strcmp(argv[1], "mm1")) return mm1(count);
+  if (!strcmp(argv[1], "repairs")) return repairs(size, count);
   if (strcmp(argv[1], "sleepers")) return usage();
   for (intptr_t entity = 0; entity < size; entity++)
     check(cuesim_process_spawn(engine, model, sleeper, (void *)entity, NULL));

@@ -35,7 +35,7 @@ SC_MODULE(Shop) {
 
   void arrive() {
     for (int64_t customer = 0; customer < last_timed; customer++) {
-      wait(span(exponential() / LOAD));
+      wait(span(exponential() * (1 / LOAD)));
       line.push_back(customer);
       arrival.notify();
     }

@@ -1,4 +1,4 @@
-/* The workloads as cuesim, the C++ queue and SystemC all run them: same delays, same digest.
+/* The workloads as cuesim, the C++ queue, Cimba and SystemC all run them: same delays, same digest.
    Each program takes WORKLOAD SIZE COUNT, and prints nanoseconds per event and its digest. */
 #ifndef WORKLOADS_H
 #define WORKLOADS_H
@@ -18,20 +18,36 @@ typedef enum { WORKLOADS(ENUMERATOR) } Workload;
 #define TIMEOUT 20.0
 #define OUTLIER 1e300
 #define LOAD 0.9
+/* Machines run for this long on average, and then need one of so many repairers for a time of 1. */
+#define UPTIME 8.0
+#define CREW 3
 /* A stepping host takes steps of 1, and the events that it has queued in advance lie this far on. */
 #define FAR 1e9
 
 static uint64_t generator = 1, digest;
 
-/* SplitMix64, in (0, 1). */
-static inline double uniform(void) {
-  uint64_t z = generator += 0x9e3779b97f4a7c15;
-  z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-  z = (z ^ z >> 27) * 0x94d049bb133111eb;
-  return ((double)(int64_t)((z ^ z >> 31) >> 12) + 0.5) * 0x1p-52;
+/* Delays are drawn in a few instructions, so that the engines are what is measured. This is Knuth's
+   linear congruential generator, whose leading bits are good. */
+static inline uint64_t draw(void) {
+  return generator = generator * 6364136223846793005u + 1442695040888963407u;
 }
 
-static inline double exponential(void) { return -log(uniform()); }
+static inline double uniform(void) { return (double)(int64_t)(draw() >> 11) * 0x1p-53; }
+
+/* The exponential distribution's inverse, as a table of straight pieces. */
+enum { PIECE_BITS = 8, PIECES = 1 << PIECE_BITS };
+static double corners[PIECES + 1];
+
+__attribute__((constructor)) static void tabulate(void) {
+  for (int i = 0; i < PIECES; i++) corners[i] = -log(1 - (double)i / PIECES);
+  corners[PIECES] = corners[PIECES - 1] + 2; /* The tail keeps its mean. */
+}
+
+static inline double exponential(void) {
+  const uint64_t bits = draw();
+  const double *piece = &corners[bits >> (64 - PIECE_BITS)];
+  return piece[0] + (piece[1] - piece[0]) * ((double)(uint32_t)(bits >> 24) * 0x1p-32);
+}
 
 static inline double delay(Workload workload) {
   switch (workload) {

@@ -7,7 +7,7 @@
 
 #include "measure.h"
 
-enum { MILLION = 1000000, ROUNDS = 5, PENDING = 10000, DELAYS = 1 << 16, LABEL_COUNT = 8 };
+enum { MILLION = 1000000, ROUNDS = 5, PENDING = 10000, DELAYS = 1 << 16, LABEL_COUNT = 8, CELLS = 64 };
 
 static const char *const LABELS[LABEL_COUNT] = {
     "panel_kelvin", "radiator_kelvin", "battery_kelvin", "battery_joules",
@@ -37,6 +37,18 @@ static double observe(cuesim_engine *engine, int count) {
     must(cuesim_trace_observe(engine, LABELS[i % LABEL_COUNT], delays[i % DELAYS]));
   }
   return (cpu_nanoseconds() - began) / count;
+}
+
+static double observe_arrays(int count) {
+  cuesim_engine *engine = new_engine();
+  const double began = cpu_nanoseconds();
+  for (int i = 0; i < count; i += CELLS) {
+    must(cuesim_engine_advance_by(engine, 0.25, NULL));
+    must(cuesim_trace_observe_array(engine, "kelvin", &delays[i % DELAYS], CELLS));
+  }
+  const double each = (cpu_nanoseconds() - began) / count;
+  must(cuesim_engine_free(engine));
+  return each;
 }
 
 static double print(int count) {
@@ -71,10 +83,10 @@ static double run_events(int count) {
 }
 
 static int missed(const char *what, double ours, const char *unit, const char *peer,
-                  double theirs) {
-  printf("| %s | %.1f %s | %s | %.1f %s | %.2f%s |\n", what, ours, unit, peer, theirs, unit,
-         ours / theirs, ours > theirs ? ": missed" : "");
-  return ours > theirs;
+                  double theirs, double target) {
+  printf("| %s | %.1f %s | %s | %.1f %s | %.2f | %g%s |\n", what, ours, unit, peer, theirs, unit,
+         ours / theirs, target, ours > target * theirs ? ", missed" : "");
+  return ours > target * theirs;
 }
 
 int main(void) {
@@ -92,21 +104,23 @@ int main(void) {
   const double printed = print(MILLION);
   remove(FILE_NAME);
 
-  double observation = 1e9, event = 1e9;
+  double observation = 1e9, element = 1e9, event = 1e9;
   for (int round = 0; round < ROUNDS; round++) {
     engine = new_engine();
     observation = lesser(observation, observe(engine, 4 * MILLION));
     must(cuesim_engine_free(engine));
+    element = lesser(element, observe_arrays(4 * MILLION));
     event = lesser(event, run_events(4 * MILLION));
   }
   const double bytes = (peak_bytes() - after_ten_million) / (4 * MILLION);
 
-  puts("| Recording | Cost | No more than | Its cost | Ratio |\n|---|--:|---|--:|--:|");
+  puts("| Recording | Cost | Beside | Its cost | Ratio | Target |\n|---|--:|---|--:|--:|---|");
   int misses = missed("An observation in memory", observation, "ns", "an event, 10⁴ pending",
-                      event);
-  misses += missed("A record in memory", bytes, "bytes", "the target", 32);
-  misses += missed("A streamed observation", streamed, "ns", "`fprintf` of its row", printed);
+                      event, 0.7);
+  misses += missed("The same, from an array of 64", element, "ns", "the same", event, 0.7);
+  misses += missed("A record in memory", bytes, "bytes", "the target", 32, 1);
+  misses += missed("A streamed observation", streamed, "ns", "`fprintf` of its row", printed, 1);
   misses += missed("Peak memory streaming 10⁷ records", after_ten_million / 1024, "KiB",
-                   "streaming 10⁶", after_million / 1024);
+                   "streaming 10⁶", after_million / 1024, 1);
   return misses > 0;
 }

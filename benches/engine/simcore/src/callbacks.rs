@@ -17,7 +17,7 @@ impl EventHandler for Holder {
     fn on(&mut self, event: Event) {
         cast!(match event.data {
             Tick { entity } => {
-                self.0.emit_self(Tick { entity }, exponential(&self.0));
+                self.0.emit_self(Tick { entity }, exponential());
             }
         })
     }
@@ -28,7 +28,7 @@ pub fn build(simulation: &mut Simulation, workload: &str, size: u64, count: u64)
     assert_eq!(workload, "hold");
     let context = simulation.create_context("model");
     for entity in 0..size {
-        context.emit_self(Tick { entity }, exponential(&context));
+        context.emit_self(Tick { entity }, exponential());
     }
     simulation.add_handler("model", Rc::new(RefCell::new(Holder(context))));
     count

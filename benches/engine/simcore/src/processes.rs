@@ -15,7 +15,7 @@ pub fn build(simulation: &mut Simulation, workload: &str, size: u64, count: u64)
         for context in std::iter::repeat_n(context, size as usize) {
             simulation.spawn(async move {
                 loop {
-                    context.sleep(exponential(&context)).await;
+                    context.sleep(exponential()).await;
                 }
             });
         }
@@ -26,14 +26,14 @@ pub fn build(simulation: &mut Simulation, workload: &str, size: u64, count: u64)
     let (door, street) = (Rc::clone(&line), Rc::clone(&context));
     simulation.spawn(async move {
         for customer in 0..count {
-            street.sleep(exponential(&street) / LOAD).await;
+            street.sleep(exponential() * (1.0 / LOAD)).await;
             door.put(customer);
         }
     });
     simulation.spawn(async move {
         for _ in 0..count {
             let customer = line.take().await;
-            context.sleep(exponential(&context)).await;
+            context.sleep(exponential()).await;
             black_box(customer);
         }
     });
