@@ -25,7 +25,7 @@ COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 CTEST = ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 BUILD_TOOLS := cc:gcc cmake:cmake
 # The GNU name of ARCH, if that is not this machine's. Cross compilers and their packages bear it.
-CROSS := $(filter-out $(shell uname -m)-%,$(ARCH)-linux-gnu)
+CROSS = $(filter-out $(shell uname -m)-%,$(ARCH)-linux-gnu)
 gnu_tool = $(if $(CROSS),$(CROSS)-$1:$1-$(subst _,-,$(CROSS)),$1:$1)
 PACKAGE_TOOLS := abidiff:abigail-tools flang-new-19:flang-19 git:git
 # Each MPI goes by its own name. Where both are installed, Debian leaves `mpirun` to Open MPI.
@@ -149,7 +149,9 @@ bench: $(VENV)/ready
 
 # All that the tests and the linters need, at once.
 tools: $(VENV)/ready
-	@.ci/require $(TEST_TOOLS) $(PACKAGE_TOOLS) valgrind:valgrind
+	@.ci/require $(TEST_TOOLS) $(PACKAGE_TOOLS) valgrind:valgrind qemu-aarch64:qemu-user \
+		$(foreach ARCH,x86_64 aarch64,$(call gnu_tool,gcc) $(call gnu_tool,gfortran))
+	@$(PYTHON_HEADERS)
 
 $(VENV)/bin/pip:
 	@.ci/require python3:python3
@@ -170,7 +172,8 @@ lint: $(VENV)/ready
 	cargo clippy --locked --all-targets -- -D warnings
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
-	$(VENV)/bin/mypy --strict --cache-dir build/mypy $$(git ls-files '*.py' '*.pyi' ':!bindings/*/tests')
+	$(VENV)/bin/mypy --strict --cache-dir build/mypy \
+		$$(git ls-files '*.py' '*.pyi' ':!bindings/python/tests/' ':!bindings/fmi/tests/')
 	@.ci/require cmake:cmake
 	cmake -DOUTPUT=build/lint -P bindings/cmake/join.cmake
 	$(VENV)/bin/fortitude check build/lint/cuesim.f90 $$(git ls-files '*.f90' ':!bindings/fortran/cuesim.f90')

@@ -1,5 +1,6 @@
 // Traces and random streams from C++.
 #include <array>
+#include <cmath>
 
 #include "check.hpp"
 
@@ -22,6 +23,29 @@ static void records_come_back_as_columns() {
   const auto some = engine.read_trace(CUESIM_ORDER_TIME, 1, 2);
   CHECK((some.values == std::vector<double>{3, 2} && some.kinds[0] == CUESIM_RECORD_WARNING));
   CHECK_THROWS(engine.read_trace(CUESIM_ORDER_TIME, 0, INT64_MAX), CUESIM_ERROR_ARGUMENT, "3");
+}
+
+static void each_element_of_an_array_has_a_label() {
+  Engine engine;
+  engine.observe("t[2]", 1);
+  engine.observe_array("t", {10, 20});
+  Engine copy = engine.clone();
+  copy.advance_to(5);
+  copy.observe_array("t", {30, 40, 50});
+  copy.observe_array("t", {60});
+  CHECK_THROWS(copy.observe_array("t", {1, NAN}), CUESIM_ERROR_ARGUMENT, "t[2]");
+  const auto all = copy.read_trace();
+  CHECK((all.labels == std::vector<std::int32_t>{1, 2, 1, 2, 1, 3, 2}));
+  CHECK((all.values == std::vector<double>{1, 10, 20, 30, 40, 50, 60}));
+  CHECK_STRING(copy.record_label(3), "t[3]");
+  CHECK_DOUBLE(copy.summary("t[2]").maximum, 40);
+  CHECK_INT(engine.record_count(), 3);
+}
+
+static void a_label_is_not_taken_for_one_that_begins_alike() {
+  Engine engine;
+  for (const char* label : {"ab", "ab", "ab", "abc", "ab", "a", "ab", "", "ab"}) engine.observe(label, 1);
+  CHECK((engine.read_trace().labels == std::vector<std::int32_t>{1, 1, 1, 2, 1, 3, 1, 4, 1}));
 }
 
 static void filters_drop_records_but_not_summaries() {
@@ -116,6 +140,8 @@ static void a_tracked_label_needs_no_records() {
 int main() {
   RUN(a_tracked_label_needs_no_records);
   RUN(records_come_back_as_columns);
+  RUN(each_element_of_an_array_has_a_label);
+  RUN(a_label_is_not_taken_for_one_that_begins_alike);
   RUN(filters_drop_records_but_not_summaries);
   RUN(a_stream_holds_what_an_export_does);
   RUN(a_detached_stream_gets_no_more);

@@ -10,6 +10,7 @@ program trace_tests
   integer(int32) :: stat
   character(200) :: errmsg
 
+  call each_element_of_an_array_has_a_label()
   call records_come_back_as_columns()
   call filters_drop_records()
   call summaries_skip_the_warm_up()
@@ -20,6 +21,16 @@ program trace_tests
   deallocate (times, values, kinds, labels)
 
 contains
+
+  subroutine each_element_of_an_array_has_a_label()
+    real(dp) :: grid(2, 2)
+    grid = reshape([1.0_dp, 2.0_dp, 3.0_dp, 4.0_dp], [2, 2])
+    call begin()
+    call engine%observe_array("row  ", grid(2, :))
+    associate (second => engine%summary("row[2]"))
+      call expect_equal(second%last, 4.0_dp, "the second element")
+    end associate
+  end subroutine each_element_of_an_array_has_a_label
 
   subroutine begin()
     call engine%free()

@@ -112,10 +112,11 @@ def wheel_works_without_rust(system: OldSystem) -> None:
 
     (package,) = programs.parent.glob("lib/python3.10/site-packages/cuesim")
     os.environ["PYTHONPATH"] = str(package.parent)
-    python = system.python()
+    copy = Path(shutil.copy(system.tools / "bin/python", system.folder))
+    python = system.patched(copy, f"PYTHONHOME={system.tools}")
     found = run([python, "-c", "import os; print(os.confstr('CS_GNU_LIBC_VERSION'))"])
     expect_equal(found, f"glibc {GLIBC}\n", "Python's system")
-    pip_routes.check_main_job(system.folder, python, system.launched(package / "bin/cuesim"))
+    pip_routes.check_main_job(system.folder, python, system.patched(package / "bin/cuesim"))
 
 
 def processors_give_the_same_results(*systems: OldSystem) -> None:

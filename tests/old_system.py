@@ -43,12 +43,12 @@ class OldSystem:
         self._loader, self._libraries = glibc / f"ld-{GLIBC}.so", libraries
         loader = [str(self._loader), "--library-path", libraries]
         self._launcher = write_script(folder / "launch", *emulator, *loader)
-        self.command = self.launched(self.prefix / "bin/cuesim")
+        self.command = self._launched(self.prefix / "bin/cuesim")
 
     def _compiler(self, suffix: str) -> Path:
         return self.tools / f"bin/{self._triple}-{COMPILERS[suffix]}"
 
-    def launched(self, program: Path) -> Path:
+    def _launched(self, program: Path) -> Path:
         """A script that runs the program on this system."""
         script, setting = self.folder / f"{program.name}.sh", f"TEST_LAUNCHER={self._launcher}"
         return write_script(script, "env", setting, self._launcher, program)
@@ -64,15 +64,13 @@ class OldSystem:
         # Run as a command, the old loader fails to copy a library's data into a movable program.
         compiler = [str(self._compiler(source.suffix)), "-no-pie", "-pthread", "-ffp-contract=off"]
         run([*compiler, *before, source, "-o", program, *flags, "-lm"], self.folder)
-        return self.launched(program)
+        return self._launched(program)
 
-    def python(self) -> Path:
-        """A script that runs Python on this system, which must not be emulated."""
-        original, copy = self.tools / "bin/python", self.folder / "python"
-        patchelf = self.tools / "bin/patchelf"
-        run([patchelf, "--set-interpreter", self._loader, "--output", copy, original])
-        settings = f"LD_LIBRARY_PATH={self._libraries}", f"PYTHONHOME={self.tools}"
-        return write_script(self.folder / "python.sh", "env", *settings, copy)
+    def patched(self, program: Path, *settings: str) -> Path:
+        """Gives a native program the old loader, and a script that runs it with these variables."""
+        run([self.tools / "bin/patchelf", "--set-interpreter", self._loader, program])
+        script, libraries = self.folder / f"{program.name}.sh", f"LD_LIBRARY_PATH={self._libraries}"
+        return write_script(script, "env", libraries, *settings, program)
 
     def expect_to_be_old(self) -> None:
         """Fails unless programs really run on the old glibc, and on this processor."""

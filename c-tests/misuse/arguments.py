@@ -123,6 +123,7 @@ RULES: dict[str, Values] = {
     r"pool_acquire_all int32_t\* pools": refusing("&(int32_t){1}", "NULL", "&(int32_t){9999}"),
     r"pool_acquire_all int64_t\* units": refusing("&(int64_t){1}", "NULL", "&(int64_t){0}"),
     r"\w+_wait_histogram double\* edges": refusing("&(double){1}", "NULL", "&(double){NAN}"),
+    r"trace_observe_array double\* values": refusing("&(double){1}", "NULL", "&(double){NAN}"),
     r"\w+ double\* weights": refusing(
         "&(double){1}", "NULL", *(f"&(double){{{x}}}" for x in ["NAN", "INFINITY", "-1", "0"])
     ),

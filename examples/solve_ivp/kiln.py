@@ -17,7 +17,7 @@ ROOM, GAIN, TAU = 20, 32, 5000
 DAY = 12 * 3600
 
 engine = cuesim.Engine(cuesim.Plan(cuesim.Scenario.load("kiln.scn")))
-celsius = float(ROOM)
+celsius = settles_at = goal = float(ROOM)
 
 
 def announce(event: cuesim.Event) -> None:
@@ -26,11 +26,11 @@ def announce(event: cuesim.Event) -> None:
     print(engine.task_name(event.task), verb)
 
 
-def warming(t: float, y: NDArray[np.float64], settles_at: float, goal: float) -> list[float]:
+def warming(t: float, y: NDArray[np.float64]) -> list[float]:
     return [(settles_at - y[0]) / TAU]
 
 
-def arrival(t: float, y: NDArray[np.float64], settles_at: float, goal: float) -> float:
+def arrival(t: float, y: NDArray[np.float64]) -> float:
     return float(y[0] - goal)
 
 
@@ -44,9 +44,7 @@ for t, t_next in engine.steps(DAY, until=DAY):
     task = next(iter(engine.running()), None)
     settles_at = ROOM + GAIN * ((task and engine.attribute(task, "kilowatts")) or 0)
     goal = (task and engine.attribute(task, "until_celsius")) or -273.15
-    solution = solve_ivp(
-        warming, (t, t_next), [celsius], events=arrival, args=(settles_at, goal), rtol=1e-10
-    )
+    solution = solve_ivp(warming, (t, t_next), [celsius], events=arrival, rtol=1e-10)
     for time, value in zip(solution.t[1:], solution.y[0, 1:], strict=True):
         engine.record(cuesim.RecordKind.OBSERVATION, "celsius", value, time)
 

@@ -343,7 +343,7 @@ impl Tallies {
         self.warm_up = warm_up;
         self.by_label.clear();
         self.by_move.values_mut().for_each(|it| *it = Tally::EMPTY);
-        for entry in log.by_time().filter(|entry| has_value(entry)) {
+        for entry in log.by_time().filter(has_value) {
             match entry.label.storage() {
                 Storage::Text(index) => self.add_to_text(index, &entry),
                 Storage::Move(number) => {

@@ -157,6 +157,15 @@ def test_refused_event_does_not_keep_its_payload(engine):
     assert not alive()
 
 
+def test_each_element_of_an_array_has_a_label():
+    engine = Engine()
+    engine.observe_array("t", range(3, 5))
+    assert engine.trace().to_pandas().set_index("label")["value"].to_dict() == {
+        "t[1]": 3,
+        "t[2]": 4,
+    }
+
+
 def test_engine_in_a_cycle_is_collected_and_flushes_its_trace():
     def model():
         engine = Engine()

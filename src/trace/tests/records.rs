@@ -166,3 +166,20 @@ fn trace_saved_with_semicolons_or_tabs_reads_the_same() {
         assert_eq!(row.record().to_string(), "0.5 state \"a,b\" -1250");
     }
 }
+
+#[test]
+fn array_is_recorded_as_its_elements_would_be() {
+    let (mut whole, mut singly) = (Trace::default(), Trace::default());
+    for (time, values) in [(0.0, &[1.0, 2.0][..]), (1.0, &[3.0, 4.0, 5.0]), (2.0, &[])] {
+        whole.observe_array(time, "t", values).unwrap();
+        for (place, &value) in (1..).zip(values) {
+            singly.add(time, Kind::Observation, &format!("t[{place}]"), value);
+        }
+    }
+    assert!(whole.observe_array(3.0, "t", &[1.0, f64::NAN]).is_err());
+    assert!(whole.records().eq(singly.records()));
+    assert_eq!(
+        whole.summary("t[2]", 3.0).unwrap(),
+        singly.summary("t[2]", 3.0).unwrap()
+    );
+}
