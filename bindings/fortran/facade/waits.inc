@@ -1,7 +1,7 @@
   ! The waits of a process. Each is a function that is true if the wait was met. If it timed out,
   ! the process was interrupted, pre-empted or cancelled, or the one that it joins has failed, it is
-  ! false, which is no error: `wait_result` says which it was, and so does `stat`. None may be called
-  ! within an I/O statement.
+  ! false, which is no error: `wait_result` says which it was, and so does `stat`. None may be
+  ! called within an I/O statement.
 
   !> Reports the status of a wait, and says whether it was met.
   logical function met(status, stat, errmsg)
