@@ -89,8 +89,8 @@
     tests%engine%handle = engine
     if (c_associated(item)) then
       call c_f_pointer(item, shown)
-      decide = c_flag(tests%filter%accepts(shown, place))
+      decide = c_flag(logical(tests%filter%accepts(shown, place)))
     else
-      decide = c_flag(tests%predicate%holds(tests%engine, place))
+      decide = c_flag(logical(tests%predicate%holds(tests%engine, place)))
     end if
   end function decide
