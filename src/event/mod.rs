@@ -64,6 +64,28 @@ impl Event {
     }
 }
 
+impl Event<()> {
+    #[inline(always)]
+    pub fn carrying(self, payload: Payload) -> Event {
+        let Self {
+            kind,
+            source,
+            target,
+            task,
+            key,
+            ..
+        } = self;
+        Event {
+            kind,
+            source,
+            target,
+            task,
+            key,
+            payload,
+        }
+    }
+}
+
 /// An event with its time and id.
 #[derive(Debug, Default)]
 pub(crate) struct Timed<P = Payload> {

@@ -121,7 +121,18 @@ pub(crate) struct Buffers {
 }
 
 impl Buffers {
+    /// Whether `copy` has a buffer ready for so many bytes, and so need not allocate.
+    #[inline(always)]
+    pub fn has_spare(&self, size: usize) -> bool {
+        let class = match size.div_ceil(8) {
+            ..=INLINE_WORDS => 0,
+            count => size_class(count),
+        };
+        self.spare.get(class).is_some_and(|it| !it.is_empty())
+    }
+
     /// A copy of `bytes`, or `None` if there is no memory for one.
+    #[inline(always)]
     pub fn copy(&mut self, bytes: &[u8]) -> Option<Payload> {
         let mut boxed = match bytes.len().div_ceil(8) {
             0 => return Some(Payload(None)),
@@ -176,6 +187,7 @@ impl Buffers {
         }
     }
 
+    #[inline(always)]
     fn small(&mut self) -> Option<Boxed> {
         self.spare[0].pop().or_else(|| try_box(BLANK))
     }

@@ -10,8 +10,8 @@ use super::{Entry, Event, EventId, Payload, Time, Timed, radix_heap::RadixHeap, 
 const SWEEP_SLACK: usize = 256;
 /// How many events ahead a slot is fetched into the cache.
 const LOOKAHEAD: usize = 12;
-/// So many stay in the cache.
-const FEW_PAYLOADS: usize = 256;
+/// So many bytes of payloads stay in the cache.
+const CACHED_BYTES: usize = 256 << 10;
 
 #[derive(Debug, Default)]
 pub(crate) struct Queue {
@@ -184,8 +184,8 @@ impl Queue {
 
     /// Starts to fetch the payloads of the next events: first the box of each, and then its bytes.
     #[inline(always)]
-    pub fn prefetch_payloads(&self) {
-        if self.slots.len() > FEW_PAYLOADS {
+    pub fn prefetch_payloads(&self, typical: &Payload) {
+        if self.slots.len().saturating_mul(typical.extent().1) > CACHED_BYTES {
             (self.upcoming(LOOKAHEAD / 2)).for_each(|it| it.payload.prefetch_box());
             (self.upcoming(LOOKAHEAD / 4)).for_each(|it| it.payload.prefetch_bytes());
         }

@@ -50,6 +50,19 @@ pub(super) struct Clause {
     pub message: Option<Timed>,
 }
 
+impl Clause {
+    #[inline(always)]
+    pub fn new(condition: Condition, rank: Rank) -> Self {
+        Self {
+            condition,
+            rank,
+            timer: EventId::default(),
+            met: false,
+            message: None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Stage {
     /// Still within `begin`: the process has not suspended, so deciding the wait needs no wake-up.

@@ -2,17 +2,18 @@
 
 use std::{borrow::Borrow, ffi::c_void};
 
+use super::emit;
 use crate::ffi::boundary::{
     arguments::{In, Out, array, count, required, write_array, write_out},
     callback::{cuesim_engine, cuesim_event},
     depth::CallScope,
-    entry::{try_fast_path, try_fast_path_locking, with_state},
+    entry::{try_fast_path_locking, with_state},
     float::rounds_to_nearest,
     status::*,
 };
 use crate::{
     engine::Engine,
-    event::{ComponentId, Event, EventId, Handover, Payload, Queue, Time, Timed},
+    event::{ComponentId, Event, EventId, Handover, Payload, Time, Timed},
     hint::require,
     sim::State,
 };
@@ -101,6 +102,15 @@ impl cuesim_message {
         unsafe { array(self.data.cast::<u8>(), count(self.size, "size")?, "data") }
     }
 
+    /// For a fast path: its bytes, if they are valid and are not handed over.
+    #[inline(always)]
+    pub(super) fn bytes_to_copy(&self) -> Option<&[u8]> {
+        require(
+            self.reserved == 0 && self.release.is_none() && self.size > 0 && !self.data.is_null(),
+        )?;
+        self.bytes().ok()
+    }
+
     #[inline(never)]
     fn contents(&self, engine: &mut Engine) -> Fallible<Payload> {
         let bytes = self.bytes()?;
@@ -116,7 +126,7 @@ impl cuesim_message {
     }
 
     #[inline(always)]
-    fn send(&self, engine: &mut Engine, time: Time) -> Fallible<i64> {
+    pub(super) fn send(&self, engine: &mut Engine, time: Time) -> Fallible<i64> {
         self.bytes()?;
         let (source, target) = (ComponentId(self.source), ComponentId(self.target));
         let event = engine.prepare_event(source, target, self.r#type, self.key)?;
@@ -124,47 +134,30 @@ impl cuesim_message {
         Ok(engine.queue.push(time, Event { payload, ..event }).0)
     }
 
-    /// Its source, if that and its type are valid.
+    /// The event less its payload, if its source and its type are valid.
     #[inline(always)]
-    pub(super) fn known_source(&self, engine: &Engine) -> Option<ComponentId> {
+    pub(super) fn envelope(&self, engine: &Engine, target: ComponentId) -> Option<Event<()>> {
         require(self.r#type >= 0)?;
-        match ComponentId(self.source) {
-            ComponentId::NONE => Some(engine.running),
-            source => engine.components.contains(source).then_some(source),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn bare_event(&self, source: ComponentId, target: ComponentId) -> Event {
-        Event {
+        let source = match ComponentId(self.source) {
+            ComponentId::NONE => engine.running,
+            source => engine.components.contains(source).then_some(source)?,
+        };
+        Some(Event {
             kind: self.r#type,
             source,
             target,
             key: self.key,
             ..Event::default()
-        }
+        })
     }
 
-    /// The fast path of `send`, for a valid message with no payload when the queue need not grow.
+    /// For a fast path: the time and the event, less its payload, if both are valid.
     #[inline(always)]
-    fn try_send_fast(
-        message: &In<Self>,
-        engine: &mut Engine,
-        delay: f64,
-        allows: impl FnOnce(&Queue, Time) -> bool,
-    ) -> Option<EventId> {
+    pub(super) fn check_fast(&self, engine: &Engine, delay: f64) -> Option<(Time, Event<()>)> {
         require(rounds_to_nearest())?;
-        let time = engine.now().after_plain(delay)?;
-        require(allows(&engine.queue, time))?;
-        let message = message.get()?;
-        let target = ComponentId(message.target);
-        require(message.is_bare() && engine.components.contains(target))?;
-        let source = message.known_source(engine)?;
-        (engine.queue).try_push_fast(
-            time,
-            #[inline(always)]
-            || message.bare_event(source, target),
-        )
+        let (time, target) = (engine.now().after_plain(delay)?, ComponentId(self.target));
+        require(engine.components.contains(target))?;
+        Some((time, self.envelope(engine, target)?))
     }
 }
 
@@ -177,53 +170,7 @@ pub extern "C" fn cuesim_emit(
     delay: f64,
     id: Out<i64>,
 ) -> cuesim_status {
-    let fast = try_fast_path(
-        engine,
-        #[inline(always)]
-        |state| cuesim_message::try_send_fast(&message, &mut state.engine, delay, Queue::is_far),
-    );
-    match fast {
-        Some(sent) => id.write(sent.0),
-        None => return emit_near(engine, message, delay, id),
-    }
-    CUESIM_OK
-}
-
-/// A second fast path, which may take the lock and sort the event in. Apart from those, the first
-/// has registers enough.
-#[cold]
-#[inline(never)]
-extern "C" fn emit_near(
-    engine: *mut cuesim_engine,
-    message: In<cuesim_message>,
-    delay: f64,
-    id: Out<i64>,
-) -> cuesim_status {
-    let fast = try_fast_path_locking(
-        engine,
-        #[inline(always)]
-        |state| cuesim_message::try_send_fast(&message, &mut state.engine, delay, |_, _| true),
-    );
-    match fast {
-        Some(sent) => id.write(sent.0),
-        None => return emit(engine, message, delay, id),
-    }
-    CUESIM_OK
-}
-
-#[cold]
-#[inline(never)]
-extern "C" fn emit(
-    engine: *mut cuesim_engine,
-    message: In<cuesim_message>,
-    delay: f64,
-    id: Out<i64>,
-) -> cuesim_status {
-    with_state("cuesim_emit", engine, |state| {
-        let time = state.engine.after(delay)?;
-        id.write(required(message.get(), "message")?.send(&mut state.engine, time)?);
-        Ok(())
-    })
+    emit::emit(engine, message, delay, id)
 }
 
 /// As `cuesim_emit`, for an absolute time that is now or later.

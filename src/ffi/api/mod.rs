@@ -15,6 +15,7 @@ mod planner;
 
 mod plan;
 
+mod emit;
 pub(super) mod engine;
 pub(super) mod event;
 pub(super) mod run;

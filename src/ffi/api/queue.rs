@@ -16,7 +16,7 @@ use crate::ffi::boundary::{
     status::*,
 };
 use crate::{
-    event::{ComponentId, Contents, Event, EventId, Handover, Time, Timed},
+    event::{ComponentId, Contents, Event, EventId, Handover, Payload, Time, Timed},
     hint::require,
     process::{Condition, QueueId, Test, WaitMode, WaitResult},
     sim::State,
@@ -81,7 +81,7 @@ pub extern "C" fn cuesim_queue_put(
              engine, processes, ..
          }| {
             let item = item.get().filter(cuesim_message::is_bare)?;
-            let (source, time) = (item.known_source(engine)?, engine.now());
+            let (event, time) = (item.envelope(engine, ComponentId::NONE)?, engine.now());
             require(is_plain(timeout) && rounds_to_nearest())?;
             processes.try_put_fast(
                 QueueId(queue),
@@ -91,7 +91,7 @@ pub extern "C" fn cuesim_queue_put(
                 || Timed {
                     time,
                     id: EventId::default(),
-                    event: item.bare_event(source, ComponentId::NONE),
+                    event: event.carrying(Payload::default()),
                 },
             )
         },
@@ -111,23 +111,28 @@ extern "C" fn put(
     priority: i32,
     timeout: f64,
 ) -> cuesim_status {
-    with_wait("cuesim_queue_put", engine, |mut call| {
-        let (queue, item) = (QueueId(queue), required(item.get(), "item")?);
-        let (deadline, state) = (call.state.engine.deadline(timeout)?, &mut *call.state);
-        if state.processes.has_room(queue)? || item.is_awaited(state, queue)? {
-            let item = item.pack(state)?;
-            state
-                .processes
-                .put(&mut state.engine, queue, priority, item);
-            return Ok(Some(WaitResult::Met(0)));
-        }
-        if is_poll(state, deadline) {
-            return Ok(Some(WaitResult::TimedOut));
-        }
-        let room = [Condition::Room { queue, priority }];
-        let (slot, item) = (call.check(&room)?, item.pack(&mut call.state)?);
-        call.wait(slot, (room, WaitMode::Any), deadline, Some(item))
-    })
+    with_wait(
+        "cuesim_queue_put",
+        engine,
+        #[inline(always)]
+        |mut call| {
+            let (queue, item) = (QueueId(queue), required(item.get(), "item")?);
+            let (deadline, state) = (call.state.engine.deadline(timeout)?, &mut *call.state);
+            if state.processes.has_room(queue)? || item.is_awaited(state, queue)? {
+                let item = item.pack(state)?;
+                state
+                    .processes
+                    .put(&mut state.engine, queue, priority, item);
+                return Ok(Some(WaitResult::Met(0)));
+            }
+            if is_poll(state, deadline) {
+                return Ok(Some(WaitResult::TimedOut));
+            }
+            let room = [Condition::Room { queue, priority }];
+            let (slot, item) = (call.check(&room)?, item.pack(&mut call.state)?);
+            call.wait(slot, (room, WaitMode::Any), deadline, Some(item))
+        },
+    )
 }
 
 /// Takes the first item, waiting for one if need be. Takers are served by higher priority, then by
@@ -172,19 +177,24 @@ extern "C" fn take(
     timeout: f64,
     item: Out<cuesim_event>,
 ) -> cuesim_status {
-    with_wait("cuesim_queue_take", engine, |mut call| {
-        let (queue, deadline) = (QueueId(queue), call.state.engine.deadline(timeout)?);
-        let State {
-            engine, processes, ..
-        } = &mut *call.state;
-        if let Some(taken) = processes.try_take(engine, queue)? {
-            return Ok(keep(&mut call.state, taken, item));
-        }
-        if is_poll(&call.state, deadline) {
-            return Ok(Some(WaitResult::TimedOut));
-        }
-        call.until_deadline(Condition::Item { queue, priority }, deadline, item)
-    })
+    with_wait(
+        "cuesim_queue_take",
+        engine,
+        #[inline(always)]
+        |mut call| {
+            let (queue, deadline) = (QueueId(queue), call.state.engine.deadline(timeout)?);
+            let State {
+                engine, processes, ..
+            } = &mut *call.state;
+            if let Some(taken) = processes.try_take(engine, queue)? {
+                return Ok(keep(&mut call.state, taken, item));
+            }
+            if is_poll(&call.state, deadline) {
+                return Ok(Some(WaitResult::TimedOut));
+            }
+            call.until_deadline(Condition::Item { queue, priority }, deadline, item)
+        },
+    )
 }
 
 /// Takes the first item that has this key, waiting for one if need be. The others keep their

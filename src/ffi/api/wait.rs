@@ -194,7 +194,7 @@ impl Blocking<'_> {
     }
 
     /// The conditions are dropped before any switch, since an abandoned stack frees nothing.
-    #[inline]
+    #[inline(always)]
     pub fn wait(
         mut self,
         slot: ProcessSlot,
@@ -285,6 +285,7 @@ impl Blocking<'_> {
     }
 
     /// Waits for one thing, and shows what it received.
+    #[inline(never)]
     pub fn until(
         self,
         condition: Condition,

@@ -125,8 +125,8 @@ impl CEngine {
     #[inline(never)]
     fn recycle(&self, payload: Payload) -> Fallible {
         let engine = &mut self.state()?.engine;
+        engine.queue.prefetch_payloads(&payload);
         engine.buffers.recycle(payload);
-        engine.queue.prefetch_payloads();
         Ok(())
     }
 

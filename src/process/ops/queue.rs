@@ -166,7 +166,7 @@ impl Processes {
             return Ok(None);
         }
         let queue = self.queue(id);
-        if queue.waiting() > 0 {
+        if !queue.is_quiet() {
             return Ok(self.take_among_waiters(engine, id));
         }
         let Some((_, item)) = queue.pop(engine.now()) else {

@@ -23,7 +23,7 @@ use crate::{
 
 impl Processes {
     /// Checks a wait of the running process, so that `begin` cannot fail.
-    #[inline]
+    #[inline(always)]
     pub fn check(
         &self,
         engine: &Engine,
@@ -53,7 +53,7 @@ impl Processes {
 
     /// Begins a checked wait. With no conditions and [`WaitMode::Any`], it is a sleep. `message` is
     /// the item of a [`Condition::Room`].
-    #[inline]
+    #[inline(always)]
     pub fn begin(
         &mut self,
         engine: &mut Engine,
@@ -63,7 +63,25 @@ impl Processes {
         message: Option<Timed>,
     ) -> Begun {
         let id = self.open(engine, slot);
-        if !conditions.is_empty() || mode == WaitMode::All {
+        if let [condition @ Condition::Item { queue, priority }] = *conditions
+            && self.queue(queue).has_only_takers()
+            && !self.slots[slot.0].is_cancelled()
+        {
+            // The commonest wait but a sleep. Nothing can meet it yet, so nothing has to be settled.
+            let (rank, wait) = (self.next_rank(priority), &mut self.waits[id.0]);
+            (wait.missing, wait.is_joint) = (1, false);
+            wait.clauses.reserve_exact(1);
+            wait.clauses.push(Clause::new(condition, rank));
+            let queue = self.queue(queue);
+            queue.takers.join(
+                rank,
+                Waiter {
+                    wait: id,
+                    clause: 0,
+                },
+            );
+            queue.measure(engine.now());
+        } else if !conditions.is_empty() || mode == WaitMode::All {
             self.add_clauses(engine, id, conditions, mode, message);
         }
         if self.slots[slot.0].has_pending_interruption()
@@ -108,7 +126,7 @@ impl Processes {
         (self.test.clone()).expect("a wait with a filter or a predicate has a test")
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn open(&mut self, engine: &Engine, slot: ProcessSlot) -> WaitId {
         let id = WaitId(self.waits.claim());
         let wait = &mut self.waits[id.0];
@@ -118,6 +136,7 @@ impl Processes {
         id
     }
 
+    #[inline(never)]
     fn add_clauses(
         &mut self,
         engine: &mut Engine,
@@ -134,14 +153,11 @@ impl Processes {
         };
         wait.is_joint = mode == WaitMode::Joint;
         wait.clauses.reserve_exact(conditions.len());
-        wait.clauses
-            .extend(conditions.iter().map(|&condition| Clause {
-                condition,
-                rank: Rank::default(),
-                timer: EventId::default(),
-                met: false,
-                message: None,
-            }));
+        (wait.clauses).extend(
+            conditions
+                .iter()
+                .map(|&it| Clause::new(it, Rank::default())),
+        );
         if message.is_some() {
             wait.clauses[0].message = message;
         }
@@ -174,13 +190,7 @@ impl Processes {
                 self.join_ended(engine, waiter, id)
             }
             Condition::Units { .. } => self.join_pool(waiter),
-            Condition::Item { queue, .. } => {
-                let queue = self.queue(queue);
-                queue.takers.join(rank, waiter);
-                if queue.has_only_takers() {
-                    return queue.measure(engine.now());
-                }
-            }
+            Condition::Item { queue, .. } => self.queue(queue).takers.join(rank, waiter),
             Condition::Room { queue, .. } => {
                 let queue = self.queue(queue);
                 queue.putters.join(rank, waiter);
@@ -268,7 +278,7 @@ impl Processes {
         &mut self.waits[waiter.wait.0].clauses[waiter.clause as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_timer(&self, engine: &mut Engine, time: Time, waiter: Waiter) -> EventId {
         let target = self.slots[self.waits[waiter.wait.0].slot.0].component;
         let key = i64::from(waiter.clause) << 32 | i64::from(waiter.wait.0);
@@ -297,8 +307,20 @@ impl Processes {
     }
 
     /// Ends an undecided wait. If its process is suspended, a wake-up is queued for now.
+    #[inline]
     pub(super) fn decide(&mut self, engine: &mut Engine, id: WaitId, result: WaitResult) {
-        self.withdraw(engine, id, !matches!(result, WaitResult::Met(_)));
+        let (wait, is_met) = (&self.waits[id.0], matches!(result, WaitResult::Met(_)));
+        // A lone take that has its item, and no timeout, leaves nothing to withdraw.
+        let is_lone_take = matches!(
+            wait.clauses[..],
+            [Clause {
+                condition: Condition::Item { .. },
+                ..
+            }]
+        );
+        if !(is_met && is_lone_take && wait.timer == EventId::default()) {
+            self.withdraw(engine, id, !is_met);
+        }
         let wait = &mut self.waits[id.0];
         wait.result = Some(result);
         if mem::replace(&mut wait.stage, Stage::Over) == Stage::Waiting {
@@ -419,7 +441,7 @@ impl Processes {
         self.settle(engine);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn close(&mut self, id: WaitId) {
         let waits = &mut self.slots[self.waits[id.0].slot.0].waits;
         if waits.last() == Some(&id) {
