@@ -45,9 +45,14 @@ impl Front {
         Some(entry)
     }
 
+    /// For prefetching: once in `count` removals, the `count` entries that lie as far ahead.
     #[inline(always)]
-    pub fn ahead(&self, count: usize) -> Option<&Entry> {
-        self.run.get(self.head + count)
+    pub fn next_batch(&self, count: usize) -> Option<&[Entry]> {
+        if !self.head.is_multiple_of(count) {
+            return None;
+        }
+        let ahead = self.run.get(self.head + count..)?;
+        Some(&ahead[..ahead.len().min(count)])
     }
 
     /// For prefetching: the entry that has just come `within` places of the head or, at the start

@@ -5,11 +5,15 @@
 //! ones.
 
 use super::{Entry, Event, EventId, Payload, Time, Timed, radix_heap::RadixHeap, slots::Slots};
+use crate::hint::cold_path;
 
 /// Keeps a small queue from sweeping at every other cancellation.
 const SWEEP_SLACK: usize = 256;
-/// How many events ahead a slot is fetched into the cache.
-const LOOKAHEAD: usize = 12;
+/// How many events ahead slots are fetched into the cache, and how many at once. The processor
+/// then looks up their pages side by side.
+const LOOKAHEAD: usize = 16;
+/// How many events ahead a payload's box is fetched, and its bytes.
+const PAYLOAD_LOOKAHEAD: (usize, usize) = (6, 3);
 /// So many bytes of payloads stay in the cache.
 const CACHED_BYTES: usize = 256 << 10;
 
@@ -177,17 +181,23 @@ impl Queue {
 
     #[inline(always)]
     fn prefetch_ahead(&self) {
-        if let Some(entry) = self.heap.ahead(LOOKAHEAD) {
-            self.slots.prefetch(entry.id);
+        if let Some(batch) = self.heap.next_batch(LOOKAHEAD) {
+            cold_path();
+            self.prefetch(batch);
         }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, entries: &[Entry]) {
+        entries.iter().for_each(|it| self.slots.prefetch(it.id));
     }
 
     /// Starts to fetch the payloads of the next events: first the box of each, and then its bytes.
     #[inline(always)]
     pub fn prefetch_payloads(&self, typical: &Payload) {
         if self.slots.len().saturating_mul(typical.extent().1) > CACHED_BYTES {
-            (self.upcoming(LOOKAHEAD / 2)).for_each(|it| it.payload.prefetch_box());
-            (self.upcoming(LOOKAHEAD / 4)).for_each(|it| it.payload.prefetch_bytes());
+            (self.upcoming(PAYLOAD_LOOKAHEAD.0)).for_each(|it| it.payload.prefetch_box());
+            (self.upcoming(PAYLOAD_LOOKAHEAD.1)).for_each(|it| it.payload.prefetch_bytes());
         }
     }
 

@@ -72,7 +72,7 @@ impl RadixHeap {
 
     #[cold]
     fn reserve_more(&mut self) -> bool {
-        // The fast path fills the batch without reserving, so allow for that too.
+        // The fast path fills the batch, and places that events have left, without reserving.
         let more = RESERVE_STEP + 2 * BATCH;
         let needed = HEADROOM.0 + HEADROOM.1 * (self.len() + more);
         if self.headroom.capacity() < needed {
@@ -207,10 +207,9 @@ impl RadixHeap {
         self.front.remove_first();
     }
 
-    /// For prefetching: the entry `count` places into the front's run, if that is so long.
     #[inline(always)]
-    pub fn ahead(&self, count: usize) -> Option<&Entry> {
-        self.front.ahead(count)
+    pub fn next_batch(&self, count: usize) -> Option<&[Entry]> {
+        self.front.next_batch(count)
     }
 
     #[inline(always)]

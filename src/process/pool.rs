@@ -67,7 +67,12 @@ pub(super) struct Holding {
 
 /// What a joint request asks of each pool: the units, and below which priority it may pre-empt. For
 /// any other request it is empty.
-pub(super) type Shape = SmallVec<[(PoolId, i64, Option<i32>); 2]>;
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Shape {
+    pub requests: SmallVec<[(PoolId, i64, Option<i32>); 2]>,
+    /// Its process, if that holds units already: it cannot pre-empt those, as others might.
+    pub holder: Option<ProcessId>,
+}
 
 #[derive(Debug)]
 pub(super) struct Pool {

@@ -80,6 +80,8 @@ pub(super) struct Wait {
     pub stage: Stage,
     /// Whether its clauses are granted together or not at all.
     pub is_joint: bool,
+    /// Of a joint request: whether it pre-empts, and its process held units when it began.
+    pub preempts_while_holding: bool,
     pub result: Option<WaitResult>,
     /// The timeout or, once due, the wake-up.
     pub timer: EventId,

@@ -42,6 +42,8 @@ impl Rank {
 pub(super) struct WaitQueue<T> {
     in_order: VecDeque<(Rank, T)>,
     others: BTreeMap<Rank, T>,
+    /// No member of the deque has a lower priority.
+    last_priority: i32,
 }
 
 impl<T> Default for WaitQueue<T> {
@@ -49,6 +51,7 @@ impl<T> Default for WaitQueue<T> {
         Self {
             in_order: VecDeque::new(),
             others: BTreeMap::new(),
+            last_priority: 0,
         }
     }
 }
@@ -65,23 +68,22 @@ impl<T> WaitQueue<T> {
     #[inline(always)]
     pub fn join(&mut self, rank: Rank, member: T) {
         if self.in_order.back().is_none_or(|(last, _)| *last < rank) {
-            self.in_order.push_back((rank, member));
+            self.append(rank, member);
         } else {
             self.others.insert(rank, member);
         }
     }
 
-    /// Whether a newcomer of this priority would be last, and has a place ready.
+    /// Whether a newcomer of this priority is known to be last, and has a place ready.
     #[inline(always)]
     pub fn can_append(&self, priority: i32) -> bool {
-        let in_order = &self.in_order;
-        let is_last = (in_order.back()).is_none_or(|(last, _)| last.priority() >= priority);
-        is_last & (in_order.len() < in_order.capacity())
+        priority <= self.last_priority && self.in_order.len() < self.in_order.capacity()
     }
 
     /// As `join`, after `can_append`.
     #[inline(always)]
     pub fn append(&mut self, rank: Rank, member: T) {
+        self.last_priority = rank.priority();
         self.in_order.push_back((rank, member));
     }
 
@@ -119,6 +121,7 @@ impl<T> WaitQueue<T> {
     #[inline(never)]
     fn promote(&mut self) {
         if let Some(first) = self.others.pop_first() {
+            self.last_priority = self.last_priority.min(first.0.priority());
             self.in_order.push_front(first);
         }
     }

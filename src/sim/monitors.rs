@@ -25,6 +25,8 @@ pub(crate) struct Monitors {
     fails_on_deadlock: bool,
     /// The cycles that the last search found, so that each is told only once.
     known_cycles: BTreeSet<String>,
+    /// When a cycle was last told.
+    told_at: Option<Time>,
     /// Whether the run loop has been asked to pause between events.
     is_active: bool,
 }
@@ -104,6 +106,12 @@ impl State {
 
     /// Logs the deadlocks that have not been told yet, and gives them.
     fn new_deadlocks(&mut self, is_stalled: bool) -> Option<String> {
+        // A cycle that is broken and closes again within its instant reads the same, and is new.
+        if self.monitors.told_at == Some(self.engine.now())
+            && !self.monitors.known_cycles.is_empty()
+        {
+            self.processes.suspect_all();
+        }
         (self
             .processes
             .may_have_new_deadlock(&self.engine, is_stalled))
@@ -114,6 +122,9 @@ impl State {
             cycles.iter().cloned().collect(),
         );
         cycles.retain(|cycle| !known.contains(cycle));
+        if !cycles.is_empty() {
+            self.monitors.told_at = Some(self.engine.now());
+        }
         cycles
             .iter()
             .for_each(|cycle| self.log(Level::Warning, cycle));

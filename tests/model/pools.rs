@@ -187,6 +187,53 @@ fn run_fails_and_logger_hears_at_the_event_that_the_report_first_shows_a_deadloc
 }
 
 #[test]
+fn deadlock_that_closes_again_within_its_instant_fails_the_run_again() -> Tested {
+    let mut s = Stage::new();
+    let pool = s.pool;
+    s.sim.set_fail_on_deadlock(true);
+    let id = s.spawn(async move |sim, _| {
+        let _held = sim.acquire(pool, 1).await?;
+        while let Err(Error::Interrupted(_)) = sim.acquire(pool, 1).await {}
+        Ok(())
+    });
+    assert!(s.sim.run().is_err());
+    s.sim.interrupt(id, 0)?;
+    assert!(s.sim.run().is_err());
+    Ok(())
+}
+
+#[test]
+fn joint_request_that_cannot_preempt_its_own_units_holds_up_those_behind() -> Tested {
+    let mut s = Stage::new();
+    let [a, b, _] = add_pools(&s.sim);
+    s.spawn(async move |sim, _| {
+        let _held = sim.acquire(b, 2).priority(9).await?;
+        Ok(sim.sleep(99.0).await?)
+    });
+    for (start, holds) in [(1.0, false), (2.0, true)] {
+        s.spawn(async move |sim, _| {
+            let _held = if holds {
+                Some(sim.acquire(a, 1).await?)
+            } else {
+                None
+            };
+            sim.sleep(start).await?;
+            let both = sim.acquire_all([(a, 2), (b, 1)]).priority(5).preempting();
+            assert!(both.timeout(50.0).await.is_err());
+            Ok(())
+        });
+    }
+    s.spawn(async move |sim, story| {
+        sim.sleep(3.0).await?;
+        let _held = sim.acquire(a, 1).await?;
+        story.tell("granted");
+        Ok(())
+    });
+    s.expect("granted@52");
+    Ok(())
+}
+
+#[test]
 fn shift_that_the_host_will_restore_is_no_deadlock() -> Tested {
     let mut s = Stage::new();
     let pool = s.sim.add_pool("crew", 2)?;

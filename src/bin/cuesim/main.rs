@@ -42,8 +42,9 @@ enum Command {
 const EXIT_STATUS: &str = "\
 Exit status:
   0  done
-  1  a mandatory task is unplaced (files are still written), a plan is invalid, or files differ
-  2  bad input or usage";
+  1  a mandatory task is unplaced or a store is out of range (files are still written),
+     a plan is invalid, its pins cannot be kept, or files differ
+  2  bad input or usage, or a file could not be written";
 
 fn main() -> ExitCode {
     let result = match Command::parse() {

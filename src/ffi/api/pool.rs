@@ -310,7 +310,7 @@ pub extern "C" fn cuesim_pool_usage(
     })
 }
 
-/// Starts the statistics of every pool and queue afresh, as after a warm-up.
+/// Starts the statistics of every pool, queue and container afresh, as after a warm-up.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_reset_usage(engine: *mut cuesim_engine) -> cuesim_status {
     with_state("cuesim_engine_reset_usage", engine, |state| {

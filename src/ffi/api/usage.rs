@@ -10,7 +10,8 @@ use crate::ffi::boundary::{
 };
 use crate::process::{Facility, PoolId, QueueId};
 
-/// Leaves what comes before `time` out of the statistics of every label, pool and queue. The time
+/// Leaves what comes before `time` out of the statistics of all labels, pools, queues and
+/// containers. The time
 /// may not be past. It queues no event.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_warm_up_until(

@@ -129,8 +129,9 @@ impl Continuations {
         (self.depth.get()).is_some_and(|depth| unsafe { depth.is_current() })
     }
 
-    /// The fast path of a sleep that ends after another process wakes, for a plain sleeper that `can_switch`. It
-    /// gives what `suspend` does or, with `None`, has done nothing. It neither allocates nor panics.
+    /// The fast path of a sleep that ends after another process wakes, for a plain sleeper that
+    /// `can_switch`. It gives what `suspend` does or, with `None`, has done nothing. It neither
+    /// allocates nor panics.
     #[inline(always)]
     pub fn try_sleep_fast(
         &self,

@@ -1,7 +1,7 @@
 //! The wrappers of every C function that takes an engine.
 //!
 //! Each checks the handle, takes the engine lock, catches panics and reports failures, so that the
-//! function's own body is a few lines.
+//! function's own body is a few lines. Those of the fast paths do only the first two.
 
 use super::{
     c_engine::CEngine, callback::cuesim_engine, guard::catch, handle::Token, lock::LockGuard,
@@ -69,8 +69,8 @@ pub(crate) fn with_state(
 /// so `body` must not panic, allocate or call the host, and computes only if the processor rounds to
 /// nearest. With `None` it has changed nothing, and the caller takes the slow path.
 ///
-/// That is a cold function of its own, and the closures are marked for inlining. Otherwise the
-/// optimiser takes each test for an even chance, and the code behind them all for too rare to inline.
+/// The slow path is a cold function, and the closures are marked for inlining. Otherwise the optimiser
+/// takes each test for an even chance, and the code behind them all for too rare to inline.
 #[inline(always)]
 pub(crate) fn try_fast_path<T>(
     engine: *const cuesim_engine,

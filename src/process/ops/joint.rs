@@ -43,7 +43,9 @@ impl Processes {
     pub(super) fn register_jointly(&mut self, engine: &mut Engine, wait: WaitId) {
         let first = Waiter { wait, clause: 0 };
         let priority = self.clause(first).condition.priority();
-        let rank = self.next_rank(priority);
+        let (rank, request) = (self.next_rank(priority), self.request(first));
+        let is_holding = !self.slots[request.slot.0].holds.is_empty();
+        self.waits[wait.0].preempts_while_holding = request.preempt && is_holding;
         for waiter in self.granted_with(first) {
             self.clause(waiter).rank = rank;
         }
@@ -60,16 +62,18 @@ impl Processes {
     fn group_by_shape(&mut self, id: PoolId) {
         let pool = self.pool(id);
         if pool.shapes.is_none() {
-            pool.shapes = Some(BTreeMap::from([(Shape::new(), pool.waiters.clone())]));
+            pool.shapes = Some(BTreeMap::from([(Shape::default(), pool.waiters.clone())]));
             pool.is_plain = false;
         }
     }
 
     pub(super) fn shape(&self, waiter: Waiter) -> Shape {
-        let mut shape = Shape::new();
-        if self.waits[waiter.wait.0].is_joint {
+        let mut shape = Shape::default();
+        let wait = &self.waits[waiter.wait.0];
+        if wait.is_joint {
+            shape.holder = wait.preempts_while_holding.then(|| self.id(wait.slot));
             let requests = self.granted_with(waiter).map(|it| self.request(it));
-            shape.extend(requests.map(|it| {
+            shape.requests.extend(requests.map(|it| {
                 let preempts_below = it.preempt.then_some(it.rank.priority());
                 (it.pool, it.units, preempts_below)
             }));

@@ -100,9 +100,11 @@ pub fn choose(scenario: &Scenario, patterns: &[String]) -> Fallible<Vec<Variable
             .map(|it| patterns.is_empty() || !is_output(it)),
     );
     for pattern in patterns {
-        let (matcher, mut has_matched) = (WildMatch::new(pattern), false);
+        // A space after a comma may be the list's, or the name's.
+        let matchers = [pattern, pattern.trim()].map(WildMatch::new);
+        let mut has_matched = false;
         for (variable, is_kept) in variables.iter().zip(&mut is_kept) {
-            if is_output(variable) && matcher.matches(&variable.name) {
+            if is_output(variable) && matchers.iter().any(|it| it.matches(&variable.name)) {
                 (*is_kept, has_matched) = (true, true);
             }
         }
