@@ -12,6 +12,9 @@ static const double MOST_ROUNDING = 0.01;
 /* It looks at the class first, since comparing a NaN may trap. */
 static bool is_time(double time) { return isfinite(time) && fabs(time) < CUESIM_FOREVER / 2; }
 
+/* How far one addition that gives this time may be off. */
+static double unit_at(double time) { return DBL_EPSILON * fabs(time); }
+
 static bool read_clock(Instance *self, double *now) {
   return check(self, cuesim_engine_now(self->state.engine, now));
 }
@@ -119,9 +122,11 @@ static bool play_until(Instance *self, double time) {
     bool is_at_limit;
     if (!next_event(self, &next, &is_at_limit)) return false;
     if (is_at_limit) return true;
-    if (!advance(self, fmin(next, time))) return false;
-    if (next >= time) return true;
+    if (next > time + 4 * unit_at(time)) break;
+    if (!advance(self, next)) return false;
   }
+  double now;
+  return read_clock(self, &now) && (now >= time || advance(self, time));
 }
 
 /* An importer may try several inputs in Initialization Mode. Each starts from a new engine. */
@@ -130,8 +135,8 @@ bool initialize(Instance *self) {
   if (!progress->needs_initialization) return true;
   progress->needs_initialization = false;
   if (progress->has_begun && !renew_engine(self)) return false;
+  if (fabs(progress->time - self->model.epoch) <= 4 * unit_at(progress->time)) return begin(self);
   if (progress->time < self->model.epoch) return true;
-  if (progress->time == self->model.epoch) return begin(self);
   return play_until(self, progress->time) && give_inputs(self);
 }
 
@@ -148,17 +153,16 @@ bool exit_initialization(Instance *self) {
  * Each of the importer's additions may be off by a unit in the last place, so those are summed.
  */
 static bool check_step(Instance *self, double from, double size, double *tolerance) {
-  Progress *progress = &self->state.progress;
+  const Progress *progress = &self->state.progress;
   if (!is_time(from) || !is_time(size) || size <= 0)
     return fail(self, "a step of %g from %g is not one forward in time", size, from);
-  const double unit = DBL_EPSILON * fmax(fabs(from), fabs(from + size));
-  progress->drift += unit;
-  progress->longest_step = fmax(progress->longest_step, size);
-  const double slack = 4 * unit + MOST_ROUNDING * progress->longest_step;
-  *tolerance = fmin(4 * unit + progress->drift, slack) + fmin(NANOSECOND, MOST_ROUNDING * size);
-  if (fabs(from - progress->time) > slack)
+  const double unit = fmax(unit_at(from), unit_at(from + size));
+  const double most = MOST_ROUNDING * fmax(progress->longest_step, size);
+  const double rounding = 4 * unit + fmin(progress->drift + unit, most);
+  *tolerance = rounding + fmin(NANOSECOND, MOST_ROUNDING * size);
+  if (fabs(from - progress->time) > rounding + MOST_ROUNDING * size)
     return fail(self, "the step begins at %.17g, but the FMU is at %.17g", from, progress->time);
-  return from + size <= progress->stop_time + slack ||
+  return from + size <= progress->stop_time + 4 * unit + most ||
          fail(self, "the step ends at %.17g, after the stop time, %.17g", from + size,
               progress->stop_time);
 }
@@ -214,6 +218,9 @@ bool do_step(Instance *self, double from, double size, StepEnd *end) {
   } else if (!run_step(self, tolerance, end)) {
     return false;
   }
+  /* Only what was covered counts: an importer may ask for any length, and rely on early return. */
+  progress->drift += fmax(unit_at(from), unit_at(end->time));
+  progress->longest_step = fmax(progress->longest_step, end->time - from);
   progress->time = end->time;
   progress->needs_event_mode = end->has_event && progress->uses_event_mode;
   return true;

@@ -7,6 +7,7 @@ from pathlib import Path
 import fmpy  # type: ignore[import-untyped]
 import numpy as np
 import pytest
+from fmpy.fmi1 import FMICallException  # type: ignore[import-untyped]
 from fmpy_support import BUILD, COMMAND, STATION, STATION_FMUS, export, instance_of, run
 
 EARLY = {"early_return_allowed": True}
@@ -218,6 +219,34 @@ def test_serialised_state_goes_on_in_another_copy_of_the_fmu(
         assert (it["time"], it["dish.load"]) == (290, 1)
         it.step(290, 1)
         assert it["dish.load"] == 0
+
+
+def test_vast_step_that_returns_early_brings_no_later_event_forward() -> None:
+    with instance_of(STATION_FMUS[3], **EARLY) as it:
+        it.initialize(100)
+        assert it.step(100, 1e20) == 110
+        assert it.step(110, 1) == 111
+        assert (it["heat.running"], it["disk.level"]) == (1, 0)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_short_step_cannot_be_taken_twice_after_a_long_one(version: int) -> None:
+    with instance_of(STATION_FMUS[version]) as it:
+        it.initialize(100)
+        it.step(100, 500)
+        it.step(600, 1)
+        with pytest.raises(FMICallException):
+            it.step(600, 1)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize(("start", "task"), [(100, "heat"), (125, "first")])
+def test_start_time_that_misses_an_event_by_rounding_is_at_it(
+    version: int, start: float, task: str
+) -> None:
+    with instance_of(STATION_FMUS[version]) as it:
+        it.initialize(float(np.nextafter(start, 0)))
+        assert it[f"{task}.running"]
 
 
 def test_log_has_the_categories_that_are_chosen() -> None:
