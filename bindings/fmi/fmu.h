@@ -189,7 +189,8 @@ bool set_up_experiment(Instance *self, double start, bool has_stop, double stop)
 bool initialize(Instance *self);
 bool exit_initialization(Instance *self);
 bool do_step(Instance *self, double from, double size, StepEnd *end);
-/* Takes resources out and gives them back as the inputs ask, and says whether any did. */
+/* Takes resources out and gives them back as the inputs ask, and says whether any did. If so, the
+ * measured levels are given too. */
 bool update_resources(Instance *self, bool *has_changed);
 /* When an output may next jump: CUESIM_FOREVER if none will, or at a limit of the scenario. */
 bool next_event(Instance *self, double *time, bool *is_at_limit);

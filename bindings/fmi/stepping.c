@@ -27,22 +27,29 @@ static bool deliver_what_is_due(Instance *self) {
   return check(self, cuesim_engine_advance_by(self->state.engine, 0, NULL));
 }
 
-static bool switch_resources(Instance *self, bool *has_changed) {
+/* Acts on the inputs that have become `is_out`. */
+static bool switch_resources_to(Instance *self, bool is_out, bool *has_changed) {
   cuesim_engine *engine = self->state.engine;
   for (size_t i = 0; i < self->model.count; i++) {
     const Variable *variable = &self->model.variables[i];
     Slot *slot = &self->state.slots[i];
-    if (variable->kind != OUT || slot->value == slot->given) continue;
+    if (variable->kind != OUT || slot->value != is_out || slot->given == is_out) continue;
     double now;
     if (!read_clock(self, &now)) return false;
     const cuesim_status status =
-        slot->value ? cuesim_resource_outage(engine, variable->id, now, CUESIM_FOREVER, NULL)
-                    : cuesim_resource_end_outage(engine, variable->id, NULL);
+        is_out ? cuesim_resource_outage(engine, variable->id, now, CUESIM_FOREVER, NULL)
+               : cuesim_resource_end_outage(engine, variable->id, NULL);
     if (!check(self, status)) return false;
     slot->given = slot->value;
     *has_changed = true;
   }
   return true;
+}
+
+/* Outages come first, so that the tasks that come back find the room that those leave. */
+static bool switch_resources(Instance *self, bool *has_changed) {
+  return switch_resources_to(self, true, has_changed) &&
+         switch_resources_to(self, false, has_changed);
 }
 
 /* The same level is not given twice in one instant. */
@@ -64,13 +71,16 @@ static bool measure_stores(Instance *self) {
 bool update_resources(Instance *self, bool *has_changed) {
   *has_changed = false;
   if (!self->state.progress.has_begun) return true;
-  return switch_resources(self, has_changed) && deliver_what_is_due(self);
+  return switch_resources(self, has_changed) && (!*has_changed || measure_stores(self)) &&
+         deliver_what_is_due(self);
 }
 
+/* Nothing is delivered until the levels are known. A task that comes back could else start on a
+ * level that cannot bear it, and its change would be lost under a level measured before it. */
 static bool give_inputs(Instance *self) {
   bool has_changed;
   if (!self->state.progress.has_begun) return true;
-  return update_resources(self, &has_changed) && measure_stores(self) && deliver_what_is_due(self);
+  return switch_resources(self, &has_changed) && measure_stores(self) && deliver_what_is_due(self);
 }
 
 /* The same, and says whether that has made an output jump. A load can do so with no event. */
@@ -86,9 +96,8 @@ static bool give_inputs_and_watch(Instance *self, bool *has_jumped) {
 
 /* At the epoch the inputs come before the events, so that no task starts only to fail. */
 static bool begin(Instance *self) {
-  bool has_changed;
   self->state.progress.has_begun = true;
-  return switch_resources(self, &has_changed) && measure_stores(self) && deliver_what_is_due(self);
+  return give_inputs(self);
 }
 
 bool next_event(Instance *self, double *time, bool *is_at_limit) {

@@ -28,6 +28,14 @@ resource dish capacity 1
 task d duration 0.5\n require d dish 1
 """
 
+HANDOVER = """
+resource main capacity 1\n resource spare capacity 1\n resource crew capacity 1
+store tank capacity 100 initial 50
+task stir duration 100\n require stir spare 1\n require stir crew 1
+task pour duration 10\n task_window pour 0 30\n require pour main 1\n require pour crew 1
+change pour tank -30 at start
+"""
+
 Exporter = Callable[[int], Path]
 
 
@@ -35,6 +43,12 @@ Exporter = Callable[[int], Path]
 def tenths(tmp_path_factory: pytest.TempPathFactory) -> Exporter:
     folder = tmp_path_factory.mktemp("tenths")
     return cache(lambda version: export(folder, TENTHS, version))
+
+
+@pytest.fixture(scope="module")
+def handover(tmp_path_factory: pytest.TempPathFactory) -> Exporter:
+    folder = tmp_path_factory.mktemp("handover")
+    return cache(lambda version: export(folder, HANDOVER, version))
 
 
 def simulate(fmu: Path, options: dict[str, bool], **settings: object) -> np.ndarray:
@@ -247,6 +261,44 @@ def test_start_time_that_misses_an_event_by_rounding_is_at_it(
     with instance_of(STATION_FMUS[version]) as it:
         it.initialize(float(np.nextafter(start, 0)))
         assert it[f"{task}.running"]
+
+
+@every_way
+@pytest.mark.parametrize(("measured", "expected"), [(40, (1, 10)), (20, (0, 20))])
+def test_level_that_is_measured_as_a_resource_comes_back_counts_before_a_task_starts(
+    version: int,
+    options: dict[str, bool],
+    measured: float,
+    expected: tuple[float, float],
+    handover: Exporter,
+) -> None:
+    with instance_of(handover(version), **options) as it:
+        it["main.out"] = it["spare.out"] = True
+        it.initialize(0)
+        time = it.step(0, 5)
+        if it.uses_event_mode:
+            it.raw.enterEventMode()
+        it["main.out"], it["tank.use_measured"], it["tank.measured"] = False, True, measured
+        if it.uses_event_mode:
+            it.leave_event_mode()
+        while time < 6:
+            time = it.step(time, 6 - time)
+        assert (it["pour.running"], it["tank.level"]) == expected
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_task_that_comes_back_has_the_room_that_an_outage_of_that_instant_leaves(
+    version: int, handover: Exporter
+) -> None:
+    with instance_of(handover(version)) as it:
+        it["main.out"] = it["spare.out"] = True
+        it.initialize(0)
+        it["spare.out"] = False
+        it.step(0, 15)
+        assert it["stir.running"]
+        it["main.out"], it["spare.out"] = False, True
+        it.step(15, 1)
+        assert (it["pour.running"], it["stir.running"]) == (1, 0)
 
 
 def test_log_has_the_categories_that_are_chosen() -> None:

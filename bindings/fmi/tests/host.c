@@ -46,8 +46,8 @@ int main(int argc, char **argv) {
       CHECK_OK(cuesim_resource_outage(engine, DISH, t, CUESIM_FOREVER, NULL));
     if (is_out && !is_stormy) CHECK_OK(cuesim_resource_end_outage(engine, DISH, NULL));
     is_out = is_stormy;
-    CHECK_OK(cuesim_engine_advance_to(engine, t, NULL));
     CHECK_OK(cuesim_store_set_level(engine, BATTERY, charge, NULL));
+    CHECK_OK(cuesim_engine_advance_to(engine, t, NULL));
   }
   CHECK_OK(cuesim_trace_export(engine, argv[2]));
   CHECK_OK(cuesim_engine_free(engine));
