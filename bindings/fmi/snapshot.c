@@ -17,6 +17,8 @@ typedef struct Snapshot {
   /* Its serialised form, once that has been asked for. */
   void *bytes;
   int64_t size;
+  /* Held while it is copied or packed, since an engine refuses a second thread. */
+  pthread_mutex_t use;
   struct Snapshot *next;
 } Snapshot;
 
@@ -45,6 +47,7 @@ static void unlink_and_free(Snapshot **link) {
   *link = snapshot->next;
   free_state(&snapshot->state);
   free(snapshot->bytes);
+  pthread_mutex_destroy(&snapshot->use);
   free(snapshot);
 }
 
@@ -60,6 +63,7 @@ static bool keep(Instance *self, State *state, Snapshot *old, void **handle) {
   snapshot->state = *state;
   snapshot->bytes = NULL;
   if (!old) {
+    pthread_mutex_init(&snapshot->use, NULL);
     pthread_mutex_lock(&lock);
     snapshot->owner = self;
     snapshot->next = snapshots;
@@ -97,12 +101,15 @@ bool get_state(Instance *self, void **handle) {
 }
 
 bool set_state(Instance *self, void *handle) {
-  const Snapshot *snapshot = find(self, handle);
+  Snapshot *snapshot = find(self, handle);
   if (!snapshot) return false;
   if (snapshot->state.progress.uses_event_mode != self->state.progress.uses_event_mode)
     return fail(self, "the state is that of an instance with another eventModeUsed");
   State copy;
-  if (!copy_state(self, &snapshot->state, &copy)) return false;
+  pthread_mutex_lock(&snapshot->use);
+  const bool is_copied = copy_state(self, &snapshot->state, &copy);
+  pthread_mutex_unlock(&snapshot->use);
+  if (!is_copied) return false;
   free_state(&self->state);
   self->state = copy;
   return connect_log(self);
@@ -165,20 +172,27 @@ static bool read_block(Instance *self, const char *block, size_t size, State *st
   return fill(self, state, block + at.slots, block[at.trace_file] ? block + at.trace_file : NULL);
 }
 
-/* Gives the snapshot with its `bytes`, or NULL. */
-static const Snapshot *packed(Instance *self, void *handle) {
-  Snapshot *snapshot = find(self, handle);
-  if (!snapshot || snapshot->bytes) return snapshot;
+static bool pack(Instance *self, Snapshot *snapshot) {
   const cuesim_engine *engine = snapshot->state.engine;
   int64_t *size = &snapshot->size;
   if (write_block(self, &snapshot->state) &&
       check(self, cuesim_checkpoint_pack(engine, NULL, 0, size)) &&
       allocated(self, snapshot->bytes = malloc((size_t)*size)) &&
       check(self, cuesim_checkpoint_pack(engine, snapshot->bytes, *size, size)))
-    return snapshot;
+    return true;
   free(snapshot->bytes);
   snapshot->bytes = NULL;
-  return NULL;
+  return false;
+}
+
+/* Gives the snapshot with its `bytes`, or NULL. */
+static const Snapshot *packed(Instance *self, void *handle) {
+  Snapshot *snapshot = find(self, handle);
+  if (!snapshot) return NULL;
+  pthread_mutex_lock(&snapshot->use);
+  const bool is_packed = snapshot->bytes || pack(self, snapshot);
+  pthread_mutex_unlock(&snapshot->use);
+  return is_packed ? snapshot : NULL;
 }
 
 bool serialized_size(Instance *self, void *handle, size_t *size) {

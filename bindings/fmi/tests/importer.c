@@ -233,6 +233,31 @@ static void *fly(void *number) {
   return trace;
 }
 
+static void *return_to(void *state) {
+  Instance it;
+  size_t size;
+  CHECK(instantiate(&it, fmu));
+  for (int i = 0; i < 500; i++) {
+    if (set_state(&it, state) != OK) FAIL("%s", it.message);
+    if (i == 250) free(serialize(&it, state, &size));
+  }
+  CHECK(boolean(&it, DISH_OUT) && real(&it, TIME) == 320);
+  free_instance(&it);
+  return NULL;
+}
+
+static void instances_on_threads_may_share_a_state(void) {
+  Instance it;
+  void *state = NULL;
+  start(&it, fmu, 100);
+  fly_into_the_storm(&it);
+  CHECK_INT(get_state(&it, &state), OK);
+  pthread_t threads[4];
+  for (int i = 0; i < 4; i++) CHECK(pthread_create(&threads[i], NULL, return_to, state) == 0);
+  for (int i = 0; i < 4; i++) CHECK(pthread_join(threads[i], NULL) == 0);
+  free_instance(&it);
+}
+
 /* Were a name of the FMUs' copies of the library bound to the host's, this would be its last error.
  */
 static void instances_on_threads_and_the_hosts_library_leave_each_other_alone(void) {
@@ -268,6 +293,7 @@ int main(int argc, char **argv) {
     RUN(a_call_in_the_wrong_mode_is_refused_until_a_reset);
     RUN(bad_arguments_are_refused_with_their_causes);
     RUN(there_is_no_instance_without_the_right_resources);
+    RUN(instances_on_threads_may_share_a_state);
   }
   RUN(instances_on_threads_and_the_hosts_library_leave_each_other_alone);
   for (int i = 0; i < 2; i++) CHECK(dlclose(fmus[i].library) == 0);
