@@ -141,7 +141,7 @@ __attribute__((format(printf, 2, 3))) bool fail(Instance *self, const char *form
 /* These fail unless the library's call succeeded, memory was found, or the importer gave a pointer.
  */
 bool check(Instance *self, cuesim_status status);
-bool allocated(Instance *self, const void *memory);
+bool allocated(Instance *self, void *memory);
 bool present(Instance *self, const void *pointer, const char *name);
 
 /* model.c */

@@ -48,7 +48,7 @@ bool check(Instance *self, cuesim_status status) {
   return status == CUESIM_OK || fail(self, "%s", cuesim_last_error());
 }
 
-bool allocated(Instance *self, const void *memory) { return memory || fail(self, "out of memory"); }
+bool allocated(Instance *self, void *memory) { return memory || fail(self, "out of memory"); }
 
 bool present(Instance *self, const void *pointer, const char *name) {
   return pointer || fail(self, "%s is null", name);
