@@ -1926,7 +1926,7 @@ cuesim_status cuesim_pool_preemption(const cuesim_engine *engine, int32_t pool,
 /** A pool's statistics, since it was added or they were reset. */
 cuesim_status cuesim_pool_usage(const cuesim_engine *engine, int32_t pool, cuesim_usage *out);
 
-/** Starts the statistics of every pool and queue afresh, as after a warm-up. */
+/** Starts the statistics of every pool, queue and container afresh, as after a warm-up. */
 cuesim_status cuesim_engine_reset_usage(cuesim_engine *engine);
 
 /**
@@ -1987,8 +1987,8 @@ cuesim_status cuesim_queue_items(const cuesim_engine *engine, int32_t queue, cue
 cuesim_status cuesim_queue_usage(const cuesim_engine *engine, int32_t queue, cuesim_usage *out);
 
 /**
- * Leaves what comes before `time` out of the statistics of every label, pool and queue. The time
- * may not be past. It queues no event.
+ * Leaves what comes before `time` out of the statistics of all labels, pools, queues and
+ * containers. The time may not be past. It queues no event.
  */
 cuesim_status cuesim_engine_warm_up_until(cuesim_engine *engine, double time);
 

@@ -159,7 +159,7 @@
     call check(cuesim_pool_usage(self%handle, pool, usage), stat, errmsg)
   end function engine_pool_usage
 
-  !> Starts the statistics of every pool and queue afresh, as after a warm-up.
+  !> Starts the statistics of every pool, queue and container afresh, as after a warm-up.
   subroutine engine_reset_usage(self, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     integer(int32), intent(out), optional :: stat
@@ -217,7 +217,8 @@
     call check(cuesim_queue_usage(self%handle, queue, usage), stat, errmsg)
   end function engine_queue_usage
 
-  !> Leaves what comes before `time` out of the statistics of every label, pool and queue.
+  !> Leaves what comes before `time` out of the statistics of all labels, pools, queues and
+  !> containers.
   subroutine engine_warm_up_until(self, time, stat, errmsg)
     class(cuesim_engine), intent(in) :: self
     real(real64), intent(in) :: time

@@ -11,8 +11,7 @@ use crate::ffi::boundary::{
 use crate::process::{Facility, PoolId, QueueId};
 
 /// Leaves what comes before `time` out of the statistics of all labels, pools, queues and
-/// containers. The time
-/// may not be past. It queues no event.
+/// containers. The time may not be past. It queues no event.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesim_engine_warm_up_until(
     engine: *mut cuesim_engine,

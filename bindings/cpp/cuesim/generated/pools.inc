@@ -34,7 +34,7 @@
     return ask<Usage>(cuesim_pool_usage, handle(this), pool);
   }
 
-  /// Starts the statistics of every pool and queue afresh, as after a warm-up.
+  /// Starts the statistics of every pool, queue and container afresh, as after a warm-up.
   void reset_usage() { check(cuesim_engine_reset_usage(handle(this))); }
 
   /// Adds a queue that holds up to `capacity` items, and gives its id.
@@ -52,7 +52,8 @@
     return ask<Usage>(cuesim_queue_usage, handle(this), queue);
   }
 
-  /// Leaves what comes before `time` out of the statistics of every label, pool and queue.
+  /// Leaves what comes before `time` out of the statistics of all labels, pools, queues and
+  /// containers.
   void warm_up_until(double time) { check(cuesim_engine_warm_up_until(handle(this), time)); }
 
   /// A pool's capacity, and its use of that since it was added or its statistics were reset.

@@ -342,7 +342,7 @@ class EngineCalls(EngineBase):
         return Usage(*given)
 
     def reset_usage(self) -> None:
-        """Starts the statistics of every pool and queue afresh, as after a warm-up."""
+        """Starts the statistics of every pool, queue and container afresh, as after a warm-up."""
         _native.cuesim_engine_reset_usage(self._handle)
 
     def add_queue(self, name: str, capacity: int | None = None) -> int:
@@ -368,7 +368,8 @@ class EngineCalls(EngineBase):
         return Usage(*given)
 
     def warm_up_until(self, time: Time) -> None:
-        """Leaves what comes before `time` out of the statistics of every label, pool and queue.
+        """Leaves what comes before `time` out of the statistics of all labels, pools, queues and
+        containers.
 
         The time may not be past. It queues no event.
         """
