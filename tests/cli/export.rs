@@ -29,6 +29,14 @@ fn command_that_cargo_built_exports_the_given_plan_and_the_chosen_outputs() {
 }
 
 #[test]
+fn list_of_outputs_may_have_spaces_after_its_commas() {
+    let folder = Folder::new();
+    let mut command = folder.command("export pass.scn -o pass.fmu --outputs");
+    let output = command.arg("dish.load, long.running").output().unwrap();
+    assert_has(&super::printed(output, 0).0, "with 2 outputs");
+}
+
+#[test]
 fn export_that_is_refused_writes_nothing() {
     let folder = Folder::new();
     for (arguments, cause) in [
