@@ -25,14 +25,14 @@ pub(super) fn emit(
     delay: f64,
     id: Out<i64>,
 ) -> cuesim_status {
-    let Some(bare) = message.get().filter(cuesim_message::is_bare) else {
+    if message.has_bytes() {
         return with_payload(engine, message, delay, id);
-    };
+    }
     let sent = try_fast_path(
         engine,
         #[inline(always)]
         |State { engine, .. }| {
-            let (time, event) = bare.check_fast(engine, delay)?;
+            let (time, event) = message.bare()?.check_fast(engine, delay)?;
             require(engine.queue.is_far(time))?;
             (engine.queue).try_push_fast(
                 time,
@@ -60,7 +60,7 @@ extern "C" fn near(
         engine,
         #[inline(always)]
         |State { engine, .. }| {
-            let (time, event) = message.get()?.check_fast(engine, delay)?;
+            let (time, event) = message.bare()?.check_fast(engine, delay)?;
             (engine.queue).try_push_fast(
                 time,
                 #[inline(always)]

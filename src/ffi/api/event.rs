@@ -1,6 +1,6 @@
 //! Emitting, cancelling and looking at events.
 
-use std::{borrow::Borrow, ffi::c_void};
+use std::{borrow::Borrow, ffi::c_void, mem::offset_of};
 
 use super::emit;
 use crate::ffi::boundary::{
@@ -77,6 +77,22 @@ pub struct cuesim_message {
     pub reserved: i64,
 }
 
+impl In<cuesim_message> {
+    /// A quick guess, from the low half of its size, at whether it has a payload.
+    #[inline(always)]
+    pub(super) fn has_bytes(&self) -> bool {
+        self.get().is_some_and(|it| it.size as u32 != 0)
+    }
+
+    /// The message, if it has no payload and nothing is wrong with its last fields.
+    #[inline(always)]
+    pub(super) fn bare(&self) -> Option<cuesim_message> {
+        // SAFETY: these fields have eight bytes each.
+        require(unsafe { self.is_zero_from(offset_of!(cuesim_message, size)) })?;
+        self.get()
+    }
+}
+
 impl cuesim_message {
     /// Takes over the payload, so nothing that can fail may follow.
     #[inline(always)]
@@ -89,7 +105,7 @@ impl cuesim_message {
     }
 
     #[inline(always)]
-    pub(super) fn is_bare(&self) -> bool {
+    fn is_bare(&self) -> bool {
         matches!((self.reserved, self.size, self.release), (0, 0, None))
     }
 

@@ -80,7 +80,7 @@ pub extern "C" fn cuesim_queue_put(
         |State {
              engine, processes, ..
          }| {
-            let item = item.get().filter(cuesim_message::is_bare)?;
+            let item = item.bare()?;
             let (event, time) = (item.envelope(engine, ComponentId::NONE)?, engine.now());
             require(is_plain(timeout) && rounds_to_nearest())?;
             processes.try_put_fast(

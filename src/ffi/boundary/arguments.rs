@@ -63,6 +63,23 @@ impl<T: Copy> In<T> {
     }
 }
 
+impl<T> In<T> {
+    /// Whether it is not NULL, and all its bytes from `offset` on are zero.
+    ///
+    /// A C compiler clears a struct with wide stores that ignore its fields. A load that spans two
+    /// stores has to wait until they have reached the cache, so this reads four bytes at a time.
+    ///
+    /// # Safety
+    /// `offset` and the size of `T` are multiples of four, and no padding follows `offset`.
+    #[inline(always)]
+    pub(crate) unsafe fn is_zero_from(&self, offset: usize) -> bool {
+        // SAFETY: the caller passes NULL or a `T`, and these words are within it.
+        let word = |place| unsafe { self.0.cast::<u32>().add(place).read_volatile() };
+        !self.0.is_null()
+            && (offset / 4..size_of::<T>() / 4).fold(0, |all, place| all | word(place)) == 0
+    }
+}
+
 #[repr(transparent)]
 pub struct Text(*const c_char);
 
