@@ -174,7 +174,9 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy \
 		$$(git ls-files '*.py' '*.pyi' ':!bindings/python/tests/' ':!bindings/fmi/tests/')
-	@.ci/require cmake:cmake
+	@.ci/require cmake:cmake cc:gcc
+	cc -fsyntax-only -Wall -Wextra -Werror -Iinclude -Ibenches \
+		$$(git ls-files 'benches/*.c' ':!benches/study/')
 	cmake -DOUTPUT=build/lint -P bindings/cmake/join.cmake
 	$(VENV)/bin/fortitude check build/lint/cuesim.f90 $$(git ls-files '*.f90' ':!bindings/fortran/cuesim.f90')
 

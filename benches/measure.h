@@ -13,15 +13,20 @@ static inline void must(cuesim_status status) {
   exit(2);
 }
 
-static inline cuesim_plan *greedy_plan(const char *text) {
-  cuesim_scenario *scenario;
+static inline cuesim_plan *greedy_plan_of(const cuesim_scenario *scenario) {
   cuesim_planner *planner;
   cuesim_plan *plan;
-  must(cuesim_scenario_parse(text, &scenario));
   must(cuesim_planner_create(&planner));
   must(cuesim_planner_set_effort(planner, 0));
   must(cuesim_plan_create(scenario, planner, &plan));
   must(cuesim_planner_free(planner));
+  return plan;
+}
+
+static inline cuesim_plan *greedy_plan(const char *text) {
+  cuesim_scenario *scenario;
+  must(cuesim_scenario_parse(text, &scenario));
+  cuesim_plan *plan = greedy_plan_of(scenario);
   must(cuesim_scenario_free(scenario));
   return plan;
 }

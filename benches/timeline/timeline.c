@@ -40,19 +40,9 @@ static cuesim_scenario *generated_week(void) {
   return scenario;
 }
 
-static cuesim_plan *greedy_plan(const cuesim_scenario *scenario) {
-  cuesim_planner *planner;
-  cuesim_plan *plan;
-  must(cuesim_planner_create(&planner));
-  must(cuesim_planner_set_effort(planner, 0));
-  must(cuesim_plan_create(scenario, planner, &plan));
-  must(cuesim_planner_free(planner));
-  return plan;
-}
-
 static void stepping(const cuesim_scenario *week) {
   const double host_step = 10000;
-  cuesim_plan *plan = greedy_plan(week);
+  cuesim_plan *plan = greedy_plan_of(week);
   double best = INFINITY;
   for (int try = 0; try < TRIES; ++try) {
     cuesim_engine *engine;
@@ -79,7 +69,7 @@ static void repairing(const char *name, const cuesim_scenario *scenario) {
   for (int try = 0; try < TRIES; ++try) {
     must(cuesim_plan_free(plan));
     const double began = cpu_nanoseconds();
-    plan = greedy_plan(scenario);
+    plan = greedy_plan_of(scenario);
     planning = lesser(planning, cpu_nanoseconds() - began);
   }
   int32_t resources;
